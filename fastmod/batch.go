@@ -1,0 +1,50 @@
+package fastmod
+
+import "fmt"
+
+// run bounds the values in one call to assembly, which cannot be preempted. It
+// also keeps them in the first-level cache while a Set goes over its divisors.
+const run = 512
+
+// ModMany sets dst[i] to the remainder of src[i]. The two may be one slice.
+// It panics if dst is shorter than src.
+func (d *Divisor) ModMany(dst, src []uint64) { d.ModWideMany(dst, src, 1) }
+
+// ModWideMany reduces the len(src)/lanes planar values in src, into dst.
+// It panics if src does not hold whole values, or dst has no room for them.
+func (d *Divisor) ModWideMany(dst, src []uint64, lanes int) {
+	n := values(len(dst), len(src), lanes, 1)
+	for i := 0; i < n; i += run {
+		d.reduce(dst[i:min(i+run, n)], src[i:], lanes, n)
+	}
+}
+
+// values checks the lengths of a batch and returns how many values it has.
+func values(dst, src, lanes, divisors int) int {
+	n := src
+	if lanes != 1 {
+		if lanes < 1 || src%lanes != 0 {
+			panic(fmt.Sprintf("fastmod: %d words are not whole values of %d lanes", src, lanes))
+		}
+		n /= lanes
+	}
+	if uint64(dst) < uint64(n)*uint64(divisors) {
+		panic(fmt.Sprintf("fastmod: dst has room for %d remainders, not %d×%d", dst, divisors, n))
+	}
+	return n
+}
+
+// reduce fills dst; lane j of value i is src[j*stride+i].
+func (d *Divisor) reduce(dst, src []uint64, lanes, stride int) {
+	done := d.reduceVectors(dst, src, lanes, stride)
+	dst, src = dst[done:], src[done:]
+	if lanes == 1 {
+		for i, x := range src[:len(dst)] {
+			dst[i] = d.Mod(x)
+		}
+		return
+	}
+	for i := range dst {
+		dst[i] = d.strided(src[i:], lanes, stride)
+	}
+}

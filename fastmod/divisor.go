@@ -1,0 +1,113 @@
+package fastmod
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+
+	"github.com/ohbf/ohbf/internal/kernel"
+)
+
+// ErrDivisor reports a divisor below 2.
+var ErrDivisor = errors.New("fastmod: a divisor must be at least 2")
+
+const (
+	// foldLanes is the widest value that fold takes.
+	foldLanes = 8
+	// foldLimit keeps fold's error, 2 units of 2^-64 a lane, below 1/m.
+	foldLimit = 1 << 59
+)
+
+// Kernel names the code that batches run: "portable", "avx2" or "avx512".
+// It is the best that the CPU has, unless the OHBF_KERNEL environment variable
+// names a lower one or the build has the purego tag.
+func Kernel() string { return kernel.Active.String() }
+
+// Divisor is a number with its precomputed reciprocal. Make one with [New].
+type Divisor struct {
+	m uint64
+	// digits is 1/m in base 2^64, so digits[j:] is the fraction of 2^(64j)/m.
+	digits [foldLanes + 1]uint64
+	// inverse is the reciprocal of m<<shift that horner uses.
+	inverse uint64
+	shift   uint8
+	level   kernel.Level
+}
+
+// New prepares m, which must be at least 2, as a divisor.
+func New(m uint64) (*Divisor, error) {
+	d := new(Divisor)
+	if err := d.init(m); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Divisor) init(m uint64) error {
+	if m < 2 {
+		return fmt.Errorf("%w, not %d", ErrDivisor, m)
+	}
+	*d = Divisor{m: m, shift: uint8(bits.LeadingZeros64(m)), level: kernel.Active}
+	rest := uint64(1)
+	for j := range d.digits {
+		d.digits[j], rest = bits.Div64(rest, 0, m)
+	}
+	d.inverse, _ = bits.Div64(^(m << d.shift), ^uint64(0), m<<d.shift)
+	return nil
+}
+
+// Value returns the divisor itself.
+func (d *Divisor) Value() uint64 { return d.m }
+
+// Mod returns x modulo the divisor.
+func (d *Divisor) Mod(x uint64) uint64 {
+	quotient, _ := bits.Mul64(x, d.digits[0]) // exact, or one short
+	r := x - quotient*d.m
+	return min(r, r-d.m)
+}
+
+// ModWide returns the remainder of the value with the given lanes, of which
+// there may be any number.
+func (d *Divisor) ModWide(lanes []uint64) uint64 {
+	return d.strided(lanes, len(lanes), 1)
+}
+
+// strided reduces the value whose lane j is src[j*stride].
+func (d *Divisor) strided(src []uint64, lanes, stride int) uint64 {
+	if lanes > foldLanes || d.m > foldLimit {
+		return d.horner(src, lanes, stride)
+	}
+	return d.fold(src, lanes, stride)
+}
+
+// fold sums each lane's share of the fraction x/m. Truncation loses less than
+// two units a lane, so starting from that bound never falls short.
+func (d *Divisor) fold(src []uint64, lanes, stride int) uint64 {
+	fraction := 2 * uint64(lanes)
+	for j := range lanes {
+		x := src[j*stride]
+		carry, _ := bits.Mul64(x, d.digits[j+1])
+		fraction += x*d.digits[j] + carry
+	}
+	r, _ := bits.Mul64(fraction, d.m)
+	return r
+}
+
+// horner takes in one lane at a time, by Algorithm 4 of Möller and Granlund,
+// "Improved Division by Invariant Integers" (2011). It has no limits.
+func (d *Divisor) horner(src []uint64, lanes, stride int) uint64 {
+	m := d.m << d.shift
+	var r uint64 // the remainder so far, shifted like m
+	for j := lanes - 1; j >= 0; j-- {
+		x := src[j*stride]
+		high, low := r|x>>(64-d.shift), x<<d.shift
+		quotient, fraction := bits.Mul64(d.inverse, high)
+		fraction, carry := bits.Add64(fraction, low, 0)
+		r = low - (quotient+high+carry+1)*m
+		if r > fraction {
+			r += m
+		}
+		r = min(r, r-m)
+	}
+	return r >> d.shift
+}

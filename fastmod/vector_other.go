@@ -1,0 +1,3 @@
+package fastmod
+
+func (d *Divisor) reduceVectors(_, _ []uint64, _, _ int) int { return 0 }

@@ -1,0 +1,37 @@
+// Package kernel chooses, once, the instruction set that every package uses.
+package kernel
+
+import (
+	"os"
+	"slices"
+	"strings"
+)
+
+// Level is an instruction set. Each level includes the ones below it.
+type Level uint8
+
+// The levels, weakest first.
+const (
+	Portable Level = iota
+	AVX2
+	AVX512
+)
+
+var names = []string{"portable", "avx2", "avx512"}
+
+func (l Level) String() string { return names[l] }
+
+// Best is the highest level that this CPU and this build can run.
+var Best = detect()
+
+// Active is the level that constructors use. Only tests assign to it.
+var Active = capped(Best, os.Getenv("OHBF_KERNEL"))
+
+// capped lowers best to the level named by limit. An unknown name lowers
+// nothing: every level gives the same answers, so it is no reason to fail.
+func capped(best Level, limit string) Level {
+	if i := slices.Index(names, strings.ToLower(strings.TrimSpace(limit))); i >= 0 {
+		return min(best, Level(i))
+	}
+	return best
+}
