@@ -1,0 +1,7 @@
+package memory
+
+import "golang.org/x/sys/unix"
+
+func adviseHugePages(b []byte) {
+	_ = unix.Madvise(b, unix.MADV_HUGEPAGE) // only advice: small pages work too
+}

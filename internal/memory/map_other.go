@@ -1,0 +1,27 @@
+//go:build !unix
+
+package memory
+
+import (
+	"errors"
+	"io"
+	"os"
+)
+
+const canMap = false
+
+// MapFile reads the file into a new region: this system has no mmap.
+func MapFile(file *os.File, fileSize, size uint64) (*Region, error) {
+	r, err := Alloc(size, false)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := io.ReadFull(io.NewSectionReader(file, 0, int64(fileSize)), r.Bytes[:fileSize]); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func mapZeros(int) ([]byte, error) { return nil, errors.ErrUnsupported }
+
+func unmap([]byte) {}
