@@ -1,0 +1,66 @@
+package bitarray
+
+import "sync/atomic"
+
+// The arrays here have equal lengths, in whole cache lines. Their loops take
+// four words a step, which is what it takes to keep up with memory.
+
+// Or sets the bits that src has, atomically if shared.
+func (w Words) Or(src Words, shared bool) {
+	if shared {
+		for i := range w {
+			if word := atomic.LoadUint64(&src[i]); word&^atomic.LoadUint64(&w[i]) != 0 {
+				atomic.OrUint64(&w[i], word)
+			}
+		}
+		return
+	}
+	for ; len(w) >= 4 && len(src) >= 4; w, src = w[4:], src[4:] {
+		w[0] |= atomic.LoadUint64(&src[0])
+		w[1] |= atomic.LoadUint64(&src[1])
+		w[2] |= atomic.LoadUint64(&src[2])
+		w[3] |= atomic.LoadUint64(&src[3])
+	}
+}
+
+// And clears the bits that src lacks, atomically if shared.
+func (w Words) And(src Words, shared bool) {
+	if shared {
+		for i := range w {
+			if word := atomic.LoadUint64(&src[i]); atomic.LoadUint64(&w[i])&^word != 0 {
+				atomic.AndUint64(&w[i], word)
+			}
+		}
+		return
+	}
+	for ; len(w) >= 4 && len(src) >= 4; w, src = w[4:], src[4:] {
+		w[0] &= atomic.LoadUint64(&src[0])
+		w[1] &= atomic.LoadUint64(&src[1])
+		w[2] &= atomic.LoadUint64(&src[2])
+		w[3] &= atomic.LoadUint64(&src[3])
+	}
+}
+
+// Clear clears every bit, atomically if shared.
+func (w Words) Clear(shared bool) {
+	if !shared {
+		clear(w)
+		return
+	}
+	for i := range w {
+		if atomic.LoadUint64(&w[i]) != 0 {
+			atomic.StoreUint64(&w[i], 0)
+		}
+	}
+}
+
+// Equal reports whether the arrays have the same bits.
+func (w Words) Equal(v Words) bool {
+	diff := func(a, b *uint64) uint64 { return atomic.LoadUint64(a) ^ atomic.LoadUint64(b) }
+	for ; len(w) >= 4 && len(v) >= 4; w, v = w[4:], v[4:] {
+		if diff(&w[0], &v[0])|diff(&w[1], &v[1])|diff(&w[2], &v[2])|diff(&w[3], &v[3]) != 0 {
+			return false
+		}
+	}
+	return true
+}

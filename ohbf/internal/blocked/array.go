@@ -1,0 +1,140 @@
+// Package blocked is the layout that keeps a key in one cache line: the high
+// bits of a 64-bit hash choose a block of 512 bits, and its low 32 bits, modulo
+// each size, choose a bit in each of the block's partitions.
+package blocked
+
+import (
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/ohbf/ohbf/ohbf/internal/bitarray"
+)
+
+// maxK bounds the partitions of a block: the first 19 primes add up to 568.
+const maxK = 18
+
+// Array probes a bit array.
+type Array struct {
+	vectors
+	words  bitarray.Words
+	blocks uint64
+	parts  []partition
+}
+
+type partition struct {
+	reciprocal uint64 // ⌈2^52/size⌉
+	size       uint64
+	start      uint64
+}
+
+// New lays blocks over words. The sizes must be coprime and fit in a block.
+func New(words bitarray.Words, sizes []uint64) *Array {
+	a := &Array{words: words, blocks: uint64(len(words) / 8), parts: make([]partition, len(sizes))}
+	var start uint64
+	for p, m := range sizes {
+		a.parts[p] = partition{(1<<52-1)/m + 1, m, start}
+		start += m
+	}
+	a.prepareVectors()
+	return a
+}
+
+// bit returns the hash's bit, counted from the start of the block. The
+// remainder is exact because 32 bits of hash and 10 of size fit in 52.
+func (p *partition) bit(hash uint64) uint64 {
+	return (p.start + (uint64(uint32(hash))*p.reciprocal&(1<<52-1))*p.size>>52) % Bits
+}
+
+// Block returns the index of the hash's block.
+func (a *Array) Block(hash uint64) uint64 {
+	index, _ := bits.Mul64(hash, a.blocks)
+	return index
+}
+
+func (a *Array) block(hash uint64) *[8]uint64 { return (*[8]uint64)(a.words[8*a.Block(hash):]) }
+
+// Positions returns the hash's position within each partition of its block.
+func (a *Array) Positions(hash uint64) []uint64 {
+	positions := make([]uint64, len(a.parts))
+	for i, p := range a.parts {
+		positions[i] = p.bit(hash) - p.start
+	}
+	return positions
+}
+
+// AddAtomic is Add for an array that others are using.
+func (a *Array) AddAtomic(hash uint64) {
+	block, parts := a.block(hash), a.parts
+	for i := range parts {
+		bit := parts[i].bit(hash)
+		atomic.OrUint64(&block[bit/64], 1<<bitarray.Shift(bit))
+	}
+}
+
+func (a *Array) addPortable(hash uint64) {
+	block, parts := a.block(hash), a.parts
+	for i := range parts {
+		bit := parts[i].bit(hash)
+		block[bit/64] |= 1 << bitarray.Shift(bit)
+	}
+}
+
+func (a *Array) containsPortable(hash uint64) bool {
+	block, parts, all := a.block(hash), a.parts, uint64(1)
+	for i := range parts {
+		bit := parts[i].bit(hash)
+		all &= atomic.LoadUint64(&block[bit/64]) >> bitarray.Shift(bit)
+	}
+	return all == 1
+}
+
+func (a *Array) testAndAddPortable(hash uint64) bool {
+	block, parts, all := a.block(hash), a.parts, uint64(1)
+	for i := range parts {
+		bit := parts[i].bit(hash)
+		all &= block[bit/64] >> bitarray.Shift(bit)
+		block[bit/64] |= 1 << bitarray.Shift(bit)
+	}
+	return all == 1
+}
+
+// HasStrayBits reports whether any of these blocks has a bit set after its last
+// partition.
+func (a *Array) HasStrayBits(blocks bitarray.Words) bool {
+	last := a.parts[len(a.parts)-1]
+	for used := last.start + last.size; used < Bits; used = used&^63 + 64 {
+		var all uint64
+		for i := used / 64; i < uint64(len(blocks)); i += 8 {
+			all |= blocks.Ordered(i)
+		}
+		if all>>(used%64) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// CurrentRate returns the chance that a random hash finds all its bits set.
+func (a *Array) CurrentRate() float64 {
+	var rate float64
+	for rest := a.words; len(rest) >= 8; rest = rest[8:] {
+		var word [8]uint64
+		var before [9]int // set bits before each word
+		for i := range word {
+			word[i] = rest.Ordered(uint64(i))
+			before[i+1] = before[i] + bits.OnesCount64(word[i])
+		}
+		product, counted := 1.0, 0
+		for i := range a.parts {
+			last := (a.parts[i].start + a.parts[i].size - 1) % Bits
+			through := before[last/64] + bits.OnesCount64(word[last/64]<<(^last%64))
+			product *= float64(through - counted)
+			counted = through
+		}
+		rate += product
+	}
+	for _, p := range a.parts {
+		rate /= float64(p.size)
+	}
+	return min(1, rate/float64(a.blocks))
+}

@@ -1,0 +1,9 @@
+package partitioned
+
+func (a *Array) prefetch(start uint64, positions []uint64) { a.prefetchPortable(start, positions) }
+
+func (a *Array) set(start uint64, positions []uint64) { a.setPortable(start, positions) }
+
+func (a *Array) sift(start uint64, positions *[Run]uint64, candidates []uint8) int {
+	return a.siftPortable(start, positions, candidates)
+}

@@ -1,0 +1,85 @@
+// Package xxh is XXH3-64, arranged for short keys and for batches.
+//
+// Keys of 4 to 16 bytes take a handful of instructions, fewer than calling
+// zeebo/xxh3 does, so those two cases are spelled out here with the seed
+// already mixed in. Every other length goes to that library.
+package xxh
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/ohbf/ohbf/internal/kernel"
+	"github.com/ohbf/ohbf/ohbf/internal/keys"
+)
+
+// Hasher hashes with one seed.
+type Hasher struct {
+	seed uint64
+	// Words of XXH3's secret, combined with the seed.
+	short, low, high uint64
+	level            kernel.Level
+}
+
+// New returns the hasher for a seed.
+func New(seed uint64) Hasher {
+	return Hasher{
+		seed:  seed,
+		short: (0x1cad21f72c81017c ^ 0xdb979083e96dd4de) - (seed ^ uint64(bits.ReverseBytes32(uint32(seed)))<<32),
+		low:   (0x1f67b3b7a4a44072 ^ 0x78e5c0cc4ee679cb) + seed,
+		high:  (0x2172ffcc7dd05a82 ^ 0x8e2443f7744608b8) - seed,
+		level: kernel.Active,
+	}
+}
+
+// Sum hashes a key.
+func (h *Hasher) Sum(key []byte) uint64 {
+	switch n := len(key); {
+	case n > 8 && n <= 16:
+		return h.upTo16(binary.LittleEndian.Uint64(key), binary.LittleEndian.Uint64(key[n-8:]), uint64(n))
+	case n >= 4 && n <= 8:
+		return h.upTo8(uint64(binary.LittleEndian.Uint32(key))<<32|uint64(binary.LittleEndian.Uint32(key[n-4:])), uint64(n))
+	case h.seed == 0:
+		return xxh3.Hash(key)
+	default:
+		return xxh3.HashSeed(key, h.seed)
+	}
+}
+
+// SumUint64 hashes the 8 little-endian bytes of key.
+func (h *Hasher) SumUint64(key uint64) uint64 { return h.upTo8(bits.RotateLeft64(key, 32), 8) }
+
+// upTo8 hashes 4 to 8 bytes: the first four in the high half of x, the last
+// four in the low half.
+func (h *Hasher) upTo8(x, length uint64) uint64 {
+	const prime = 0x9fb21c651e98df25
+	x ^= h.short
+	x = (x ^ bits.RotateLeft64(x, 49) ^ bits.RotateLeft64(x, 24)) * prime
+	x = (x ^ (x>>35 + length)) * prime
+	return x ^ x>>28
+}
+
+// upTo16 hashes 9 to 16 bytes, given the first eight and the last eight.
+func (h *Hasher) upTo16(first, last, length uint64) uint64 {
+	first ^= h.low
+	last ^= h.high
+	high, low := bits.Mul64(first, last)
+	x := length + bits.ReverseBytes64(first) + last + (high ^ low)
+	x = (x ^ x>>37) * 0x165667919e3779f9
+	return x ^ x>>32
+}
+
+// SumMany fills dst with the hashes of the batch's keys from start on.
+func (h *Hasher) SumMany(dst []uint64, batch *keys.Batch, start int) {
+	if batch.Kind == keys.Integers {
+		for i, key := range batch.Words[start:][:len(dst)] {
+			dst[i] = h.SumUint64(key)
+		}
+		return
+	}
+	for i := range dst {
+		dst[i] = h.Sum(batch.At(start + i))
+	}
+}
