@@ -1,0 +1,48 @@
+// Package ohbf is a One-Hashing Bloom Filter: a set that answers "certainly
+// absent" or "probably present" in about ten bits a key.
+//
+// A key is hashed once, and that hash modulo each of k coprime sizes gives its
+// bit in each of k partitions (Lu et al., "One-Hashing Bloom Filter", IEEE
+// IWQoS 2015).
+//
+// # Making a filter
+//
+// [New] takes a capacity and a false-positive rate; [Plan] says what it would
+// make without allocating it. The default, [Partitioned] with [BLAKE2b], takes
+// the least memory. [Blocked] keeps each key in one cache line and is the
+// fastest. [FromSizes] takes the partition sizes themselves.
+//
+// # Keys
+//
+// A key is a byte string. A string is its bytes and a uint64 is its 8
+// little-endian bytes, so every language sets the same bits for the same key.
+// The Many methods take a batch of [Keys] and are several times faster than a
+// loop. None of these calls allocates.
+//
+// # Goroutines
+//
+// Like a map, a filter allows many readers or one writer. With [Concurrent] it
+// allows any mix of calls, except those that replace or end it: [Filter.Close],
+// [Filter.ReadFrom] and [Filter.UnmarshalBinary].
+//
+// # Files
+//
+// [Filter.Save] writes a checksummed file that every binding reads. [Load]
+// copies one into memory, and [Open] maps it so that processes share it.
+//
+// # Errors and panics
+//
+// Bad data gives an error that matches one of the Err variables under
+// [errors.Is]. A mistake in the program panics before anything changes: a short
+// out slice, use after Close, or the wrong kind of key for the filter's hash.
+package ohbf
+
+import "github.com/ohbf/ohbf/internal/kernel"
+
+// Version is the version of this library, in every language.
+const Version = "0.1.0"
+
+// Kernel names the code that runs: "portable", "avx2" or "avx512". It is the
+// best that the CPU has, unless the OHBF_KERNEL environment variable names a
+// lower one or the build has the purego tag. All set the same bits.
+func Kernel() string { return kernel.Active.String() }

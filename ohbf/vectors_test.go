@@ -1,0 +1,139 @@
+package ohbf_test
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ohbf/ohbf/internal/testkit"
+	"github.com/ohbf/ohbf/ohbf"
+)
+
+// row has the fields of every kind of row in vectors.json.
+type row struct {
+	Target, Total, Capacity, Blocks, Seed uint64
+	K, Added, Probes                      int
+	Rate, Eq6, Predicted                  float64
+	Sizes                                 []uint64
+	Hash                                  string
+	Bits                                  [][]uint64
+	DigestBytes                           int    `json:"digest_bytes"`
+	FalsePositives                        int    `json:"false_positives"`
+	BitsSHA256                            string `json:"bits_sha256"`
+}
+
+type vectors struct {
+	Partitions, Keys, Filled []row
+	FromCapacity             []row      `json:"from_capacity"`
+	FromCapacityBlocked      []row      `json:"from_capacity_blocked"`
+	BlockSizes               [][]uint64 `json:"block_sizes"`
+	KeysHex                  []string   `json:"keys_hex"`
+	Hand                     struct {
+		Sizes         []uint64
+		Hashes        map[string]uint64
+		Added         []string
+		Positions     map[string][]uint64
+		FalsePositive string `json:"false_positive"`
+	} `json:"hand_example"`
+}
+
+func loadVectors(t *testing.T) (v vectors) {
+	require.NoError(t, json.Unmarshal(must(os.ReadFile("testdata/vectors.json")), &v))
+	for _, rows := range [][]row{v.Partitions, v.Keys, v.Filled, v.FromCapacity, v.FromCapacityBlocked} {
+		require.NotEmpty(t, rows)
+	}
+	return v
+}
+
+func (r row) filter(t *testing.T) *ohbf.Filter {
+	hash := map[string]ohbf.Hash{"blake2b": ohbf.BLAKE2b, "xxh3": ohbf.XXH3}[r.Hash]
+	return keep(t, must(ohbf.FromSizes(r.Sizes, ohbf.WithHash(hash), ohbf.WithSeed(r.Seed), ohbf.WithBlocks(r.Blocks))))
+}
+
+func TestVectorsPartitions(t *testing.T) {
+	for _, r := range loadVectors(t).Partitions {
+		sizes := must(ohbf.ChoosePartitions(r.Target, r.K))
+		assert.Equal(t, r.Sizes, sizes)
+		assert.Equal(t, r.Total, must(ohbf.FromSizes(sizes)).BitCount())
+	}
+}
+
+func TestVectorsSizing(t *testing.T) {
+	v := loadVectors(t)
+	for _, r := range v.FromCapacity {
+		plan := must(ohbf.Plan(r.Capacity, r.Rate))
+		assert.Equal(t, r.Sizes, plan.Sizes)
+		assert.Equal(t, r.DigestBytes, plan.DigestSize)
+		assert.InEpsilon(t, r.Eq6, plan.Rate, 1e-9)
+	}
+	for _, r := range v.FromCapacityBlocked {
+		plan := must(ohbf.Plan(r.Capacity, r.Rate, ohbf.WithLayout(ohbf.Blocked)))
+		assert.Equal(t, r.Sizes, plan.Sizes)
+		assert.Equal(t, v.BlockSizes[plan.K-1], plan.Sizes)
+		assert.Equal(t, r.Blocks, plan.Blocks)
+		assert.InEpsilon(t, r.Predicted, plan.Rate, 1e-9)
+	}
+}
+
+func TestVectorsHandExample(t *testing.T) {
+	hand := loadVectors(t).Hand
+	f := must(ohbf.FromSizes(hand.Sizes, ohbf.WithHash(ohbf.External)))
+	for name, hash := range hand.Hashes {
+		assert.Equal(t, hand.Positions[name], f.PositionsHash(hash))
+		assert.False(t, f.ContainsHash(hash))
+	}
+	for _, name := range hand.Added {
+		f.AddHash(hand.Hashes[name])
+	}
+	assert.True(t, f.ContainsHash(hand.Hashes[hand.FalsePositive]))
+}
+
+func TestVectorsKeys(t *testing.T) {
+	v := loadVectors(t)
+	testkit.EachKernel(t, func(t *testing.T) {
+		for _, r := range v.Keys {
+			f := r.filter(t)
+			var keys [][]byte
+			for i, text := range v.KeysHex {
+				key := must(hex.DecodeString(text))
+				keys = append(keys, key)
+				assert.Equal(t, r.Bits[i], bitIndexes(f, f.Block(key), f.Positions(key)))
+			}
+			f.AddMany(ohbf.ByteKeys(keys))
+			for i, key := range keys {
+				assert.True(t, f.Contains(key))
+				for _, bit := range r.Bits[i] {
+					assert.True(t, bitIsSet(f, bit))
+				}
+			}
+			require.NoError(t, f.Close())
+		}
+	})
+}
+
+func TestVectorsFilled(t *testing.T) {
+	v := loadVectors(t)
+	testkit.EachKernel(t, func(t *testing.T) {
+		for _, r := range v.Filled {
+			batch, single := r.filter(t), r.filter(t)
+			added := numbered("key-", r.Added)
+			batch.AddMany(ohbf.StringKeys(added))
+			for _, key := range added {
+				single.AddString(key)
+			}
+			assert.True(t, batch.Equal(single))
+			assert.Equal(t, r.Added, countPresent(batch, ohbf.StringKeys(added)))
+			assert.Equal(t, r.FalsePositives, countPresent(batch, ohbf.StringKeys(numbered("other-", r.Probes))))
+			digest := sha256.New()
+			must(io.Copy(digest, batch.Bits()))
+			assert.Equal(t, r.BitsSHA256, fmt.Sprintf("%x", digest.Sum(nil)))
+		}
+	})
+}
