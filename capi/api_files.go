@@ -1,0 +1,84 @@
+package main
+
+import "C"
+
+import (
+	"bytes"
+
+	"github.com/ohbf/ohbf/ohbf"
+)
+
+// # Saving and loading
+
+// Saves a filter atomically and durably: after a failure or a crash, path holds
+// the old file or the new one, whole. Beside concurrent adds, any kind of save
+// writes a valid filter with at least the keys that f had at the start.
+//
+//export ohbfgo_save
+func ohbfgo_save(f constHandle, path cString) (result status) {
+	return with(f, func(f *ohbf.Filter) { check(f.Save(path.read("path"))) })
+}
+
+// Reads a saved filter into memory, and verifies it.
+//
+//export ohbfgo_load
+func ohbfgo_load(path cString, options optionsIn, out handleOut) (result status) {
+	defer report(&result)
+	out.fill(func() (*ohbf.Filter, error) { return ohbf.Load(path.read("path"), options.read()...) })
+	return OHBF_OK
+}
+
+// Maps a saved filter copy-on-write: processes share its pages, and adds work
+// but never reach the file. With OHBF_SKIP_CHECKSUM it reads only the header.
+// The file must not be changed in place meanwhile; ohbf_save over it is safe.
+//
+//export ohbfgo_open
+func ohbfgo_open(path cString, options optionsIn, out handleOut) (result status) {
+	defer report(&result)
+	out.fill(func() (*ohbf.Filter, error) { return ohbf.Open(path.read("path"), options.read()...) })
+	return OHBF_OK
+}
+
+// Gives the number of bytes that saving the filter writes. Adds do not change it.
+//
+//export ohbfgo_saved_size
+func ohbfgo_saved_size(f constHandle, out wordsOut) (result status) {
+	return with(f, func(f *ohbf.Filter) { *one[uint64](out, "out") = f.SavedSize() })
+}
+
+// Saves a filter to out, which has room for len >= ohbf_saved_size bytes.
+//
+//export ohbfgo_save_buffer
+func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) (result status) {
+	return with(f, func(f *ohbf.Filter) {
+		if uint64(len) < f.SavedSize() {
+			refuse("out has room for %d bytes, and the filter needs %d", len, f.SavedSize())
+		}
+		must(f.WriteTo(bytes.NewBuffer(array[byte](out, len, "out")[:0])))
+	})
+}
+
+// Makes a filter from a copy of data, which is exactly one saved filter.
+//
+//export ohbfgo_load_buffer
+func ohbfgo_load_buffer(data bytesIn, len size, options optionsIn, out handleOut) (result status) {
+	defer report(&result)
+	out.fill(func() (*ohbf.Filter, error) { return ohbf.FromBytes(array[byte](data, len, "data"), options.read()...) })
+	return OHBF_OK
+}
+
+// Saves a filter through a callback, in constant extra memory.
+//
+//export ohbfgo_save_stream
+func ohbfgo_save_stream(f constHandle, write writeFn, context bytesOut) (result status) {
+	return with(f, func(f *ohbf.Filter) { must(f.WriteTo(write.writer(context))) })
+}
+
+// Reads one filter through a callback, and nothing past it.
+//
+//export ohbfgo_load_stream
+func ohbfgo_load_stream(read readFn, context bytesOut, options optionsIn, out handleOut) (result status) {
+	defer report(&result)
+	out.fill(func() (*ohbf.Filter, error) { return ohbf.Read(read.reader(context), options.read()...) })
+	return OHBF_OK
+}

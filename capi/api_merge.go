@@ -1,0 +1,50 @@
+package main
+
+import "C"
+
+import "github.com/ohbf/ohbf/ohbf"
+
+// # Whole filters
+
+// Adds the keys of other to f, and adds their lens. Filters that differ in
+// layout, hash, seed, sizes or blocks give OHBF_ERR_MISMATCH and do not change.
+// Beside concurrent adds, f loses no key and gains at least those that other
+// had when the call began.
+//
+//export ohbfgo_union
+func ohbfgo_union(f handle, other constHandle) (result status) {
+	return withBoth(f, other, func(f, other *ohbf.Filter) { check(f.Union(other)) })
+}
+
+// Keeps the bits of f that other also has, and the smaller len. Beside
+// concurrent adds, f keeps every key that both had when the call began.
+//
+//export ohbfgo_intersect
+func ohbfgo_intersect(f handle, other constHandle) (result status) {
+	return withBoth(f, other, func(f, other *ohbf.Filter) { check(f.Intersect(other)) })
+}
+
+// Sets *out to whether the filters have the same parameters and bits, whatever
+// their lens. Beside concurrent adds it compares each word at a different time.
+//
+//export ohbfgo_equal
+func ohbfgo_equal(f constHandle, other constHandle, out boolsOut) (result status) {
+	return withBoth(f, other, func(f, other *ohbf.Filter) { *one[bool](out, "out") = f.Equal(other) })
+}
+
+// Makes an independent copy, which is concurrent if f is or if options say so.
+// Beside concurrent adds, it has at least the keys that f had at the start.
+//
+//export ohbfgo_copy
+func ohbfgo_copy(f constHandle, options optionsIn, out handleOut) (result status) {
+	return with(f, func(f *ohbf.Filter) {
+		out.fill(func() (*ohbf.Filter, error) { return f.Clone(options.read()...) })
+	})
+}
+
+// Removes every key. A key added during the call may or may not remain.
+//
+//export ohbfgo_clear
+func ohbfgo_clear(f handle) (result status) {
+	return with(f, (*ohbf.Filter).Clear)
+}

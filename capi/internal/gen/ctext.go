@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"strings"
+)
+
+const lineWidth = 100
+
+type function struct {
+	Name, Heading, Comment string
+
+	result     string
+	parameters []parameter
+}
+
+type parameter struct{ kind, name string }
+
+// Prototype is the public declaration, wrapped to fit.
+func (f function) Prototype() string {
+	line := declare(f.result, "ohbf_"+f.Name) + "("
+	if len(f.parameters) == 0 {
+		return line + "void)"
+	}
+	indent, done := strings.Repeat(" ", len(line)), ""
+	for _, p := range f.parameters {
+		text := declare(p.kind, p.name) + ", "
+		if len(line)+len(text) > lineWidth {
+			done, line = done+strings.TrimSpace(line)+"\n", indent
+		}
+		line += text
+	}
+	return done + strings.TrimSuffix(line, ", ") + ")"
+}
+
+// Body is the wrapper's statements.
+func (f function) Body() string {
+	var before string
+	var arguments []string
+	for _, p := range f.parameters {
+		if p.kind == "ohbf_filter **" {
+			before = fmt.Sprintf("  if (%s) *%[1]s = NULL;\n", p.name)
+		}
+		if strings.HasSuffix(p.kind, "*") || strings.HasSuffix(p.kind, "_fn") {
+			p.name = "(uintptr_t)" + p.name
+		}
+		arguments = append(arguments, p.name)
+	}
+	call, forked := fmt.Sprintf("go->go_%s(%s)", f.Name, strings.Join(arguments, ", ")), "OHBF_ERR_FORKED"
+	if f.result == "const char *" {
+		call, forked = "(const char *)"+call, `""`
+	}
+	return fmt.Sprintf("%s  const struct ohbfc_exports *go = exports();\n  return go ? %s : %s;", before, call, forked)
+}
+
+func declare(kind, name string) string {
+	if strings.HasSuffix(kind, "*") {
+		return kind + name
+	}
+	return kind + " " + name
+}
+
+func comment(group *ast.CommentGroup) string {
+	return "/* " + strings.ReplaceAll(strings.TrimSpace(group.Text()), "\n", "\n * ") + " */\n"
+}
+
+// member is a line of a struct or enum.
+type member struct{ code, comment string }
+
+func aligned(members []member) string {
+	width := 0
+	for _, m := range members {
+		width = max(width, len(m.code))
+	}
+	var text strings.Builder
+	for _, m := range members {
+		if m.comment == "" {
+			fmt.Fprintf(&text, "  %s\n", m.code)
+		} else {
+			fmt.Fprintf(&text, "  %-*s /* %s */\n", width, m.code, strings.TrimSpace(m.comment))
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,41 @@
+// Command gen writes include/ohbf.h and capi/entry.c from the Go source of
+// capi, in whose folder it runs.
+package main
+
+import (
+	"bytes"
+	"embed"
+	"log"
+	"os"
+	"strings"
+	"text/template"
+
+	"github.com/ohbf/ohbf/ohbf"
+)
+
+// sources are in the order of the header.
+var sources = []string{"types.go", "api_filter.go", "api_keys.go", "api_merge.go", "api_files.go", "api_library.go"}
+
+var outputs = map[string]string{"ohbf.h.tmpl": "../include/ohbf.h", "entry.c.tmpl": "entry.c"}
+
+//go:embed *.tmpl
+var templates embed.FS
+
+func main() {
+	log.SetFlags(0)
+	parsed, err := parse(sources)
+	if err != nil {
+		log.Fatal(err)
+	}
+	parsed.Version, parsed.VersionParts = ohbf.Version, strings.Split(ohbf.Version, ".")
+	all := template.Must(template.ParseFS(templates, "*.tmpl"))
+	for name, path := range outputs {
+		var text bytes.Buffer
+		if err := all.ExecuteTemplate(&text, name, parsed); err != nil {
+			log.Fatal(err)
+		}
+		if err := os.WriteFile(path, text.Bytes(), 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package main
+
+/*
+#include <stddef.h>
+#include <stdint.h>
+
+static ptrdiff_t call_read(uintptr_t read, uintptr_t context, void *out, size_t len) {
+  return ((ptrdiff_t(*)(void *, void *, size_t))read)((void *)context, out, len);
+}
+
+static ptrdiff_t call_write(uintptr_t write, uintptr_t context, const void *data, size_t len) {
+  return ((ptrdiff_t(*)(void *, const void *, size_t))write)((void *)context, data, len);
+}
+*/
+import "C"
+
+import (
+	"fmt"
+	"io"
+	"unsafe"
+)
+
+// stream is one of the caller's callbacks.
+type stream struct{ callback, context C.uintptr_t }
+
+func newStream(callback uintptr, context bytesOut, name string) stream {
+	if callback == 0 {
+		refuse("%s is NULL", name)
+	}
+	return stream{C.uintptr_t(callback), C.uintptr_t(context)}
+}
+
+func (read readFn) reader(context bytesOut) io.Reader {
+	return newStream(uintptr(read), context, "read")
+}
+
+func (write writeFn) writer(context bytesOut) io.Writer {
+	return newStream(uintptr(write), context, "write")
+}
+
+func (s stream) Read(out []byte) (int, error) {
+	n, errno := C.call_read(s.callback, s.context, unsafe.Pointer(unsafe.SliceData(out)), C.size_t(len(out)))
+	if n == 0 {
+		return 0, io.EOF
+	}
+	return moved("read", int(n), len(out), errno)
+}
+
+// Write may write only part of data, which Filter.WriteTo allows.
+func (s stream) Write(data []byte) (int, error) {
+	n, errno := C.call_write(s.callback, s.context, unsafe.Pointer(unsafe.SliceData(data)), C.size_t(len(data)))
+	return moved("write", int(n), len(data), errno)
+}
+
+func moved(name string, n, most int, errno error) (int, error) {
+	switch {
+	case n > 0 && n <= most:
+		return n, nil
+	case n < 0 && errno != nil:
+		return 0, fmt.Errorf("ohbf: the %s callback failed: %w", name, errno)
+	}
+	return 0, fmt.Errorf("ohbf: the %s callback returned %d for %d bytes", name, n, most)
+}
