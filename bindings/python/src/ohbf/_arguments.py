@@ -1,0 +1,87 @@
+"""Checks arguments before ctypes, which would wrap or truncate them in silence."""
+
+import ctypes
+import numbers
+import operator
+import os
+from collections.abc import Mapping
+from typing import Any, Literal, SupportsIndex, TypeAlias
+
+from . import _abi
+
+Layout: TypeAlias = Literal["partitioned", "blocked"]
+Hash: TypeAlias = Literal["blake2b", "xxh3", "external"]
+Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
+
+def unsigned(value: SupportsIndex, name: str, least: int = 0, most: int = 2**64 - 1) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an int, not {type(value).__name__}")
+    number = operator.index(value)
+    if not least <= number <= most:
+        raise ValueError(f"{name} is {brief(number)}; it must be from {least} to {brief(most)}")
+    return number
+
+
+def brief(number: int) -> str:
+    """An int of any size, for a message."""
+    bits = number.bit_length()
+    return str(number) if bits <= 128 else f"about {'-' * (number < 0)}2**{bits}"
+
+
+def capacity_and_rate(capacity: SupportsIndex, rate: float) -> tuple[int, float]:
+    if not isinstance(rate, numbers.Number) or isinstance(rate, complex):
+        raise TypeError(f"rate must be a real number, not {type(rate).__name__}")
+    try:
+        return unsigned(capacity, "capacity", 1), float(rate)
+    except OverflowError:
+        raise ValueError("rate is out of range; it must be between 0 and 1") from None
+
+
+def _code(codes: Mapping[str, int], choice: str | None, name: str) -> int:
+    if choice is None:
+        return 0
+    if not isinstance(choice, str) or choice not in codes:
+        raise ValueError(f"{name} is {choice!r}; it must be one of {', '.join(map(repr, codes))}")
+    return codes[choice]
+
+
+def options(
+    *,
+    hash_fn: object = None,
+    layout: Layout | None = None,
+    hash: Hash | None = None,
+    seed: SupportsIndex = 0,
+    blocks: SupportsIndex | None = None,
+    concurrent: bool = False,
+    verify: bool = True,
+) -> Any:
+    """A pointer to an ohbf_options."""
+    if hash_fn is not None:
+        if not callable(hash_fn):
+            raise TypeError(f"hash_fn must be callable, not {type(hash_fn).__name__}")
+        if hash not in (None, "external"):
+            raise ValueError(f"give hash_fn or hash={hash!r}, not both")
+        if layout == "blocked" or blocks is not None:
+            raise ValueError(
+                "hash_fn is for the partitioned layout only; the blocked layout takes uniform "
+                "64-bit hashes through hash='external' and add_hash"
+            )
+        layout, hash = layout or "partitioned", "external"
+    return ctypes.byref(
+        _abi.Options(
+            ctypes.sizeof(_abi.Options),
+            (_abi.CONCURRENT if concurrent else 0) | (0 if verify else _abi.SKIP_CHECKSUM),
+            _code(_abi.LAYOUTS, layout, "layout"),
+            _code(_abi.HASHES, hash, "hash"),
+            unsigned(seed, "seed"),
+            0 if blocks is None else unsigned(blocks, "blocks", 1, 2**32),
+        )
+    )
+
+
+def c_path(path: Path) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise ValueError(f"embedded null byte in the path {path!r}")
+    return encoded

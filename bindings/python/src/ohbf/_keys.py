@@ -1,0 +1,69 @@
+"""What a key is, and what an external hash is. Single calls and batches both come here."""
+
+import numbers
+import operator
+import sys
+from array import array
+from collections.abc import Callable, Sequence
+from typing import Any, SupportsIndex, TypeAlias
+
+from . import _abi
+from ._arguments import brief, unsigned
+
+Key: TypeAlias = str | bytes | bytearray | memoryview | SupportsIndex
+HashFn: TypeAlias = Callable[[bytes], int]
+
+_MAX_HASH = 2 ** (64 * _abi.MAX_LANES) - 1
+
+
+def key_bytes(key: Any) -> bytes:
+    """The key as bytes: a copy if it is mutable, so no other thread can resize it in a call."""
+    if type(key) is bytes:
+        return key
+    if isinstance(key, str):
+        return str.encode(key)
+    if type(key) is int or (isinstance(key, numbers.Integral) and not isinstance(key, bool)):
+        number = operator.index(key)
+        if not -(2**63) <= number < 2**64:
+            raise OverflowError(f"an int key must be in [-2**63, 2**64), not {brief(number)}")
+        return number.to_bytes(8, "little", signed=number < 0)
+    if isinstance(key, bytes) or getattr(key, "ndim", 1) == 1:  # NumPy's scalars are buffers too
+        try:
+            view = memoryview(key)
+        except (TypeError, ValueError):
+            pass
+        else:
+            if view.ndim == 1 and view.format.lstrip("@=<>") in ("B", "c"):
+                return view.tobytes()
+    raise not_a_key(type(key).__name__)
+
+
+def not_a_key(type_name: object) -> TypeError:
+    message = f"a key must be str, bytes or int, not {type_name}"
+    if any(word in str(type_name).lower() for word in ("float", "double")):
+        message += (
+            ". pandas turns a column of integers into floats when it has a missing value, and "
+            "floats lose digits above 2**53: read such a column with dtype='Int64'"
+        )
+    return TypeError(message)
+
+
+def given_hash(value: Any) -> int:
+    return unsigned(value, "an external hash", 0, _MAX_HASH)
+
+
+def hash_of_key(hash_fn: HashFn, product: int, key: Any) -> int:
+    """hash_fn's value, reduced by the product of the sizes, which keeps every position."""
+    value = hash_fn(key_bytes(key))
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"hash_fn must return an int, not {type(value).__name__}")
+    return operator.index(value) % product
+
+
+def lanes(hashes: Sequence[int]) -> tuple[bytes, int]:
+    """The hashes as uint64 lanes, and how many lanes each has."""
+    width = max(1, (max(hashes).bit_length() + 63) // 64)
+    words = array("Q", b"".join([value.to_bytes(8 * width, "little") for value in hashes]))
+    if sys.byteorder == "big":
+        words.byteswap()
+    return words.tobytes(), width

@@ -1,0 +1,79 @@
+"""Loads the C library on first use, and turns its errors into exceptions."""
+
+import ctypes
+import functools
+import os
+
+from . import _abi
+
+_BUNDLED = os.path.join(os.path.dirname(__file__), "libohbf.so")
+
+_EXCEPTIONS: dict[int, type[Exception]] = {
+    _abi.ERR_INVALID_ARGUMENT: ValueError,
+    _abi.ERR_NOT_COPRIME: ValueError,
+    _abi.ERR_OUT_OF_MEMORY: MemoryError,
+    _abi.ERR_MISMATCH: ValueError,
+    _abi.ERR_CORRUPT: ValueError,
+    _abi.ERR_UNSUPPORTED: ValueError,
+    _abi.ERR_IO: OSError,
+}
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    """The library, with prototypes. Its calls release the GIL."""
+    path = os.environ.get("OHBF_LIBRARY") or _BUNDLED
+    try:
+        loaded = ctypes.CDLL(path)
+        for name, arguments in _abi.PROTOTYPES.items():
+            getattr(loaded, f"ohbf_{name}").argtypes = arguments
+        for name in _abi.STRINGS:
+            getattr(loaded, f"ohbf_{name}").restype = ctypes.c_char_p
+    except (OSError, AttributeError) as cause:
+        raise OSError(
+            f"ohbf cannot load its C library from {path}: {cause}. Install the package with "
+            "pip, which puts the library inside it, or run `make lib` in a checkout and set "
+            "OHBF_LIBRARY to the path of build/libohbf.so."
+        ) from cause
+    return loaded
+
+
+@functools.cache
+def bare_library() -> ctypes.PyDLL:
+    """The same library, for calls too short to repay converting arguments or leaving the GIL.
+
+    It has no prototypes, so every argument must already have its C type.
+    """
+    return ctypes.PyDLL(library()._name, handle=library()._handle)
+
+
+def error(status: int, path: str | bytes | None = None) -> Exception:
+    """The exception for the status that this thread's last call returned."""
+    message = library().ohbf_last_error().decode(errors="backslashreplace").removeprefix("ohbf: ")
+    if status == _abi.ERR_BAD_HANDLE:
+        return ValueError("the filter is closed")
+    if status == _abi.ERR_EXTERNAL_HASH:
+        return ValueError(f"{message} (keys need hash_fn=; the *_hash methods, hash='external')")
+    if status == _abi.ERR_IO and (errno := library().ohbf_last_errno()):
+        return OSError(errno, os.strerror(errno), path)
+    return _EXCEPTIONS.get(status, RuntimeError)(message)
+
+
+def check(status: int, path: str | bytes | None = None) -> int:
+    if status < 0:
+        raise error(status, path)
+    return status
+
+
+def kernel() -> str:
+    """Name the code that runs: "portable", "avx2" or "avx512".
+
+    It is the best that the CPU has, unless OHBF_KERNEL named a lower one when the process
+    started. All set the same bits.
+    """
+    return str(library().ohbf_kernel(), "ascii")
+
+
+def version() -> str:
+    """Return the version of the library, such as "0.1.0"."""
+    return str(library().ohbf_version(), "ascii")

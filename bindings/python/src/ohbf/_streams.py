@@ -1,0 +1,113 @@
+"""Connects the library's stream callbacks to file objects.
+
+An exception cannot leave a ctypes callback, and no `try` can keep Ctrl-C out of one on the
+main thread: it is raised at the function's entry. So the library runs on a thread of its
+own, where no signal handler does, and hands each read or write back to the caller's thread.
+"""
+
+import ctypes
+import errno
+import io
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+from typing import Any, Protocol
+
+from . import _abi
+from ._library import check
+
+_PIECE = 1 << 20
+
+
+class Reader(Protocol):
+    def read(self, size: int, /) -> bytes | None: ...
+
+
+class Writer(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+
+def _would_block() -> BlockingIOError:
+    return BlockingIOError(errno.EAGAIN, "a filter needs a blocking stream")
+
+
+def _require_binary(file: object, method: str) -> None:
+    if isinstance(file, io.TextIOBase) or not hasattr(file, method):
+        raise TypeError(f"expected a file opened in binary mode, not {type(file).__name__}")
+
+
+def write(file: Writer, save: Callable[[Any], int]) -> None:
+    def serve(data: bytes) -> int:
+        written = file.write(data)
+        if written is None and isinstance(file, io.RawIOBase):
+            raise _would_block()
+        return written if type(written) is int else len(data)
+
+    def move(ask: Callable[[bytes], int], address: int, size: int) -> int:
+        return ask(ctypes.string_at(address, size))
+
+    _require_binary(file, "write")
+    _pump(save, move, serve)
+
+
+def read(file: Reader, load: Callable[[Any], int]) -> None:
+    def serve(size: int) -> bytes:
+        data = file.read(size)
+        if data is None:
+            raise _would_block()
+        data = data if type(data) is bytes else memoryview(data).tobytes()
+        if len(data) > size:
+            raise OSError(f"read({size}) returned {len(data)} bytes")
+        return data
+
+    def move(ask: Callable[[int], bytes], address: int, size: int) -> int:
+        data = ask(size)
+        ctypes.memmove(address, data, len(data))
+        return len(data)
+
+    _require_binary(file, "read")
+    _pump(load, move, serve)
+
+
+def _pump(
+    call: Callable[[Any], int],
+    move: Callable[[Callable[[Any], Any], int, int], int],
+    serve: Callable[[Any], Any],
+) -> None:
+    """Runs `call` with `move` as its callback on a new thread, and `serve` on this one."""
+    requests: SimpleQueue[Any] = SimpleQueue()  # None ends them
+    replies: SimpleQueue[Any] = SimpleQueue()  # None gives up
+    failures: list[Exception] = []
+
+    def ask(request: Any) -> Any:
+        requests.put(request)
+        if (reply := replies.get()) is None:
+            raise InterruptedError
+        return reply
+
+    def callback(_context: None, address: int, size: int) -> int:
+        try:
+            return move(ask, address, min(size, _PIECE))
+        except Exception as failure:
+            failures.append(failure)
+            return -1
+
+    def work() -> None:
+        try:
+            check(call(_abi.StreamFn(callback)))
+        except Exception as failure:
+            failures.append(failure)
+        finally:
+            requests.put(None)
+
+    worker = threading.Thread(target=work, name="ohbf-stream", daemon=True)
+    try:
+        worker.start()
+        while (request := requests.get()) is not None:
+            replies.put(serve(request))
+    finally:
+        replies.put(None)
+        if worker.is_alive():
+            worker.join()
+    if failures:
+        raise failures[0]
