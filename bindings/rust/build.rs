@@ -1,0 +1,70 @@
+//! Links the shared library in `OHBF_LIB_DIR`, or else builds the Go core as a
+//! static archive, so that binaries run with no library path set.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+fn main() -> ExitCode {
+    let linked = match setting("OHBF_LIB_DIR") {
+        Some(folder) => link_shared(&folder),
+        None => build_static(),
+    };
+    match linked {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("ohbf: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Reads an environment variable, and has Cargo run this script when it changes.
+fn setting(name: &str) -> Option<PathBuf> {
+    println!("cargo::rerun-if-env-changed={name}");
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+fn link_shared(folder: &Path) -> Result<(), String> {
+    let shown = folder.display();
+    if folder.is_relative() {
+        return Err(format!("OHBF_LIB_DIR must be an absolute path, not {shown}"));
+    }
+    // Left to itself, the linker would settle for a libohbf.a in the same folder.
+    if !folder.join("libohbf.so").exists() {
+        return Err(format!(
+            "OHBF_LIB_DIR is {shown}, which has no libohbf.so; `make lib` builds it"
+        ));
+    }
+    println!("cargo::rustc-link-search=native={shown}");
+    println!("cargo::rustc-link-lib=dylib=ohbf");
+    Ok(())
+}
+
+fn build_static() -> Result<(), String> {
+    println!("cargo::rerun-if-changed=go");
+    for name in ["GO", "GOFLAGS", "GOOS", "CC"] {
+        setting(name);
+    }
+    if setting("GOARCH").is_none() && env::var_os("TARGET") != env::var_os("HOST") {
+        return Err("to cross-compile, set GOOS, GOARCH and CC for the target".into());
+    }
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
+    let script = Path::new("go/capi/build.sh")
+        .canonicalize()
+        .map_err(|e| format!("cannot find the Go sources; a checkout needs symbolic links: {e}"))?;
+    let status = Command::new("sh")
+        .arg(script)
+        .arg("static")
+        .arg(out.join("libohbf.a"))
+        .status()
+        .map_err(|e| format!("building the library needs sh: {e}"))?;
+    if !status.success() {
+        return Err("could not build the Go core, which needs Go and a C compiler. \
+            To use a libohbf.so instead, set OHBF_LIB_DIR to its folder."
+            .into());
+    }
+    println!("cargo::rustc-link-search=native={}", out.display());
+    println!("cargo::rustc-link-lib=static=ohbf");
+    Ok(())
+}

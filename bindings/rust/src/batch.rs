@@ -1,0 +1,226 @@
+//! Describes many keys to the library without copying their bytes.
+
+use std::marker::PhantomData;
+use std::ptr;
+
+use crate::error::{Error, Result, check};
+use crate::key::{Key, View};
+use crate::sys;
+
+/// How many keys go in a call when the library cannot read them as they lie.
+pub(crate) const PIECE: usize = 1024;
+
+/// Many keys: a slice, array or `Vec` of any [`Key`], or [`Keys`].
+///
+/// A batch gives what a loop of single calls would, many times faster. The bytes
+/// of its keys are not copied, and an error changes nothing. For an iterator, use
+/// [`Extend`].
+///
+/// ```
+/// let mut f = ohbf::Filter::new(1000, 0.001)?;
+/// f.insert_many(&["alice", "bob"])?;
+/// f.extend(0..100);
+/// assert_eq!(f.test_and_insert_many(&["bob", "eve", "eve"])?, [true, false, true]);
+/// # Ok::<(), ohbf::Error>(())
+/// ```
+///
+/// A string or a byte string is one key, and does not compile as a batch:
+///
+/// ```compile_fail,E0277
+/// ohbf::Filter::new(1000, 0.01).unwrap().insert_many("abc");
+/// ```
+/// ```compile_fail,E0080
+/// ohbf::Filter::new(1000, 0.01).unwrap().insert_many(b"abc");
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a batch of keys",
+    note = "a batch is a slice, array or `Vec` of keys, or `ohbf::Keys`; `extend` takes an iterator"
+)]
+pub trait Batch: Sealed {}
+
+pub trait Sealed {
+    fn count(&self) -> usize;
+
+    /// Hands over the keys in order, in pieces whose counts add up to `count`.
+    fn feed(&self, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()>;
+}
+
+/// A batch that lies in flat buffers, such as an Arrow column.
+///
+/// ```
+/// use ohbf::{Filter, Keys};
+///
+/// let mut f = Filter::new(1000, 0.001)?;
+/// f.insert_many(Keys::packed(b"alicebob", &[0, 5, 8]))?;
+/// assert_eq!(f.contains_many(Keys::fixed(b"bobeve", 3)?)?, [true, false]);
+/// # Ok::<(), ohbf::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Keys<'a> {
+    /// Everything that this points to is borrowed for `'a`.
+    pub(crate) raw: sys::ohbf_keys,
+    borrowed: PhantomData<&'a [u8]>,
+}
+
+// SAFETY: the pointers stand for shared slices of integers.
+unsafe impl Send for Keys<'_> {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Keys<'_> {}
+
+/// `u32`, `i32`, `u64`, `i64` or `usize`, for [`Keys::packed`].
+pub trait Offset: SealedOffset {}
+
+pub trait SealedOffset {}
+
+macro_rules! offsets {
+    ($($offset:ty),*) => {$(
+        impl Offset for $offset {}
+        impl SealedOffset for $offset {}
+    )*};
+}
+offsets!(u32, i32, u64, i64, usize);
+
+impl<'a> Keys<'a> {
+    /// Keys of `width` bytes each, laid end to end.
+    pub fn fixed(data: &'a [u8], width: usize) -> Result<Self> {
+        Self::divide(sys::OHBF_KEYS_FIXED, data, width, "bytes")
+    }
+
+    /// Hashes of `lanes` lanes each, for a filter with a [`Hash::External`](crate::Hash::External).
+    pub fn hashes(hashes: &'a [u64], lanes: usize) -> Result<Self> {
+        Self::divide(sys::OHBF_KEYS_HASHES, hashes, lanes, "lanes")
+    }
+
+    /// Keys of which number `i` is `data[offsets[i]..offsets[i + 1]]`.
+    ///
+    /// If the offsets decrease or lie outside `data`, the call that uses them fails.
+    pub fn packed<O: Offset>(data: &'a [u8], offsets: &'a [O]) -> Self {
+        let kind =
+            if size_of::<O>() == 4 { sys::OHBF_KEYS_PACKED32 } else { sys::OHBF_KEYS_PACKED64 };
+        let mut keys = Self::rows(kind, data, offsets.len().saturating_sub(1), 0);
+        keys.raw.data_len = data.len();
+        keys.raw.offsets = offsets.as_ptr().cast();
+        keys
+    }
+
+    /// The number of keys.
+    pub fn len(&self) -> usize {
+        self.raw.count
+    }
+
+    /// Whether there are no keys.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    fn divide<T>(kind: u32, data: &'a [T], width: usize, unit: &str) -> Result<Self> {
+        let len = data.len();
+        if len.checked_rem(width) != Some(0) {
+            return Err(Error::invalid(format_args!(
+                "{len} {unit} do not divide into keys with a width of {width}"
+            )));
+        }
+        Ok(Self::rows(kind, data, len / width, width))
+    }
+
+    /// `data` must hold `count` keys of this kind and width.
+    pub(crate) fn rows<T>(kind: u32, data: &'a [T], count: usize, width: usize) -> Self {
+        let data = data.as_ptr().cast();
+        let raw = sys::ohbf_keys {
+            kind,
+            separator: 0,
+            count,
+            data,
+            data_len: 0,
+            width,
+            offsets: ptr::null(),
+        };
+        Self { raw, borrowed: PhantomData }
+    }
+}
+
+impl Batch for Keys<'_> {}
+impl Sealed for Keys<'_> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn feed(&self, mut call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
+        call(*self)
+    }
+}
+
+macro_rules! list_batches {
+    ($($list:ty $(where $n:ident)?),*) => {$(
+        impl<K: Key $(, const $n: usize)?> Batch for $list {}
+        impl<K: Key $(, const $n: usize)?> Sealed for $list {
+            fn count(&self) -> usize {
+                self.len()
+            }
+
+            fn feed(&self, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
+                const { assert!(!K::IS_BYTE, "a byte string is one key, not a batch of keys") };
+                feed_list(self, call)
+            }
+        }
+    )*};
+}
+list_batches!([K], Vec<K>, [K; N] where N);
+
+impl<B: Batch + ?Sized> Batch for &B {}
+impl<B: Batch + ?Sized> Sealed for &B {
+    fn count(&self) -> usize {
+        B::count(self)
+    }
+
+    fn feed(&self, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
+        B::feed(self, call)
+    }
+}
+
+/// Rust does not fix the layout of a `&str` or a `Vec`, so those are described a
+/// piece at a time. Narrow integers are widened in the same way.
+pub(crate) fn feed_list<K: Key>(
+    keys: &[K],
+    mut call: impl FnMut(Keys<'_>) -> Result<()>,
+) -> Result<()> {
+    if let Some(whole) = K::in_place(keys) {
+        return call(whole);
+    }
+    let mut integers = [0; PIECE];
+    let mut slices = [sys::ohbf_slice { data: ptr::null(), len: 0 }; PIECE];
+    for piece in keys.chunks(PIECE) {
+        for (i, key) in piece.iter().enumerate() {
+            match key.view() {
+                View::Integer(key) => integers[i] = key,
+                View::Bytes(key) => {
+                    slices[i] = sys::ohbf_slice { data: key.as_ptr().cast(), len: key.len() }
+                }
+            }
+        }
+        call(match piece[0].view() {
+            View::Integer(_) => Keys::rows(sys::OHBF_KEYS_U64, &integers, piece.len(), 0),
+            View::Bytes(_) => Keys::rows(sys::OHBF_KEYS_SLICES, &slices, piece.len(), 0),
+        })?;
+    }
+    Ok(())
+}
+
+/// Gives `call` each piece of a batch, with room for exactly its answers.
+pub(crate) fn answer(
+    keys: impl Batch,
+    mut out: &mut [bool],
+    call: impl Fn(&sys::ohbf_keys, *mut bool) -> sys::ohbf_status,
+) -> Result<()> {
+    let (room, count) = (out.len(), keys.count());
+    if room < count {
+        return Err(Error::invalid(format_args!(
+            "out has room for {room} answers, and there are {count} keys"
+        )));
+    }
+    keys.feed(|piece| {
+        let (answers, rest) = std::mem::take(&mut out).split_at_mut(piece.len());
+        out = rest;
+        check(call(&piece.raw, answers.as_mut_ptr()))
+    })
+}

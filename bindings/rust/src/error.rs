@@ -1,0 +1,165 @@
+//! Turns the library's statuses into errors and panics.
+
+use std::ffi::{CStr, c_int};
+use std::{error, fmt, io};
+
+use crate::sys;
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failed call. Its message names the cause, and its
+/// [`source`](error::Error::source) is the [`io::Error`] behind it, if any.
+///
+/// ```
+/// use ohbf::{ErrorKind, Filter};
+///
+/// let error = Filter::from_sizes(&[6, 9, 11]).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::NotCoprime);
+/// ```
+#[derive(Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    source: Option<io::Error>,
+}
+
+/// What kind of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A value is malformed or past a limit.
+    InvalidArgument,
+    /// Two partition sizes share a factor.
+    NotCoprime,
+    /// The system refused the memory.
+    OutOfMemory,
+    /// Two filters, or a saved filter and the options, differ.
+    Mismatch,
+    /// The data is not a whole, undamaged filter.
+    Corrupt,
+    /// The data needs a later version of this library.
+    Unsupported,
+    /// The filter takes its caller's hashes, and none was given.
+    ExternalHash,
+    /// A file or stream failed.
+    Io(io::ErrorKind),
+    /// This is a forked child, and the library could not restart in it.
+    Forked,
+    /// A bug in the library, or a status that this crate does not know.
+    Internal,
+}
+
+impl Error {
+    /// The kind of error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self { kind, message: format!("ohbf: {message}"), source: None }
+    }
+
+    pub(crate) fn invalid(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::InvalidArgument, format_args!("invalid argument: {message}"))
+    }
+
+    pub(crate) fn stream(source: io::Error) -> Self {
+        let message = format!("ohbf: the stream failed: {source}");
+        Self { kind: ErrorKind::Io(source.kind()), message, source: Some(source) }
+    }
+
+    /// The error behind a status that this thread has just been given.
+    #[cold]
+    fn last(status: sys::ohbf_status) -> Self {
+        // SAFETY: the message is a C string that lasts until this thread's next
+        // failure, and it is copied before that.
+        let (message, errno) = unsafe {
+            (
+                CStr::from_ptr(sys::ohbf_last_error()).to_string_lossy().into_owned(),
+                sys::ohbf_last_errno(),
+            )
+        };
+        let source = (errno != 0).then(|| io::Error::from_raw_os_error(errno));
+        let kind = match status {
+            sys::OHBF_ERR_INVALID_ARGUMENT => ErrorKind::InvalidArgument,
+            sys::OHBF_ERR_NOT_COPRIME => ErrorKind::NotCoprime,
+            sys::OHBF_ERR_OUT_OF_MEMORY => ErrorKind::OutOfMemory,
+            sys::OHBF_ERR_MISMATCH => ErrorKind::Mismatch,
+            sys::OHBF_ERR_CORRUPT => ErrorKind::Corrupt,
+            sys::OHBF_ERR_UNSUPPORTED => ErrorKind::Unsupported,
+            sys::OHBF_ERR_EXTERNAL_HASH => ErrorKind::ExternalHash,
+            sys::OHBF_ERR_IO => {
+                ErrorKind::Io(source.as_ref().map_or(io::ErrorKind::Other, io::Error::kind))
+            }
+            sys::OHBF_ERR_FORKED => ErrorKind::Forked,
+            _ => ErrorKind::Internal,
+        };
+        Self { kind, message, source }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl error::Error for Error {
+    fn source(&self) -> Option<&(dyn error::Error + 'static)> {
+        self.source.as_ref().map(|source| source as _)
+    }
+}
+
+/// Lets `?` work in a function that returns [`io::Result`].
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        use ErrorKind::*;
+        let kind = match error.kind {
+            Io(kind) => kind,
+            InvalidArgument | NotCoprime | Mismatch | ExternalHash => io::ErrorKind::InvalidInput,
+            Corrupt => io::ErrorKind::InvalidData,
+            OutOfMemory => io::ErrorKind::OutOfMemory,
+            Unsupported | Forked => io::ErrorKind::Unsupported,
+            Internal => io::ErrorKind::Other,
+        };
+        Self::new(kind, error)
+    }
+}
+
+#[inline]
+pub(crate) fn check(status: sys::ohbf_status) -> Result<()> {
+    if status < 0 { Err(Error::last(status)) } else { Ok(()) }
+}
+
+/// Passes on a status or an answer, for a method that has no `Result`.
+#[inline]
+#[track_caller]
+pub(crate) fn require(status: c_int) -> c_int {
+    or_panic(check(status));
+    status
+}
+
+#[inline]
+#[track_caller]
+pub(crate) fn or_panic<T>(result: Result<T>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}
+
+/// Room for output whose size the input decides. `vec!` would abort if refused.
+pub(crate) fn buffer<T: Clone + Default>(len: u64) -> Result<Vec<T>> {
+    let mut out = Vec::new();
+    match usize::try_from(len) {
+        Ok(len) if out.try_reserve_exact(len).is_ok() => out.resize(len, T::default()),
+        _ => {
+            return Err(Error::new(
+                ErrorKind::OutOfMemory,
+                format_args!("out of memory: cannot allocate {len} bytes"),
+            ));
+        }
+    }
+    Ok(out)
+}

@@ -1,0 +1,123 @@
+//! The types that are keys, and the bytes that each stands for.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::Keys;
+
+/// Text, bytes or an integer, or a reference or pointer to one.
+///
+/// | Type | Key |
+/// |---|---|
+/// | `str`, `String` | its UTF-8 bytes, not normalised |
+/// | `[u8]`, `[u8; N]`, `Vec<u8>` | those bytes, which may be none or hold NULs |
+/// | `u8` to `u64`, `i8` to `i64`, `usize`, `isize` | its value as 8 little-endian two's-complement bytes |
+///
+/// Every language sets the same bits for the same key. [`std::hash::Hash`] makes no
+/// such promise, so it is not used: turn other types into bytes yourself.
+///
+/// ```
+/// let mut f = ohbf::Filter::new(1000, 0.001)?;
+/// f.insert(5_u8);
+/// f.insert(-1_i8);
+/// assert!(f.contains(5_i64) && f.contains(u64::MAX));
+/// assert!(!f.contains("5"));
+/// # Ok::<(), ohbf::Error>(())
+/// ```
+///
+/// Floats, booleans and `Option`s are not keys:
+///
+/// ```compile_fail,E0277
+/// ohbf::Filter::new(1000, 0.01).unwrap().insert(1.0);
+/// ```
+/// ```compile_fail,E0277
+/// ohbf::Filter::new(1000, 0.01).unwrap().insert(true);
+/// ```
+/// ```compile_fail,E0277
+/// ohbf::Filter::new(1000, 0.01).unwrap().insert_many(&[Some("alice"), None]);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a key",
+    note = "a key is text, bytes or an integer of up to 64 bits"
+)]
+pub trait Key: Sealed {}
+
+impl<K: Sealed + ?Sized> Key for K {}
+
+#[derive(Debug)]
+pub enum View<'a> {
+    Bytes(&'a [u8]),
+    Integer(u64),
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a key",
+    note = "a key is text, bytes or an integer of up to 64 bits"
+)]
+pub trait Sealed {
+    /// Set for `u8`, a slice of which looks like one key.
+    const IS_BYTE: bool = false;
+
+    /// The same variant for every value of a type.
+    fn view(&self) -> View<'_>;
+
+    /// A slice of these keys as one batch, if the library can read it as it lies.
+    fn in_place(_keys: &[Self]) -> Option<Keys<'_>>
+    where
+        Self: Sized,
+    {
+        None
+    }
+}
+
+macro_rules! byte_keys {
+    ($($key:ty),*) => {$(
+        impl Sealed for $key {
+            #[inline]
+            fn view(&self) -> View<'_> {
+                View::Bytes(self.as_ref())
+            }
+        }
+    )*};
+}
+byte_keys!(str, String, [u8], Vec<u8>);
+
+impl<const N: usize> Sealed for [u8; N] {
+    fn view(&self) -> View<'_> {
+        View::Bytes(self)
+    }
+
+    fn in_place(keys: &[Self]) -> Option<Keys<'_>> {
+        (N > 0).then(|| Keys::rows(crate::sys::OHBF_KEYS_FIXED, keys, keys.len(), N))
+    }
+}
+
+macro_rules! integer_keys {
+    ($($key:ty),*) => {$(
+        impl Sealed for $key {
+            const IS_BYTE: bool = <$key>::MAX as u64 == u8::MAX as u64;
+
+            #[inline]
+            fn view(&self) -> View<'_> {
+                View::Integer(*self as u64) // extends the sign, if there is one
+            }
+
+            fn in_place(keys: &[Self]) -> Option<Keys<'_>> {
+                (Self::BITS == 64).then(|| Keys::rows(crate::sys::OHBF_KEYS_U64, keys, keys.len(), 0))
+            }
+        }
+    )*};
+}
+integer_keys!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+macro_rules! pointer_keys {
+    ($($key:ty $(: $bound:ident)?),*) => {$(
+        impl<K: Sealed + ?Sized $(+ $bound)?> Sealed for $key {
+            fn view(&self) -> View<'_> {
+                K::view(self)
+            }
+        }
+    )*};
+}
+pointer_keys!(&K, &mut K, Box<K>, Rc<K>, Arc<K>, Cow<'_, K>: ToOwned);

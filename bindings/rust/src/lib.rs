@@ -1,0 +1,76 @@
+//! A One-Hashing Bloom Filter: a set that answers "certainly absent" or "probably
+//! present" in about ten bits a key.
+//!
+//! ```
+//! let mut f = ohbf::Filter::new(100_000, 0.01)?;
+//! f.insert("alice");
+//! assert!(f.contains("alice"));
+//!
+//! f.insert_many(&[2, 3, 5])?;
+//! assert_eq!(f.contains_many(&[3, 4])?, [true, false]);
+//! # Ok::<(), ohbf::Error>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | choose a layout, hash or seed, or size a filter without making it | [`Options`] |
+//! | set the same bits as another language does | [`Key`] |
+//! | go many times faster than single calls | [`Batch`] |
+//! | insert from several threads | [`Concurrent`] |
+//! | keep or ship a filter | [`Filter::save`], [`Filter::load`], [`Filter::open`] |
+//!
+//! # Errors and panics
+//!
+//! Bad data gives an [`Error`]. A method that returns no `Result` panics if the
+//! library refuses the call, so a failure never reads as "absent" or "seen".
+//! That has two causes:
+//!
+//! - A mistake in the program: a key for a filter with a [`Hash::External`], a
+//!   hash for any other filter, or a hash with no lanes or more than 64.
+//! - A forked child in which the library cannot restart: [`ErrorKind::Forked`].
+//!
+//! # Linking
+//!
+//! The filter is a Go library. The build compiles it and links it statically,
+//! which needs Go and a C compiler. If `OHBF_LIB_DIR` names a folder with
+//! `libohbf.so`, the build links that instead. Only the shared library works in
+//! a child that forks and does not exec.
+
+mod batch;
+mod error;
+mod files;
+mod filter;
+mod key;
+mod mode;
+mod options;
+mod plan;
+mod read;
+mod stream;
+pub mod sys;
+mod write;
+
+pub use batch::{Batch, Keys, Offset};
+pub use error::{Error, ErrorKind, Result};
+pub use filter::Filter;
+pub use key::Key;
+pub use mode::{Concurrent, Mode, Plain};
+pub use options::Options;
+pub use plan::{Hash, Layout, Plan, choose_partitions};
+
+use std::ffi::CStr;
+
+/// Names the code that runs: `"portable"`, `"avx2"` or `"avx512"`.
+///
+/// It is the best that the CPU has, unless `OHBF_KERNEL` named a lower one in the
+/// environment that the process started with. All set the same bits. It is `""`
+/// where other calls give [`ErrorKind::Forked`].
+pub fn kernel() -> &'static str {
+    // SAFETY: the library returns a C string that it never changes or frees.
+    unsafe { CStr::from_ptr(sys::ohbf_kernel()) }.to_str().expect("the name is ASCII")
+}
+
+/// The version of the linked library, such as `"0.1.0"`.
+pub fn version() -> &'static str {
+    // SAFETY: the library returns a C string literal.
+    unsafe { CStr::from_ptr(sys::ohbf_version()) }.to_str().expect("the version is ASCII")
+}

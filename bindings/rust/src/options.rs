@@ -1,0 +1,162 @@
+//! Every way to make or load a filter.
+
+use std::fmt;
+use std::io::Read;
+use std::marker::PhantomData;
+use std::path::Path;
+
+use crate::error::{Result, check};
+use crate::files::c_path;
+use crate::stream::Stream;
+use crate::{Concurrent, Filter, Hash, Layout, Mode, Plain, Plan, sys};
+
+/// How to make or load a filter.
+///
+/// ```
+/// use ohbf::{Layout, Options};
+///
+/// let options = Options::new().layout(Layout::Blocked).seed(7);
+/// let f = options.build(1_000_000, 0.01)?;
+/// assert_eq!(f.bit_count(), options.plan(1_000_000, 0.01)?.bit_count);
+/// # Ok::<(), ohbf::Error>(())
+/// ```
+///
+/// When loading, a layout, hash, seed or number of blocks states what the caller
+/// expects, and a filter that differs gives [`Mismatch`](crate::ErrorKind::Mismatch).
+/// A filter with a [`Hash::External`] loads only when that is named.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Options<M: Mode = Plain> {
+    /// Its flags always include `M::FLAGS`, which `Filter::create` relies on.
+    raw: sys::ohbf_options,
+    mode: PhantomData<M>,
+}
+
+impl Options {
+    /// The defaults: partitioned, BLAKE2b, no seed, one writer.
+    pub const fn new() -> Self {
+        Self { raw: sys::OHBF_OPTIONS_INIT, mode: PhantomData }
+    }
+
+    /// Makes [`Concurrent`] filters, which threads write through `&self`.
+    pub const fn concurrent(mut self) -> Options<Concurrent> {
+        self.raw.flags |= sys::OHBF_CONCURRENT;
+        Options { raw: self.raw, mode: PhantomData }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<M: Mode> Options<M> {
+    /// Chooses the layout.
+    pub const fn layout(mut self, layout: Layout) -> Self {
+        self.raw.layout = layout as u32;
+        self
+    }
+
+    /// Chooses the hash. Any hash goes with either layout.
+    pub const fn hash(mut self, hash: Hash) -> Self {
+        self.raw.hash = hash as u32;
+        self
+    }
+
+    /// Seeds the hash; 0 means no seed. The seed is saved with the filter.
+    pub const fn seed(mut self, seed: u64) -> Self {
+        self.raw.seed = seed;
+        self
+    }
+
+    /// Gives [`build_from_sizes`](Self::build_from_sizes) the number of blocks, and
+    /// implies [`Layout::Blocked`].
+    pub const fn blocks(mut self, blocks: u64) -> Self {
+        self.raw.blocks = blocks;
+        self
+    }
+
+    /// Verifies a saved filter's header but not its bits, so that
+    /// [`open`](Self::open) need not read them.
+    pub const fn skip_checksum(mut self) -> Self {
+        self.raw.flags |= sys::OHBF_SKIP_CHECKSUM;
+        self
+    }
+
+    /// Describes the filter that [`build`](Self::build) would make, without allocating it.
+    pub fn plan(&self, capacity: u64, rate: f64) -> Result<Plan> {
+        let mut info = sys::OHBF_INFO_INIT;
+        // SAFETY: both structs are live, and state their own sizes.
+        check(unsafe { sys::ohbf_plan(capacity, rate, &self.raw, &mut info) })?;
+        Plan::from_info(&info)
+    }
+
+    /// [`Filter::new`] with these options.
+    pub fn build(&self, capacity: u64, rate: f64) -> Result<Filter<M>> {
+        // SAFETY: the options and `out` are live.
+        Filter::create(|out| check(unsafe { sys::ohbf_new(capacity, rate, &self.raw, out) }))
+    }
+
+    /// [`Filter::from_sizes`] with these options. In the blocked layout the sizes
+    /// add up to at most 512, and [`blocks`](Self::blocks) is required.
+    pub fn build_from_sizes(&self, sizes: &[u64]) -> Result<Filter<M>> {
+        Filter::create(|out| {
+            // SAFETY: the pointer and the length are those of one slice.
+            check(unsafe { sys::ohbf_from_sizes(sizes.as_ptr(), sizes.len(), &self.raw, out) })
+        })
+    }
+
+    /// [`Filter::load`] with these options.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Filter<M>> {
+        let path = c_path(path.as_ref())?;
+        // SAFETY: `path` is a C string that outlives the call.
+        Filter::create(|out| check(unsafe { sys::ohbf_load(path.as_ptr(), &self.raw, out) }))
+    }
+
+    /// [`Filter::open`] with these options.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Filter::open`], the file must not be written to or truncated while
+    /// the filter lives.
+    pub unsafe fn open(&self, path: impl AsRef<Path>) -> Result<Filter<M>> {
+        let path = c_path(path.as_ref())?;
+        // SAFETY: `path` is a C string that outlives the call, and the caller
+        // vouches for the file.
+        Filter::create(|out| check(unsafe { sys::ohbf_open(path.as_ptr(), &self.raw, out) }))
+    }
+
+    /// [`Filter::from_bytes`] with these options.
+    pub fn load_bytes(&self, data: &[u8]) -> Result<Filter<M>> {
+        Filter::create(|out| {
+            // SAFETY: the pointer and the length are those of one slice, which is copied.
+            check(unsafe {
+                sys::ohbf_load_buffer(data.as_ptr().cast(), data.len(), &self.raw, out)
+            })
+        })
+    }
+
+    /// [`Filter::read_from`] with these options.
+    pub fn read_from<R: Read>(&self, reader: R) -> Result<Filter<M>> {
+        Filter::create(|out| {
+            Stream::run(reader, |context| {
+                // SAFETY: `context` is the `Stream<R>` that the callback expects.
+                unsafe { sys::ohbf_load_stream(Stream::<R>::read, context, &self.raw, out) }
+            })
+        })
+    }
+}
+
+/// Leaves out the seed, which may be a secret.
+impl<M: Mode> fmt::Debug for Options<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("layout", &Layout::from_raw(self.raw.layout))
+            .field("hash", &Hash::from_raw(self.raw.hash))
+            .field("blocks", &self.raw.blocks)
+            .field("concurrent", &(self.raw.flags & sys::OHBF_CONCURRENT != 0))
+            .field("skip_checksum", &(self.raw.flags & sys::OHBF_SKIP_CHECKSUM != 0))
+            .finish_non_exhaustive()
+    }
+}

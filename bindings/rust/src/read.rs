@@ -1,0 +1,185 @@
+//! The calls that only read a filter, which are the same in either mode.
+
+use crate::error::{Result, buffer, check, require};
+use crate::key::View;
+use crate::{Batch, Filter, Key, Mode, batch, sys};
+
+/// # Lookups
+impl<M: Mode> Filter<M> {
+    /// Whether the key may have been inserted. It is never false for a key that was.
+    #[must_use]
+    #[track_caller]
+    pub fn contains(&self, key: impl Key) -> bool {
+        let f = self.handle();
+        let answer = match key.view() {
+            // SAFETY: the pointer and the length are those of one slice.
+            View::Bytes(key) => unsafe { sys::ohbf_contains(f, key.as_ptr().cast(), key.len()) },
+            // SAFETY: the handle is live.
+            View::Integer(key) => unsafe { sys::ohbf_contains_u64(f, key) },
+        };
+        require(answer) != 0
+    }
+
+    /// [`contains`](Self::contains) for a filter with a [`Hash::External`](crate::Hash::External).
+    #[must_use]
+    #[track_caller]
+    pub fn contains_hash(&self, lanes: &[u64]) -> bool {
+        // SAFETY: the pointer and the length are those of one slice.
+        require(unsafe { sys::ohbf_contains_hash(self.handle(), lanes.as_ptr(), lanes.len()) }) != 0
+    }
+
+    /// What [`contains`](Self::contains) says of each key.
+    pub fn contains_many(&self, keys: impl Batch) -> Result<Vec<bool>> {
+        let mut out = buffer(keys.count() as u64)?;
+        self.contains_many_into(keys, &mut out)?;
+        Ok(out)
+    }
+
+    /// [`contains_many`](Self::contains_many) without allocating. The answers go to
+    /// the start of `out`, and it is an error if they do not fit.
+    pub fn contains_many_into(&self, keys: impl Batch, out: &mut [bool]) -> Result<()> {
+        // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
+        batch::answer(keys, out, |keys, out| unsafe {
+            sys::ohbf_contains_many(self.handle(), keys, out)
+        })
+    }
+}
+
+/// # Counts
+///
+/// [`fill_ratio`](Self::fill_ratio), [`current_fp_rate`](Self::current_fp_rate) and
+/// [`approx_count`](Self::approx_count) read every bit, so duplicates and unions do
+/// not distort them. Beside concurrent inserts, each lies between its values at the
+/// start and the end of the call.
+impl<M: Mode> Filter<M> {
+    /// The number of inserts, duplicates included, up to 2⁶³ − 1. A test-and-insert
+    /// counts only when it reports its key as new.
+    #[track_caller]
+    pub fn len(&self) -> u64 {
+        self.measure(sys::ohbf_len)
+    }
+
+    /// Whether [`len`](Self::len) is 0.
+    #[track_caller]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The false-positive rate that the layout's formula predicts at [`len`](Self::len).
+    #[track_caller]
+    pub fn expected_fp_rate(&self) -> f64 {
+        self.measure(sys::ohbf_expected_fp_rate)
+    }
+
+    /// The share of the partitions' bits that are set: about one half at capacity.
+    #[track_caller]
+    pub fn fill_ratio(&self) -> f64 {
+        self.measure(sys::ohbf_fill_ratio)
+    }
+
+    /// The chance that a key never inserted is reported present.
+    #[track_caller]
+    pub fn current_fp_rate(&self) -> f64 {
+        self.measure(sys::ohbf_current_fp_rate)
+    }
+
+    /// Estimates the number of distinct keys. It is infinite when every bit is set,
+    /// and too high after an intersection.
+    #[track_caller]
+    pub fn approx_count(&self) -> f64 {
+        self.measure(sys::ohbf_approx_count)
+    }
+
+    /// Calls a function of [`sys`] that reads a filter and stores one number.
+    #[track_caller]
+    pub(crate) fn measure<T: Default>(
+        &self,
+        get: unsafe extern "C" fn(*const sys::ohbf_filter, *mut T) -> sys::ohbf_status,
+    ) -> T {
+        let mut value = T::default();
+        // SAFETY: the handle and `value` are live.
+        require(unsafe { get(self.handle(), &mut value) });
+        value
+    }
+}
+
+/// # Looking inside
+impl<M: Mode> Filter<M> {
+    /// The key's bit in each partition, counted from the partition's start. In the
+    /// blocked layout they lie in the key's [`block`](Self::block).
+    #[track_caller]
+    pub fn positions(&self, key: impl Key) -> Vec<u64> {
+        self.locate(key).0
+    }
+
+    /// The index of the key's block, or 0 for the partitioned layout.
+    #[track_caller]
+    pub fn block(&self, key: impl Key) -> u64 {
+        self.locate(key).1
+    }
+
+    /// [`positions`](Self::positions) for a filter with a [`Hash::External`](crate::Hash::External).
+    #[track_caller]
+    pub fn positions_hash(&self, lanes: &[u64]) -> Vec<u64> {
+        self.locate_hash(lanes).0
+    }
+
+    /// [`block`](Self::block) for a filter with a [`Hash::External`](crate::Hash::External).
+    #[track_caller]
+    pub fn block_hash(&self, lanes: &[u64]) -> u64 {
+        self.locate_hash(lanes).1
+    }
+
+    /// A copy of the bit array. Bit `i` is bit `i % 8` of byte `i / 8`.
+    pub fn bits(&self) -> Result<Vec<u8>> {
+        let mut bits = buffer(self.byte_count())?;
+        self.read_bits(0, &mut bits)?;
+        Ok(bits)
+    }
+
+    /// Fills `out` with part of the [`bits`](Self::bits), from byte `offset` on.
+    pub fn read_bits(&self, offset: u64, out: &mut [u8]) -> Result<()> {
+        // SAFETY: the pointer and the length are those of one slice.
+        check(unsafe {
+            sys::ohbf_read_bits(self.handle(), offset, out.as_mut_ptr().cast(), out.len())
+        })
+    }
+
+    #[track_caller]
+    fn locate(&self, key: impl Key) -> (Vec<u64>, u64) {
+        let key = match key.view() {
+            View::Bytes(key) => key,
+            View::Integer(key) => &key.to_le_bytes(),
+        };
+        let (f, mut out, mut block) = (self.handle(), vec![0; self.sizes().len()], 0);
+        // SAFETY: each pointer comes with the length of its slice.
+        require(unsafe {
+            sys::ohbf_positions(
+                f,
+                key.as_ptr().cast(),
+                key.len(),
+                out.as_mut_ptr(),
+                out.len(),
+                &mut block,
+            )
+        });
+        (out, block)
+    }
+
+    #[track_caller]
+    fn locate_hash(&self, lanes: &[u64]) -> (Vec<u64>, u64) {
+        let (f, mut out, mut block) = (self.handle(), vec![0; self.sizes().len()], 0);
+        // SAFETY: each pointer comes with the length of its slice.
+        require(unsafe {
+            sys::ohbf_positions_hash(
+                f,
+                lanes.as_ptr(),
+                lanes.len(),
+                out.as_mut_ptr(),
+                out.len(),
+                &mut block,
+            )
+        });
+        (out, block)
+    }
+}

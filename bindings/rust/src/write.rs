@@ -1,0 +1,187 @@
+//! The calls that change a filter. The modes differ only in how they borrow it.
+
+use crate::batch::{self, PIECE};
+use crate::error::{Result, buffer, check, or_panic, require};
+use crate::key::View;
+use crate::{Batch, Concurrent, Filter, Key, Keys, Mode, Plain, sys};
+
+/// Defines the writes for one mode. The library takes one writer at a time unless
+/// the handle is concurrent, and `$this` is the borrow that guarantees as much.
+macro_rules! writes {
+    ($(#[$doc:meta])* $mode:ty, $this:ty) => {
+        $(#[$doc])*
+        #[allow(clippy::needless_arbitrary_self_type)]
+        impl Filter<$mode> {
+            /// Inserts a key.
+            #[track_caller]
+            pub fn insert(self: $this, key: impl Key) {
+                let f = self.handle();
+                require(match key.view() {
+                    // SAFETY: the pointer and the length are those of one slice.
+                    View::Bytes(key) => unsafe { sys::ohbf_add(f, key.as_ptr().cast(), key.len()) },
+                    // SAFETY: the handle is live.
+                    View::Integer(key) => unsafe { sys::ohbf_add_u64(f, key) },
+                });
+            }
+
+            /// Inserts a key, and returns `true` if it was there already. That is the
+            /// opposite of what `HashSet::insert` returns.
+            #[track_caller]
+            pub fn test_and_insert(self: $this, key: impl Key) -> bool {
+                let (f, mut seen) = (self.handle(), false);
+                require(match key.view() {
+                    // SAFETY: the pointer and the length are those of one slice.
+                    View::Bytes(key) => unsafe {
+                        sys::ohbf_test_and_add(f, key.as_ptr().cast(), key.len(), &mut seen)
+                    },
+                    // SAFETY: the handle and `seen` are live.
+                    View::Integer(key) => unsafe { sys::ohbf_test_and_add_u64(f, key, &mut seen) },
+                });
+                seen
+            }
+
+            /// `insert` for a filter with a [`Hash::External`](crate::Hash::External).
+            #[track_caller]
+            pub fn insert_hash(self: $this, lanes: &[u64]) {
+                // SAFETY: the pointer and the length are those of one slice.
+                require(unsafe { sys::ohbf_add_hash(self.handle(), lanes.as_ptr(), lanes.len()) });
+            }
+
+            /// `test_and_insert` for a filter with a [`Hash::External`](crate::Hash::External).
+            #[track_caller]
+            pub fn test_and_insert_hash(self: $this, lanes: &[u64]) -> bool {
+                let (f, mut seen) = (self.handle(), false);
+                // SAFETY: the pointer and the length are those of one slice.
+                require(unsafe {
+                    sys::ohbf_test_and_add_hash(f, lanes.as_ptr(), lanes.len(), &mut seen)
+                });
+                seen
+            }
+
+            /// Inserts a batch of keys.
+            pub fn insert_many(self: $this, keys: impl Batch) -> Result<()> {
+                keys.feed(|piece| add(self.handle(), piece))
+            }
+
+            /// What `test_and_insert` returns for each key, taken in order: the second
+            /// of two equal keys was there already.
+            pub fn test_and_insert_many(self: $this, keys: impl Batch) -> Result<Vec<bool>> {
+                let mut out = buffer(keys.count() as u64)?;
+                self.test_and_insert_many_into(keys, &mut out)?;
+                Ok(out)
+            }
+
+            /// `test_and_insert_many` without allocating. The answers go to the start
+            /// of `out`, and it is an error if they do not fit.
+            pub fn test_and_insert_many_into(
+                self: $this,
+                keys: impl Batch,
+                out: &mut [bool],
+            ) -> Result<()> {
+                // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
+                batch::answer(keys, out, |keys, out| unsafe {
+                    sys::ohbf_test_and_add_many(self.handle(), keys, out)
+                })
+            }
+
+            /// Inserts the keys of `other`, and adds its `len`.
+            ///
+            /// If the two differ in layout, hash, seed, sizes or blocks, the error names
+            /// the difference and neither changes. Beside concurrent inserts, `self`
+            /// loses no key and gains at least those that `other` had at the start.
+            pub fn union<N: Mode>(self: $this, other: &Filter<N>) -> Result<()> {
+                // SAFETY: both handles are live.
+                check(unsafe { sys::ohbf_union(self.handle(), other.handle()) })
+            }
+
+            /// Keeps the bits that `other` also has, and the smaller `len`.
+            ///
+            /// The two must agree as for `union`. Beside concurrent inserts, `self`
+            /// keeps every key that both had at the start.
+            pub fn intersect<N: Mode>(self: $this, other: &Filter<N>) -> Result<()> {
+                // SAFETY: both handles are live.
+                check(unsafe { sys::ohbf_intersect(self.handle(), other.handle()) })
+            }
+
+            /// Removes every key. One that is inserted meanwhile may or may not remain.
+            #[track_caller]
+            pub fn clear(self: $this) {
+                // SAFETY: the handle is live.
+                require(unsafe { sys::ohbf_clear(self.handle()) });
+            }
+        }
+    };
+}
+
+writes!(
+    /// # Writing
+    Plain, &mut Self
+);
+writes!(
+    /// # Writing from several threads
+    Concurrent, &Self
+);
+
+/// Inserts the keys in batches, in constant memory.
+impl<M: Mode, K: Key> Extend<K> for Filter<M> {
+    #[track_caller]
+    fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
+        or_panic(Pending::insert_all(self.handle(), keys));
+    }
+}
+
+/// Inserts the keys in batches, so other threads may not see one until the call returns.
+impl<K: Key> Extend<K> for &Filter<Concurrent> {
+    #[track_caller]
+    fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
+        or_panic(Pending::insert_all(self.handle(), keys));
+    }
+}
+
+/// The caller has a borrow of `f` that allows writes.
+fn add(f: *mut sys::ohbf_filter, keys: Keys<'_>) -> Result<()> {
+    // SAFETY: the handle is live, and `keys` describes borrowed memory.
+    check(unsafe { sys::ohbf_add_many(f, &keys.raw) })
+}
+
+/// Keys that have left an iterator and not yet reached the filter.
+struct Pending<K: Key> {
+    f: *mut sys::ohbf_filter,
+    keys: Vec<K>,
+    bytes: usize,
+}
+
+impl<K: Key> Pending<K> {
+    /// Bounds the memory that long, owned keys hold while they wait.
+    const MAX_BYTES: usize = 1 << 20;
+
+    fn insert_all(f: *mut sys::ohbf_filter, keys: impl IntoIterator<Item = K>) -> Result<()> {
+        let mut pending = Self { f, keys: Vec::new(), bytes: 0 };
+        for key in keys {
+            if let View::Bytes(bytes) = key.view() {
+                pending.bytes += bytes.len();
+            }
+            pending.keys.push(key);
+            if pending.keys.len() == PIECE || pending.bytes >= Self::MAX_BYTES {
+                pending.flush()?;
+            }
+        }
+        pending.flush()
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let result = batch::feed_list(&self.keys, |piece| add(self.f, piece));
+        self.keys.clear();
+        self.bytes = 0;
+        result
+    }
+}
+
+/// If the iterator panics, the keys that it gave before are still inserted.
+impl<K: Key> Drop for Pending<K> {
+    fn drop(&mut self) {
+        if !self.keys.is_empty() {
+            let _ = self.flush(); // a panic is already under way
+        }
+    }
+}
