@@ -23,6 +23,7 @@ type Hasher struct {
 	size   int
 	seed   uint64
 	states sync.Pool
+	vectors
 }
 
 // state is what one call needs. Whatever is passed to hash.Hash escapes to the
@@ -48,6 +49,7 @@ func New(size int, seed uint64) *Hasher {
 		}
 		return &state{hash: digest}
 	}
+	h.prepareVectors()
 	return h
 }
 
@@ -75,7 +77,7 @@ func (h *Hasher) Sum(dst *[MaxLanes]uint64, key []byte) []uint64 {
 // SumMany hashes n of the batch's keys, from start on. Lane j of key start+i
 // goes to dst[j*n+i].
 func (h *Hasher) SumMany(dst []uint64, batch *keys.Batch, start, n int) {
-	for i := range n {
+	for i := h.sumVectors(dst, batch, start, n); i < n; i++ {
 		h.sumInto(dst[i:], n, batch, start+i)
 	}
 }

@@ -2,7 +2,7 @@ package blocked
 
 import "sync/atomic"
 
-// Run is the most hashes that one batch call takes.
+// Run is the most hashes that one batch call takes; it needs at least one.
 const Run = 128
 
 // Hashes holds a run. While a batch call probes one run it prefetches the

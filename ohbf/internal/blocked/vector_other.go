@@ -1,8 +1,10 @@
+//go:build !amd64 || purego
+
 package blocked
 
 type vectors struct{}
 
-func (a *Array) prepareVectors() {}
+func (a *Array) prepareVectors() { a.vectors = vectors{} }
 
 // Add sets the hash's bits.
 func (a *Array) Add(hash uint64) { a.addPortable(hash) }

@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package partitioned
 
 func (a *Array) prefetch(start uint64, positions []uint64) { a.prefetchPortable(start, positions) }

@@ -12,7 +12,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ohbf/ohbf/internal/kernel"
-	"github.com/ohbf/ohbf/ohbf/internal/keys"
 )
 
 // Hasher hashes with one seed.
@@ -69,17 +68,4 @@ func (h *Hasher) upTo16(first, last, length uint64) uint64 {
 	x := length + bits.ReverseBytes64(first) + last + (high ^ low)
 	x = (x ^ x>>37) * 0x165667919e3779f9
 	return x ^ x>>32
-}
-
-// SumMany fills dst with the hashes of the batch's keys from start on.
-func (h *Hasher) SumMany(dst []uint64, batch *keys.Batch, start int) {
-	if batch.Kind == keys.Integers {
-		for i, key := range batch.Words[start:][:len(dst)] {
-			dst[i] = h.SumUint64(key)
-		}
-		return
-	}
-	for i := range dst {
-		dst[i] = h.Sum(batch.At(start + i))
-	}
 }

@@ -1,0 +1,34 @@
+//go:build !purego
+
+package fastmod
+
+import "github.com/ohbf/ohbf/internal/kernel"
+
+// The kernels are fold with a shorter fraction, so they take smaller divisors.
+// Each fills dst, which is a whole number of vectors and not empty.
+
+//go:noescape
+func foldAVX512(d *Divisor, dst []uint64, src *uint64, lanes uint8, stride int)
+
+//go:noescape
+func foldAVX2(d *Divisor, dst []uint64, src *uint64, lanes uint8, stride int)
+
+// reduceVectors fills as much of dst as vectors can, and returns how much.
+func (d *Divisor) reduceVectors(dst, src []uint64, lanes, stride int) int {
+	if lanes > foldLanes || d.m >= 1<<40 {
+		return 0
+	}
+	// A kernel is exact while m times its worst error is less than one.
+	n := 0
+	switch width := uint64(lanes); {
+	case d.level == kernel.AVX512 && d.m*width*(1<<12+2) < 1<<52:
+		if n = len(dst) &^ 7; n > 0 {
+			foldAVX512(d, dst[:n], &src[0], uint8(lanes), stride)
+		}
+	case d.level >= kernel.AVX2 && d.m*(2*width+1) < 1<<32:
+		if n = len(dst) &^ 3; n > 0 {
+			foldAVX2(d, dst[:n], &src[0], uint8(lanes), stride)
+		}
+	}
+	return n
+}

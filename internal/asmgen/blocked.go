@@ -1,0 +1,118 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The blocked kernels read a table; ohbf/internal/blocked/table_amd64.go says
+// what is in it. Each has a variant for every shape of table.
+
+type operation string
+
+const (
+	add        operation = "add"
+	contains   operation = "contains"
+	testAndAdd operation = "testAndAdd"
+)
+
+// prober is one instruction set's way to work on a block.
+type prober interface {
+	// variants lists the table's possible values of finds or marks.
+	variants(o operation) []int
+	// prepare sets up a variant, and returns what emits the work for one hash.
+	// That leaves the zero flag set if the hash was present. In a loop, prepare
+	// keeps constants in registers; otherwise the work reads them from the table.
+	prepare(o operation, variant int, table reg.Register, inLoop bool) func(hash, block mem)
+	leave()
+}
+
+func genBlocked(g *gen) {
+	for _, set := range []struct {
+		name string
+		prober
+	}{{"AVX512", &probe512{gen: g}}, {"AVX2", &probe256{gen: g}}} {
+		for _, o := range []operation{add, contains, testAndAdd} {
+			g.single(o, set.name, set.prober)
+			g.batch(o, set.name, set.prober)
+		}
+	}
+
+	g.function("prefetchBlocks", "func(t *byte, hashes []uint64)")
+	table := g.argument("t")
+	hashes, n := g.slice("hashes")
+	base := g.loadGeometry(table)
+	g.loop(n, 1, func(i reg.Register) { g.PREFETCHT0(g.blockOf(base, element(hashes, i, 8))) })
+	g.RET()
+}
+
+func (o operation) selector(table reg.Register) mem {
+	if o == contains {
+		return field(table, "table_finds")
+	}
+	return field(table, "table_marks")
+}
+
+// loadGeometry returns the array's address, and leaves its blocks in DX.
+func (g *gen) loadGeometry(table reg.Register) reg.Register {
+	base := g.GP64()
+	g.MOVQ(field(table, "table_base"), base)
+	g.MOVQ(field(table, "table_blocks"), reg.RDX)
+	return base
+}
+
+func (g *gen) blockOf(base reg.Register, hash mem) mem {
+	offset := g.GP64()
+	g.MULXQ(hash, offset, offset) // the high half wins
+	g.SHLQ(u8(6), offset)
+	return element(base, offset, 1)
+}
+
+func (g *gen) single(o operation, suffix string, p prober) {
+	signature := "func(t *byte, hash uint64)"
+	if o != add {
+		signature += " bool"
+	}
+	g.function(string(o)+suffix, signature)
+	table := g.argument("t")
+	hash, _ := g.Param("hash").Resolve()
+	block := g.blockOf(g.loadGeometry(table), hash.Addr)
+	g.choose(o.selector(table), p.variants(o), func(variant int) {
+		p.prepare(o, variant, table, false)(hash.Addr, block)
+		if o != add {
+			result, _ := g.ReturnIndex(0).Resolve()
+			g.SETEQ(result.Addr)
+		}
+		p.leave()
+	})
+}
+
+func (g *gen) batch(o operation, suffix string, p prober) {
+	var out reg.Register
+	if o == add {
+		g.function("addMany"+suffix, "func(t *byte, hashes []uint64, next *uint64)")
+	} else {
+		g.function(string(o)+"Many"+suffix, "func(t *byte, hashes []uint64, next *uint64, out *bool)")
+		out = g.argument("out")
+	}
+	table, next := g.argument("t"), g.argument("next")
+	hashes, n := g.slice("hashes")
+	base := g.loadGeometry(table)
+	g.choose(o.selector(table), p.variants(o), func(variant int) {
+		probe := p.prepare(o, variant, table, true)
+		g.choose(field(table, "table_far"), []int{0, 1}, func(far int) {
+			g.loop(n, 1, func(i reg.Register) {
+				[]func(op){g.PREFETCHT0, g.PREFETCHT1}[far](g.blockOf(base, element(next, i, 8)))
+				probe(element(hashes, i, 8), g.blockOf(base, element(hashes, i, 8)))
+				if o != add {
+					g.SETEQ(element(out, i, 1))
+				}
+			})
+			p.leave()
+		})
+	})
+}
+
+// groupRow addresses row r of group i of a table's find or mark.
+func groupRow(table reg.Register, name string, i, r int) mem {
+	return field(table, name).Offset(192*i + 64*r)
+}

@@ -1,0 +1,170 @@
+package main
+
+import "github.com/mmcloughlin/avo/reg"
+
+// probe256 works in 32-bit lanes, on the two halves of a block.
+type probe256 struct {
+	*gen
+	spare int // registers left for constants
+}
+
+// permuted is the variant of marks that spreads find's bits over the block.
+const permuted = 1
+
+func (p *probe256) variants(o operation) []int {
+	if o == contains {
+		return []int{1, 2}
+	}
+	return []int{permuted, 2, 3}
+}
+
+func (p *probe256) hold(from mem) op {
+	if p.spare == 0 {
+		return from
+	}
+	p.spare--
+	y := p.YMM()
+	p.VMOVDQU(from, y)
+	return y
+}
+
+func (p *probe256) register(from mem) reg.VecVirtual {
+	y := p.YMM()
+	p.VMOVDQU(from, y)
+	return y
+}
+
+// remainders prepares a group, and returns what emits start + hash mod size.
+func (p *probe256) remainders(table reg.Register, name string, i int, bias op) func(hash reg.VecVirtual) reg.VecVirtual {
+	first := groupRow(table, name, i, 0)
+	whole, rest, size, start := p.hold(first), p.hold(first.Offset(32)), p.hold(first.Offset(64)), p.hold(first.Offset(96))
+	return func(hash reg.VecVirtual) reg.VecVirtual {
+		x, correction := p.YMM(), p.YMM()
+		p.VPMULLD(whole, hash, x)
+		p.VPMULHUW(rest, hash, correction)
+		p.VPADDD(bias, correction, correction)
+		p.VPADDD(correction, x, x)
+		p.VPMULHUW(size, x, x)
+		p.VPSRLD(u8(16), x, x)
+		p.VPADDD(start, x, x)
+		return x
+	}
+}
+
+func (p *probe256) prepare(o operation, variant int, table reg.Register, inLoop bool) func(hash, block mem) {
+	if p.spare = 0; inLoop {
+		p.spare = 6
+	}
+	bias := p.hold(field(table, "table_bias"))
+	var work func(hash reg.VecVirtual, block mem)
+	if o == contains {
+		work = p.find(variant, table, bias)
+	} else {
+		work = p.mark(o, variant, table, bias)
+	}
+	return func(hash, block mem) {
+		x := p.YMM()
+		p.VPBROADCASTD(hash, x)
+		work(x, block)
+	}
+}
+
+func (p *probe256) find(groups int, table reg.Register, bias op) func(hash reg.VecVirtual, block mem) {
+	var each []func(reg.VecVirtual) reg.VecVirtual
+	for i := range groups {
+		each = append(each, p.remainders(table, "table_find", i, bias))
+	}
+	low5 := p.hold(field(table, "table_low5"))
+	return func(hash reg.VecVirtual, block mem) {
+		var all reg.VecVirtual
+		for _, remainders := range each {
+			bit, low, high := remainders(hash), p.YMM(), p.YMM()
+			p.VPSRLD(u8(5), bit, high)
+			p.VPERMD(block, high, low)
+			p.VPERMD(block.Offset(32), high, high)
+			half := p.YMM()
+			p.VPSLLD(u8(23), bit, half)
+			p.VBLENDVPS(half, high, low, low)
+			p.VPANDN(low5, bit, bit)
+			p.VPSLLVD(bit, low, low) // the partition's bit is now the sign
+			if all != nil {
+				p.VPAND(all, low, low)
+			}
+			all = low
+		}
+		signs := p.GP32()
+		p.VMOVMSKPS(all, signs)
+		p.CMPB(signs.As8(), u8(0xff))
+	}
+}
+
+func (p *probe256) mark(o operation, variant int, table reg.Register, bias op) func(hash reg.VecVirtual, block mem) {
+	one := p.register(field(table, "table_ones"))
+	counts, rounds := p.permutedCounts, 2
+	if variant != permuted {
+		counts, rounds = p.directCounts, variant
+	}
+	begin := counts(rounds, table, bias)
+	return func(hash reg.VecVirtual, block mem) {
+		count := begin(hash)
+		var missing reg.VecVirtual
+		for half := range 2 {
+			var mask reg.VecVirtual
+			for round := range rounds {
+				bit := count(half, round)
+				p.VPSLLVD(bit, one, bit) // a count outside the lane's word shifts the bit away
+				if mask != nil {
+					p.VPOR(mask, bit, bit)
+				}
+				mask = bit
+			}
+			var old op = block.Offset(32 * half)
+			if o == testAndAdd {
+				old = p.register(block.Offset(32 * half))
+				absent := p.YMM()
+				p.VPANDN(mask, old, absent)
+				if missing != nil {
+					p.VPOR(missing, absent, absent)
+				}
+				missing = absent
+			}
+			p.VPOR(old, mask, mask)
+			p.VMOVDQA(mask, block.Offset(32*half))
+		}
+		if o == testAndAdd {
+			p.VPTEST(missing, missing)
+		}
+	}
+}
+
+// shiftCounts, given a hash, returns what emits one round's shift counts for one
+// half of the block.
+type shiftCounts func(hash reg.VecVirtual) func(half, round int) reg.VecVirtual
+
+func (p *probe256) directCounts(rounds int, table reg.Register, bias op) shiftCounts {
+	var each []func(reg.VecVirtual) reg.VecVirtual
+	for i := range 2 * rounds {
+		each = append(each, p.remainders(table, "table_mark", i, bias))
+	}
+	return func(hash reg.VecVirtual) func(half, round int) reg.VecVirtual {
+		return func(half, round int) reg.VecVirtual { return each[2*round+half](hash) }
+	}
+}
+
+func (p *probe256) permutedCounts(rounds int, table reg.Register, bias op) shiftCounts {
+	p.spare = min(p.spare, 3)
+	remainders := p.remainders(table, "table_find", 0, bias)
+	var sources []reg.VecVirtual
+	for i := range 2 * rounds {
+		sources = append(sources, p.register(field(table, "table_sources").Offset(32*i)))
+	}
+	return func(hash reg.VecVirtual) func(half, round int) reg.VecVirtual {
+		bits := remainders(hash)
+		return func(half, round int) reg.VecVirtual {
+			count := p.YMM()
+			p.VPERMD(bits, sources[2*round+half], count)
+			p.VPSUBD(field(table, "table_wordStarts").Offset(32*half), count, count)
+			return count
+		}
+	}
+}

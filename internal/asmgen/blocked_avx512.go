@@ -1,0 +1,98 @@
+package main
+
+import "github.com/mmcloughlin/avo/reg"
+
+// probe512 uses only Z16 and up, which need no VZEROUPPER afterwards.
+type probe512 struct {
+	*gen
+	free []reg.VecPhysical
+}
+
+// The working registers; the rest hold constants.
+var (
+	zHash, zFraction, zBit, zMask = reg.Z16, reg.Z17, reg.Z18, reg.Z19
+	zConstants                    = []reg.VecPhysical{
+		reg.Z20, reg.Z21, reg.Z22, reg.Z23, reg.Z24, reg.Z25, reg.Z26, reg.Z27, reg.Z28, reg.Z29, reg.Z30, reg.Z31,
+	}
+)
+
+func (p *probe512) variants(o operation) []int {
+	if o == contains {
+		return []int{1, 2}
+	}
+	return []int{2, 3, 4}
+}
+
+func (p *probe512) leave() { p.RET() }
+
+func (p *probe512) load(from mem) reg.VecPhysical {
+	z := p.free[0]
+	p.free = p.free[1:]
+	p.VMOVDQU64(from, z)
+	return z
+}
+
+func (p *probe512) prepare(o operation, variant int, table reg.Register, inLoop bool) func(hash, block mem) {
+	p.free = zConstants
+	hold := func(from mem) op {
+		if inLoop && len(p.free) > 0 {
+			return p.load(from)
+		}
+		return from
+	}
+	one := p.load(field(table, "table_ones"))
+	name := map[bool]string{true: "table_find", false: "table_mark"}[o == contains]
+	groups := make([][3]op, variant)
+	for i := range groups {
+		for r := range groups[i] {
+			groups[i][r] = hold(groupRow(table, name, i, r))
+		}
+	}
+	p.KMOVW(field(table, "table_lowHalves"), reg.K1)
+
+	return func(hash, block mem) {
+		p.VPBROADCASTD_Z(hash, reg.K1, zHash)
+		for i, group := range groups {
+			// zBit = start + hash mod size. The table's reciprocal is one short,
+			// because the sum starts from the hash and not from zero.
+			bit, fraction := zBit, zHash
+			if i == 0 {
+				bit = zMask
+			}
+			if i < len(groups)-1 {
+				fraction = zFraction
+				p.VMOVDQA64(zHash, fraction)
+			}
+			p.VPMADD52LUQ(group[0], zHash, fraction)
+			p.VMOVDQU64(group[2], bit)
+			p.VPMADD52HUQ(group[1], fraction, bit)
+			if o == contains { // move each partition's bit to the bottom of its lane
+				p.VPSRLQ(u8(6), bit, zFraction)
+				p.VPERMQ(block, zFraction, zFraction)
+				p.VPRORVQ(bit, zFraction, bit)
+			} else { // a count outside the lane's word shifts the bit away
+				p.VPSLLVQ(bit, one, bit)
+			}
+			switch {
+			case i > 0 && o == contains:
+				p.VPANDQ(bit, zMask, zMask)
+			case i > 0 && (o != add || i < len(groups)-1):
+				p.VPORQ(bit, zMask, zMask)
+			}
+		}
+		switch o {
+		case contains:
+			p.VPTESTNMQ(one, zMask, reg.K2)
+			p.KORTESTB(reg.K2, reg.K2)
+		case add:
+			p.VPTERNLOGQ(u8(0xfe), block, zBit, zMask)
+			p.VMOVDQA64(zMask, block)
+		case testAndAdd:
+			p.VMOVDQA64(block, zBit)
+			p.VPORQ(zBit, zMask, zMask)
+			p.VMOVDQA64(zMask, block)
+			p.VPCMPQ(u8(4), zBit, zMask, reg.K2) // not equal
+			p.KORTESTB(reg.K2, reg.K2)
+		}
+	}
+}

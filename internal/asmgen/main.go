@@ -1,0 +1,152 @@
+// Command asmgen writes the amd64 kernels. It is a module of its own, so that
+// users of ohbf do not depend on avo.
+//
+// usage: asmgen ROOT
+//
+// The kernels' Go declarations are written by hand beside their callers, where
+// go vet checks them against the assembly. Fields of Go structs are addressed
+// by their names in go_asm.h.
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/mmcloughlin/avo/printer"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+var packages = map[string]func(g *gen){
+	"fastmod":                   genFastmod,
+	"ohbf/internal/blake":       genBlake,
+	"ohbf/internal/blocked":     genBlocked,
+	"ohbf/internal/partitioned": genPartitioned,
+	"ohbf/internal/xxh":         genXXH,
+}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 2 {
+		log.Fatal("usage: asmgen ROOT")
+	}
+	for dir, generate := range packages {
+		if err := write(filepath.Join(os.Args[1], dir, "vector_amd64.s"), generate); err != nil {
+			log.Fatalf("%s: %v", dir, err)
+		}
+	}
+}
+
+func write(path string, generate func(g *gen)) error {
+	g := &gen{Context: build.NewContext()}
+	g.ConstraintExpr("!purego")
+	generate(g)
+	file, err := g.Result()
+	if err != nil {
+		return err
+	}
+	file.Includes = append(file.Includes, "go_asm.h")
+	if err := pass.Compile.Execute(file); err != nil {
+		return err
+	}
+	text, err := printer.NewGoAsm(printer.Config{Name: "internal/asmgen"}).Print(file)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, text, 0o644)
+}
+
+type (
+	op  = operand.Op
+	mem = operand.Mem
+	u8  = operand.U8
+)
+
+// gen is avo's context with the habits that all the kernels share.
+type gen struct {
+	*build.Context
+	labels int
+}
+
+func (g *gen) function(name, signature string) {
+	g.Function(name)
+	g.Attributes(attr.NOSPLIT)
+	g.SignatureExpr(signature)
+	g.labels = 0
+}
+
+func (g *gen) argument(name string) reg.Register { return g.Load(g.Param(name), g.GP64()) }
+
+func (g *gen) slice(name string) (base, length reg.Register) {
+	return g.Load(g.Param(name).Base(), g.GP64()), g.Load(g.Param(name).Len(), g.GP64())
+}
+
+func (g *gen) newLabel(name string) operand.LabelRef {
+	g.labels++
+	return operand.LabelRef(fmt.Sprintf("%s%d", name, g.labels))
+}
+
+func (g *gen) place(label operand.LabelRef) { g.Label(string(label)) }
+
+// loop runs body for i = 0, step, ... while i < n, and at least once.
+func (g *gen) loop(n op, step int, body func(i reg.Register)) {
+	i, top := g.GP64(), g.newLabel("loop")
+	g.XORL(i.As32(), i.As32())
+	g.place(top)
+	body(i)
+	g.ADDQ(operand.U32(step), i)
+	g.CMPQ(i, n)
+	g.JB(top)
+}
+
+// choose runs the case whose number is in selector, a byte. Cases must return.
+func (g *gen) choose(selector op, cases []int, body func(value int)) {
+	for _, value := range cases[:len(cases)-1] {
+		other := g.newLabel("other")
+		g.CMPB(selector, u8(value))
+		g.JNE(other)
+		body(value)
+		g.place(other)
+	}
+	body(cases[len(cases)-1])
+}
+
+// constant broadcasts a 64-bit value into a vector register.
+func (g *gen) constant(value uint64, into reg.VecVirtual) reg.VecVirtual {
+	scalar := g.GP64()
+	g.MOVQ(operand.U64(value), scalar)
+	g.VMOVQ(scalar, into.AsX())
+	g.VPBROADCASTQ(into.AsX(), into)
+	return into
+}
+
+// data declares read-only words and returns their address.
+func (g *gen) data(name string, words ...uint64) mem {
+	address := g.StaticGlobal(name)
+	g.DataAttributes(attr.RODATA | attr.NOPTR)
+	for _, word := range words {
+		g.AppendDatum(operand.U64(word))
+	}
+	return address
+}
+
+func (g *gen) leave() {
+	g.VZEROUPPER()
+	g.RET()
+}
+
+func at(base reg.Register) mem { return mem{Base: base} }
+
+func element(base, index reg.Register, size uint8) mem {
+	return mem{Base: base, Index: index, Scale: size}
+}
+
+// field addresses a Go struct's field, named as type_field.
+func field(base reg.Register, name string) mem {
+	return mem{Base: base, Symbol: operand.Symbol{Name: name}}
+}

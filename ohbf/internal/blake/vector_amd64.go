@@ -1,0 +1,198 @@
+//go:build !purego
+
+package blake
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+
+	"golang.org/x/crypto/blake2b"
+
+	"github.com/ohbf/ohbf/internal/kernel"
+	"github.com/ohbf/ohbf/ohbf/internal/keys"
+)
+
+// width is the number of keys that a kernel takes.
+const width = 16
+
+// row holds one word of each key's state or message.
+type row [width]uint64
+
+type chain [8]row
+
+// block is one message block of each key. The kernels expect words first.
+type block struct {
+	words   [blake2b.BlockSize / 8]row
+	counter row // bytes hashed, this block included
+	final   row // all ones in a key's last block
+}
+
+//go:noescape
+func compressAVX512(out, in *chain, b *block)
+
+//go:noescape
+func compressAVX2(out, in *chain, b *block)
+
+type vectors struct {
+	level kernel.Level
+	// initial is the state before a key's first block, after the seed's.
+	initial *chain
+	prefix  uint64 // bytes hashed by then
+}
+
+func (h *Hasher) prepareVectors() {
+	if h.level = kernel.Active; h.level == kernel.Portable {
+		return
+	}
+	words := [8]uint64{
+		0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
+		0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
+	}
+	words[0] ^= 0x01010000 | uint64(h.size) // the parameter block
+	if h.seed != 0 {
+		words[0] ^= 8 << 8
+		h.prefix = blake2b.BlockSize
+	}
+	h.initial = new(chain)
+	var seed block
+	for lane := range width {
+		for i, word := range words {
+			h.initial[i][lane] = word
+		}
+		seed.words[0][lane], seed.counter[lane] = h.seed, h.prefix
+	}
+	if h.seed != 0 {
+		h.compress(h.initial, h.initial, &seed)
+	}
+}
+
+func (h *Hasher) compress(out, in *chain, b *block) {
+	if h.level == kernel.AVX512 {
+		compressAVX512(out, in, b)
+	} else {
+		compressAVX2(out, in, b)
+	}
+}
+
+// worthwhile is how many blocks x/crypto hashes in the time of a kernel call.
+func (h *Hasher) worthwhile() int {
+	if h.level == kernel.AVX512 {
+		return 3
+	}
+	return 6
+}
+
+// group is the scratch space for hashing up to width keys.
+type group struct {
+	block
+	state chain
+	used  int // rows of words that may not be zero
+}
+
+// sumVectors is SumMany, unless it returns 0 for the keys that it has done.
+func (h *Hasher) sumVectors(dst []uint64, batch *keys.Batch, start, n int) int {
+	if h.level == kernel.Portable {
+		return 0
+	}
+	var space [unsafe.Sizeof(group{}) + 64]byte // the stack is not aligned for vectors
+	g := (*group)(unsafe.Pointer(&space[-uintptr(unsafe.Pointer(&space))&63]))
+	var list [width][]byte
+	for i := 0; i < n; i += width {
+		members := list[:min(width, n-i)]
+		for lane := range members {
+			if batch.Kind == keys.Integers {
+				list[lane] = (*[8]byte)(unsafe.Pointer(&batch.Words[start+i+lane]))[:]
+			} else {
+				list[lane] = batch.At(start + i + lane)
+			}
+		}
+		for lane, left := 0, h.sumGroup(dst[i:], n, g, members); left != 0; lane, left = lane+1, left>>1 {
+			if left&1 != 0 {
+				h.sumInto(dst[i+lane:], n, batch, start+i+lane)
+			}
+		}
+	}
+	return n
+}
+
+// sumGroup hashes the members for as long as enough of them have blocks left.
+// It returns the set of lanes that it leaves to x/crypto, which always has the
+// seeded empty key: there, the seed's own block is the last.
+func (h *Hasher) sumGroup(dst []uint64, stride int, g *group, members [][]byte) (left uint) {
+	active := uint(1)<<len(members) - 1
+	in, lanes := h.initial, h.Lanes()
+	last := ^uint64(0) >> (-h.size & 7 * 8) // the digest's part of its last lane
+	for offset := 0; bits.OnesCount(active) >= h.worthwhile(); offset += blake2b.BlockSize {
+		ending, empty := g.load(members, offset, h.prefix)
+		ending &= active
+		h.compress(&g.state, in, &g.block)
+		in, active = &g.state, active&^ending
+		if h.seed != 0 {
+			left |= empty
+		}
+		for j := range lanes {
+			mask, out := ^uint64(0), dst[j*stride:][:len(members)]
+			if j == lanes-1 {
+				mask = last
+			}
+			if ending == 1<<width-1 && mask == ^uint64(0) {
+				*(*row)(out) = g.state[j]
+				continue
+			}
+			for lane := range out {
+				if ending>>(lane%width)&1 != 0 {
+					out[lane] = g.state[j][lane%width] & mask
+				}
+			}
+		}
+	}
+	return left | active
+}
+
+// load fills the block from each member's bytes at offset. It returns the sets
+// of lanes that have no bytes after this block, and that have none at all.
+func (g *group) load(members [][]byte, offset int, prefix uint64) (ending, empty uint) {
+	clear(g.words[:g.used])
+	used := 0
+	for lane, key := range members {
+		lane %= width
+		n := len(key) - offset
+		g.final[lane] = 0
+		if n <= blake2b.BlockSize {
+			g.final[lane] = ^uint64(0)
+			ending |= 1 << lane
+		} else {
+			n = blake2b.BlockSize
+		}
+		g.counter[lane] = prefix + uint64(offset+n)
+		if n <= 0 {
+			if len(key) == 0 {
+				empty |= 1 << lane
+			}
+			continue
+		}
+		rest, word := key[offset:offset+n], 0
+		for ; len(rest) >= 8; rest, word = rest[8:], word+1 {
+			g.words[word%16][lane] = binary.LittleEndian.Uint64(rest)
+		}
+		if len(rest) > 0 {
+			g.words[word%16][lane] = tail(key[:offset+n], len(rest))
+			word++
+		}
+		used = max(used, word)
+	}
+	g.used = used
+	return ending, empty
+}
+
+// tail returns the last n bytes of key, from 1 to 7, reading nothing outside it.
+func tail(key []byte, n int) uint64 {
+	switch {
+	case len(key) >= 8:
+		return binary.LittleEndian.Uint64(key[len(key)-8:]) >> (-n * 8 & 63)
+	case n >= 4:
+		return uint64(binary.LittleEndian.Uint32(key)) | uint64(binary.LittleEndian.Uint32(key[n-4:]))<<((n-4)*8&63)
+	}
+	return uint64(key[0]) | uint64(key[n/2])<<(n/2*8&63) | uint64(key[n-1])<<((n-1)*8&63)
+}

@@ -1,0 +1,11 @@
+//go:build !amd64 || purego
+
+package blake
+
+import "github.com/ohbf/ohbf/ohbf/internal/keys"
+
+type vectors struct{}
+
+func (h *Hasher) prepareVectors() { h.vectors = vectors{} }
+
+func (h *Hasher) sumVectors([]uint64, *keys.Batch, int, int) int { return 0 }

@@ -1,0 +1,115 @@
+//go:build !purego
+
+package blocked
+
+import (
+	"unsafe"
+
+	"github.com/ohbf/ohbf/internal/kernel"
+)
+
+// nearBytes is the size up to which blocks are prefetched into the first-level
+// cache. Past it, the second level can keep more fetches in flight.
+const nearBytes = 16 << 20
+
+// table is what the kernels know of an array.
+//
+// To find a hash, each lane works out one partition's bit and picks it from the
+// block. To mark one, each lane stands for a word of the block, and in each of a
+// few rounds works out the bit of one partition that overlaps that word.
+//
+// It has no pointers, so that the allocator aligns it to a cache line.
+type table struct {
+	find [2]group
+	mark [6]group // AVX-512: one a round. AVX2: two, for the halves of the block
+	ones [8]uint64
+
+	// AVX2 only. With at most 8 partitions and 2 rounds, marking reuses find's
+	// lanes: sources says which partition each word takes in each round and half.
+	sources    [4][8]uint32
+	wordStarts [16]uint32
+	bias, low5 [8]uint32
+
+	base      uintptr
+	blocks    uint64
+	lowHalves uint16 // AVX-512 only: the mask of the low half of each lane
+	finds     uint8  // groups in find
+	marks     uint8  // rounds in mark, or permuted
+	far       bool
+}
+
+const permuted = 1
+
+// group holds the constants of start + hash mod size, for a vector's lanes.
+type group [3][8]uint64
+
+// set512 fills a 64-bit lane, for the two IFMA instructions of partition.bit.
+func (g *group) set512(lane int, p partition, origin uint64) {
+	g[0][lane], g[1][lane], g[2][lane] = p.reciprocal-1, p.size, p.start-origin
+}
+
+// set256 fills a 32-bit lane. The fraction hash/size needs only its top 16 bits,
+// which come from the hash times ⌊2^32/size⌋ plus its high half times the next
+// 16 bits of that quotient. They fall short by under 4 units, which is the bias;
+// 4 units times a size of at most 512 is still less than one.
+func (g *group) set256(lane int, p partition, origin uint64) {
+	rows, quotient := (*[4][8]uint32)(unsafe.Pointer(g)), 1<<48/p.size
+	rows[0][lane], rows[1][lane] = uint32(quotient>>16), uint32(quotient)<<16
+	rows[2][lane], rows[3][lane] = uint32(p.size)<<16, uint32(p.start-origin)
+}
+
+// newTable returns nil if the partitions are too many or too small for the
+// kernels, which those chosen by Choose never are.
+func newTable(a *Array, level kernel.Level) *table {
+	wordBits, maxRounds, set := 64, 4, (*group).set512
+	if level == kernel.AVX2 {
+		wordBits, maxRounds, set = 32, 3, (*group).set256
+	}
+	overlaps, rounds := a.overlaps(uint64(wordBits))
+	if len(a.parts) > 16 || rounds > maxRounds {
+		return nil
+	}
+	t := &table{
+		base: uintptr(unsafe.Pointer(&a.words[0])), blocks: a.blocks, far: len(a.words) > nearBytes/8,
+		lowHalves: 0x5555, finds: uint8((len(a.parts) + 7) / 8), marks: uint8(rounds),
+	}
+	for i := range 16 { // spare lanes repeat partitions
+		set(&t.find[i/8], i%8, a.parts[i%len(a.parts)], 0)
+	}
+	for word, parts := range overlaps {
+		for round := range rounds {
+			i, p := round*len(overlaps)/8+word/8, parts[round%len(parts)]
+			set(&t.mark[i], word%8, a.parts[p], uint64(word*wordBits))
+			if i < len(t.sources) {
+				t.sources[i][word%8] = uint32(p)
+			}
+		}
+		t.wordStarts[word] = uint32(word * wordBits)
+	}
+	for lane := range 8 {
+		t.ones[lane], t.bias[lane], t.low5[lane] = 1|1<<wordBits, 4<<16, 31
+	}
+	if level == kernel.AVX2 && t.finds == 1 && rounds == 2 {
+		t.marks = permuted
+	}
+	return t
+}
+
+// overlaps lists the partitions that overlap each word of a block, and returns
+// the rounds that it takes to cover them all, at least 2. A word past the last
+// partition lists that one, whose bit never falls in it.
+func (a *Array) overlaps(wordBits uint64) (words [][]int, rounds int) {
+	words, rounds = make([][]int, Bits/wordBits), 2
+	for i, p := range a.parts {
+		for word := p.start / wordBits; word*wordBits < p.start+p.size; word++ {
+			words[word] = append(words[word], i)
+			rounds = max(rounds, len(words[word]))
+		}
+	}
+	for word := range words {
+		if words[word] == nil {
+			words[word] = []int{len(a.parts) - 1}
+		}
+	}
+	return words, rounds
+}
