@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/ohbf/ohbf/internal/testkit"
 	"github.com/ohbf/ohbf/ohbf"
 )
 
@@ -55,4 +56,48 @@ func bitIsSet(f *ohbf.Filter, index uint64) bool {
 	var b [1]byte
 	must(f.Bits().ReadAt(b[:], int64(index/8)))
 	return b[0]>>(index%8)&1 == 1
+}
+
+// A config is a layout and a hash.
+type config struct {
+	layout ohbf.Layout
+	hash   ohbf.Hash
+}
+
+func (c config) String() string { return c.layout.String() + "-" + c.hash.String() }
+
+func (c config) options(more ...ohbf.Option) []ohbf.Option {
+	return append([]ohbf.Option{ohbf.WithLayout(c.layout), ohbf.WithHash(c.hash)}, more...)
+}
+
+func (c config) new(t testing.TB, capacity uint64, rate float64, more ...ohbf.Option) *ohbf.Filter {
+	return keep(t, must(ohbf.New(capacity, rate, c.options(more...)...)))
+}
+
+var (
+	keyed = []config{
+		{ohbf.Partitioned, ohbf.BLAKE2b}, {ohbf.Partitioned, ohbf.XXH3},
+		{ohbf.Blocked, ohbf.BLAKE2b}, {ohbf.Blocked, ohbf.XXH3},
+	}
+	external = []config{{ohbf.Partitioned, ohbf.External}, {ohbf.Blocked, ohbf.External}}
+)
+
+// each runs test for each config, under each kernel.
+func each(t *testing.T, configs []config, test func(*testing.T, config)) {
+	testkit.EachKernel(t, func(t *testing.T) {
+		for _, c := range configs {
+			t.Run(c.String(), func(t *testing.T) { test(t, c) })
+		}
+	})
+}
+
+// modes are the options for a plain and a concurrent filter.
+var modes = []ohbf.Option{nil, ohbf.Concurrent()}
+
+func sequence(start uint64, n int) []uint64 {
+	keys := make([]uint64, n)
+	for i := range keys {
+		keys[i] = start + uint64(i)
+	}
+	return keys
 }

@@ -1,0 +1,28 @@
+package fastmod_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/ohbf/ohbf/fastmod"
+)
+
+func ExampleDivisor() {
+	d, err := fastmod.New(1009)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(d.Mod(123456789), d.ModWide([]uint64{0, 1})) // the second is 2^64
+	// Output: 594 384
+}
+
+func ExampleSet_ModMany() {
+	set, err := fastmod.NewSet([]uint64{5, 7, 11})
+	if err != nil {
+		log.Fatal(err)
+	}
+	remainders := make([]uint64, 3*2)
+	set.ModMany(remainders, []uint64{100, 37})
+	fmt.Println(remainders[0:2], remainders[2:4], remainders[4:6])
+	// Output: [0 2] [2 2] [1 4]
+}

@@ -1,0 +1,15 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+func bestByAnotherRoute() Level {
+	switch {
+	case cpu.X86.HasAVX512IFMA:
+		return AVX512
+	case cpu.X86.HasAVX2 && cpu.X86.HasBMI2:
+		return AVX2
+	}
+	return Portable
+}

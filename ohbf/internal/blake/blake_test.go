@@ -1,0 +1,62 @@
+package blake
+
+import (
+	"encoding/binary"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/crypto/blake2b"
+
+	"github.com/ohbf/ohbf/internal/testkit"
+	"github.com/ohbf/ohbf/ohbf/internal/keys"
+)
+
+func check(t *testing.T, size int, seed uint64, list [][]byte) {
+	var secret []byte
+	if seed != 0 {
+		secret = binary.LittleEndian.AppendUint64(nil, seed)
+	}
+	h, n := New(size, seed), len(list)
+	batch := make([]uint64, n*h.Lanes())
+	h.SumMany(batch, &keys.Batch{Kind: keys.Slices, N: n, Slices: list}, 0, n)
+	for i, key := range list {
+		oracle, err := blake2b.New(size, secret)
+		require.NoError(t, err)
+		oracle.Write(key)
+		digest := append(oracle.Sum(nil), make([]byte, 7)...)
+		for j, lane := range h.Sum(new([MaxLanes]uint64), key) {
+			if want := binary.LittleEndian.Uint64(digest[8*j:]); lane != want || batch[j*n+i] != want {
+				t.Fatalf("size %d, seed %d, key %d of %d, length %d: lane %d is wrong", size, seed, i, n, len(key), j)
+			}
+		}
+	}
+}
+
+func TestEveryLength(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
+		r := testkit.Random(1)
+		for length := range 3*blake2b.BlockSize + 10 {
+			list := [][]byte{testkit.Guarded(t, testkit.Bytes(r, length)), testkit.GuardedStart(t, testkit.Bytes(r, length))}
+			for range 14 + length%3 {
+				list = append(list, testkit.Bytes(r, length))
+			}
+			check(t, 1+length%MaxSize, 0, list)
+			check(t, 23, r.Uint64(), list)
+		}
+	})
+}
+
+func TestMixedLengthsAndEveryDigestSize(t *testing.T) {
+	lengths := []int{0, 1, 7, 8, 9, 16, 127, 128, 129, 255, 256, 257, 1023, 1024, 1025, 5000}
+	testkit.EachKernel(t, func(t *testing.T) {
+		r := testkit.Random(2)
+		for size := 1; size <= MaxSize; size++ {
+			list := make([][]byte, size+r.IntN(20))
+			for i := range list {
+				list[i] = testkit.Bytes(r, lengths[r.IntN(1+size%len(lengths))])
+			}
+			check(t, size, 0, list)
+			check(t, size, r.Uint64(), list)
+		}
+	})
+}

@@ -1,0 +1,22 @@
+//go:build !purego
+
+package blocked
+
+import (
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/ohbf/ohbf/internal/kernel"
+)
+
+func TestEveryChosenShapeHasVectorKernels(t *testing.T) {
+	for _, sizes := range bestSizes {
+		for _, level := range []kernel.Level{kernel.AVX2, kernel.AVX512} {
+			table := newTable(New(make([]uint64, 8), sizes), level)
+			require.NotNil(t, table, "%v on %v", sizes, level)
+			require.Zero(t, uintptr(unsafe.Pointer(table))%64)
+		}
+	}
+}

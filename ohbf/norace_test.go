@@ -1,0 +1,5 @@
+//go:build !race
+
+package ohbf_test
+
+const raceDetector = false

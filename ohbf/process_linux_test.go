@@ -1,0 +1,150 @@
+//go:build !race
+
+package ohbf_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ohbf/ohbf/ohbf"
+)
+
+// status returns a field of /proc/self/status, in bytes.
+func status(name string) (kib float64) {
+	_, rest, _ := strings.Cut(string(must(os.ReadFile("/proc/self/status"))), name+":")
+	must(fmt.Sscan(rest, &kib))
+	return 1024 * kib
+}
+
+// peakDuring returns how far resident memory rose while work ran.
+func peakDuring(t testing.TB, work func()) float64 {
+	debug.FreeOSMemory()
+	require.NoError(t, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
+	before := status("VmRSS")
+	work()
+	return status("VmHWM") - before
+}
+
+func TestResidentMemoryIsTheBits(t *testing.T) {
+	keys := ohbf.Uint64Keys(sequence(0, 1_000_000))
+	out := make([]bool, keys.Len())
+	for _, c := range []config{keyed[1], keyed[3]} {
+		var f *ohbf.Filter
+		use := func() {
+			f = c.new(t, 55_000_000, 0.01, ohbf.Concurrent())
+			f.TestAndAddMany(keys, out)
+		}
+		use() // so that out and the code are resident
+		assert.Less(t, peakDuring(t, use), 1.01*float64(f.Bits().Size())+64<<10)
+	}
+}
+
+func TestForgottenFiltersAreFreed(t *testing.T) {
+	before := status("VmSize")
+	for range 40 {
+		must(ohbf.New(50_000_000, 0.01)).AddUint64(1)
+	}
+	assert.Eventually(t, func() bool {
+		runtime.GC()
+		return status("VmSize") < before+300<<20
+	}, time.Minute, 10*time.Millisecond)
+}
+
+func TestSaveKeepsPermissionsAndSparesDevices(t *testing.T) {
+	f, path := holding(t, keyed[0], 0, 1), filepath.Join(t.TempDir(), "filter")
+	defer syscall.Umask(syscall.Umask(0o022))
+	for _, mode := range []fs.FileMode{0o644, 0o600, 0o664} {
+		_ = os.Chmod(path, mode) // the first time there is no file
+		require.NoError(t, f.Save(path))
+		assert.Equal(t, mode, must(os.Stat(path)).Mode())
+	}
+	pipe := path + ".pipe"
+	require.NoError(t, syscall.Mkfifo(pipe, 0o600))
+	assert.ErrorContains(t, f.Save(pipe), "not a regular file")
+	go func() { assert.NoError(t, os.WriteFile(pipe, must(f.MarshalBinary()), 0)) }()
+	assert.True(t, must(ohbf.Open(pipe)).Equal(f))
+}
+
+func TestInterruptedSaveKeepsTheOldFile(t *testing.T) {
+	if path := os.Getenv("OHBF_SAVE_TO"); path != "" {
+		f := keyed[3].new(t, 20_000_000, 0.01)
+		if os.Getenv("OHBF_DISK") == "full" {
+			require.NoError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: 1 << 20}))
+			require.ErrorIs(t, f.Save(path), syscall.EFBIG)
+			return
+		}
+		for {
+			require.NoError(t, f.Save(path))
+		}
+	}
+	dir := t.TempDir()
+	old, path := holding(t, keyed[0], 0, 100), filepath.Join(dir, "filter")
+	require.NoError(t, old.Save(path))
+	saver := func(disk string) *exec.Cmd {
+		command := exec.Command(os.Args[0], "-test.run=^TestInterruptedSaveKeepsTheOldFile$")
+		command.Env = append(os.Environ(), "OHBF_SAVE_TO="+path, "OHBF_DISK="+disk)
+		return command
+	}
+	output, err := saver("full").CombinedOutput()
+	require.NoError(t, err, string(output))
+	assert.True(t, must(ohbf.Load(path)).Equal(old))
+	assert.Len(t, must(os.ReadDir(dir)), 1)
+
+	victim := saver("roomy")
+	require.NoError(t, victim.Start())
+	assert.Eventually(t, func() bool { return len(must(os.ReadDir(dir))) > 1 }, time.Minute, time.Millisecond)
+	require.NoError(t, victim.Process.Kill())
+	require.Error(t, victim.Wait())
+	survivor := must(ohbf.Load(path))
+	assert.True(t, survivor.Equal(old) || survivor.Layout() == ohbf.Blocked)
+}
+
+func TestFileOverTwoGiB(t *testing.T) {
+	const size = 1<<31 + 1<<20
+	f, err := ohbf.FromSizes([]uint64{255, 257}, ohbf.WithBlocks(size/64), ohbf.WithHash(ohbf.External))
+	if math.MaxInt < size {
+		require.ErrorIs(t, err, ohbf.ErrOutOfMemory)
+		return
+	}
+	keys, path := ohbf.HashKeys([]uint64{0, 1 << 63, math.MaxUint64}), filepath.Join(t.TempDir(), "filter")
+	keep(t, must(f, err)).AddMany(keys)
+	assert.Less(t, peakDuring(t, func() { writeSparse(t, f, path) }), 0.01*size)
+	for _, load := range []func(string, ...ohbf.Option) (*ohbf.Filter, error){ohbf.Load, ohbf.Open} {
+		var loaded *ohbf.Filter
+		assert.Less(t, peakDuring(t, func() { loaded = must(load(path, ohbf.WithHash(ohbf.External))) }), 1.05*size)
+		assert.Equal(t, 3, countPresent(loaded, keys))
+		require.NoError(t, loaded.Close())
+	}
+}
+
+// sparse seeks over zeros, which spares the disk.
+type sparse struct{ *os.File }
+
+func (w sparse) Write(p []byte) (int, error) {
+	if bytes.Count(p, []byte{0}) < len(p) {
+		return w.File.Write(p)
+	}
+	_, err := w.Seek(int64(len(p)), io.SeekCurrent)
+	return len(p), err
+}
+
+func writeSparse(t *testing.T, f *ohbf.Filter, path string) {
+	file := must(os.Create(path))
+	must(f.WriteTo(sparse{file}))
+	require.NoError(t, file.Close())
+}

@@ -1,0 +1,58 @@
+# The Go core: every package of the root module, and the kernels' generator.
+
+.PHONY: test-go test-race test-cross fuzz sweep generate lint-go
+
+GO_CORE := ./fastmod/... ./internal/... ./ohbf/...
+
+test: test-go test-race
+lint: lint-go
+
+# The tests force every kernel up to the active one, so one run covers them all.
+# The short runs then check that OHBF_KERNEL and purego choose as they should.
+test-go:
+	$(GO) test ./...
+	for kernel in $(KERNELS); do \
+		OHBF_KERNEL=$$kernel $(GO) test -count=1 -run 'Choice|Vectors' ./internal/kernel ./ohbf || exit; \
+	done
+	CGO_ENABLED=0 $(GO) test -tags purego -skip 'Rate|GiB' $(GO_CORE)
+
+test-race:
+	$(GO) test -race -run 'Concurrent|Detector|Rac' ./ohbf ./capi
+
+# Needs qemu-user. Arguments: GOARCH, the kernel to expect, the emulator.
+cross = GOARCH=$(1) CGO_ENABLED=0 OHBF_EXPECT_KERNEL=$(2) $(GO) test -count=1 -exec '$(3)' \
+	-run 'Choice|Vectors|Agree|EveryRange|Format|Nonsense|Integers|Union|Concurrent|Counts' $(GO_CORE)
+
+test-cross:
+	$(call cross,arm64,portable,qemu-aarch64)
+	$(call cross,s390x,portable,qemu-s390x)
+	$(call cross,386,portable,qemu-i386)
+	$(call cross,amd64,portable,qemu-x86_64 -cpu Nehalem)
+	$(call cross,amd64,avx2,qemu-x86_64 -cpu max)
+	for target in linux/arm darwin/arm64 windows/amd64; do \
+		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 $(GO) vet $(GO_CORE) || exit; \
+	done
+
+FUZZTIME ?= 20s
+fuzz:
+	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzLoad
+	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPackedKeys
+	$(GO) test ./capi -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzBatchArguments
+
+sweep:
+	mkdir -p build/bench
+	$(GO) test ./ohbf -v -timeout 0 -run Sweep -sweep '$(BUILD)/bench/sweep.csv'
+
+generate:
+	$(GO) -C internal/asmgen run . ../..
+	$(GO) generate ./capi
+
+lint-go:
+	golangci-lint run ./...
+	golangci-lint run --build-tags purego,race $(GO_CORE)
+	cd internal/asmgen && golangci-lint run ./...
+	for file in $$(git ls-files '*.s'); do mkdir -p build/asm/$${file%/*}; done
+	$(GO) -C internal/asmgen run . '$(BUILD)/asm'
+	for file in $$(git ls-files '*.s'); do \
+		cmp $$file build/asm/$$file || { echo "$$file is stale: run make generate"; exit 1; }; \
+	done
