@@ -15,17 +15,17 @@ import (
 // writes a valid filter with at least the keys that f had at the start.
 //
 //export ohbfgo_save
-func ohbfgo_save(f constHandle, path cString) (result status) {
+func ohbfgo_save(f constHandle, path cString) status {
 	return with(f, func(f *ohbf.Filter) { check(f.Save(path.read("path"))) })
 }
 
 // Reads a saved filter into memory, and verifies it.
 //
 //export ohbfgo_load
-func ohbfgo_load(path cString, options optionsIn, out handleOut) (result status) {
-	defer report(&result)
-	out.fill(func() (*ohbf.Filter, error) { return ohbf.Load(path.read("path"), options.read()...) })
-	return OHBF_OK
+func ohbfgo_load(path cString, options optionsIn, out handleOut) status {
+	return guarded(func() {
+		out.fill(func() (*ohbf.Filter, error) { return ohbf.Load(path.read("path"), options.read()...) })
+	})
 }
 
 // Maps a saved filter copy-on-write: processes share its pages, and adds work
@@ -33,23 +33,23 @@ func ohbfgo_load(path cString, options optionsIn, out handleOut) (result status)
 // The file must not be changed in place meanwhile; ohbf_save over it is safe.
 //
 //export ohbfgo_open
-func ohbfgo_open(path cString, options optionsIn, out handleOut) (result status) {
-	defer report(&result)
-	out.fill(func() (*ohbf.Filter, error) { return ohbf.Open(path.read("path"), options.read()...) })
-	return OHBF_OK
+func ohbfgo_open(path cString, options optionsIn, out handleOut) status {
+	return guarded(func() {
+		out.fill(func() (*ohbf.Filter, error) { return ohbf.Open(path.read("path"), options.read()...) })
+	})
 }
 
 // Gives the number of bytes that saving the filter writes. Adds do not change it.
 //
 //export ohbfgo_saved_size
-func ohbfgo_saved_size(f constHandle, out wordsOut) (result status) {
+func ohbfgo_saved_size(f constHandle, out wordsOut) status {
 	return with(f, func(f *ohbf.Filter) { *one[uint64](out, "out") = f.SavedSize() })
 }
 
 // Saves a filter to out, which has room for len >= ohbf_saved_size bytes.
 //
 //export ohbfgo_save_buffer
-func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) (result status) {
+func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) status {
 	return with(f, func(f *ohbf.Filter) {
 		if uint64(len) < f.SavedSize() {
 			refuse("out has room for %d bytes, and the filter needs %d", len, f.SavedSize())
@@ -61,24 +61,24 @@ func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) (result status) {
 // Makes a filter from a copy of data, which is exactly one saved filter.
 //
 //export ohbfgo_load_buffer
-func ohbfgo_load_buffer(data bytesIn, len size, options optionsIn, out handleOut) (result status) {
-	defer report(&result)
-	out.fill(func() (*ohbf.Filter, error) { return ohbf.FromBytes(array[byte](data, len, "data"), options.read()...) })
-	return OHBF_OK
+func ohbfgo_load_buffer(data bytesIn, len size, options optionsIn, out handleOut) status {
+	return guarded(func() {
+		out.fill(func() (*ohbf.Filter, error) { return ohbf.FromBytes(array[byte](data, len, "data"), options.read()...) })
+	})
 }
 
 // Saves a filter through a callback, in constant extra memory.
 //
 //export ohbfgo_save_stream
-func ohbfgo_save_stream(f constHandle, write writeFn, context bytesOut) (result status) {
+func ohbfgo_save_stream(f constHandle, write writeFn, context bytesOut) status {
 	return with(f, func(f *ohbf.Filter) { must(f.WriteTo(write.writer(context))) })
 }
 
 // Reads one filter through a callback, and nothing past it.
 //
 //export ohbfgo_load_stream
-func ohbfgo_load_stream(read readFn, context bytesOut, options optionsIn, out handleOut) (result status) {
-	defer report(&result)
-	out.fill(func() (*ohbf.Filter, error) { return ohbf.Read(read.reader(context), options.read()...) })
-	return OHBF_OK
+func ohbfgo_load_stream(read readFn, context bytesOut, options optionsIn, out handleOut) status {
+	return guarded(func() {
+		out.fill(func() (*ohbf.Filter, error) { return ohbf.Read(read.reader(context), options.read()...) })
+	})
 }

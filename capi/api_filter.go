@@ -11,54 +11,52 @@ import (
 // Makes an empty filter that holds capacity keys at a false-positive rate.
 //
 //export ohbfgo_new
-func ohbfgo_new(capacity uint64, rate float64, options optionsIn, out handleOut) (result status) {
-	defer report(&result)
-	out.fill(func() (*ohbf.Filter, error) { return ohbf.New(capacity, rate, options.read()...) })
-	return OHBF_OK
+func ohbfgo_new(capacity uint64, rate float64, options optionsIn, out handleOut) status {
+	return guarded(func() {
+		out.fill(func() (*ohbf.Filter, error) { return ohbf.New(capacity, rate, options.read()...) })
+	})
 }
 
 // Frees a filter. NULL succeeds. Calls that are under way in other threads
 // finish first; later ones, and a second free, get OHBF_ERR_BAD_HANDLE.
 //
 //export ohbfgo_free
-func ohbfgo_free(f handle) (result status) {
-	defer report(&result)
-	if f != 0 {
+func ohbfgo_free(f handle) status {
+	return guarded(func() {
 		table().remove(f)
-	}
-	return OHBF_OK
+	})
 }
 
 // Makes an empty filter from k pairwise coprime sizes, each at least 2. In the
 // blocked layout they add up to at most 512, and options->blocks is required.
 //
 //export ohbfgo_from_sizes
-func ohbfgo_from_sizes(sizes wordsIn, k size, options optionsIn, out handleOut) (result status) {
-	defer report(&result)
-	out.fill(func() (*ohbf.Filter, error) {
-		return ohbf.FromSizes(array[uint64](sizes, k, "sizes"), options.read()...)
+func ohbfgo_from_sizes(sizes wordsIn, k size, options optionsIn, out handleOut) status {
+	return guarded(func() {
+		out.fill(func() (*ohbf.Filter, error) {
+			return ohbf.FromSizes(array[uint64](sizes, k, "sizes"), options.read()...)
+		})
 	})
-	return OHBF_OK
 }
 
 // Describes the filter that ohbf_new would make, without allocating it.
 //
 //export ohbfgo_plan
-func ohbfgo_plan(capacity uint64, rate float64, options optionsIn, out infoOut) (result status) {
-	defer report(&result)
-	given := options.fields()
-	out.write(must(ohbf.Plan(capacity, rate, options.read()...)), given.seed, given.flags&OHBF_CONCURRENT != 0)
-	return OHBF_OK
+func ohbfgo_plan(capacity uint64, rate float64, options optionsIn, out infoOut) status {
+	return guarded(func() {
+		given := options.fields()
+		out.write(must(ohbf.Plan(capacity, rate, options.read()...)), given.seed, given.flags&OHBF_CONCURRENT != 0)
+	})
 }
 
 // Writes to out the k consecutive primes whose sum is nearest bits.
 //
 //export ohbfgo_choose_partitions
-func ohbfgo_choose_partitions(bits uint64, k size, out wordsOut) (result status) {
-	defer report(&result)
-	sizes := must(ohbf.ChoosePartitions(bits, k.int("k")))
-	copy(array[uint64](out, k, "out"), sizes)
-	return OHBF_OK
+func ohbfgo_choose_partitions(bits uint64, k size, out wordsOut) status {
+	return guarded(func() {
+		sizes := must(ohbf.ChoosePartitions(bits, k.int("k")))
+		copy(array[uint64](out, k, "out"), sizes)
+	})
 }
 
 // # Looking inside
@@ -66,7 +64,7 @@ func ohbfgo_choose_partitions(bits uint64, k size, out wordsOut) (result status)
 // Gives a filter's parameters.
 //
 //export ohbfgo_describe
-func ohbfgo_describe(f constHandle, out infoOut) (result status) {
+func ohbfgo_describe(f constHandle, out infoOut) status {
 	return with(f, func(f *ohbf.Filter) {
 		out.write(ohbf.Sizing{
 			Layout: f.Layout(), Hash: f.Hash(), Sizes: f.Sizes(), Blocks: f.BlockCount(),
@@ -80,14 +78,14 @@ func ohbfgo_describe(f constHandle, out infoOut) (result status) {
 // counts only when it reports its key as new.
 //
 //export ohbfgo_len
-func ohbfgo_len(f constHandle, out wordsOut) (result status) {
+func ohbfgo_len(f constHandle, out wordsOut) status {
 	return with(f, func(f *ohbf.Filter) { *one[uint64](out, "out") = f.Len() })
 }
 
 // Gives the false-positive rate that the layout's formula predicts at ohbf_len.
 //
 //export ohbfgo_expected_fp_rate
-func ohbfgo_expected_fp_rate(f constHandle, out doubleOut) (result status) {
+func ohbfgo_expected_fp_rate(f constHandle, out doubleOut) status {
 	return with(f, func(f *ohbf.Filter) { *one[float64](out, "out") = f.ExpectedFPRate() })
 }
 
@@ -97,14 +95,14 @@ func ohbfgo_expected_fp_rate(f constHandle, out doubleOut) (result status) {
 // the end of the call.
 //
 //export ohbfgo_fill_ratio
-func ohbfgo_fill_ratio(f constHandle, out doubleOut) (result status) {
+func ohbfgo_fill_ratio(f constHandle, out doubleOut) status {
 	return with(f, func(f *ohbf.Filter) { *one[float64](out, "out") = f.FillRatio() })
 }
 
 // Gives the chance that a key never added is reported present.
 //
 //export ohbfgo_current_fp_rate
-func ohbfgo_current_fp_rate(f constHandle, out doubleOut) (result status) {
+func ohbfgo_current_fp_rate(f constHandle, out doubleOut) status {
 	return with(f, func(f *ohbf.Filter) { *one[float64](out, "out") = f.CurrentFPRate() })
 }
 
@@ -112,7 +110,7 @@ func ohbfgo_current_fp_rate(f constHandle, out doubleOut) (result status) {
 // many after an intersection.
 //
 //export ohbfgo_approx_count
-func ohbfgo_approx_count(f constHandle, out doubleOut) (result status) {
+func ohbfgo_approx_count(f constHandle, out doubleOut) status {
 	return with(f, func(f *ohbf.Filter) { *one[float64](out, "out") = f.ApproxCount() })
 }
 
@@ -121,7 +119,7 @@ func ohbfgo_approx_count(f constHandle, out doubleOut) (result status) {
 // of the key's block, or 0 in the partitioned layout.
 //
 //export ohbfgo_positions
-func ohbfgo_positions(f constHandle, key bytesIn, len size, out wordsOut, out_len size, block wordsOut) (result status) {
+func ohbfgo_positions(f constHandle, key bytesIn, len size, out wordsOut, out_len size, block wordsOut) status {
 	return with(f, func(f *ohbf.Filter) {
 		bytes := array[byte](key, len, "key")
 		writePositions(f.Positions(bytes), f.Block(bytes), out, out_len, block)
@@ -131,7 +129,7 @@ func ohbfgo_positions(f constHandle, key bytesIn, len size, out wordsOut, out_le
 // ohbf_positions for an external hash.
 //
 //export ohbfgo_positions_hash
-func ohbfgo_positions_hash(f constHandle, lanes wordsIn, count size, out wordsOut, out_len size, block wordsOut) (result status) {
+func ohbfgo_positions_hash(f constHandle, lanes wordsIn, count size, out wordsOut, out_len size, block wordsOut) status {
 	return with(f, func(f *ohbf.Filter) {
 		hash := array[uint64](lanes, count, "lanes")
 		writePositions(f.PositionsHash(hash...), f.BlockHash(hash...), out, out_len, block)
@@ -152,7 +150,7 @@ func writePositions(positions []uint64, index uint64, out wordsOut, room size, b
 // i % 8 of byte i / 8. The array has ohbf_info.byte_count bytes.
 //
 //export ohbfgo_read_bits
-func ohbfgo_read_bits(f constHandle, offset uint64, out bytesOut, len size) (result status) {
+func ohbfgo_read_bits(f constHandle, offset uint64, out bytesOut, len size) status {
 	return with(f, func(f *ohbf.Filter) {
 		bits := f.Bits()
 		if total := uint64(bits.Size()); offset > total || uint64(len) > total-offset {

@@ -9,7 +9,7 @@ import "github.com/ohbf/ohbf/ohbf"
 // Adds the len bytes at key, which may be NULL if len is 0.
 //
 //export ohbfgo_add
-func ohbfgo_add(f handle, key bytesIn, len size) (result status) {
+func ohbfgo_add(f handle, key bytesIn, len size) status {
 	return with(f, func(f *ohbf.Filter) { f.Add(array[byte](key, len, "key")) })
 }
 
@@ -26,7 +26,7 @@ func ohbfgo_contains(f constHandle, key bytesIn, len size) answer {
 // Adds a key, and sets *was_present to whether it was there already.
 //
 //export ohbfgo_test_and_add
-func ohbfgo_test_and_add(f handle, key bytesIn, len size, was_present boolsOut) (result status) {
+func ohbfgo_test_and_add(f handle, key bytesIn, len size, was_present boolsOut) status {
 	return with(f, func(f *ohbf.Filter) {
 		out := one[bool](was_present, "was_present")
 		*out = f.TestAndAdd(array[byte](key, len, "key"))
@@ -36,7 +36,7 @@ func ohbfgo_test_and_add(f handle, key bytesIn, len size, was_present boolsOut) 
 // ohbf_add for an integer's 8 little-endian bytes. Signed integers convert.
 //
 //export ohbfgo_add_u64
-func ohbfgo_add_u64(f handle, key uint64) (result status) {
+func ohbfgo_add_u64(f handle, key uint64) status {
 	return with(f, func(f *ohbf.Filter) { f.AddUint64(key) })
 }
 
@@ -52,7 +52,7 @@ func ohbfgo_contains_u64(f constHandle, key uint64) answer {
 // ohbf_test_and_add for an integer.
 //
 //export ohbfgo_test_and_add_u64
-func ohbfgo_test_and_add_u64(f handle, key uint64, was_present boolsOut) (result status) {
+func ohbfgo_test_and_add_u64(f handle, key uint64, was_present boolsOut) status {
 	return with(f, func(f *ohbf.Filter) {
 		out := one[bool](was_present, "was_present")
 		*out = f.TestAndAddUint64(key)
@@ -64,7 +64,7 @@ func ohbfgo_test_and_add_u64(f handle, key uint64, was_present boolsOut) (result
 // uses the lowest, which must be uniform in all 64 bits.
 //
 //export ohbfgo_add_hash
-func ohbfgo_add_hash(f handle, lanes wordsIn, count size) (result status) {
+func ohbfgo_add_hash(f handle, lanes wordsIn, count size) status {
 	return with(f, func(f *ohbf.Filter) { f.AddHash(array[uint64](lanes, count, "lanes")...) })
 }
 
@@ -80,7 +80,7 @@ func ohbfgo_contains_hash(f constHandle, lanes wordsIn, count size) answer {
 // ohbf_test_and_add for an external hash.
 //
 //export ohbfgo_test_and_add_hash
-func ohbfgo_test_and_add_hash(f handle, lanes wordsIn, count size, was_present boolsOut) (result status) {
+func ohbfgo_test_and_add_hash(f handle, lanes wordsIn, count size, was_present boolsOut) status {
 	return with(f, func(f *ohbf.Filter) {
 		out := one[bool](was_present, "was_present")
 		*out = f.TestAndAddHash(array[uint64](lanes, count, "lanes")...)
@@ -93,20 +93,20 @@ func ohbfgo_test_and_add_hash(f handle, lanes wordsIn, count size, was_present b
 // checked whole before the first key goes in, so an error changes nothing.
 //
 //export ohbfgo_add_many
-func ohbfgo_add_many(f handle, keys keysIn) (result status) {
+func ohbfgo_add_many(f handle, keys keysIn) status {
 	return with(f, func(f *ohbf.Filter) { batch{filter: f, op: opAdd}.run(keys, 0) })
 }
 
 // Sets out[i] to whether key i may have been added. out has room for keys->count.
 //
 //export ohbfgo_contains_many
-func ohbfgo_contains_many(f constHandle, keys keysIn, out boolsOut) (result status) {
+func ohbfgo_contains_many(f constHandle, keys keysIn, out boolsOut) status {
 	return with(f, func(f *ohbf.Filter) { batch{filter: f, op: opContains}.run(keys, out) })
 }
 
 // Adds the keys in order, and sets out[i] to whether key i was there already.
 //
 //export ohbfgo_test_and_add_many
-func ohbfgo_test_and_add_many(f handle, keys keysIn, out boolsOut) (result status) {
+func ohbfgo_test_and_add_many(f handle, keys keysIn, out boolsOut) status {
 	return with(f, func(f *ohbf.Filter) { batch{filter: f, op: opTestAndAdd}.run(keys, out) })
 }

@@ -12,7 +12,7 @@ import "github.com/ohbf/ohbf/ohbf"
 // had when the call began.
 //
 //export ohbfgo_union
-func ohbfgo_union(f handle, other constHandle) (result status) {
+func ohbfgo_union(f handle, other constHandle) status {
 	return withBoth(f, other, func(f, other *ohbf.Filter) { check(f.Union(other)) })
 }
 
@@ -20,7 +20,7 @@ func ohbfgo_union(f handle, other constHandle) (result status) {
 // concurrent adds, f keeps every key that both had when the call began.
 //
 //export ohbfgo_intersect
-func ohbfgo_intersect(f handle, other constHandle) (result status) {
+func ohbfgo_intersect(f handle, other constHandle) status {
 	return withBoth(f, other, func(f, other *ohbf.Filter) { check(f.Intersect(other)) })
 }
 
@@ -28,7 +28,7 @@ func ohbfgo_intersect(f handle, other constHandle) (result status) {
 // their lens. Beside concurrent adds it compares each word at a different time.
 //
 //export ohbfgo_equal
-func ohbfgo_equal(f constHandle, other constHandle, out boolsOut) (result status) {
+func ohbfgo_equal(f constHandle, other constHandle, out boolsOut) status {
 	return withBoth(f, other, func(f, other *ohbf.Filter) { *one[bool](out, "out") = f.Equal(other) })
 }
 
@@ -36,7 +36,7 @@ func ohbfgo_equal(f constHandle, other constHandle, out boolsOut) (result status
 // Beside concurrent adds, it has at least the keys that f had at the start.
 //
 //export ohbfgo_copy
-func ohbfgo_copy(f constHandle, options optionsIn, out handleOut) (result status) {
+func ohbfgo_copy(f constHandle, options optionsIn, out handleOut) status {
 	return with(f, func(f *ohbf.Filter) {
 		out.fill(func() (*ohbf.Filter, error) { return f.Clone(options.read()...) })
 	})
@@ -45,6 +45,6 @@ func ohbfgo_copy(f constHandle, options optionsIn, out handleOut) (result status
 // Removes every key. A key added during the call may or may not remain.
 //
 //export ohbfgo_clear
-func ohbfgo_clear(f handle) (result status) {
+func ohbfgo_clear(f handle) status {
 	return with(f, (*ohbf.Filter).Clear)
 }

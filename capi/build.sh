@@ -34,4 +34,9 @@ mkdir -p "$(dirname "$output")"
 work=$(mktemp -d "$output.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 "$go" build -trimpath -buildvcs=false "$@" -o "$work/${output##*/}" .
+if [ "$kind-$(uname -s)" = static-Linux ]; then
+  # Start the runtime before the host's constructors: one that called it first would hang.
+  objcopy=${OBJCOPY:-$($("$go" env CC) -print-prog-name=objcopy)}
+  "$objcopy" --rename-section .init_array=.init_array.00102 "$work/${output##*/}"
+fi
 mv "$work/${output##*/}" "$output"

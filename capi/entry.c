@@ -104,6 +104,7 @@ ohbf_status ohbf_new(uint64_t capacity, double rate, const ohbf_options *options
 }
 
 ohbf_status ohbf_free(ohbf_filter *f) {
+  if (!f) return OHBF_OK;
   const struct ohbfc_exports *go = exports();
   return go ? go->go_free((uintptr_t)f) : OHBF_ERR_FORKED;
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/ohbf/ohbf/ohbf"
 )
 
-// Inside an export, every failure is a panic, which report turns into a status.
+// Inside an export, every failure is a panic, which is turned into a status.
 // That gives bad arguments and real bugs one way out, and it is never the host's.
 
 type failure struct {
@@ -61,11 +61,16 @@ func statusOf(err error, otherwise status) status {
 	return otherwise
 }
 
-// report is deferred by every export, directly or through with.
-func report(result *status) {
-	if cause := recover(); cause != nil {
-		*result = remember(cause)
-	}
+// guarded runs an export that takes no filter; the others go through with.
+func guarded(run func()) (result status) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result = remember(cause)
+		}
+	}()
+	enter(false)
+	run()
+	return OHBF_OK
 }
 
 // remember leaves the message of a panic for the calling thread.
@@ -76,6 +81,9 @@ func remember(cause any) status {
 		if f = (failure{statusOf(err, OHBF_ERR_INTERNAL), err}); f.status == OHBF_ERR_INTERNAL {
 			f.error = fmt.Errorf("ohbf: internal error: %v", cause)
 		}
+	}
+	if fault, ok := cause.(interface{ Addr() uintptr }); ok {
+		f.error = fmt.Errorf("ohbf: memory fault at %#x: a bad pointer, a mapped file that was cut short, or a bug in the library", fault.Addr())
 	}
 	errno, _ := errors.AsType[syscall.Errno](f.error)
 	message := strings.ReplaceAll(f.Error(), "\x00", `\0`) + "\x00"

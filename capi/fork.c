@@ -15,9 +15,16 @@ const struct ohbfc_exports *_Atomic ohbfc_live_exports = &ohbfc_own_exports;
 
 static pthread_mutex_t restart_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void forget_runtime(void) {
+/* A fork waits for a restart in another thread, which would leave the child half a dlopen. */
+static void before_fork(void) { pthread_mutex_lock(&restart_lock); }
+
+static void in_parent(void) { pthread_mutex_unlock(&restart_lock); }
+
+/* A signal must not enter the dead runtime any more than a call may. */
+static void in_child(void) {
   ohbfc_live_exports = NULL;
-  pthread_mutex_init(&restart_lock, NULL);
+  ohbfc_return_signals();
+  pthread_mutex_unlock(&restart_lock);
 }
 
 static const struct ohbfc_exports *give_up(const char *reason, const char *detail) {
@@ -32,11 +39,22 @@ static const struct ohbfc_exports *give_up(const char *reason, const char *detai
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define COPY_PATH "/proc/self/fd/./"
+
+/* What a new runtime reserves as it starts, with some to spare. */
+#define RUNTIME_ADDRESS_SPACE ((size_t)(sizeof(size_t) == 8 ? 1600 : 600) << 20)
+
 static const char *image, *own_base;
 static size_t image_size;
+
+static bool is_copy(void) {
+  Dl_info self;
+  return dladdr(&image, &self) && strncmp(self.dli_fname, COPY_PATH, strlen(COPY_PATH)) == 0;
+}
 
 /* The file is mapped now because an upgrade may replace it before any fork. */
 static void keep_image(void) {
@@ -58,7 +76,7 @@ static void keep_image(void) {
  * unique to this library and attempt is spelled into the path, in binary. */
 static void *open_copy(int fd) {
   static uint64_t attempts;
-  char path[256], *end = stpcpy(path, "/proc/self/fd/");
+  char path[256], *end = stpcpy(path, COPY_PATH);
   for (uint64_t n = (uintptr_t)&attempts ^ ++attempts << 48; n; n >>= 1)
     end = stpcpy(end, n & 1 ? ".//" : "./");
   snprintf(end, (size_t)(path + sizeof path - end), "%d", fd);
@@ -74,8 +92,21 @@ static int write_image(int fd) {
   return 0;
 }
 
+/* Names a resource limit that loading a copy would pass, which would kill the process. */
+static const char *limit_in_the_way(void) {
+  struct rlimit file_size;
+  if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur < image_size)
+    return "the limit on file size (ulimit -f) is below the library's size";
+  void *room = mmap(NULL, RUNTIME_ADDRESS_SPACE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED) return "too little address space (ulimit -v) is left";
+  munmap(room, RUNTIME_ADDRESS_SPACE);
+  return NULL;
+}
+
 static const struct ohbfc_exports *load_copy(void) {
   if (!image) return give_up("no copy to load", "the library's file was unreadable at start");
+  const char *limit = limit_in_the_way();
+  if (limit) return give_up("no room for a copy", limit);
   int fd = memfd_create("ohbf", MFD_CLOEXEC);
   if (fd < 0) return give_up("memfd_create", strerror(errno));
   if (write_image(fd) != 0) {
@@ -92,10 +123,13 @@ static const struct ohbfc_exports *load_copy(void) {
   /* The copy has the same layout, so its private symbols lie at the same offsets. */
   uintptr_t shift = (uintptr_t)copy.dli_fbase - (uintptr_t)own_base;
   *(struct ohbfc_process **)((uintptr_t)&ohbfc_process + shift) = ohbfc_process;
+  ohbfc_signals = *(const struct ohbfc_signals *)((uintptr_t)&ohbfc_signals + shift);
   return (const struct ohbfc_exports *)((uintptr_t)&ohbfc_own_exports + shift);
 }
 
 #else
+
+static bool is_copy(void) { return false; }
 
 static void keep_image(void) {}
 
@@ -113,7 +147,9 @@ const struct ohbfc_exports *ohbfc_restart(void) {
   return exports;
 }
 
-__attribute__((constructor)) static void prepare_for_forks(void) {
+void ohbfc_prepare_for_forks(void) {
+  if (is_copy()) return; /* the original's wrappers and fork handlers serve every copy */
+  ohbfc_make_error_key();
   keep_image();
-  pthread_atfork(NULL, NULL, forget_runtime);
+  pthread_atfork(before_fork, in_parent, in_child);
 }

@@ -184,6 +184,7 @@ func with[Handle handle | constHandle](h Handle, use func(*ohbf.Filter)) (result
 			result = remember(cause)
 		}
 	}()
+	enter(false)
 	if e = lookup(handle(h)); e == nil {
 		e = table().attach(handle(h))
 	}

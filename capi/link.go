@@ -6,4 +6,4 @@ package main
 // #include "process.h"
 import "C"
 
-func init() { C.ohbfc_link_signals() }
+func init() { C.ohbfc_runtime_started() }

@@ -15,15 +15,11 @@ struct error {
 static struct ohbfc_process own_process;
 struct ohbfc_process *ohbfc_process = &own_process;
 
-static pthread_once_t key_once = PTHREAD_ONCE_INIT;
-
-static void make_key(void) {
-  if (!ohbfc_process->has_error_key)
-    ohbfc_process->has_error_key = pthread_key_create(&ohbfc_process->error_key, free) == 0;
+void ohbfc_make_error_key(void) {
+  ohbfc_process->has_error_key = pthread_key_create(&ohbfc_process->error_key, free) == 0;
 }
 
 static struct error *last_error(void) {
-  pthread_once(&key_once, make_key);
   return ohbfc_process->has_error_key ? pthread_getspecific(ohbfc_process->error_key) : NULL;
 }
 

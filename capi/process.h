@@ -3,9 +3,12 @@
 #define OHBF_PROCESS_H
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 #define OHBF_SLOT_PAGES 4096
+#define OHBF_TAKEN_SIGNALS 4
 
 /* State of the library as first loaded, which every later copy of it shares. */
 struct ohbfc_process {
@@ -14,11 +17,18 @@ struct ohbfc_process {
   void *slot_pages[OHBF_SLOT_PAGES];
 };
 
+/* The handler that a runtime installed, and the host's actions that it replaced. */
+struct ohbfc_signals {
+  void (*runtime)(int);
+  struct sigaction host[OHBF_TAKEN_SIGNALS];
+};
+
 #pragma GCC visibility push(hidden)
 
 extern struct ohbfc_process *ohbfc_process;
 
 void *ohbfc_slot_pages(void);
+void ohbfc_make_error_key(void);
 void ohbfc_set_error(const char *message, int error_number);
 
 /* The Go exports of this copy, defined in entry.c. */
@@ -31,8 +41,16 @@ extern const struct ohbfc_exports *_Atomic ohbfc_live_exports;
 /* Starts a runtime in a forked child. Returns NULL, with a message, if it cannot. */
 const struct ohbfc_exports *ohbfc_restart(void);
 
-/* Does nothing; see signals.c. */
-void ohbfc_link_signals(void);
+/* Called once the library has loaded. */
+void ohbfc_prepare_for_forks(void);
+
+extern struct ohbfc_signals ohbfc_signals;
+
+/* Puts the host's actions back wherever the runtime's handler is still installed. */
+void ohbfc_return_signals(void);
+
+/* Called by Go when it has initialised. */
+void ohbfc_runtime_started(void);
 
 #pragma GCC visibility pop
 

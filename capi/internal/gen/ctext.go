@@ -47,6 +47,9 @@ func (f function) Body() string {
 		}
 		arguments = append(arguments, p.name)
 	}
+	if f.Name == "free" { // succeeds even where no runtime can run
+		before = "  if (!f) return OHBF_OK;\n"
+	}
 	call, forked := fmt.Sprintf("go->go_%s(%s)", f.Name, strings.Join(arguments, ", ")), "OHBF_ERR_FORKED"
 	if f.result == "const char *" {
 		call, forked = "(const char *)"+call, `""`

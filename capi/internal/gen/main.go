@@ -1,12 +1,15 @@
 // Command gen writes include/ohbf.h and capi/entry.c from the Go source of
-// capi, in whose folder it runs.
+// capi, in whose folder it runs. With -check it writes nothing, and fails if
+// either is stale.
 package main
 
 import (
 	"bytes"
 	"embed"
+	"flag"
 	"log"
 	"os"
+	"path/filepath"
 	"strings"
 	"text/template"
 
@@ -23,6 +26,8 @@ var templates embed.FS
 
 func main() {
 	log.SetFlags(0)
+	check := flag.Bool("check", false, "fail if a generated file is stale, and write nothing")
+	flag.Parse()
 	parsed, err := parse(sources)
 	if err != nil {
 		log.Fatal(err)
@@ -33,6 +38,12 @@ func main() {
 		var text bytes.Buffer
 		if err := all.ExecuteTemplate(&text, name, parsed); err != nil {
 			log.Fatal(err)
+		}
+		if old, _ := os.ReadFile(path); bytes.Equal(old, text.Bytes()) {
+			continue
+		}
+		if *check {
+			log.Fatalf("%s is stale: run `go generate ./capi`", filepath.Join("capi", path))
 		}
 		if err := os.WriteFile(path, text.Bytes(), 0o644); err != nil {
 			log.Fatal(err)
