@@ -140,8 +140,8 @@ public:
 
   // A vector, array or span of 64-bit integers.
   template <class Words, detail::require<detail::holds<Words, detail::is_word>::value> = 0>
-  lanes(const Words &words)
-      : lanes(reinterpret_cast<const std::uint64_t *>(words.data()), words.size()) {}
+  lanes(const Words &container)
+      : lanes(reinterpret_cast<const std::uint64_t *>(container.data()), container.size()) {}
 
   const std::uint64_t *data() const noexcept { return data_ ? data_ : &only_; }
   std::size_t size() const noexcept { return size_; }
@@ -157,7 +157,7 @@ class keys {
 public:
   // A vector, array or span of 64-bit integers.
   template <class Words, detail::require<detail::holds<Words, detail::is_word>::value> = 0>
-  keys(const Words &words) noexcept : keys(integers(words.data(), words.size())) {}
+  keys(const Words &container) noexcept : keys(integers(container.data(), container.size())) {}
 
   template <class Word, detail::require<detail::is_word<Word>::value> = 0>
   static keys integers(const Word *data, std::size_t count) noexcept {

@@ -1,0 +1,39 @@
+# make test-cpp  the wrapper's tests: as C++11, and as C++20 under ASan and UBSan
+#
+# They share the harness and the variables of capi/tests/rules.mk, which is read
+# later, so the prerequisites here spell out its paths.
+
+.PHONY: test-cpp
+test: test-cpp
+
+CPPTEST_NAMES := $(basename $(notdir $(wildcard bindings/cpp/tests/*_test.cpp)))
+CPPTEST_HEADERS := bindings/cpp/ohbf.hpp bindings/cpp/tests/support.hpp capi/tests/check.h \
+	include/ohbf.h build/ctest/vectors.h
+CPPTEST_FLAGS = $(CTEST_FLAGS) -Ibindings/cpp -Wconversion
+
+build/ctest/cpp11/%.o: bindings/cpp/tests/%.cpp $(CPPTEST_HEADERS)
+	@mkdir -p $(@D)
+	$(CXX) -std=c++11 $(CPPTEST_FLAGS) -c $< -o $@
+
+build/ctest/cpp20/%.o: bindings/cpp/tests/%.cpp $(CPPTEST_HEADERS)
+	@mkdir -p $(@D)
+	$(CXX) -std=c++20 $(SANITIZE) $(CPPTEST_FLAGS) -c $< -o $@
+
+build/ctest/cpp-shared: $(CPPTEST_NAMES:%=build/ctest/cpp11/%.o) build/ctest/plain/check.o \
+		| build/libohbf.so
+	$(CXX) -pthread $^ $(LINK_OHBF) -o $@
+
+build/ctest/cpp-sanitized: $(CPPTEST_NAMES:%=build/ctest/cpp20/%.o) build/ctest/sanitized/check.o \
+		| build/ctest/sanitized/libohbf.so.0
+	$(CXX) -pthread $(SANITIZE) $^ $(LINK_SANITIZED) -o $@
+
+build/ctest/cpp-header: bindings/cpp/tests/not_a_batch.cpp $(CPPTEST_HEADERS)
+	echo '#include <ohbf.hpp>' | $(CXX) -std=c++17 $(HEADER_CHECK) -Ibindings/cpp -x c++ -
+	for batch in 'std::vector<double>()' 'std::vector<bool>()' '"abc"'; do \
+		$(CXX) -std=c++11 $(CPPTEST_FLAGS) -DBATCH="$$batch" -fsyntax-only $< 2>&1 | \
+			grep -q 'are not keys' || exit; done
+	touch $@
+
+test-cpp: build/ctest/cpp-shared build/ctest/cpp-sanitized build/ctest/cpp-header
+	for k in $(KERNELS); do OHBF_KERNEL=$$k build/ctest/cpp-shared || exit; done
+	build/ctest/cpp-sanitized

@@ -1,0 +1,58 @@
+/* Memory that is refused, and memory that stays flat. The sanitizers would distort both. */
+#include "support.h"
+
+static ptrdiff_t write_sparsely(void *fd, const void *data, size_t len) {
+  const char *bytes = data;
+  if (len > 4096 && bytes[0] == 0 && memcmp(bytes, bytes + 1, len - 1) == 0)
+    return lseek(*(int *)fd, (off_t)len, SEEK_CUR) < 0 ? -1 : (ptrdiff_t)len;
+  return write(*(int *)fd, data, len);
+}
+
+static void save_sparsely(const ohbf_filter *f, const char *path) {
+  int fd = open(path, O_WRONLY | O_CREAT, 0600);
+  OK(ohbf_save_stream(f, write_sparsely, &fd));
+  OK(close(fd));
+}
+
+TEST(memory_that_is_refused_is_an_error) {
+  ohbf_filter *f = new_filter(400000000, 0.01, BLOCKED), *other;
+  save_sparsely(f, "large");
+  set_limit(RLIMIT_AS, (rlim_t)status_bytes("VmSize") + (400 << 20));
+  FAILS(ohbf_new(1000000000000, 0.01, NULL, &other), OHBF_ERR_OUT_OF_MEMORY, "out of memory");
+  CHECK(ohbf_last_errno() == ENOMEM);
+  FAILS(ohbf_copy(f, NULL, &other), OHBF_ERR_OUT_OF_MEMORY, "out of memory");
+  FAILS(ohbf_load("large", NULL, &other), OHBF_ERR_OUT_OF_MEMORY, "out of memory");
+  FAILS(ohbf_open("large", NULL, &other), OHBF_ERR_OUT_OF_MEMORY, "out of memory");
+  OK(ohbf_add(f, "alive", 5));
+}
+
+static void cycle(long times) {
+  for (long i = 0; i < times; i++) {
+    const ohbf_options options = shape(i % 64 == 0, i % 3 ? 0 : OHBF_CONCURRENT);
+    ohbf_filter *f = new_filter(1000, 0.01, &options);
+    OK(ohbf_add_u64(f, (uint64_t)i));
+    OK(ohbf_free(f));
+    CHECK(ohbf_free(f) == OHBF_ERR_BAD_HANDLE);
+  }
+}
+
+TEST(memory_stays_flat_over_cycles) {
+  cycle(5000);
+  const long before = status_bytes("VmRSS"), cycles = soak_count(20000, 1000000);
+  cycle(cycles);
+  const long growth = status_bytes("VmRSS") - before;
+  if (soak_count(0, 1)) printf("%ld cycles: resident memory grew %ld KiB\n", cycles, growth >> 10);
+  CHECK(growth < 8 << 20);
+}
+
+TEST(memory_peaks_near_the_size_of_a_large_file) {
+  const long size = soak_count(128 << 20, 2100l << 20);
+  ohbf_filter *f;
+  OK(ohbf_from_sizes((uint64_t[]){255, 256}, 2, OPTIONS(.blocks = (uint64_t)size / 64), &f));
+  add_range(f, 0, 10);
+  save_sparsely(f, "large");
+  OK(ohbf_free(f));
+  const long before = status_bytes("VmRSS");
+  OK(ohbf_load("large", NULL, &f));
+  CHECK(count_range(f, 0, 1000) == 10 && status_bytes("VmHWM") - before < size + size / 20);
+}
