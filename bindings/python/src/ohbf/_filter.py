@@ -427,9 +427,7 @@ class OneHashBloomFilter:
 
     def copy(self, *, concurrent: bool = False) -> Self:
         """Return an independent copy, which is concurrent if this filter is or if you ask."""
-        options = _arguments.options(
-            hash=self.hash, concurrent=concurrent
-        )
+        options = _arguments.options(hash=self.hash, concurrent=concurrent)
         made = self._around(_made(library().ohbf_copy, self._pointer, options), self.hash_fn)
         made._set_attributes(getattr(self, "__dict__", {}))
         return made
@@ -589,6 +587,10 @@ class OneHashBloomFilter:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def __sizeof__(self) -> int:
+        """Counts the bits, so that caches and schedulers that weigh objects see them."""
+        return super().__sizeof__() + (0 if self.closed else self.byte_count)
 
     def __repr__(self) -> str:
         # The seed may be a secret, and a repr ends up in logs.

@@ -12,7 +12,7 @@ from ._keys import key_bytes, lanes
 # Packing passes over a chunk's objects several times, so they should stay in the cache.
 _MOST = 4096
 _IMMUTABLE = frozenset({str, bytes, int})
-_HASHED_COLLECTIONS = (set, frozenset, dict, type({}.keys()), range)
+_HASHED_COLLECTIONS: tuple[type, ...] = (set, frozenset, dict, range)
 
 
 def feed(batch: Batch, keys: Iterable[Any]) -> None:
@@ -24,7 +24,8 @@ def feed(batch: Batch, keys: Iterable[Any]) -> None:
             f"expected an iterable of keys, not one {type(keys).__name__} key; put it in a list"
         )
     if batch.to_hash is not None:
-        _feed_iterator(batch, map(batch.to_hash, keys))
+        # Not map, which would take a StopIteration from hash_fn for the end of the keys.
+        _feed_iterator(batch, (batch.to_hash(key) for key in keys))
     elif type(keys) is list or type(keys) is tuple:
         _feed_sequence(batch, keys)
     elif type(keys) in _HASHED_COLLECTIONS:
@@ -34,8 +35,8 @@ def feed(batch: Batch, keys: Iterable[Any]) -> None:
 
 
 def _first_length(key: object) -> int:
-    sized = isinstance(key, str | bytes | bytearray | memoryview)
-    return chunk_length(len(key) if sized else 8, _MOST)  # type: ignore[arg-type]
+    size = len(key) if isinstance(key, str | bytes | bytearray) else getattr(key, "nbytes", 8)
+    return chunk_length(size, _MOST)
 
 
 def _feed_sequence(batch: Batch, keys: Sequence[Any]) -> None:
@@ -82,7 +83,8 @@ def _send(batch: Batch, chunk: Sequence[Any]) -> int:
         batch.integers(integers, len(chunk))
         return len(integers)
     if types == {bytes}:
-        return _send_bytes(batch, chunk)
+        data = b"\0".join(chunk)
+        return len(data) if batch.separated(data, len(chunk)) else _send_packed(batch, chunk)
     encoded: list[bytes] = []
     try:
         encoded.extend(map(key_bytes, chunk))
@@ -98,11 +100,6 @@ def _integers(chunk: Sequence[int]) -> bytes | None:
         except OverflowError:
             continue
     return None
-
-
-def _send_bytes(batch: Batch, chunk: Sequence[bytes]) -> int:
-    data = b"\0".join(chunk)
-    return len(data) if batch.separated(data, len(chunk)) else _send_packed(batch, chunk)
 
 
 def _send_packed(batch: Batch, chunk: Sequence[bytes]) -> int:

@@ -1,0 +1,78 @@
+"""Reads PyArrow's arrays and chunked arrays."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from . import _abi, _arrow, _iterables
+from ._batch import Batch, chunks
+from ._keys import not_a_key
+
+_OFFSET_SIZES = {pa.string(): 4, pa.binary(): 4, pa.large_string(): 8, pa.large_binary(): 8}
+_WITHOUT_VIEWS = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+
+
+def feed(batch: Batch, column: Any) -> None:
+    for array in column.chunks if isinstance(column, pa.ChunkedArray) else [column]:
+        for chunk in _decoded(array):
+            if len(chunk := chunk.drop_null() if chunk.null_count else chunk):
+                _feed_chunk(batch, chunk)
+
+
+def mask(answers: bytearray, column: Any) -> Any:
+    found = pa.Array.from_buffers(pa.uint8(), len(answers), [None, pa.py_buffer(answers)])
+    found = found.cast(pa.bool_())
+    chunked = isinstance(column, pa.ChunkedArray)
+    if len(found) != len(column):
+        from pyarrow.compute import replace_with_mask
+
+        valid = column.is_valid().combine_chunks() if chunked else column.is_valid()
+        found = replace_with_mask(valid, valid, found)
+    return pa.chunked_array([found]) if chunked else found
+
+
+def _decoded(array: Any) -> Iterator[Any]:
+    """The array in chunks, without a dictionary or views."""
+    if pa.types.is_dictionary(array.type):
+        values = _without_views(array.dictionary)
+        return map(values.take, chunks(array.indices, _key_size(values)))
+    return map(_without_views, chunks(array, _key_size(array)))
+
+
+def _key_size(array: Any) -> float:
+    return float(array.nbytes) / max(1, len(array))
+
+
+def _without_views(array: Any) -> Any:
+    return array.cast(_WITHOUT_VIEWS[array.type]) if _is_in(array.type, _WITHOUT_VIEWS) else array
+
+
+def _is_in(kind: Any, kinds: dict[Any, Any]) -> bool:
+    return not isinstance(kind, pa.BaseExtensionType) and kind in kinds  # those may not hash
+
+
+def _address(array: Any, buffer: int) -> int:
+    held = array.buffers()[buffer]
+    return 0 if held is None else int(held.address)
+
+
+def _feed_chunk(batch: Batch, keys: Any) -> None:
+    kind = keys.type
+    integers, unsigned = pa.types.is_integer(kind), pa.types.is_unsigned_integer(kind)
+    fixed = pa.types.is_fixed_size_binary(kind)
+    if not (integers or fixed or _is_in(kind, _OFFSET_SIZES)):
+        raise not_a_key(kind)
+    if not batch.reads_memory(unsigned_integers=unsigned) or (fixed and kind.byte_width == 0):
+        _iterables.feed(batch, keys.to_pylist())
+    elif integers:
+        keys = keys if kind.bit_width == 64 else keys.cast(pa.int64())
+        batch.integers(_address(keys, 1) + 8 * keys.offset, len(keys))
+    elif fixed:
+        first = _address(keys, 1) + kind.byte_width * keys.offset
+        batch.rows(_abi.KEYS_FIXED, first, kind.byte_width, len(keys))
+    else:
+        keys.validate()  # The library checks the offsets, given that the last is in bounds.
+        size = _OFFSET_SIZES[kind]
+        offsets = _address(keys, 1) + size * keys.offset
+        _arrow.feed_binary(batch, _address(keys, 2), offsets, size, len(keys))

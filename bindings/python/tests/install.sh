@@ -1,0 +1,45 @@
+#!/bin/sh
+# Installs the package in each supported way, outside the checkout, and runs a
+# program on it. The git install takes the last commit.
+#
+# usage, from the repository's root: install.sh DIST VERSION
+set -eu
+
+root=$PWD
+dist=$root/$1
+version=$2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+unset PYTHONPATH OHBF_LIBRARY
+export PIP_DISABLE_PIP_VERSION_CHECK=1
+"${PYTHON:-python3}" -m venv venv
+
+pip() { venv/bin/python -m pip --quiet --no-cache-dir "$@"; }
+
+check() {
+  printf '%s: ' "$1"
+  cp "$root/bindings/python/tests/installed.py" .
+  env PATH= venv/bin/python installed.py "$version"
+  pip uninstall --yes ohbf
+}
+
+(PATH= && pip install --no-index "$dist/ohbf-$version"-py3-none-linux_*.whl)
+check "wheel, with no Go"
+
+if (export GO=no-such-go && pip install "$dist/ohbf-$version.tar.gz") >log 2>&1 ||
+  ! grep -q "needs Go" log; then
+  cat log
+  echo "a build without Go should fail, and say what is missing" >&2
+  exit 1
+fi
+
+pip install "$dist/ohbf-$version.tar.gz"
+check sdist
+
+pip install "$root/bindings/python"
+check folder
+
+url=$(venv/bin/python -c 'import pathlib, sys; print(pathlib.Path(sys.argv[1]).as_uri())' "$root")
+pip install "git+$url#subdirectory=bindings/python"
+check git
