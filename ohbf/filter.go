@@ -28,9 +28,12 @@ type Filter struct {
 // and bits, laid out as in its file, and then the tally. The region is freed
 // once unreachable, so methods that touch it end with runtime.KeepAlive.
 type state struct {
-	direct bool // open, blocked and XXH3: single calls take the short way
-	xxh    xxh.Hasher
-	blake  *blake.Hasher
+	// Single calls on a blocked XXH3 filter go straight to these kernels, if they
+	// are ready. A concurrent filter has them for lookups only.
+	quickRead, quickWrite blocked.Vector
+
+	xxh   xxh.Hasher
+	blake *blake.Hasher
 
 	blocked     *blocked.Array
 	partitioned *partitioned.Array
@@ -84,7 +87,6 @@ func (o settings) allocate(s shape) (*Filter, error) {
 func assemble(s shape, region *memory.Region, concurrent bool) *Filter {
 	s.sizes = slices.Clone(s.sizes)
 	f := &Filter{state: state{
-		direct: s.layout == Blocked && s.hash == XXH3,
 		tally:  newTally(region.Bytes[wholeLines(s.fileSize()):]),
 		shape:  s,
 		words:  bitarray.Over(region.Bytes[s.headerSize() : s.fileSize()-checksumSize]),
@@ -104,6 +106,11 @@ func assemble(s shape, region *memory.Region, concurrent bool) *Filter {
 		f.blocked = blocked.New(f.words, s.sizes)
 	} else {
 		f.partitioned = partitioned.New(f.words, s.sizes)
+	}
+	if s.layout == Blocked && s.hash == XXH3 {
+		if f.quickRead = f.blocked.Vector; !concurrent {
+			f.quickWrite = f.quickRead
+		}
 	}
 	return f
 }

@@ -35,5 +35,5 @@ func TestTheDetectorSeesTheBits(t *testing.T) {
 	output, err := control.CombinedOutput()
 	assert.Error(t, err)
 	assert.Contains(t, string(output), "DATA RACE")
-	assert.Contains(t, string(output), "addPortable")
+	assert.Contains(t, string(output), "blocked.(*Array).Add")
 }

@@ -6,17 +6,46 @@ import (
 
 	"github.com/ohbf/ohbf/ohbf/internal/blake"
 	"github.com/ohbf/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/ohbf/internal/xxh"
 )
 
 // Add adds a key.
-func (f *Filter) Add(key []byte) { f.onKey(opAdd, key) }
+func (f *Filter) Add(key []byte) {
+	switch {
+	case !f.quickWrite.Ready():
+		f.onKey(opAdd, key)
+		return
+	case xxh.IsMedium(key):
+		f.quickWrite.Add(f.xxh.SumMedium(key))
+	default:
+		f.quickWrite.Add(f.xxh.Sum(key))
+	}
+	*f.tally.first++
+	runtime.KeepAlive(f)
+}
 
 // Contains reports whether the key may have been added. It is never false for
 // a key that was.
-func (f *Filter) Contains(key []byte) bool { return f.onKey(opContains, key) }
+func (f *Filter) Contains(key []byte) (present bool) {
+	switch {
+	case !f.quickRead.Ready():
+		return f.onKey(opContains, key)
+	case xxh.IsMedium(key):
+		present = f.quickRead.Contains(f.xxh.SumMedium(key))
+	default:
+		present = f.quickRead.Contains(f.xxh.Sum(key))
+	}
+	runtime.KeepAlive(f)
+	return present
+}
 
 // TestAndAdd adds a key, and reports whether it was there already.
-func (f *Filter) TestAndAdd(key []byte) bool { return f.onKey(opTestAndAdd, key) }
+func (f *Filter) TestAndAdd(key []byte) bool {
+	if !f.quickWrite.Ready() {
+		return f.onKey(opTestAndAdd, key)
+	}
+	return f.quickTestAndAdd(f.xxh.Sum(key))
+}
 
 // AddString is [Filter.Add] for the bytes of a string.
 func (f *Filter) AddString(key string) { f.Add(keys.Bytes(key)) }
@@ -29,13 +58,44 @@ func (f *Filter) TestAndAddString(key string) bool { return f.TestAndAdd(keys.By
 
 // AddUint64 is [Filter.Add] for an integer's 8 little-endian bytes.
 // Convert a signed integer with uint64(int64(i)).
-func (f *Filter) AddUint64(key uint64) { f.onInteger(opAdd, key) }
+func (f *Filter) AddUint64(key uint64) {
+	if !f.quickWrite.Ready() {
+		f.onInteger(opAdd, key)
+		return
+	}
+	f.quickWrite.Add(f.xxh.SumUint64(key))
+	*f.tally.first++
+	runtime.KeepAlive(f)
+}
 
 // ContainsUint64 is [Filter.Contains] for an integer.
-func (f *Filter) ContainsUint64(key uint64) bool { return f.onInteger(opContains, key) }
+func (f *Filter) ContainsUint64(key uint64) bool {
+	if !f.quickRead.Ready() {
+		return f.onInteger(opContains, key)
+	}
+	present := f.quickRead.Contains(f.xxh.SumUint64(key))
+	runtime.KeepAlive(f)
+	return present
+}
 
 // TestAndAddUint64 is [Filter.TestAndAdd] for an integer.
-func (f *Filter) TestAndAddUint64(key uint64) bool { return f.onInteger(opTestAndAdd, key) }
+func (f *Filter) TestAndAddUint64(key uint64) bool {
+	if !f.quickWrite.Ready() {
+		return f.onInteger(opTestAndAdd, key)
+	}
+	return f.quickTestAndAdd(f.xxh.SumUint64(key))
+}
+
+func (f *Filter) quickTestAndAdd(hash uint64) bool {
+	var fresh uint64
+	present := f.quickWrite.TestAndAdd(hash)
+	if !present {
+		fresh = 1
+	}
+	*f.tally.first += fresh
+	runtime.KeepAlive(f)
+	return present
+}
 
 // AddHash is [Filter.Add] for a filter with an [External] hash. It takes the
 // key's hash, as 1 to 64 lanes, least significant first.

@@ -1,8 +1,6 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/reg"
 
 // The blocked kernels read a table; ohbf/internal/blocked/table_amd64.go says
 // what is in it. Each has a variant for every shape of table.
@@ -17,8 +15,6 @@ const (
 
 // prober is one instruction set's way to work on a block.
 type prober interface {
-	// variants lists the table's possible values of finds or marks.
-	variants(o operation) []int
 	// prepare sets up a variant, and returns what emits the work for one hash.
 	// That leaves the zero flag set if the hash was present. In a loop, prepare
 	// keeps constants in registers; otherwise the work reads them from the table.
@@ -27,14 +23,9 @@ type prober interface {
 }
 
 func genBlocked(g *gen) {
-	for _, set := range []struct {
-		name string
-		prober
-	}{{"AVX512", &probe512{gen: g}}, {"AVX2", &probe256{gen: g}}} {
-		for _, o := range []operation{add, contains, testAndAdd} {
-			g.single(o, set.name, set.prober)
-			g.batch(o, set.name, set.prober)
-		}
+	for _, o := range []operation{add, contains, testAndAdd} {
+		g.single(o)
+		g.batch(o)
 	}
 
 	g.function("prefetchBlocks", "func(t *byte, hashes []uint64)")
@@ -45,11 +36,21 @@ func genBlocked(g *gen) {
 	g.RET()
 }
 
-func (o operation) selector(table reg.Register) mem {
+// eachVariant emits body for each variant that the table can name. The usual one
+// of each instruction set comes first.
+func (g *gen) eachVariant(o operation, table reg.Register, body func(p prober, variant int)) {
+	const avx2 = 16
+	selector, variants := "table_marks", []int{2, avx2 + permuted, 3, 4, avx2 + 2, avx2 + 3}
 	if o == contains {
-		return field(table, "table_finds")
+		selector, variants = "table_finds", []int{1, avx2 + 1, 2, avx2 + 2}
 	}
-	return field(table, "table_marks")
+	g.choose(field(table, selector), variants, func(variant int) {
+		if variant < avx2 {
+			body(&probe512{gen: g}, variant)
+		} else {
+			body(&probe256{gen: g}, variant-avx2)
+		}
+	})
 }
 
 // loadGeometry returns the array's address, and leaves its blocks in DX.
@@ -67,16 +68,16 @@ func (g *gen) blockOf(base reg.Register, hash mem) mem {
 	return element(base, offset, 1)
 }
 
-func (g *gen) single(o operation, suffix string, p prober) {
+func (g *gen) single(o operation) {
 	signature := "func(t *byte, hash uint64)"
 	if o != add {
 		signature += " bool"
 	}
-	g.function(string(o)+suffix, signature)
+	g.function(string(o)+"Vector", signature)
 	table := g.argument("t")
 	hash, _ := g.Param("hash").Resolve()
 	block := g.blockOf(g.loadGeometry(table), hash.Addr)
-	g.choose(o.selector(table), p.variants(o), func(variant int) {
+	g.eachVariant(o, table, func(p prober, variant int) {
 		p.prepare(o, variant, table, false)(hash.Addr, block)
 		if o != add {
 			result, _ := g.ReturnIndex(0).Resolve()
@@ -86,18 +87,18 @@ func (g *gen) single(o operation, suffix string, p prober) {
 	})
 }
 
-func (g *gen) batch(o operation, suffix string, p prober) {
+func (g *gen) batch(o operation) {
 	var out reg.Register
 	if o == add {
-		g.function("addMany"+suffix, "func(t *byte, hashes []uint64, next *uint64)")
+		g.function("addManyVector", "func(t *byte, hashes []uint64, next *uint64)")
 	} else {
-		g.function(string(o)+"Many"+suffix, "func(t *byte, hashes []uint64, next *uint64, out *bool)")
+		g.function(string(o)+"ManyVector", "func(t *byte, hashes []uint64, next *uint64, out *bool)")
 		out = g.argument("out")
 	}
 	table, next := g.argument("t"), g.argument("next")
 	hashes, n := g.slice("hashes")
 	base := g.loadGeometry(table)
-	g.choose(o.selector(table), p.variants(o), func(variant int) {
+	g.eachVariant(o, table, func(p prober, variant int) {
 		probe := p.prepare(o, variant, table, true)
 		g.choose(field(table, "table_far"), []int{0, 1}, func(far int) {
 			g.loop(n, 1, func(i reg.Register) {

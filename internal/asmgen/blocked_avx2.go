@@ -11,13 +11,6 @@ type probe256 struct {
 // permuted is the variant of marks that spreads find's bits over the block.
 const permuted = 1
 
-func (p *probe256) variants(o operation) []int {
-	if o == contains {
-		return []int{1, 2}
-	}
-	return []int{permuted, 2, 3}
-}
-
 func (p *probe256) hold(from mem) op {
 	if p.spare == 0 {
 		return from

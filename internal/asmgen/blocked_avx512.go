@@ -16,13 +16,6 @@ var (
 	}
 )
 
-func (p *probe512) variants(o operation) []int {
-	if o == contains {
-		return []int{1, 2}
-	}
-	return []int{2, 3, 4}
-}
-
 func (p *probe512) leave() { p.RET() }
 
 func (p *probe512) load(from mem) reg.VecPhysical {

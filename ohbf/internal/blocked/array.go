@@ -15,11 +15,26 @@ const maxK = 18
 
 // Array probes a bit array.
 type Array struct {
-	vectors
+	Vector
 	words  bitarray.Words
 	blocks uint64
 	parts  []partition
 }
+
+// Vector is an Array's vector kernels, in methods small enough to inline.
+type Vector struct{ table *table }
+
+// Ready reports whether there are kernels. The other methods need them.
+func (v Vector) Ready() bool { return v.table != nil }
+
+// Add is Array.Add.
+func (v Vector) Add(hash uint64) { addVector(v.table, hash) }
+
+// Contains is Array.Contains.
+func (v Vector) Contains(hash uint64) bool { return containsVector(v.table, hash) }
+
+// TestAndAdd is Array.TestAndAdd.
+func (v Vector) TestAndAdd(hash uint64) bool { return testAndAddVector(v.table, hash) }
 
 type partition struct {
 	reciprocal uint64 // ⌈2^52/size⌉
@@ -35,7 +50,7 @@ func New(words bitarray.Words, sizes []uint64) *Array {
 		a.parts[p] = partition{(1<<52-1)/m + 1, m, start}
 		start += m
 	}
-	a.prepareVectors()
+	a.table = vectorTable(a)
 	return a
 }
 
@@ -71,7 +86,12 @@ func (a *Array) AddAtomic(hash uint64) {
 	}
 }
 
-func (a *Array) addPortable(hash uint64) {
+// Add sets the hash's bits.
+func (a *Array) Add(hash uint64) {
+	if a.Ready() {
+		a.Vector.Add(hash)
+		return
+	}
 	block, parts := a.block(hash), a.parts
 	for i := range parts {
 		bit := parts[i].bit(hash)
@@ -79,7 +99,11 @@ func (a *Array) addPortable(hash uint64) {
 	}
 }
 
-func (a *Array) containsPortable(hash uint64) bool {
+// Contains reports whether all the hash's bits are set.
+func (a *Array) Contains(hash uint64) bool {
+	if a.Ready() {
+		return a.Vector.Contains(hash)
+	}
 	block, parts, all := a.block(hash), a.parts, uint64(1)
 	for i := range parts {
 		bit := parts[i].bit(hash)
@@ -88,7 +112,11 @@ func (a *Array) containsPortable(hash uint64) bool {
 	return all == 1
 }
 
-func (a *Array) testAndAddPortable(hash uint64) bool {
+// TestAndAdd is Contains, then Add.
+func (a *Array) TestAndAdd(hash uint64) bool {
+	if a.Ready() {
+		return a.Vector.TestAndAdd(hash)
+	}
 	block, parts, all := a.block(hash), a.parts, uint64(1)
 	for i := range parts {
 		bit := parts[i].bit(hash)

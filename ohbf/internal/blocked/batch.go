@@ -22,29 +22,49 @@ func (a *Array) AddManyAtomic(hashes []uint64, next *Hashes) {
 	}
 }
 
-func (a *Array) addManyPortable(hashes []uint64, next *Hashes) {
+// AddMany adds the hashes.
+func (a *Array) AddMany(hashes []uint64, next *Hashes) {
+	if a.Ready() {
+		addManyVector(a.table, hashes, next)
+		return
+	}
 	for _, hash := range hashes {
-		a.addPortable(hash)
+		a.Add(hash)
 	}
-	a.prefetchPortable(next[:len(hashes)])
+	a.Prefetch(next[:len(hashes)])
 }
 
-func (a *Array) containsManyPortable(hashes []uint64, next *Hashes, out []bool) {
+// ContainsMany sets out[i] to Contains(hashes[i]).
+func (a *Array) ContainsMany(hashes []uint64, next *Hashes, out []bool) {
+	if a.Ready() {
+		containsManyVector(a.table, hashes, next, &out[0])
+		return
+	}
 	for i, hash := range hashes {
-		out[i] = a.containsPortable(hash)
+		out[i] = a.Contains(hash)
 	}
-	a.prefetchPortable(next[:len(hashes)])
+	a.Prefetch(next[:len(hashes)])
 }
 
-func (a *Array) testAndAddManyPortable(hashes []uint64, next *Hashes, out []bool) {
+// TestAndAddMany sets out[i] to TestAndAdd(hashes[i]), in order.
+func (a *Array) TestAndAddMany(hashes []uint64, next *Hashes, out []bool) {
+	if a.Ready() {
+		testAndAddManyVector(a.table, hashes, next, &out[0])
+		return
+	}
 	for i, hash := range hashes {
-		out[i] = a.testAndAddPortable(hash)
+		out[i] = a.TestAndAdd(hash)
 	}
-	a.prefetchPortable(next[:len(hashes)])
+	a.Prefetch(next[:len(hashes)])
 }
 
-// prefetchPortable stands in for prefetching with loads that nothing waits on.
-func (a *Array) prefetchPortable(hashes []uint64) {
+// Prefetch starts fetching the blocks of one or more hashes. Portable Go has no
+// instruction for it, and makes do with loads that nothing waits on.
+func (a *Array) Prefetch(hashes []uint64) {
+	if a.Ready() {
+		prefetchBlocks(a.table, hashes)
+		return
+	}
 	for _, hash := range hashes {
 		atomic.LoadUint64(&a.words[8*a.Block(hash)])
 	}

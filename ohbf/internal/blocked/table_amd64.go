@@ -38,7 +38,12 @@ type table struct {
 	far       bool
 }
 
-const permuted = 1
+// finds and marks name the kernels' variants. Choosing among them in assembly
+// leaves Go a single call to make, which it can inline.
+const (
+	permuted = 1
+	avx2     = 16 // added to both
+)
 
 // group holds the constants of start + hash mod size, for a vector's lanes.
 type group [3][8]uint64
@@ -89,8 +94,11 @@ func newTable(a *Array, level kernel.Level) *table {
 	for lane := range 8 {
 		t.ones[lane], t.bias[lane], t.low5[lane] = 1|1<<wordBits, 4<<16, 31
 	}
-	if level == kernel.AVX2 && t.finds == 1 && rounds == 2 {
-		t.marks = permuted
+	if level == kernel.AVX2 {
+		if t.finds == 1 && rounds == 2 {
+			t.marks = permuted
+		}
+		t.finds, t.marks = avx2+t.finds, avx2+t.marks
 	}
 	return t
 }

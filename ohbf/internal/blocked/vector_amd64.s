@@ -5,9 +5,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func addAVX512(t *byte, hash uint64)
-// Requires: AVX512F, AVX512IFMA, BMI2
-TEXT ·addAVX512(SB), NOSPLIT, $0-16
+// func addVector(t *byte, hash uint64)
+// Requires: AVX, AVX2, AVX512F, AVX512IFMA, BMI2
+TEXT ·addVector(SB), NOSPLIT, $0-16
 	MOVQ           t+0(FP), AX
 	MOVQ           table_base+0(AX), CX
 	MOVQ           table_blocks+0(AX), DX
@@ -32,8 +32,45 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-16
 	RET
 
 other1:
+	CMPB         table_marks+0(AX), $0x11
+	JNE          other2
+	VMOVDQU      table_ones+0(AX), Y0
+	VMOVDQU      table_sources+0(AX), Y1
+	VMOVDQU      table_sources+32(AX), Y2
+	VMOVDQU      table_sources+64(AX), Y3
+	VMOVDQU      table_sources+96(AX), Y4
+	VPBROADCASTD hash+8(FP), Y5
+	VPMULLD      table_find+0(AX), Y5, Y6
+	VPMULHUW     table_find+32(AX), Y5, Y5
+	VPADDD       table_bias+0(AX), Y5, Y5
+	VPADDD       Y5, Y6, Y6
+	VPMULHUW     table_find+64(AX), Y6, Y6
+	VPSRLD       $0x10, Y6, Y6
+	VPADDD       table_find+96(AX), Y6, Y6
+	VPERMD       Y6, Y1, Y1
+	VPSUBD       table_wordStarts+0(AX), Y1, Y1
+	VPSLLVD      Y1, Y0, Y1
+	VPERMD       Y6, Y3, Y3
+	VPSUBD       table_wordStarts+0(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y1, Y3, Y3
+	VPOR         (CX)(DX*1), Y3, Y3
+	VMOVDQA      Y3, (CX)(DX*1)
+	VPERMD       Y6, Y2, Y1
+	VPSUBD       table_wordStarts+32(AX), Y1, Y1
+	VPSLLVD      Y1, Y0, Y1
+	VPERMD       Y6, Y4, Y2
+	VPSUBD       table_wordStarts+32(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y1, Y2, Y2
+	VPOR         32(CX)(DX*1), Y2, Y2
+	VMOVDQA      Y2, 32(CX)(DX*1)
+	VZEROUPPER
+	RET
+
+other2:
 	CMPB           table_marks+0(AX), $0x03
-	JNE            other2
+	JNE            other3
 	VMOVDQU64      table_ones+0(AX), Z20
 	KMOVW          table_lowHalves+0(AX), K1
 	VPBROADCASTD.Z hash+8(FP), K1, Z16
@@ -56,7 +93,9 @@ other1:
 	VMOVDQA64      Z19, (CX)(DX*1)
 	RET
 
-other2:
+other3:
+	CMPB           table_marks+0(AX), $0x04
+	JNE            other4
 	VMOVDQU64      table_ones+0(AX), Z20
 	KMOVW          table_lowHalves+0(AX), K1
 	VPBROADCASTD.Z hash+8(FP), K1, Z16
@@ -85,9 +124,117 @@ other2:
 	VMOVDQA64      Z19, (CX)(DX*1)
 	RET
 
-// func addManyAVX512(t *byte, hashes []uint64, next *uint64)
-// Requires: AVX512F, AVX512IFMA, BMI2, MMX+
-TEXT ·addManyAVX512(SB), NOSPLIT, $0-40
+other4:
+	CMPB         table_marks+0(AX), $0x12
+	JNE          other5
+	VMOVDQU      table_ones+0(AX), Y0
+	VPBROADCASTD hash+8(FP), Y1
+	VPMULLD      table_mark+0(AX), Y1, Y2
+	VPMULHUW     table_mark+32(AX), Y1, Y3
+	VPADDD       table_bias+0(AX), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+64(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+96(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(AX), Y1, Y3
+	VPMULHUW     table_mark+416(AX), Y1, Y4
+	VPADDD       table_bias+0(AX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPMULHUW     table_mark+448(AX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+480(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         (CX)(DX*1), Y3, Y3
+	VMOVDQA      Y3, (CX)(DX*1)
+	VPMULLD      table_mark+192(AX), Y1, Y2
+	VPMULHUW     table_mark+224(AX), Y1, Y3
+	VPADDD       table_bias+0(AX), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+256(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+288(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(AX), Y1, Y3
+	VPMULHUW     table_mark+608(AX), Y1, Y1
+	VPADDD       table_bias+0(AX), Y1, Y1
+	VPADDD       Y1, Y3, Y3
+	VPMULHUW     table_mark+640(AX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+672(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         32(CX)(DX*1), Y3, Y3
+	VMOVDQA      Y3, 32(CX)(DX*1)
+	VZEROUPPER
+	RET
+
+other5:
+	VMOVDQU      table_ones+0(AX), Y0
+	VPBROADCASTD hash+8(FP), Y1
+	VPMULLD      table_mark+0(AX), Y1, Y2
+	VPMULHUW     table_mark+32(AX), Y1, Y3
+	VPADDD       table_bias+0(AX), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+64(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+96(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(AX), Y1, Y3
+	VPMULHUW     table_mark+416(AX), Y1, Y4
+	VPADDD       table_bias+0(AX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPMULHUW     table_mark+448(AX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+480(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(AX), Y1, Y2
+	VPMULHUW     table_mark+800(AX), Y1, Y4
+	VPADDD       table_bias+0(AX), Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMULHUW     table_mark+832(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+864(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         (CX)(DX*1), Y2, Y2
+	VMOVDQA      Y2, (CX)(DX*1)
+	VPMULLD      table_mark+192(AX), Y1, Y2
+	VPMULHUW     table_mark+224(AX), Y1, Y3
+	VPADDD       table_bias+0(AX), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+256(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+288(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(AX), Y1, Y3
+	VPMULHUW     table_mark+608(AX), Y1, Y4
+	VPADDD       table_bias+0(AX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPMULHUW     table_mark+640(AX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+672(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+960(AX), Y1, Y2
+	VPMULHUW     table_mark+992(AX), Y1, Y1
+	VPADDD       table_bias+0(AX), Y1, Y1
+	VPADDD       Y1, Y2, Y2
+	VPMULHUW     table_mark+1024(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+1056(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         32(CX)(DX*1), Y2, Y2
+	VMOVDQA      Y2, 32(CX)(DX*1)
+	VZEROUPPER
+	RET
+
+// func addManyVector(t *byte, hashes []uint64, next *uint64)
+// Requires: AVX, AVX2, AVX512F, AVX512IFMA, BMI2, MMX+
+TEXT ·addManyVector(SB), NOSPLIT, $0-40
 	MOVQ      t+0(FP), AX
 	MOVQ      next+32(FP), CX
 	MOVQ      hashes_base+8(FP), BX
@@ -158,8 +305,103 @@ loop4:
 	RET
 
 other1:
+	CMPB    table_marks+0(AX), $0x11
+	JNE     other5
+	VMOVDQU table_bias+0(AX), Y0
+	VMOVDQU table_ones+0(AX), Y1
+	VMOVDQU table_find+0(AX), Y2
+	VMOVDQU table_find+32(AX), Y3
+	VMOVDQU table_find+64(AX), Y4
+	VMOVDQU table_sources+0(AX), Y5
+	VMOVDQU table_sources+32(AX), Y6
+	VMOVDQU table_sources+64(AX), Y7
+	VMOVDQU table_sources+96(AX), Y8
+	CMPB    table_far+0(AX), $0x00
+	JNE     other6
+	XORL    R8, R8
+
+loop7:
+	MULXQ        (CX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	PREFETCHT0   (DI)(R9*1)
+	MULXQ        (BX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	VPBROADCASTD (BX)(R8*8), Y9
+	VPMULLD      Y2, Y9, Y10
+	VPMULHUW     Y3, Y9, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y10, Y10
+	VPMULHUW     Y4, Y10, Y10
+	VPSRLD       $0x10, Y10, Y10
+	VPADDD       table_find+96(AX), Y10, Y10
+	VPERMD       Y10, Y5, Y9
+	VPSUBD       table_wordStarts+0(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPERMD       Y10, Y7, Y11
+	VPSUBD       table_wordStarts+0(AX), Y11, Y11
+	VPSLLVD      Y11, Y1, Y11
+	VPOR         Y9, Y11, Y11
+	VPOR         (DI)(R9*1), Y11, Y11
+	VMOVDQA      Y11, (DI)(R9*1)
+	VPERMD       Y10, Y6, Y9
+	VPSUBD       table_wordStarts+32(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPERMD       Y10, Y8, Y10
+	VPSUBD       table_wordStarts+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y1, Y10
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R9*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop7
+	VZEROUPPER
+	RET
+
+other6:
+	XORL R8, R8
+
+loop8:
+	MULXQ        (CX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	PREFETCHT1   (DI)(R9*1)
+	MULXQ        (BX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	VPBROADCASTD (BX)(R8*8), Y9
+	VPMULLD      Y2, Y9, Y10
+	VPMULHUW     Y3, Y9, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y10, Y10
+	VPMULHUW     Y4, Y10, Y10
+	VPSRLD       $0x10, Y10, Y10
+	VPADDD       table_find+96(AX), Y10, Y10
+	VPERMD       Y10, Y5, Y9
+	VPSUBD       table_wordStarts+0(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPERMD       Y10, Y7, Y11
+	VPSUBD       table_wordStarts+0(AX), Y11, Y11
+	VPSLLVD      Y11, Y1, Y11
+	VPOR         Y9, Y11, Y11
+	VPOR         (DI)(R9*1), Y11, Y11
+	VMOVDQA      Y11, (DI)(R9*1)
+	VPERMD       Y10, Y6, Y9
+	VPSUBD       table_wordStarts+32(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPERMD       Y10, Y8, Y10
+	VPSUBD       table_wordStarts+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y1, Y10
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R9*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop8
+	VZEROUPPER
+	RET
+
+other5:
 	CMPB      table_marks+0(AX), $0x03
-	JNE       other5
+	JNE       other9
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
 	VMOVDQU64 table_mark+64(AX), Z22
@@ -172,10 +414,10 @@ other1:
 	VMOVDQU64 table_mark+512(AX), Z29
 	KMOVW     table_lowHalves+0(AX), K1
 	CMPB      table_far+0(AX), $0x00
-	JNE       other6
+	JNE       other10
 	XORL      AX, AX
 
-loop7:
+loop11:
 	MULXQ          (CX)(AX*8), R8, R8
 	SHLQ           $0x06, R8
 	PREFETCHT0     (DI)(R8*1)
@@ -201,13 +443,13 @@ loop7:
 	VMOVDQA64      Z19, (DI)(R8*1)
 	ADDQ           $0x00000001, AX
 	CMPQ           AX, SI
-	JB             loop7
+	JB             loop11
 	RET
 
-other6:
+other10:
 	XORL AX, AX
 
-loop8:
+loop12:
 	MULXQ          (CX)(AX*8), R8, R8
 	SHLQ           $0x06, R8
 	PREFETCHT1     (DI)(R8*1)
@@ -233,10 +475,12 @@ loop8:
 	VMOVDQA64      Z19, (DI)(R8*1)
 	ADDQ           $0x00000001, AX
 	CMPQ           AX, SI
-	JB             loop8
+	JB             loop12
 	RET
 
-other5:
+other9:
+	CMPB      table_marks+0(AX), $0x04
+	JNE       other13
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
 	VMOVDQU64 table_mark+64(AX), Z22
@@ -251,10 +495,10 @@ other5:
 	VMOVDQU64 table_mark+640(AX), Z31
 	KMOVW     table_lowHalves+0(AX), K1
 	CMPB      table_far+0(AX), $0x00
-	JNE       other9
+	JNE       other14
 	XORL      R8, R8
 
-loop10:
+loop15:
 	MULXQ          (CX)(R8*8), R9, R9
 	SHLQ           $0x06, R9
 	PREFETCHT0     (DI)(R9*1)
@@ -286,13 +530,13 @@ loop10:
 	VMOVDQA64      Z19, (DI)(R9*1)
 	ADDQ           $0x00000001, R8
 	CMPQ           R8, SI
-	JB             loop10
+	JB             loop15
 	RET
 
-other9:
+other14:
 	XORL R8, R8
 
-loop11:
+loop16:
 	MULXQ          (CX)(R8*8), R9, R9
 	SHLQ           $0x06, R9
 	PREFETCHT1     (DI)(R9*1)
@@ -324,12 +568,284 @@ loop11:
 	VMOVDQA64      Z19, (DI)(R9*1)
 	ADDQ           $0x00000001, R8
 	CMPQ           R8, SI
-	JB             loop11
+	JB             loop16
 	RET
 
-// func containsAVX512(t *byte, hash uint64) bool
-// Requires: AVX512DQ, AVX512F, AVX512IFMA, BMI2
-TEXT ·containsAVX512(SB), NOSPLIT, $0-17
+other13:
+	CMPB    table_marks+0(AX), $0x12
+	JNE     other17
+	VMOVDQU table_bias+0(AX), Y0
+	VMOVDQU table_ones+0(AX), Y1
+	VMOVDQU table_mark+0(AX), Y2
+	VMOVDQU table_mark+32(AX), Y3
+	VMOVDQU table_mark+64(AX), Y4
+	VMOVDQU table_mark+96(AX), Y5
+	VMOVDQU table_mark+192(AX), Y6
+	CMPB    table_far+0(AX), $0x00
+	JNE     other18
+	XORL    R8, R8
+
+loop19:
+	MULXQ        (CX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	PREFETCHT0   (DI)(R9*1)
+	MULXQ        (BX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	VPBROADCASTD (BX)(R8*8), Y7
+	VPMULLD      Y2, Y7, Y8
+	VPMULHUW     Y3, Y7, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPMULHUW     Y4, Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       Y5, Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VPMULHUW     table_mark+448(AX), Y9, Y9
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPOR         Y8, Y9, Y9
+	VPOR         (DI)(R9*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R9*1)
+	VPMULLD      Y6, Y7, Y8
+	VPMULHUW     table_mark+224(AX), Y7, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPMULHUW     table_mark+256(AX), Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPADDD       Y0, Y7, Y7
+	VPADDD       Y7, Y9, Y9
+	VPMULHUW     table_mark+640(AX), Y9, Y9
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPOR         Y8, Y9, Y9
+	VPOR         32(DI)(R9*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop19
+	VZEROUPPER
+	RET
+
+other18:
+	XORL R8, R8
+
+loop20:
+	MULXQ        (CX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	PREFETCHT1   (DI)(R9*1)
+	MULXQ        (BX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	VPBROADCASTD (BX)(R8*8), Y7
+	VPMULLD      Y2, Y7, Y8
+	VPMULHUW     Y3, Y7, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPMULHUW     Y4, Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       Y5, Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VPMULHUW     table_mark+448(AX), Y9, Y9
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPOR         Y8, Y9, Y9
+	VPOR         (DI)(R9*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R9*1)
+	VPMULLD      Y6, Y7, Y8
+	VPMULHUW     table_mark+224(AX), Y7, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPMULHUW     table_mark+256(AX), Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPADDD       Y0, Y7, Y7
+	VPADDD       Y7, Y9, Y9
+	VPMULHUW     table_mark+640(AX), Y9, Y9
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPOR         Y8, Y9, Y9
+	VPOR         32(DI)(R9*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop20
+	VZEROUPPER
+	RET
+
+other17:
+	VMOVDQU table_bias+0(AX), Y0
+	VMOVDQU table_ones+0(AX), Y1
+	VMOVDQU table_mark+0(AX), Y2
+	VMOVDQU table_mark+32(AX), Y3
+	VMOVDQU table_mark+64(AX), Y4
+	VMOVDQU table_mark+96(AX), Y5
+	VMOVDQU table_mark+192(AX), Y6
+	CMPB    table_far+0(AX), $0x00
+	JNE     other21
+	XORL    R8, R8
+
+loop22:
+	MULXQ        (CX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	PREFETCHT0   (DI)(R9*1)
+	MULXQ        (BX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	VPBROADCASTD (BX)(R8*8), Y7
+	VPMULLD      Y2, Y7, Y8
+	VPMULHUW     Y3, Y7, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPMULHUW     Y4, Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       Y5, Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VPMULHUW     table_mark+448(AX), Y9, Y9
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y8, Y8
+	VPMULHUW     table_mark+832(AX), Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R9*1)
+	VPMULLD      Y6, Y7, Y8
+	VPMULHUW     table_mark+224(AX), Y7, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPMULHUW     table_mark+256(AX), Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VPMULHUW     table_mark+640(AX), Y9, Y9
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPADDD       Y0, Y7, Y7
+	VPADDD       Y7, Y8, Y8
+	VPMULHUW     table_mark+1024(AX), Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop22
+	VZEROUPPER
+	RET
+
+other21:
+	XORL R8, R8
+
+loop23:
+	MULXQ        (CX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	PREFETCHT1   (DI)(R9*1)
+	MULXQ        (BX)(R8*8), R9, R9
+	SHLQ         $0x06, R9
+	VPBROADCASTD (BX)(R8*8), Y7
+	VPMULLD      Y2, Y7, Y8
+	VPMULHUW     Y3, Y7, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPMULHUW     Y4, Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       Y5, Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VPMULHUW     table_mark+448(AX), Y9, Y9
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y8, Y8
+	VPMULHUW     table_mark+832(AX), Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R9*1)
+	VPMULLD      Y6, Y7, Y8
+	VPMULHUW     table_mark+224(AX), Y7, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPMULHUW     table_mark+256(AX), Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VPMULHUW     table_mark+640(AX), Y9, Y9
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPADDD       Y0, Y7, Y7
+	VPADDD       Y7, Y8, Y8
+	VPMULHUW     table_mark+1024(AX), Y8, Y8
+	VPSRLD       $0x10, Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y1, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop23
+	VZEROUPPER
+	RET
+
+// func containsVector(t *byte, hash uint64) bool
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
+TEXT ·containsVector(SB), NOSPLIT, $0-17
 	MOVQ           t+0(FP), AX
 	MOVQ           table_base+0(AX), CX
 	MOVQ           table_blocks+0(AX), DX
@@ -352,6 +868,32 @@ TEXT ·containsAVX512(SB), NOSPLIT, $0-17
 	RET
 
 other1:
+	CMPB         table_finds+0(AX), $0x11
+	JNE          other2
+	VPBROADCASTD hash+8(FP), Y0
+	VPMULLD      table_find+0(AX), Y0, Y1
+	VPMULHUW     table_find+32(AX), Y0, Y0
+	VPADDD       table_bias+0(AX), Y0, Y0
+	VPADDD       Y0, Y1, Y1
+	VPMULHUW     table_find+64(AX), Y1, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       table_find+96(AX), Y1, Y1
+	VPSRLD       $0x05, Y1, Y2
+	VPERMD       (CX)(DX*1), Y2, Y0
+	VPERMD       32(CX)(DX*1), Y2, Y2
+	VPSLLD       $0x17, Y1, Y3
+	VBLENDVPS    Y3, Y2, Y0, Y0
+	VPANDN       table_low5+0(AX), Y1, Y1
+	VPSLLVD      Y1, Y0, Y0
+	VMOVMSKPS    Y0, AX
+	CMPB         AL, $0xff
+	SETEQ        ret+16(FP)
+	VZEROUPPER
+	RET
+
+other2:
+	CMPB           table_finds+0(AX), $0x02
+	JNE            other3
 	VMOVDQU64      table_ones+0(AX), Z20
 	KMOVW          table_lowHalves+0(AX), K1
 	VPBROADCASTD.Z hash+8(FP), K1, Z16
@@ -374,9 +916,46 @@ other1:
 	SETEQ          ret+16(FP)
 	RET
 
-// func containsManyAVX512(t *byte, hashes []uint64, next *uint64, out *bool)
-// Requires: AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
-TEXT ·containsManyAVX512(SB), NOSPLIT, $0-48
+other3:
+	VPBROADCASTD hash+8(FP), Y0
+	VPMULLD      table_find+0(AX), Y0, Y1
+	VPMULHUW     table_find+32(AX), Y0, Y2
+	VPADDD       table_bias+0(AX), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPMULHUW     table_find+64(AX), Y1, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       table_find+96(AX), Y1, Y1
+	VPSRLD       $0x05, Y1, Y3
+	VPERMD       (CX)(DX*1), Y3, Y2
+	VPERMD       32(CX)(DX*1), Y3, Y3
+	VPSLLD       $0x17, Y1, Y4
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VPANDN       table_low5+0(AX), Y1, Y1
+	VPSLLVD      Y1, Y2, Y2
+	VPMULLD      table_find+192(AX), Y0, Y1
+	VPMULHUW     table_find+224(AX), Y0, Y0
+	VPADDD       table_bias+0(AX), Y0, Y0
+	VPADDD       Y0, Y1, Y1
+	VPMULHUW     table_find+256(AX), Y1, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       table_find+288(AX), Y1, Y1
+	VPSRLD       $0x05, Y1, Y3
+	VPERMD       (CX)(DX*1), Y3, Y0
+	VPERMD       32(CX)(DX*1), Y3, Y3
+	VPSLLD       $0x17, Y1, Y4
+	VBLENDVPS    Y4, Y3, Y0, Y0
+	VPANDN       table_low5+0(AX), Y1, Y1
+	VPSLLVD      Y1, Y0, Y0
+	VPAND        Y2, Y0, Y0
+	VMOVMSKPS    Y0, AX
+	CMPB         AL, $0xff
+	SETEQ        ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func containsManyVector(t *byte, hashes []uint64, next *uint64, out *bool)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
+TEXT ·containsManyVector(SB), NOSPLIT, $0-48
 	MOVQ      out+40(FP), AX
 	MOVQ      t+0(FP), CX
 	MOVQ      next+32(FP), BX
@@ -441,6 +1020,84 @@ loop4:
 	RET
 
 other1:
+	CMPB    table_finds+0(CX), $0x11
+	JNE     other5
+	VMOVDQU table_bias+0(CX), Y0
+	VMOVDQU table_find+0(CX), Y1
+	VMOVDQU table_find+32(CX), Y2
+	VMOVDQU table_find+64(CX), Y3
+	VMOVDQU table_find+96(CX), Y4
+	VMOVDQU table_low5+0(CX), Y5
+	CMPB    table_far+0(CX), $0x00
+	JNE     other6
+	XORL    CX, CX
+
+loop7:
+	MULXQ        (BX)(CX*8), R9, R9
+	SHLQ         $0x06, R9
+	PREFETCHT0   (R8)(R9*1)
+	MULXQ        (SI)(CX*8), R9, R9
+	SHLQ         $0x06, R9
+	VPBROADCASTD (SI)(CX*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y6
+	VPADDD       Y0, Y6, Y6
+	VPADDD       Y6, Y7, Y7
+	VPMULHUW     Y3, Y7, Y7
+	VPSRLD       $0x10, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSRLD       $0x05, Y7, Y8
+	VPERMD       (R8)(R9*1), Y8, Y6
+	VPERMD       32(R8)(R9*1), Y8, Y8
+	VPSLLD       $0x17, Y7, Y9
+	VBLENDVPS    Y9, Y8, Y6, Y6
+	VPANDN       Y5, Y7, Y7
+	VPSLLVD      Y7, Y6, Y6
+	VMOVMSKPS    Y6, R9
+	CMPB         R9, $0xff
+	SETEQ        (AX)(CX*1)
+	ADDQ         $0x00000001, CX
+	CMPQ         CX, DI
+	JB           loop7
+	VZEROUPPER
+	RET
+
+other6:
+	XORL CX, CX
+
+loop8:
+	MULXQ        (BX)(CX*8), R9, R9
+	SHLQ         $0x06, R9
+	PREFETCHT1   (R8)(R9*1)
+	MULXQ        (SI)(CX*8), R9, R9
+	SHLQ         $0x06, R9
+	VPBROADCASTD (SI)(CX*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y6
+	VPADDD       Y0, Y6, Y6
+	VPADDD       Y6, Y7, Y7
+	VPMULHUW     Y3, Y7, Y7
+	VPSRLD       $0x10, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSRLD       $0x05, Y7, Y8
+	VPERMD       (R8)(R9*1), Y8, Y6
+	VPERMD       32(R8)(R9*1), Y8, Y8
+	VPSLLD       $0x17, Y7, Y9
+	VBLENDVPS    Y9, Y8, Y6, Y6
+	VPANDN       Y5, Y7, Y7
+	VPSLLVD      Y7, Y6, Y6
+	VMOVMSKPS    Y6, R9
+	CMPB         R9, $0xff
+	SETEQ        (AX)(CX*1)
+	ADDQ         $0x00000001, CX
+	CMPQ         CX, DI
+	JB           loop8
+	VZEROUPPER
+	RET
+
+other5:
+	CMPB      table_finds+0(CX), $0x02
+	JNE       other9
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_find+0(CX), Z21
 	VMOVDQU64 table_find+64(CX), Z22
@@ -450,10 +1107,10 @@ other1:
 	VMOVDQU64 table_find+320(CX), Z26
 	KMOVW     table_lowHalves+0(CX), K1
 	CMPB      table_far+0(CX), $0x00
-	JNE       other5
+	JNE       other10
 	XORL      CX, CX
 
-loop6:
+loop11:
 	MULXQ          (BX)(CX*8), R9, R9
 	SHLQ           $0x06, R9
 	PREFETCHT0     (R8)(R9*1)
@@ -479,13 +1136,13 @@ loop6:
 	SETEQ          (AX)(CX*1)
 	ADDQ           $0x00000001, CX
 	CMPQ           CX, DI
-	JB             loop6
+	JB             loop11
 	RET
 
-other5:
+other10:
 	XORL CX, CX
 
-loop7:
+loop12:
 	MULXQ          (BX)(CX*8), R9, R9
 	SHLQ           $0x06, R9
 	PREFETCHT1     (R8)(R9*1)
@@ -511,12 +1168,116 @@ loop7:
 	SETEQ          (AX)(CX*1)
 	ADDQ           $0x00000001, CX
 	CMPQ           CX, DI
-	JB             loop7
+	JB             loop12
 	RET
 
-// func testAndAddAVX512(t *byte, hash uint64) bool
-// Requires: AVX512DQ, AVX512F, AVX512IFMA, BMI2
-TEXT ·testAndAddAVX512(SB), NOSPLIT, $0-17
+other9:
+	VMOVDQU table_bias+0(CX), Y0
+	VMOVDQU table_find+0(CX), Y1
+	VMOVDQU table_find+32(CX), Y2
+	VMOVDQU table_find+64(CX), Y3
+	VMOVDQU table_find+96(CX), Y4
+	VMOVDQU table_find+192(CX), Y5
+	CMPB    table_far+0(CX), $0x00
+	JNE     other13
+	XORL    R9, R9
+
+loop14:
+	MULXQ        (BX)(R9*8), R10, R10
+	SHLQ         $0x06, R10
+	PREFETCHT0   (R8)(R10*1)
+	MULXQ        (SI)(R9*8), R10, R10
+	SHLQ         $0x06, R10
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPADDD       Y0, Y8, Y8
+	VPADDD       Y8, Y7, Y7
+	VPMULHUW     Y3, Y7, Y7
+	VPSRLD       $0x10, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSRLD       $0x05, Y7, Y9
+	VPERMD       (R8)(R10*1), Y9, Y8
+	VPERMD       32(R8)(R10*1), Y9, Y9
+	VPSLLD       $0x17, Y7, Y10
+	VBLENDVPS    Y10, Y9, Y8, Y8
+	VPANDN       table_low5+0(CX), Y7, Y7
+	VPSLLVD      Y7, Y8, Y8
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_find+224(CX), Y6, Y6
+	VPADDD       Y0, Y6, Y6
+	VPADDD       Y6, Y7, Y7
+	VPMULHUW     table_find+256(CX), Y7, Y7
+	VPSRLD       $0x10, Y7, Y7
+	VPADDD       table_find+288(CX), Y7, Y7
+	VPSRLD       $0x05, Y7, Y9
+	VPERMD       (R8)(R10*1), Y9, Y6
+	VPERMD       32(R8)(R10*1), Y9, Y9
+	VPSLLD       $0x17, Y7, Y10
+	VBLENDVPS    Y10, Y9, Y6, Y6
+	VPANDN       table_low5+0(CX), Y7, Y7
+	VPSLLVD      Y7, Y6, Y6
+	VPAND        Y8, Y6, Y6
+	VMOVMSKPS    Y6, R10
+	CMPB         R10, $0xff
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JB           loop14
+	VZEROUPPER
+	RET
+
+other13:
+	XORL R9, R9
+
+loop15:
+	MULXQ        (BX)(R9*8), R10, R10
+	SHLQ         $0x06, R10
+	PREFETCHT1   (R8)(R10*1)
+	MULXQ        (SI)(R9*8), R10, R10
+	SHLQ         $0x06, R10
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPADDD       Y0, Y8, Y8
+	VPADDD       Y8, Y7, Y7
+	VPMULHUW     Y3, Y7, Y7
+	VPSRLD       $0x10, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSRLD       $0x05, Y7, Y9
+	VPERMD       (R8)(R10*1), Y9, Y8
+	VPERMD       32(R8)(R10*1), Y9, Y9
+	VPSLLD       $0x17, Y7, Y10
+	VBLENDVPS    Y10, Y9, Y8, Y8
+	VPANDN       table_low5+0(CX), Y7, Y7
+	VPSLLVD      Y7, Y8, Y8
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_find+224(CX), Y6, Y6
+	VPADDD       Y0, Y6, Y6
+	VPADDD       Y6, Y7, Y7
+	VPMULHUW     table_find+256(CX), Y7, Y7
+	VPSRLD       $0x10, Y7, Y7
+	VPADDD       table_find+288(CX), Y7, Y7
+	VPSRLD       $0x05, Y7, Y9
+	VPERMD       (R8)(R10*1), Y9, Y6
+	VPERMD       32(R8)(R10*1), Y9, Y9
+	VPSLLD       $0x17, Y7, Y10
+	VBLENDVPS    Y10, Y9, Y6, Y6
+	VPANDN       table_low5+0(CX), Y7, Y7
+	VPSLLVD      Y7, Y6, Y6
+	VPAND        Y8, Y6, Y6
+	VMOVMSKPS    Y6, R10
+	CMPB         R10, $0xff
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JB           loop15
+	VZEROUPPER
+	RET
+
+// func testAndAddVector(t *byte, hash uint64) bool
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
+TEXT ·testAndAddVector(SB), NOSPLIT, $0-17
 	MOVQ           t+0(FP), AX
 	MOVQ           table_base+0(AX), CX
 	MOVQ           table_blocks+0(AX), DX
@@ -546,8 +1307,52 @@ TEXT ·testAndAddAVX512(SB), NOSPLIT, $0-17
 	RET
 
 other1:
+	CMPB         table_marks+0(AX), $0x11
+	JNE          other2
+	VMOVDQU      table_ones+0(AX), Y0
+	VMOVDQU      table_sources+0(AX), Y1
+	VMOVDQU      table_sources+32(AX), Y2
+	VMOVDQU      table_sources+64(AX), Y3
+	VMOVDQU      table_sources+96(AX), Y4
+	VPBROADCASTD hash+8(FP), Y5
+	VPMULLD      table_find+0(AX), Y5, Y6
+	VPMULHUW     table_find+32(AX), Y5, Y5
+	VPADDD       table_bias+0(AX), Y5, Y5
+	VPADDD       Y5, Y6, Y6
+	VPMULHUW     table_find+64(AX), Y6, Y6
+	VPSRLD       $0x10, Y6, Y6
+	VPADDD       table_find+96(AX), Y6, Y6
+	VPERMD       Y6, Y1, Y1
+	VPSUBD       table_wordStarts+0(AX), Y1, Y1
+	VPSLLVD      Y1, Y0, Y1
+	VPERMD       Y6, Y3, Y3
+	VPSUBD       table_wordStarts+0(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y1, Y3, Y3
+	VMOVDQU      (CX)(DX*1), Y1
+	VPANDN       Y3, Y1, Y5
+	VPOR         Y1, Y3, Y3
+	VMOVDQA      Y3, (CX)(DX*1)
+	VPERMD       Y6, Y2, Y1
+	VPSUBD       table_wordStarts+32(AX), Y1, Y1
+	VPSLLVD      Y1, Y0, Y1
+	VPERMD       Y6, Y4, Y2
+	VPSUBD       table_wordStarts+32(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y1, Y2, Y2
+	VMOVDQU      32(CX)(DX*1), Y0
+	VPANDN       Y2, Y0, Y1
+	VPOR         Y5, Y1, Y1
+	VPOR         Y0, Y2, Y2
+	VMOVDQA      Y2, 32(CX)(DX*1)
+	VPTEST       Y1, Y1
+	SETEQ        ret+16(FP)
+	VZEROUPPER
+	RET
+
+other2:
 	CMPB           table_marks+0(AX), $0x03
-	JNE            other2
+	JNE            other3
 	VMOVDQU64      table_ones+0(AX), Z20
 	KMOVW          table_lowHalves+0(AX), K1
 	VPBROADCASTD.Z hash+8(FP), K1, Z16
@@ -575,7 +1380,9 @@ other1:
 	SETEQ          ret+16(FP)
 	RET
 
-other2:
+other3:
+	CMPB           table_marks+0(AX), $0x04
+	JNE            other4
 	VMOVDQU64      table_ones+0(AX), Z20
 	KMOVW          table_lowHalves+0(AX), K1
 	VPBROADCASTD.Z hash+8(FP), K1, Z16
@@ -609,9 +1416,131 @@ other2:
 	SETEQ          ret+16(FP)
 	RET
 
-// func testAndAddManyAVX512(t *byte, hashes []uint64, next *uint64, out *bool)
-// Requires: AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
-TEXT ·testAndAddManyAVX512(SB), NOSPLIT, $0-48
+other4:
+	CMPB         table_marks+0(AX), $0x12
+	JNE          other5
+	VMOVDQU      table_ones+0(AX), Y0
+	VPBROADCASTD hash+8(FP), Y1
+	VPMULLD      table_mark+0(AX), Y1, Y2
+	VPMULHUW     table_mark+32(AX), Y1, Y3
+	VPADDD       table_bias+0(AX), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+64(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+96(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(AX), Y1, Y3
+	VPMULHUW     table_mark+416(AX), Y1, Y4
+	VPADDD       table_bias+0(AX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPMULHUW     table_mark+448(AX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+480(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      (CX)(DX*1), Y2
+	VPANDN       Y3, Y2, Y4
+	VPOR         Y2, Y3, Y3
+	VMOVDQA      Y3, (CX)(DX*1)
+	VPMULLD      table_mark+192(AX), Y1, Y2
+	VPMULHUW     table_mark+224(AX), Y1, Y3
+	VPADDD       table_bias+0(AX), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+256(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+288(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(AX), Y1, Y3
+	VPMULHUW     table_mark+608(AX), Y1, Y1
+	VPADDD       table_bias+0(AX), Y1, Y1
+	VPADDD       Y1, Y3, Y3
+	VPMULHUW     table_mark+640(AX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+672(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      32(CX)(DX*1), Y0
+	VPANDN       Y3, Y0, Y1
+	VPOR         Y4, Y1, Y1
+	VPOR         Y0, Y3, Y3
+	VMOVDQA      Y3, 32(CX)(DX*1)
+	VPTEST       Y1, Y1
+	SETEQ        ret+16(FP)
+	VZEROUPPER
+	RET
+
+other5:
+	VMOVDQU      table_ones+0(AX), Y0
+	VPBROADCASTD hash+8(FP), Y1
+	VPMULLD      table_mark+0(AX), Y1, Y2
+	VPMULHUW     table_mark+32(AX), Y1, Y3
+	VPADDD       table_bias+0(AX), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+64(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+96(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(AX), Y1, Y3
+	VPMULHUW     table_mark+416(AX), Y1, Y4
+	VPADDD       table_bias+0(AX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPMULHUW     table_mark+448(AX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+480(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(AX), Y1, Y2
+	VPMULHUW     table_mark+800(AX), Y1, Y4
+	VPADDD       table_bias+0(AX), Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMULHUW     table_mark+832(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+864(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (CX)(DX*1), Y3
+	VPANDN       Y2, Y3, Y4
+	VPOR         Y3, Y2, Y2
+	VMOVDQA      Y2, (CX)(DX*1)
+	VPMULLD      table_mark+192(AX), Y1, Y2
+	VPMULHUW     table_mark+224(AX), Y1, Y3
+	VPADDD       table_bias+0(AX), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+256(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+288(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(AX), Y1, Y3
+	VPMULHUW     table_mark+608(AX), Y1, Y5
+	VPADDD       table_bias+0(AX), Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	VPMULHUW     table_mark+640(AX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+672(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+960(AX), Y1, Y2
+	VPMULHUW     table_mark+992(AX), Y1, Y1
+	VPADDD       table_bias+0(AX), Y1, Y1
+	VPADDD       Y1, Y2, Y2
+	VPMULHUW     table_mark+1024(AX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+1056(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      32(CX)(DX*1), Y0
+	VPANDN       Y2, Y0, Y1
+	VPOR         Y4, Y1, Y1
+	VPOR         Y0, Y2, Y2
+	VMOVDQA      Y2, 32(CX)(DX*1)
+	VPTEST       Y1, Y1
+	SETEQ        ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func testAndAddManyVector(t *byte, hashes []uint64, next *uint64, out *bool)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
+TEXT ·testAndAddManyVector(SB), NOSPLIT, $0-48
 	MOVQ      out+40(FP), AX
 	MOVQ      t+0(FP), CX
 	MOVQ      next+32(FP), BX
@@ -693,8 +1622,117 @@ loop4:
 	RET
 
 other1:
+	CMPB    table_marks+0(CX), $0x11
+	JNE     other5
+	VMOVDQU table_bias+0(CX), Y0
+	VMOVDQU table_ones+0(CX), Y1
+	VMOVDQU table_find+0(CX), Y2
+	VMOVDQU table_find+32(CX), Y3
+	VMOVDQU table_find+64(CX), Y4
+	VMOVDQU table_sources+0(CX), Y5
+	VMOVDQU table_sources+32(CX), Y6
+	VMOVDQU table_sources+64(CX), Y7
+	VMOVDQU table_sources+96(CX), Y8
+	CMPB    table_far+0(CX), $0x00
+	JNE     other6
+	XORL    R9, R9
+
+loop7:
+	MULXQ        (BX)(R9*8), R10, R10
+	SHLQ         $0x06, R10
+	PREFETCHT0   (R8)(R10*1)
+	MULXQ        (SI)(R9*8), R10, R10
+	SHLQ         $0x06, R10
+	VPBROADCASTD (SI)(R9*8), Y9
+	VPMULLD      Y2, Y9, Y10
+	VPMULHUW     Y3, Y9, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y10, Y10
+	VPMULHUW     Y4, Y10, Y10
+	VPSRLD       $0x10, Y10, Y10
+	VPADDD       table_find+96(CX), Y10, Y10
+	VPERMD       Y10, Y5, Y9
+	VPSUBD       table_wordStarts+0(CX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPERMD       Y10, Y7, Y11
+	VPSUBD       table_wordStarts+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y1, Y11
+	VPOR         Y9, Y11, Y11
+	VMOVDQU      (R8)(R10*1), Y9
+	VPANDN       Y11, Y9, Y12
+	VPOR         Y9, Y11, Y11
+	VMOVDQA      Y11, (R8)(R10*1)
+	VPERMD       Y10, Y6, Y9
+	VPSUBD       table_wordStarts+32(CX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPERMD       Y10, Y8, Y10
+	VPSUBD       table_wordStarts+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y1, Y10
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R10*1), Y9
+	VPANDN       Y10, Y9, Y11
+	VPOR         Y12, Y11, Y11
+	VPOR         Y9, Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R10*1)
+	VPTEST       Y11, Y11
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JB           loop7
+	VZEROUPPER
+	RET
+
+other6:
+	XORL R9, R9
+
+loop8:
+	MULXQ        (BX)(R9*8), R10, R10
+	SHLQ         $0x06, R10
+	PREFETCHT1   (R8)(R10*1)
+	MULXQ        (SI)(R9*8), R10, R10
+	SHLQ         $0x06, R10
+	VPBROADCASTD (SI)(R9*8), Y9
+	VPMULLD      Y2, Y9, Y10
+	VPMULHUW     Y3, Y9, Y9
+	VPADDD       Y0, Y9, Y9
+	VPADDD       Y9, Y10, Y10
+	VPMULHUW     Y4, Y10, Y10
+	VPSRLD       $0x10, Y10, Y10
+	VPADDD       table_find+96(CX), Y10, Y10
+	VPERMD       Y10, Y5, Y9
+	VPSUBD       table_wordStarts+0(CX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPERMD       Y10, Y7, Y11
+	VPSUBD       table_wordStarts+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y1, Y11
+	VPOR         Y9, Y11, Y11
+	VMOVDQU      (R8)(R10*1), Y9
+	VPANDN       Y11, Y9, Y12
+	VPOR         Y9, Y11, Y11
+	VMOVDQA      Y11, (R8)(R10*1)
+	VPERMD       Y10, Y6, Y9
+	VPSUBD       table_wordStarts+32(CX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPERMD       Y10, Y8, Y10
+	VPSUBD       table_wordStarts+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y1, Y10
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R10*1), Y9
+	VPANDN       Y10, Y9, Y11
+	VPOR         Y12, Y11, Y11
+	VPOR         Y9, Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R10*1)
+	VPTEST       Y11, Y11
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JB           loop8
+	VZEROUPPER
+	RET
+
+other5:
 	CMPB      table_marks+0(CX), $0x03
-	JNE       other5
+	JNE       other9
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_mark+0(CX), Z21
 	VMOVDQU64 table_mark+64(CX), Z22
@@ -707,10 +1745,10 @@ other1:
 	VMOVDQU64 table_mark+512(CX), Z29
 	KMOVW     table_lowHalves+0(CX), K1
 	CMPB      table_far+0(CX), $0x00
-	JNE       other6
+	JNE       other10
 	XORL      CX, CX
 
-loop7:
+loop11:
 	MULXQ          (BX)(CX*8), R9, R9
 	SHLQ           $0x06, R9
 	PREFETCHT0     (R8)(R9*1)
@@ -741,13 +1779,13 @@ loop7:
 	SETEQ          (AX)(CX*1)
 	ADDQ           $0x00000001, CX
 	CMPQ           CX, DI
-	JB             loop7
+	JB             loop11
 	RET
 
-other6:
+other10:
 	XORL CX, CX
 
-loop8:
+loop12:
 	MULXQ          (BX)(CX*8), R9, R9
 	SHLQ           $0x06, R9
 	PREFETCHT1     (R8)(R9*1)
@@ -778,10 +1816,12 @@ loop8:
 	SETEQ          (AX)(CX*1)
 	ADDQ           $0x00000001, CX
 	CMPQ           CX, DI
-	JB             loop8
+	JB             loop12
 	RET
 
-other5:
+other9:
+	CMPB      table_marks+0(CX), $0x04
+	JNE       other13
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_mark+0(CX), Z21
 	VMOVDQU64 table_mark+64(CX), Z22
@@ -796,10 +1836,10 @@ other5:
 	VMOVDQU64 table_mark+640(CX), Z31
 	KMOVW     table_lowHalves+0(CX), K1
 	CMPB      table_far+0(CX), $0x00
-	JNE       other9
+	JNE       other14
 	XORL      R9, R9
 
-loop10:
+loop15:
 	MULXQ          (BX)(R9*8), R10, R10
 	SHLQ           $0x06, R10
 	PREFETCHT0     (R8)(R10*1)
@@ -836,13 +1876,13 @@ loop10:
 	SETEQ          (AX)(R9*1)
 	ADDQ           $0x00000001, R9
 	CMPQ           R9, DI
-	JB             loop10
+	JB             loop15
 	RET
 
-other9:
+other14:
 	XORL R9, R9
 
-loop11:
+loop16:
 	MULXQ          (BX)(R9*8), R10, R10
 	SHLQ           $0x06, R10
 	PREFETCHT1     (R8)(R10*1)
@@ -879,1087 +1919,12 @@ loop11:
 	SETEQ          (AX)(R9*1)
 	ADDQ           $0x00000001, R9
 	CMPQ           R9, DI
-	JB             loop11
+	JB             loop16
 	RET
 
-// func addAVX2(t *byte, hash uint64)
-// Requires: AVX, AVX2, BMI2
-TEXT ·addAVX2(SB), NOSPLIT, $0-16
-	MOVQ         t+0(FP), AX
-	MOVQ         table_base+0(AX), CX
-	MOVQ         table_blocks+0(AX), DX
-	MULXQ        hash+8(FP), DX, DX
-	SHLQ         $0x06, DX
-	CMPB         table_marks+0(AX), $0x01
-	JNE          other1
-	VMOVDQU      table_ones+0(AX), Y0
-	VMOVDQU      table_sources+0(AX), Y1
-	VMOVDQU      table_sources+32(AX), Y2
-	VMOVDQU      table_sources+64(AX), Y3
-	VMOVDQU      table_sources+96(AX), Y4
-	VPBROADCASTD hash+8(FP), Y5
-	VPMULLD      table_find+0(AX), Y5, Y6
-	VPMULHUW     table_find+32(AX), Y5, Y5
-	VPADDD       table_bias+0(AX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(AX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(AX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(AX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VPOR         (CX)(DX*1), Y3, Y3
-	VMOVDQA      Y3, (CX)(DX*1)
-	VPERMD       Y6, Y2, Y1
-	VPSUBD       table_wordStarts+32(AX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y4, Y2
-	VPSUBD       table_wordStarts+32(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y1, Y2, Y2
-	VPOR         32(CX)(DX*1), Y2, Y2
-	VMOVDQA      Y2, 32(CX)(DX*1)
-	VZEROUPPER
-	RET
-
-other1:
-	CMPB         table_marks+0(AX), $0x02
-	JNE          other2
-	VMOVDQU      table_ones+0(AX), Y0
-	VPBROADCASTD hash+8(FP), Y1
-	VPMULLD      table_mark+0(AX), Y1, Y2
-	VPMULHUW     table_mark+32(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+96(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(AX), Y1, Y3
-	VPMULHUW     table_mark+416(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       table_mark+480(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         (CX)(DX*1), Y3, Y3
-	VMOVDQA      Y3, (CX)(DX*1)
-	VPMULLD      table_mark+192(AX), Y1, Y2
-	VPMULHUW     table_mark+224(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+288(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(AX), Y1, Y3
-	VPMULHUW     table_mark+608(AX), Y1, Y1
-	VPADDD       table_bias+0(AX), Y1, Y1
-	VPADDD       Y1, Y3, Y3
-	VPMULHUW     table_mark+640(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       table_mark+672(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         32(CX)(DX*1), Y3, Y3
-	VMOVDQA      Y3, 32(CX)(DX*1)
-	VZEROUPPER
-	RET
-
-other2:
-	VMOVDQU      table_ones+0(AX), Y0
-	VPBROADCASTD hash+8(FP), Y1
-	VPMULLD      table_mark+0(AX), Y1, Y2
-	VPMULHUW     table_mark+32(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+96(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(AX), Y1, Y3
-	VPMULHUW     table_mark+416(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       table_mark+480(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(AX), Y1, Y2
-	VPMULHUW     table_mark+800(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+864(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         (CX)(DX*1), Y2, Y2
-	VMOVDQA      Y2, (CX)(DX*1)
-	VPMULLD      table_mark+192(AX), Y1, Y2
-	VPMULHUW     table_mark+224(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+288(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(AX), Y1, Y3
-	VPMULHUW     table_mark+608(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+640(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       table_mark+672(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+960(AX), Y1, Y2
-	VPMULHUW     table_mark+992(AX), Y1, Y1
-	VPADDD       table_bias+0(AX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+1056(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         32(CX)(DX*1), Y2, Y2
-	VMOVDQA      Y2, 32(CX)(DX*1)
-	VZEROUPPER
-	RET
-
-// func addManyAVX2(t *byte, hashes []uint64, next *uint64)
-// Requires: AVX, AVX2, BMI2, MMX+
-TEXT ·addManyAVX2(SB), NOSPLIT, $0-40
-	MOVQ    t+0(FP), AX
-	MOVQ    next+32(FP), CX
-	MOVQ    hashes_base+8(FP), BX
-	MOVQ    hashes_len+16(FP), SI
-	MOVQ    table_base+0(AX), DI
-	MOVQ    table_blocks+0(AX), DX
-	CMPB    table_marks+0(AX), $0x01
-	JNE     other1
-	VMOVDQU table_bias+0(AX), Y0
-	VMOVDQU table_ones+0(AX), Y1
-	VMOVDQU table_find+0(AX), Y2
-	VMOVDQU table_find+32(AX), Y3
-	VMOVDQU table_find+64(AX), Y4
-	VMOVDQU table_sources+0(AX), Y5
-	VMOVDQU table_sources+32(AX), Y6
-	VMOVDQU table_sources+64(AX), Y7
-	VMOVDQU table_sources+96(AX), Y8
-	CMPB    table_far+0(AX), $0x00
-	JNE     other2
-	XORL    R8, R8
-
-loop3:
-	MULXQ        (CX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	PREFETCHT0   (DI)(R9*1)
-	MULXQ        (BX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	VPBROADCASTD (BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R9*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R9*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R9*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop3
-	VZEROUPPER
-	RET
-
-other2:
-	XORL R8, R8
-
-loop4:
-	MULXQ        (CX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	PREFETCHT1   (DI)(R9*1)
-	MULXQ        (BX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	VPBROADCASTD (BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R9*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R9*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R9*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop4
-	VZEROUPPER
-	RET
-
-other1:
-	CMPB    table_marks+0(AX), $0x02
-	JNE     other5
-	VMOVDQU table_bias+0(AX), Y0
-	VMOVDQU table_ones+0(AX), Y1
-	VMOVDQU table_mark+0(AX), Y2
-	VMOVDQU table_mark+32(AX), Y3
-	VMOVDQU table_mark+64(AX), Y4
-	VMOVDQU table_mark+96(AX), Y5
-	VMOVDQU table_mark+192(AX), Y6
-	CMPB    table_far+0(AX), $0x00
-	JNE     other6
-	XORL    R8, R8
-
-loop7:
-	MULXQ        (CX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	PREFETCHT0   (DI)(R9*1)
-	MULXQ        (BX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R9*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop7
-	VZEROUPPER
-	RET
-
-other6:
-	XORL R8, R8
-
-loop8:
-	MULXQ        (CX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	PREFETCHT1   (DI)(R9*1)
-	MULXQ        (BX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R9*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop8
-	VZEROUPPER
-	RET
-
-other5:
-	VMOVDQU table_bias+0(AX), Y0
-	VMOVDQU table_ones+0(AX), Y1
-	VMOVDQU table_mark+0(AX), Y2
-	VMOVDQU table_mark+32(AX), Y3
-	VMOVDQU table_mark+64(AX), Y4
-	VMOVDQU table_mark+96(AX), Y5
-	VMOVDQU table_mark+192(AX), Y6
-	CMPB    table_far+0(AX), $0x00
-	JNE     other9
-	XORL    R8, R8
-
-loop10:
-	MULXQ        (CX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	PREFETCHT0   (DI)(R9*1)
-	MULXQ        (BX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R9*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop10
-	VZEROUPPER
-	RET
-
-other9:
-	XORL R8, R8
-
-loop11:
-	MULXQ        (CX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	PREFETCHT1   (DI)(R9*1)
-	MULXQ        (BX)(R8*8), R9, R9
-	SHLQ         $0x06, R9
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R9*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop11
-	VZEROUPPER
-	RET
-
-// func containsAVX2(t *byte, hash uint64) bool
-// Requires: AVX, AVX2, BMI2
-TEXT ·containsAVX2(SB), NOSPLIT, $0-17
-	MOVQ         t+0(FP), AX
-	MOVQ         table_base+0(AX), CX
-	MOVQ         table_blocks+0(AX), DX
-	MULXQ        hash+8(FP), DX, DX
-	SHLQ         $0x06, DX
-	CMPB         table_finds+0(AX), $0x01
-	JNE          other1
-	VPBROADCASTD hash+8(FP), Y0
-	VPMULLD      table_find+0(AX), Y0, Y1
-	VPMULHUW     table_find+32(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       table_find+96(AX), Y1, Y1
-	VPSRLD       $0x05, Y1, Y2
-	VPERMD       (CX)(DX*1), Y2, Y0
-	VPERMD       32(CX)(DX*1), Y2, Y2
-	VPSLLD       $0x17, Y1, Y3
-	VBLENDVPS    Y3, Y2, Y0, Y0
-	VPANDN       table_low5+0(AX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y0
-	VMOVMSKPS    Y0, AX
-	CMPB         AL, $0xff
-	SETEQ        ret+16(FP)
-	VZEROUPPER
-	RET
-
-other1:
-	VPBROADCASTD hash+8(FP), Y0
-	VPMULLD      table_find+0(AX), Y0, Y1
-	VPMULHUW     table_find+32(AX), Y0, Y2
-	VPADDD       table_bias+0(AX), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       table_find+96(AX), Y1, Y1
-	VPSRLD       $0x05, Y1, Y3
-	VPERMD       (CX)(DX*1), Y3, Y2
-	VPERMD       32(CX)(DX*1), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y2, Y2
-	VPANDN       table_low5+0(AX), Y1, Y1
-	VPSLLVD      Y1, Y2, Y2
-	VPMULLD      table_find+192(AX), Y0, Y1
-	VPMULHUW     table_find+224(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+256(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       table_find+288(AX), Y1, Y1
-	VPSRLD       $0x05, Y1, Y3
-	VPERMD       (CX)(DX*1), Y3, Y0
-	VPERMD       32(CX)(DX*1), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y0, Y0
-	VPANDN       table_low5+0(AX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y0
-	VPAND        Y2, Y0, Y0
-	VMOVMSKPS    Y0, AX
-	CMPB         AL, $0xff
-	SETEQ        ret+16(FP)
-	VZEROUPPER
-	RET
-
-// func containsManyAVX2(t *byte, hashes []uint64, next *uint64, out *bool)
-// Requires: AVX, AVX2, BMI2, MMX+
-TEXT ·containsManyAVX2(SB), NOSPLIT, $0-48
-	MOVQ    out+40(FP), AX
-	MOVQ    t+0(FP), CX
-	MOVQ    next+32(FP), BX
-	MOVQ    hashes_base+8(FP), SI
-	MOVQ    hashes_len+16(FP), DI
-	MOVQ    table_base+0(CX), R8
-	MOVQ    table_blocks+0(CX), DX
-	CMPB    table_finds+0(CX), $0x01
-	JNE     other1
-	VMOVDQU table_bias+0(CX), Y0
-	VMOVDQU table_find+0(CX), Y1
-	VMOVDQU table_find+32(CX), Y2
-	VMOVDQU table_find+64(CX), Y3
-	VMOVDQU table_find+96(CX), Y4
-	VMOVDQU table_low5+0(CX), Y5
-	CMPB    table_far+0(CX), $0x00
-	JNE     other2
-	XORL    CX, CX
-
-loop3:
-	MULXQ        (BX)(CX*8), R9, R9
-	SHLQ         $0x06, R9
-	PREFETCHT0   (R8)(R9*1)
-	MULXQ        (SI)(CX*8), R9, R9
-	SHLQ         $0x06, R9
-	VPBROADCASTD (SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R9*1), Y8, Y6
-	VPERMD       32(R8)(R9*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R9
-	CMPB         R9, $0xff
-	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
-	CMPQ         CX, DI
-	JB           loop3
-	VZEROUPPER
-	RET
-
-other2:
-	XORL CX, CX
-
-loop4:
-	MULXQ        (BX)(CX*8), R9, R9
-	SHLQ         $0x06, R9
-	PREFETCHT1   (R8)(R9*1)
-	MULXQ        (SI)(CX*8), R9, R9
-	SHLQ         $0x06, R9
-	VPBROADCASTD (SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R9*1), Y8, Y6
-	VPERMD       32(R8)(R9*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R9
-	CMPB         R9, $0xff
-	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
-	CMPQ         CX, DI
-	JB           loop4
-	VZEROUPPER
-	RET
-
-other1:
-	VMOVDQU table_bias+0(CX), Y0
-	VMOVDQU table_find+0(CX), Y1
-	VMOVDQU table_find+32(CX), Y2
-	VMOVDQU table_find+64(CX), Y3
-	VMOVDQU table_find+96(CX), Y4
-	VMOVDQU table_find+192(CX), Y5
-	CMPB    table_far+0(CX), $0x00
-	JNE     other5
-	XORL    R9, R9
-
-loop6:
-	MULXQ        (BX)(R9*8), R10, R10
-	SHLQ         $0x06, R10
-	PREFETCHT0   (R8)(R10*1)
-	MULXQ        (SI)(R9*8), R10, R10
-	SHLQ         $0x06, R10
-	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R10*1), Y9, Y8
-	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R10*1), Y9, Y6
-	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R10
-	CMPB         R10, $0xff
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop6
-	VZEROUPPER
-	RET
-
-other5:
-	XORL R9, R9
-
-loop7:
-	MULXQ        (BX)(R9*8), R10, R10
-	SHLQ         $0x06, R10
-	PREFETCHT1   (R8)(R10*1)
-	MULXQ        (SI)(R9*8), R10, R10
-	SHLQ         $0x06, R10
-	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R10*1), Y9, Y8
-	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R10*1), Y9, Y6
-	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R10
-	CMPB         R10, $0xff
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop7
-	VZEROUPPER
-	RET
-
-// func testAndAddAVX2(t *byte, hash uint64) bool
-// Requires: AVX, AVX2, BMI2
-TEXT ·testAndAddAVX2(SB), NOSPLIT, $0-17
-	MOVQ         t+0(FP), AX
-	MOVQ         table_base+0(AX), CX
-	MOVQ         table_blocks+0(AX), DX
-	MULXQ        hash+8(FP), DX, DX
-	SHLQ         $0x06, DX
-	CMPB         table_marks+0(AX), $0x01
-	JNE          other1
-	VMOVDQU      table_ones+0(AX), Y0
-	VMOVDQU      table_sources+0(AX), Y1
-	VMOVDQU      table_sources+32(AX), Y2
-	VMOVDQU      table_sources+64(AX), Y3
-	VMOVDQU      table_sources+96(AX), Y4
-	VPBROADCASTD hash+8(FP), Y5
-	VPMULLD      table_find+0(AX), Y5, Y6
-	VPMULHUW     table_find+32(AX), Y5, Y5
-	VPADDD       table_bias+0(AX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(AX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(AX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(AX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (CX)(DX*1), Y1
-	VPANDN       Y3, Y1, Y5
-	VPOR         Y1, Y3, Y3
-	VMOVDQA      Y3, (CX)(DX*1)
-	VPERMD       Y6, Y2, Y1
-	VPSUBD       table_wordStarts+32(AX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y4, Y2
-	VPSUBD       table_wordStarts+32(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y1, Y2, Y2
-	VMOVDQU      32(CX)(DX*1), Y0
-	VPANDN       Y2, Y0, Y1
-	VPOR         Y5, Y1, Y1
-	VPOR         Y0, Y2, Y2
-	VMOVDQA      Y2, 32(CX)(DX*1)
-	VPTEST       Y1, Y1
-	SETEQ        ret+16(FP)
-	VZEROUPPER
-	RET
-
-other1:
-	CMPB         table_marks+0(AX), $0x02
-	JNE          other2
-	VMOVDQU      table_ones+0(AX), Y0
-	VPBROADCASTD hash+8(FP), Y1
-	VPMULLD      table_mark+0(AX), Y1, Y2
-	VPMULHUW     table_mark+32(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+96(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(AX), Y1, Y3
-	VPMULHUW     table_mark+416(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       table_mark+480(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      (CX)(DX*1), Y2
-	VPANDN       Y3, Y2, Y4
-	VPOR         Y2, Y3, Y3
-	VMOVDQA      Y3, (CX)(DX*1)
-	VPMULLD      table_mark+192(AX), Y1, Y2
-	VPMULHUW     table_mark+224(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+288(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(AX), Y1, Y3
-	VPMULHUW     table_mark+608(AX), Y1, Y1
-	VPADDD       table_bias+0(AX), Y1, Y1
-	VPADDD       Y1, Y3, Y3
-	VPMULHUW     table_mark+640(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       table_mark+672(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(CX)(DX*1), Y0
-	VPANDN       Y3, Y0, Y1
-	VPOR         Y4, Y1, Y1
-	VPOR         Y0, Y3, Y3
-	VMOVDQA      Y3, 32(CX)(DX*1)
-	VPTEST       Y1, Y1
-	SETEQ        ret+16(FP)
-	VZEROUPPER
-	RET
-
-other2:
-	VMOVDQU      table_ones+0(AX), Y0
-	VPBROADCASTD hash+8(FP), Y1
-	VPMULLD      table_mark+0(AX), Y1, Y2
-	VPMULHUW     table_mark+32(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+96(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(AX), Y1, Y3
-	VPMULHUW     table_mark+416(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       table_mark+480(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(AX), Y1, Y2
-	VPMULHUW     table_mark+800(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+864(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (CX)(DX*1), Y3
-	VPANDN       Y2, Y3, Y4
-	VPOR         Y3, Y2, Y2
-	VMOVDQA      Y2, (CX)(DX*1)
-	VPMULLD      table_mark+192(AX), Y1, Y2
-	VPMULHUW     table_mark+224(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+288(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(AX), Y1, Y3
-	VPMULHUW     table_mark+608(AX), Y1, Y5
-	VPADDD       table_bias+0(AX), Y5, Y5
-	VPADDD       Y5, Y3, Y3
-	VPMULHUW     table_mark+640(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       table_mark+672(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+960(AX), Y1, Y2
-	VPMULHUW     table_mark+992(AX), Y1, Y1
-	VPADDD       table_bias+0(AX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+1056(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      32(CX)(DX*1), Y0
-	VPANDN       Y2, Y0, Y1
-	VPOR         Y4, Y1, Y1
-	VPOR         Y0, Y2, Y2
-	VMOVDQA      Y2, 32(CX)(DX*1)
-	VPTEST       Y1, Y1
-	SETEQ        ret+16(FP)
-	VZEROUPPER
-	RET
-
-// func testAndAddManyAVX2(t *byte, hashes []uint64, next *uint64, out *bool)
-// Requires: AVX, AVX2, BMI2, MMX+
-TEXT ·testAndAddManyAVX2(SB), NOSPLIT, $0-48
-	MOVQ    out+40(FP), AX
-	MOVQ    t+0(FP), CX
-	MOVQ    next+32(FP), BX
-	MOVQ    hashes_base+8(FP), SI
-	MOVQ    hashes_len+16(FP), DI
-	MOVQ    table_base+0(CX), R8
-	MOVQ    table_blocks+0(CX), DX
-	CMPB    table_marks+0(CX), $0x01
-	JNE     other1
-	VMOVDQU table_bias+0(CX), Y0
-	VMOVDQU table_ones+0(CX), Y1
-	VMOVDQU table_find+0(CX), Y2
-	VMOVDQU table_find+32(CX), Y3
-	VMOVDQU table_find+64(CX), Y4
-	VMOVDQU table_sources+0(CX), Y5
-	VMOVDQU table_sources+32(CX), Y6
-	VMOVDQU table_sources+64(CX), Y7
-	VMOVDQU table_sources+96(CX), Y8
-	CMPB    table_far+0(CX), $0x00
-	JNE     other2
-	XORL    R9, R9
-
-loop3:
-	MULXQ        (BX)(R9*8), R10, R10
-	SHLQ         $0x06, R10
-	PREFETCHT0   (R8)(R10*1)
-	MULXQ        (SI)(R9*8), R10, R10
-	SHLQ         $0x06, R10
-	VPBROADCASTD (SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y11, Y9, Y12
-	VPOR         Y9, Y11, Y11
-	VMOVDQA      Y11, (R8)(R10*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R10*1), Y9
-	VPANDN       Y10, Y9, Y11
-	VPOR         Y12, Y11, Y11
-	VPOR         Y9, Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R10*1)
-	VPTEST       Y11, Y11
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop3
-	VZEROUPPER
-	RET
-
-other2:
-	XORL R9, R9
-
-loop4:
-	MULXQ        (BX)(R9*8), R10, R10
-	SHLQ         $0x06, R10
-	PREFETCHT1   (R8)(R10*1)
-	MULXQ        (SI)(R9*8), R10, R10
-	SHLQ         $0x06, R10
-	VPBROADCASTD (SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y11, Y9, Y12
-	VPOR         Y9, Y11, Y11
-	VMOVDQA      Y11, (R8)(R10*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R10*1), Y9
-	VPANDN       Y10, Y9, Y11
-	VPOR         Y12, Y11, Y11
-	VPOR         Y9, Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R10*1)
-	VPTEST       Y11, Y11
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop4
-	VZEROUPPER
-	RET
-
-other1:
-	CMPB    table_marks+0(CX), $0x02
-	JNE     other5
+other13:
+	CMPB    table_marks+0(CX), $0x12
+	JNE     other17
 	VMOVDQU table_bias+0(CX), Y0
 	VMOVDQU table_ones+0(CX), Y1
 	VMOVDQU table_mark+0(CX), Y2
@@ -1968,10 +1933,10 @@ other1:
 	VMOVDQU table_mark+96(CX), Y5
 	VMOVDQU table_mark+192(CX), Y6
 	CMPB    table_far+0(CX), $0x00
-	JNE     other6
+	JNE     other18
 	XORL    R9, R9
 
-loop7:
+loop19:
 	MULXQ        (BX)(R9*8), R10, R10
 	SHLQ         $0x06, R10
 	PREFETCHT0   (R8)(R10*1)
@@ -2025,14 +1990,14 @@ loop7:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop7
+	JB           loop19
 	VZEROUPPER
 	RET
 
-other6:
+other18:
 	XORL R9, R9
 
-loop8:
+loop20:
 	MULXQ        (BX)(R9*8), R10, R10
 	SHLQ         $0x06, R10
 	PREFETCHT1   (R8)(R10*1)
@@ -2086,11 +2051,11 @@ loop8:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop8
+	JB           loop20
 	VZEROUPPER
 	RET
 
-other5:
+other17:
 	VMOVDQU table_bias+0(CX), Y0
 	VMOVDQU table_ones+0(CX), Y1
 	VMOVDQU table_mark+0(CX), Y2
@@ -2099,10 +2064,10 @@ other5:
 	VMOVDQU table_mark+96(CX), Y5
 	VMOVDQU table_mark+192(CX), Y6
 	CMPB    table_far+0(CX), $0x00
-	JNE     other9
+	JNE     other21
 	XORL    R9, R9
 
-loop10:
+loop22:
 	MULXQ        (BX)(R9*8), R10, R10
 	SHLQ         $0x06, R10
 	PREFETCHT0   (R8)(R10*1)
@@ -2174,14 +2139,14 @@ loop10:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop10
+	JB           loop22
 	VZEROUPPER
 	RET
 
-other9:
+other21:
 	XORL R9, R9
 
-loop11:
+loop23:
 	MULXQ        (BX)(R9*8), R10, R10
 	SHLQ         $0x06, R10
 	PREFETCHT1   (R8)(R10*1)
@@ -2253,7 +2218,7 @@ loop11:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop11
+	JB           loop23
 	VZEROUPPER
 	RET
 

@@ -2,31 +2,17 @@
 
 package blocked
 
-type vectors struct{}
+// There is never a table here, so nothing calls the kernels.
+type table struct{}
 
-func (a *Array) prepareVectors() { a.vectors = vectors{} }
+const noKernel = "blocked: this build has no vector kernels"
 
-// Add sets the hash's bits.
-func (a *Array) Add(hash uint64) { a.addPortable(hash) }
+func vectorTable(*Array) *table { return nil }
 
-// Contains reports whether all the hash's bits are set.
-func (a *Array) Contains(hash uint64) bool { return a.containsPortable(hash) }
-
-// TestAndAdd is Contains, then Add.
-func (a *Array) TestAndAdd(hash uint64) bool { return a.testAndAddPortable(hash) }
-
-// Prefetch starts fetching the hashes' blocks.
-func (a *Array) Prefetch(hashes []uint64) { a.prefetchPortable(hashes) }
-
-// AddMany adds the hashes.
-func (a *Array) AddMany(hashes []uint64, next *Hashes) { a.addManyPortable(hashes, next) }
-
-// ContainsMany sets out[i] to Contains(hashes[i]).
-func (a *Array) ContainsMany(hashes []uint64, next *Hashes, out []bool) {
-	a.containsManyPortable(hashes, next, out)
-}
-
-// TestAndAddMany sets out[i] to TestAndAdd(hashes[i]), in order.
-func (a *Array) TestAndAddMany(hashes []uint64, next *Hashes, out []bool) {
-	a.testAndAddManyPortable(hashes, next, out)
-}
+func addVector(*table, uint64)                              { panic(noKernel) }
+func containsVector(*table, uint64) bool                    { panic(noKernel) }
+func testAndAddVector(*table, uint64) bool                  { panic(noKernel) }
+func addManyVector(*table, []uint64, *Hashes)               { panic(noKernel) }
+func containsManyVector(*table, []uint64, *Hashes, *bool)   { panic(noKernel) }
+func testAndAddManyVector(*table, []uint64, *Hashes, *bool) { panic(noKernel) }
+func prefetchBlocks(*table, []uint64)                       { panic(noKernel) }

@@ -1,7 +1,6 @@
 package xxh
 
 import (
-	"encoding/binary"
 	"unsafe"
 
 	"github.com/ohbf/ohbf/ohbf/internal/keys"
@@ -37,8 +36,8 @@ func (h *Hasher) sumFixed(dst []uint64, data []byte, width int) {
 		done = h.sum8Vectors(dst, &data[0])
 	}
 	for i := done; i < len(dst); i++ {
-		if key := data[i*width:][:width]; width > 8 && width <= 16 {
-			dst[i] = h.upTo16(binary.LittleEndian.Uint64(key), binary.LittleEndian.Uint64(key[width-8:]), uint64(width))
+		if key := data[i*width:][:width]; IsMedium(key) {
+			dst[i] = h.SumMedium(key)
 		} else {
 			dst[i] = h.Sum(key)
 		}
@@ -48,8 +47,8 @@ func (h *Hasher) sumFixed(dst []uint64, data []byte, width int) {
 func sumList[Key []byte | string](h *Hasher, dst []uint64, list []Key) {
 	for i := range dst {
 		key := keys.Bytes(*(*string)(unsafe.Pointer(&list[i]))) // a slice starts as a string does
-		if n := len(key); n > 8 && n <= 16 {
-			dst[i] = h.upTo16(binary.LittleEndian.Uint64(key), binary.LittleEndian.Uint64(key[n-8:]), uint64(n))
+		if IsMedium(key) {
+			dst[i] = h.SumMedium(key)
 		} else {
 			dst[i] = h.Sum(key)
 		}

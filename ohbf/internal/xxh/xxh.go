@@ -36,8 +36,8 @@ func New(seed uint64) Hasher {
 // Sum hashes a key.
 func (h *Hasher) Sum(key []byte) uint64 {
 	switch n := len(key); {
-	case n > 8 && n <= 16:
-		return h.upTo16(binary.LittleEndian.Uint64(key), binary.LittleEndian.Uint64(key[n-8:]), uint64(n))
+	case IsMedium(key):
+		return h.SumMedium(key)
 	case n >= 4 && n <= 8:
 		return h.upTo8(uint64(binary.LittleEndian.Uint32(key))<<32|uint64(binary.LittleEndian.Uint32(key[n-4:])), uint64(n))
 	case h.seed == 0:
@@ -60,12 +60,15 @@ func (h *Hasher) upTo8(x, length uint64) uint64 {
 	return x ^ x>>28
 }
 
-// upTo16 hashes 9 to 16 bytes, given the first eight and the last eight.
-func (h *Hasher) upTo16(first, last, length uint64) uint64 {
-	first ^= h.low
-	last ^= h.high
-	high, low := bits.Mul64(first, last)
-	x := length + bits.ReverseBytes64(first) + last + (high ^ low)
+// IsMedium reports whether the key has 9 to 16 bytes.
+func IsMedium(key []byte) bool { return uint(len(key)-9) < 8 }
+
+// SumMedium is Sum for a key that IsMedium. It is small enough to inline.
+func (h *Hasher) SumMedium(key []byte) uint64 {
+	first := binary.LittleEndian.Uint64(key) ^ h.low
+	last := binary.LittleEndian.Uint64(key[len(key)-8:]) ^ h.high
+	x, low := bits.Mul64(first, last)
+	x = x ^ low + uint64(len(key)) + bits.ReverseBytes64(first) + last
 	x = (x ^ x>>37) * 0x165667919e3779f9
 	return x ^ x>>32
 }
