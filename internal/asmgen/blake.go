@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -120,7 +119,7 @@ func (c *compressor) compress() {
 	}
 	schedule := c.GP64()
 	c.LEAQ(c.schedule, schedule)
-	c.loop(operand.U32(12*32), 32, func(round reg.Register) {
+	c.loop(u32(12*32), 32, func(round reg.Register) {
 		for diagonal := range 2 {
 			offsets := element(schedule, round, 1).Offset(16 * diagonal)
 			c.mix(diagonal, offsets, 32, 24)

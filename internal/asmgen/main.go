@@ -65,6 +65,9 @@ type (
 	op  = operand.Op
 	mem = operand.Mem
 	u8  = operand.U8
+	u32 = operand.U32
+	i8  = operand.I8
+	i32 = operand.I32
 )
 
 // gen is avo's context with the habits that all the kernels share.
@@ -99,7 +102,7 @@ func (g *gen) loop(n op, step int, body func(i reg.Register)) {
 	g.XORL(i.As32(), i.As32())
 	g.place(top)
 	body(i)
-	g.ADDQ(operand.U32(step), i)
+	g.ADDQ(u32(step), i)
 	g.CMPQ(i, n)
 	g.JB(top)
 }

@@ -4,13 +4,17 @@ package partitioned
 
 import "github.com/ohbf/ohbf/internal/kernel"
 
-// The slices passed to these are not empty.
-
 //go:noescape
 func prefetchAll(words *uint64, start uint64, positions []uint64)
 
 //go:noescape
 func prefetchSome(words *uint64, start uint64, positions *[Run]uint64, candidates []uint8)
+
+//go:noescape
+func setAll(words *uint64, start uint64, positions []uint64)
+
+//go:noescape
+func siftSome(words *uint64, start uint64, positions *[Run]uint64, candidates []uint8) int
 
 func (a *Array) prefetch(start uint64, positions []uint64) {
 	if a.level == kernel.Portable {
@@ -20,11 +24,20 @@ func (a *Array) prefetch(start uint64, positions []uint64) {
 	}
 }
 
-func (a *Array) set(start uint64, positions []uint64) { a.setPortable(start, positions) }
+func (a *Array) set(start uint64, positions []uint64) {
+	if a.level == kernel.Portable {
+		a.setPortable(start, positions)
+	} else {
+		setAll(&a.words[0], start, positions)
+	}
+}
 
 func (a *Array) sift(start uint64, positions *[Run]uint64, candidates []uint8) int {
-	if a.uncached && a.level != kernel.Portable {
+	if a.level == kernel.Portable {
+		return a.siftPortable(start, positions, candidates)
+	}
+	if a.uncached {
 		prefetchSome(&a.words[0], start, positions, candidates)
 	}
-	return a.siftPortable(start, positions, candidates)
+	return siftSome(&a.words[0], start, positions, candidates)
 }

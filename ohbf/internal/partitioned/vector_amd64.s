@@ -6,41 +6,241 @@
 #include "textflag.h"
 
 // func prefetchAll(words *uint64, start uint64, positions []uint64)
-// Requires: MMX+
+// Requires: BMI2, MMX+
 TEXT ·prefetchAll(SB), NOSPLIT, $0-40
 	MOVQ words+0(FP), AX
 	MOVQ start+8(FP), CX
-	MOVQ positions_base+16(FP), DX
-	MOVQ positions_len+24(FP), BX
-	XORL SI, SI
+	MOVQ $+3, DX
+	MOVQ positions_base+16(FP), BX
+	MOVQ positions_len+24(FP), SI
+	XORL DI, DI
+	MOVQ SI, R8
+	ANDQ $-4, R8
+	JMP  test2
 
 loop1:
-	MOVQ       (DX)(SI*8), DI
-	ADDQ       CX, DI
-	SHRQ       $0x03, DI
-	PREFETCHT1 (AX)(DI*1)
-	ADDQ       $0x00000001, SI
-	CMPQ       SI, BX
-	JB         loop1
+	MOVQ       (BX)(DI*8), R9
+	ADDQ       CX, R9
+	SHRXQ      DX, R9, R9
+	PREFETCHT1 (AX)(R9*1)
+	MOVQ       8(BX)(DI*8), R9
+	ADDQ       CX, R9
+	SHRXQ      DX, R9, R9
+	PREFETCHT1 (AX)(R9*1)
+	MOVQ       16(BX)(DI*8), R9
+	ADDQ       CX, R9
+	SHRXQ      DX, R9, R9
+	PREFETCHT1 (AX)(R9*1)
+	MOVQ       24(BX)(DI*8), R9
+	ADDQ       CX, R9
+	SHRXQ      DX, R9, R9
+	PREFETCHT1 (AX)(R9*1)
+	ADDQ       $0x04, DI
+
+test2:
+	CMPQ DI, R8
+	JB   loop1
+	MOVQ SI, R8
+	ANDQ $-1, R8
+	JMP  test4
+
+loop3:
+	MOVQ       (BX)(DI*8), SI
+	ADDQ       CX, SI
+	SHRXQ      DX, SI, SI
+	PREFETCHT1 (AX)(SI*1)
+	ADDQ       $0x01, DI
+
+test4:
+	CMPQ DI, R8
+	JB   loop3
 	RET
 
 // func prefetchSome(words *uint64, start uint64, positions *uint64, candidates []uint8)
-// Requires: MMX+
+// Requires: BMI2, MMX+
 TEXT ·prefetchSome(SB), NOSPLIT, $0-48
 	MOVQ words+0(FP), AX
 	MOVQ start+8(FP), CX
-	MOVQ positions+16(FP), DX
-	MOVQ candidates_base+24(FP), BX
-	MOVQ candidates_len+32(FP), SI
-	XORL DI, DI
+	MOVQ $+3, DX
+	MOVQ positions+16(FP), BX
+	MOVQ candidates_base+24(FP), SI
+	MOVQ candidates_len+32(FP), DI
+	XORL R8, R8
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	JMP  test2
 
 loop1:
-	MOVBQZX    (BX)(DI*1), R8
-	MOVQ       (DX)(R8*8), R8
-	ADDQ       CX, R8
-	SHRQ       $0x03, R8
-	PREFETCHT1 (AX)(R8*1)
-	ADDQ       $0x00000001, DI
-	CMPQ       DI, SI
-	JB         loop1
+	MOVBQZX    (SI)(R8*1), R10
+	MOVQ       (BX)(R10*8), R10
+	ADDQ       CX, R10
+	SHRXQ      DX, R10, R10
+	PREFETCHT1 (AX)(R10*1)
+	MOVBQZX    1(SI)(R8*1), R10
+	MOVQ       (BX)(R10*8), R10
+	ADDQ       CX, R10
+	SHRXQ      DX, R10, R10
+	PREFETCHT1 (AX)(R10*1)
+	MOVBQZX    2(SI)(R8*1), R10
+	MOVQ       (BX)(R10*8), R10
+	ADDQ       CX, R10
+	SHRXQ      DX, R10, R10
+	PREFETCHT1 (AX)(R10*1)
+	MOVBQZX    3(SI)(R8*1), R10
+	MOVQ       (BX)(R10*8), R10
+	ADDQ       CX, R10
+	SHRXQ      DX, R10, R10
+	PREFETCHT1 (AX)(R10*1)
+	ADDQ       $0x04, R8
+
+test2:
+	CMPQ R8, R9
+	JB   loop1
+	MOVQ DI, R9
+	ANDQ $-1, R9
+	JMP  test4
+
+loop3:
+	MOVBQZX    (SI)(R8*1), DI
+	MOVQ       (BX)(DI*8), DI
+	ADDQ       CX, DI
+	SHRXQ      DX, DI, DI
+	PREFETCHT1 (AX)(DI*1)
+	ADDQ       $0x01, R8
+
+test4:
+	CMPQ R8, R9
+	JB   loop3
+	RET
+
+// func setAll(words *uint64, start uint64, positions []uint64)
+// Requires: BMI2
+TEXT ·setAll(SB), NOSPLIT, $0-40
+	MOVQ words+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ $+6, DX
+	MOVQ positions_base+16(FP), BX
+	MOVQ positions_len+24(FP), SI
+	MOVQ $+1, DI
+	XORL R8, R8
+	MOVQ SI, R9
+	ANDQ $-4, R9
+	JMP  test2
+
+loop1:
+	MOVQ  (BX)(R8*8), R10
+	ADDQ  CX, R10
+	SHRXQ DX, R10, R11
+	SHLXQ R10, DI, R10
+	ORQ   R10, (AX)(R11*8)
+	MOVQ  8(BX)(R8*8), R10
+	ADDQ  CX, R10
+	SHRXQ DX, R10, R11
+	SHLXQ R10, DI, R10
+	ORQ   R10, (AX)(R11*8)
+	MOVQ  16(BX)(R8*8), R10
+	ADDQ  CX, R10
+	SHRXQ DX, R10, R11
+	SHLXQ R10, DI, R10
+	ORQ   R10, (AX)(R11*8)
+	MOVQ  24(BX)(R8*8), R10
+	ADDQ  CX, R10
+	SHRXQ DX, R10, R11
+	SHLXQ R10, DI, R10
+	ORQ   R10, (AX)(R11*8)
+	ADDQ  $0x04, R8
+
+test2:
+	CMPQ R8, R9
+	JB   loop1
+	MOVQ SI, R9
+	ANDQ $-1, R9
+	JMP  test4
+
+loop3:
+	MOVQ  (BX)(R8*8), SI
+	ADDQ  CX, SI
+	SHRXQ DX, SI, R10
+	SHLXQ SI, DI, SI
+	ORQ   SI, (AX)(R10*8)
+	ADDQ  $0x01, R8
+
+test4:
+	CMPQ R8, R9
+	JB   loop3
+	RET
+
+// func siftSome(words *uint64, start uint64, positions *uint64, candidates []uint8) int
+// Requires: BMI2
+TEXT ·siftSome(SB), NOSPLIT, $0-56
+	MOVQ words+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ $+6, DX
+	MOVQ positions+16(FP), BX
+	MOVQ candidates_base+24(FP), SI
+	MOVQ candidates_len+32(FP), DI
+	MOVQ SI, R8
+	XORL R9, R9
+	MOVQ DI, R10
+	ANDQ $-4, R10
+	JMP  test2
+
+loop1:
+	MOVBQZX (SI)(R9*1), R11
+	MOVQ    (BX)(R11*8), R12
+	ADDQ    CX, R12
+	SHRXQ   DX, R12, R13
+	MOVB    R11, (R8)
+	MOVQ    (AX)(R13*8), R13
+	BTQ     R12, R13
+	ADCQ    $0x00, R8
+	MOVBQZX 1(SI)(R9*1), R11
+	MOVQ    (BX)(R11*8), R12
+	ADDQ    CX, R12
+	SHRXQ   DX, R12, R13
+	MOVB    R11, (R8)
+	MOVQ    (AX)(R13*8), R13
+	BTQ     R12, R13
+	ADCQ    $0x00, R8
+	MOVBQZX 2(SI)(R9*1), R11
+	MOVQ    (BX)(R11*8), R12
+	ADDQ    CX, R12
+	SHRXQ   DX, R12, R13
+	MOVB    R11, (R8)
+	MOVQ    (AX)(R13*8), R13
+	BTQ     R12, R13
+	ADCQ    $0x00, R8
+	MOVBQZX 3(SI)(R9*1), R11
+	MOVQ    (BX)(R11*8), R12
+	ADDQ    CX, R12
+	SHRXQ   DX, R12, R13
+	MOVB    R11, (R8)
+	MOVQ    (AX)(R13*8), R13
+	BTQ     R12, R13
+	ADCQ    $0x00, R8
+	ADDQ    $0x04, R9
+
+test2:
+	CMPQ R9, R10
+	JB   loop1
+	MOVQ DI, R10
+	ANDQ $-1, R10
+	JMP  test4
+
+loop3:
+	MOVBQZX (SI)(R9*1), DI
+	MOVQ    (BX)(DI*8), R11
+	ADDQ    CX, R11
+	SHRXQ   DX, R11, R12
+	MOVB    DI, (R8)
+	MOVQ    (AX)(R12*8), R12
+	BTQ     R11, R12
+	ADCQ    $0x00, R8
+	ADDQ    $0x01, R9
+
+test4:
+	CMPQ R9, R10
+	JB   loop3
+	SUBQ SI, R8
+	MOVQ R8, ret+48(FP)
 	RET

@@ -5,24 +5,49 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func sum8AVX512(dst []uint64, src *byte, secret uint64)
-// Requires: AVX, AVX512DQ, AVX512F
+DATA evens<>+0(SB)/8, $0x0000000000000000
+DATA evens<>+8(SB)/8, $0x0000000000000002
+DATA evens<>+16(SB)/8, $0x0000000000000004
+DATA evens<>+24(SB)/8, $0x0000000000000006
+DATA evens<>+32(SB)/8, $0x0000000000000008
+DATA evens<>+40(SB)/8, $0x000000000000000a
+DATA evens<>+48(SB)/8, $0x000000000000000c
+DATA evens<>+56(SB)/8, $0x000000000000000e
+GLOBL evens<>(SB), RODATA|NOPTR, $64
+
+DATA odds<>+0(SB)/8, $0x0000000000000001
+DATA odds<>+8(SB)/8, $0x0000000000000003
+DATA odds<>+16(SB)/8, $0x0000000000000005
+DATA odds<>+24(SB)/8, $0x0000000000000007
+DATA odds<>+32(SB)/8, $0x0000000000000009
+DATA odds<>+40(SB)/8, $0x000000000000000b
+DATA odds<>+48(SB)/8, $0x000000000000000d
+DATA odds<>+56(SB)/8, $0x000000000000000f
+GLOBL odds<>(SB), RODATA|NOPTR, $64
+
+DATA reverse<>+0(SB)/8, $0x0001020304050607
+DATA reverse<>+8(SB)/8, $0x08090a0b0c0d0e0f
+GLOBL reverse<>(SB), RODATA|NOPTR, $16
+
+// func sum8AVX512(h *byte, dst []uint64, src *byte)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·sum8AVX512(SB), NOSPLIT, $0-40
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         src+24(FP), DX
-	MOVQ         secret+32(FP), BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         $0x9fb21c651e98df25, BX
-	VMOVQ        BX, X1
+	MOVQ         h+0(FP), AX
+	MOVQ         dst_base+8(FP), CX
+	MOVQ         dst_len+16(FP), DX
+	MOVQ         src+32(FP), BX
+	VPBROADCASTQ Hasher_short+0(AX), Z0
+	MOVQ         $0x9fb21c651e98df25, AX
+	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Z1
-	MOVQ         $0x0000000000000008, BX
-	VMOVQ        BX, X2
+	MOVQ         $0x0000000000000008, AX
+	VMOVQ        AX, X2
 	VPBROADCASTQ X2, Z2
-	XORL         BX, BX
+	XORL         AX, AX
 
 loop1:
-	VPROLQ     $0x20, (DX)(BX*8), Z3
+	PREFETCHT0 2048(BX)(AX*8)
+	VPROLQ     $0x20, (BX)(AX*8), Z3
 	VPXORQ     Z0, Z3, Z3
 	VPROLQ     $0x31, Z3, Z4
 	VPROLQ     $0x18, Z3, Z5
@@ -34,22 +59,471 @@ loop1:
 	VPMULLQ    Z1, Z3, Z3
 	VPSRLQ     $0x1c, Z3, Z4
 	VPXORQ     Z4, Z3, Z3
-	VMOVDQU64  Z3, (AX)(BX*8)
-	ADDQ       $0x00000008, BX
-	CMPQ       BX, CX
+	VMOVDQU64  Z3, (CX)(AX*8)
+	ADDQ       $0x00000008, AX
+	CMPQ       AX, DX
 	JB         loop1
 	VZEROUPPER
 	RET
 
-// func sum8AVX2(dst []uint64, src *byte, secret uint64)
-// Requires: AVX, AVX2
+// func sum16AVX512(h *byte, dst []uint64, src *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, MMX+
+TEXT ·sum16AVX512(SB), NOSPLIT, $0-40
+	MOVQ            h+0(FP), AX
+	MOVQ            dst_base+8(FP), CX
+	MOVQ            dst_len+16(FP), DX
+	MOVQ            src+32(FP), BX
+	MOVQ            $0x0000000000000010, SI
+	VMOVQ           SI, X0
+	VPBROADCASTQ    X0, Z0
+	VMOVDQU64       evens<>+0(SB), Z1
+	VMOVDQU64       odds<>+0(SB), Z2
+	VPBROADCASTQ    Hasher_low+0(AX), Z3
+	VPBROADCASTQ    Hasher_high+0(AX), Z4
+	MOVQ            $0x165667919e3779f9, AX
+	VMOVQ           AX, X5
+	VPBROADCASTQ    X5, Z5
+	VBROADCASTI32X4 reverse<>+0(SB), Z6
+	XORL            AX, AX
+
+loop1:
+	PREFETCHT0  4096(BX)
+	PREFETCHT0  4160(BX)
+	VMOVDQU64   (BX), Z7
+	VMOVDQA64   Z7, Z8
+	VPERMT2Q    64(BX), Z1, Z7
+	VPERMT2Q    64(BX), Z2, Z8
+	VPXORQ      Z3, Z7, Z7
+	VPXORQ      Z4, Z8, Z8
+	VPSRLQ      $0x34, Z7, Z9
+	VPSRLQ      $0x34, Z8, Z10
+	VPXORQ      Z11, Z11, Z11
+	VPMADD52HUQ Z7, Z8, Z11
+	VPMADD52LUQ Z7, Z10, Z11
+	VPMADD52LUQ Z9, Z8, Z11
+	VPMULUDQ    Z9, Z10, Z12
+	VPMADD52HUQ Z7, Z10, Z12
+	VPMADD52HUQ Z9, Z8, Z12
+	VPSRLQ      $0x0c, Z11, Z11
+	VPSLLQ      $0x28, Z12, Z12
+	VPADDQ      Z11, Z12, Z12
+	VPMULLQ     Z7, Z8, Z9
+	VPXORQ      Z9, Z12, Z12
+	VPSHUFB     Z6, Z7, Z7
+	VPADDQ      Z0, Z7, Z7
+	VPADDQ      Z8, Z7, Z7
+	VPADDQ      Z12, Z7, Z7
+	VPSRLQ      $0x25, Z7, Z8
+	VPXORQ      Z8, Z7, Z7
+	VPMULLQ     Z5, Z7, Z7
+	VPSRLQ      $0x20, Z7, Z8
+	VPXORQ      Z8, Z7, Z7
+	VMOVDQU64   Z7, (CX)(AX*8)
+	ADDQ        $0x00000080, BX
+	ADDQ        $0x00000008, AX
+	CMPQ        AX, DX
+	JB          loop1
+	VZEROUPPER
+	RET
+
+// func sumListAVX512(h *byte, dst []uint64, list *byte, stride uintptr, lead uintptr) uint64
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, AVX512VL, BMI2, MMX+
+TEXT ·sumListAVX512(SB), $1600-64
+	MOVQ h+0(FP), AX
+	MOVQ dst_base+8(FP), CX
+	MOVQ dst_len+16(FP), DX
+	MOVQ list+32(FP), BX
+	MOVQ stride+40(FP), SI
+	MOVQ lead+48(FP), DI
+	LEAQ 63(SP), R8
+	ANDQ $-64, R8
+	MOVQ $-1, R9
+	XORL R10, R10
+
+loop1:
+	PREFETCHT0      4096(BX)
+	MOVQ            (BX)(DI*1), R11
+	PREFETCHT0      (R11)
+	MOVQ            (BX), R11
+	MOVQ            8(BX), R12
+	ADDQ            SI, BX
+	MOVQ            R12, 1024(R8)(R10*8)
+	BZHIQ           R12, R9, R12
+	KMOVW           R12, K1
+	VMOVDQU8.Z      (R11), K1, X0
+	LEAQ            (R10)(R10*1), R12
+	VMOVDQA64       X0, (R8)(R12*8)
+	ADDQ            $0x00000001, R10
+	CMPQ            R10, DX
+	JB              loop1
+	VMOVDQU64       evens<>+0(SB), Z0
+	VMOVDQU64       odds<>+0(SB), Z2
+	VPBROADCASTQ    Hasher_short+0(AX), Z3
+	MOVQ            $0x9fb21c651e98df25, BX
+	VMOVQ           BX, X4
+	VPBROADCASTQ    X4, Z4
+	VPBROADCASTQ    Hasher_low+0(AX), Z5
+	VPBROADCASTQ    Hasher_high+0(AX), Z6
+	MOVQ            $0x165667919e3779f9, AX
+	VMOVQ           AX, X7
+	VPBROADCASTQ    X7, Z7
+	VBROADCASTI32X4 reverse<>+0(SB), Z8
+	MOVQ            $0x0000000000000004, AX
+	VMOVQ           AX, X9
+	VPBROADCASTQ    X9, Z9
+	MOVQ            $0x0000000000000008, AX
+	VMOVQ           AX, X10
+	VPBROADCASTQ    X10, Z10
+	MOVQ            $0x000000000000000c, AX
+	VMOVQ           AX, X11
+	VPBROADCASTQ    X11, Z11
+	MOVQ            $0x0000000000000020, AX
+	VMOVQ           AX, X12
+	VPBROADCASTQ    X12, Z12
+	MOVQ            $0x0000000000000040, AX
+	VMOVQ           AX, X13
+	VPBROADCASTQ    X13, Z13
+	XORL            AX, AX
+	MOVQ            R8, BX
+	XORL            SI, SI
+
+loop2:
+	VMOVDQU64   (BX), Z18
+	VMOVDQA64   Z18, Z19
+	VPERMT2Q    64(BX), Z0, Z18
+	VPERMT2Q    64(BX), Z2, Z19
+	ADDQ        $0x00000080, BX
+	VMOVDQA64   1024(R8)(SI*8), Z14
+	VPSUBQ      Z9, Z14, Z15
+	VPCMPUQ     $0x06, Z11, Z15, K2
+	KMOVB       K2, DI
+	SHLXQ       SI, DI, DI
+	ORQ         DI, AX
+	VPSLLQ      $0x03, Z15, Z15
+	VPSRLVQ     Z15, Z18, Z17
+	VPSLLQ      $0x20, Z18, Z16
+	VPORQ       Z17, Z16, Z16
+	VPXORQ      Z3, Z16, Z16
+	VPROLQ      $0x31, Z16, Z17
+	VPROLQ      $0x18, Z16, Z20
+	VPTERNLOGQ  $0x96, Z17, Z20, Z16
+	VPMULLQ     Z4, Z16, Z16
+	VPSRLQ      $0x23, Z16, Z17
+	VPADDQ      Z14, Z17, Z17
+	VPXORQ      Z17, Z16, Z16
+	VPMULLQ     Z4, Z16, Z16
+	VPSRLQ      $0x1c, Z16, Z17
+	VPXORQ      Z17, Z16, Z16
+	VPSUBQ      Z12, Z15, Z15
+	VPSRLVQ     Z15, Z18, Z17
+	VPSUBQ      Z15, Z13, Z15
+	VPSLLVQ     Z15, Z19, Z19
+	VPORQ       Z19, Z17, Z17
+	VPXORQ      Z5, Z18, Z18
+	VPXORQ      Z6, Z17, Z17
+	VPSRLQ      $0x34, Z18, Z15
+	VPSRLQ      $0x34, Z17, Z19
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z18, Z17, Z1
+	VPMADD52LUQ Z18, Z19, Z1
+	VPMADD52LUQ Z15, Z17, Z1
+	VPMULUDQ    Z15, Z19, Z20
+	VPMADD52HUQ Z18, Z19, Z20
+	VPMADD52HUQ Z15, Z17, Z20
+	VPSRLQ      $0x0c, Z1, Z1
+	VPSLLQ      $0x28, Z20, Z20
+	VPADDQ      Z1, Z20, Z20
+	VPMULLQ     Z18, Z17, Z15
+	VPXORQ      Z15, Z20, Z20
+	VPSHUFB     Z8, Z18, Z15
+	VPADDQ      Z14, Z15, Z15
+	VPADDQ      Z17, Z15, Z15
+	VPADDQ      Z20, Z15, Z15
+	VPSRLQ      $0x25, Z15, Z17
+	VPXORQ      Z17, Z15, Z15
+	VPMULLQ     Z7, Z15, Z15
+	VPSRLQ      $0x20, Z15, Z17
+	VPXORQ      Z17, Z15, Z15
+	VPCMPUQ     $0x06, Z10, Z14, K2
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VMOVDQU64   Z16, (CX)(SI*8)
+	ADDQ        $0x00000008, SI
+	CMPQ        SI, DX
+	JB          loop2
+	MOVQ        AX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func sumPacked32AVX512(h *byte, dst []uint64, data *byte, offsets *byte, size uint64) uint64
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·sumPacked32AVX512(SB), $1600-64
+	MOVQ h+0(FP), AX
+	MOVQ dst_base+8(FP), CX
+	MOVQ dst_len+16(FP), DX
+	MOVQ data+32(FP), BX
+	MOVQ offsets+40(FP), SI
+	MOVQ size+48(FP), DI
+	LEAQ 63(SP), R8
+	ANDQ $-64, R8
+	MOVQ $-1, R9
+	XORL R10, R10
+
+loop1:
+	MOVL            (SI)(R10*4), R11
+	MOVL            4(SI)(R10*4), R12
+	CMPQ            R12, DI
+	CMOVQHI         DI, R12
+	CMPQ            R11, R12
+	CMOVQHI         R12, R11
+	SUBQ            R11, R12
+	ADDQ            BX, R11
+	PREFETCHT0      2048(R11)
+	MOVQ            R12, 1024(R8)(R10*8)
+	BZHIQ           R12, R9, R12
+	KMOVW           R12, K1
+	VMOVDQU8.Z      (R11), K1, X0
+	LEAQ            (R10)(R10*1), R12
+	VMOVDQA64       X0, (R8)(R12*8)
+	ADDQ            $0x00000001, R10
+	CMPQ            R10, DX
+	JB              loop1
+	VMOVDQU64       evens<>+0(SB), Z0
+	VMOVDQU64       odds<>+0(SB), Z2
+	VPBROADCASTQ    Hasher_short+0(AX), Z3
+	MOVQ            $0x9fb21c651e98df25, BX
+	VMOVQ           BX, X4
+	VPBROADCASTQ    X4, Z4
+	VPBROADCASTQ    Hasher_low+0(AX), Z5
+	VPBROADCASTQ    Hasher_high+0(AX), Z6
+	MOVQ            $0x165667919e3779f9, AX
+	VMOVQ           AX, X7
+	VPBROADCASTQ    X7, Z7
+	VBROADCASTI32X4 reverse<>+0(SB), Z8
+	MOVQ            $0x0000000000000004, AX
+	VMOVQ           AX, X9
+	VPBROADCASTQ    X9, Z9
+	MOVQ            $0x0000000000000008, AX
+	VMOVQ           AX, X10
+	VPBROADCASTQ    X10, Z10
+	MOVQ            $0x000000000000000c, AX
+	VMOVQ           AX, X11
+	VPBROADCASTQ    X11, Z11
+	MOVQ            $0x0000000000000020, AX
+	VMOVQ           AX, X12
+	VPBROADCASTQ    X12, Z12
+	MOVQ            $0x0000000000000040, AX
+	VMOVQ           AX, X13
+	VPBROADCASTQ    X13, Z13
+	XORL            AX, AX
+	MOVQ            R8, BX
+	XORL            SI, SI
+
+loop2:
+	VMOVDQU64   (BX), Z18
+	VMOVDQA64   Z18, Z19
+	VPERMT2Q    64(BX), Z0, Z18
+	VPERMT2Q    64(BX), Z2, Z19
+	ADDQ        $0x00000080, BX
+	VMOVDQA64   1024(R8)(SI*8), Z14
+	VPSUBQ      Z9, Z14, Z15
+	VPCMPUQ     $0x06, Z11, Z15, K2
+	KMOVB       K2, DI
+	SHLXQ       SI, DI, DI
+	ORQ         DI, AX
+	VPSLLQ      $0x03, Z15, Z15
+	VPSRLVQ     Z15, Z18, Z17
+	VPSLLQ      $0x20, Z18, Z16
+	VPORQ       Z17, Z16, Z16
+	VPXORQ      Z3, Z16, Z16
+	VPROLQ      $0x31, Z16, Z17
+	VPROLQ      $0x18, Z16, Z20
+	VPTERNLOGQ  $0x96, Z17, Z20, Z16
+	VPMULLQ     Z4, Z16, Z16
+	VPSRLQ      $0x23, Z16, Z17
+	VPADDQ      Z14, Z17, Z17
+	VPXORQ      Z17, Z16, Z16
+	VPMULLQ     Z4, Z16, Z16
+	VPSRLQ      $0x1c, Z16, Z17
+	VPXORQ      Z17, Z16, Z16
+	VPSUBQ      Z12, Z15, Z15
+	VPSRLVQ     Z15, Z18, Z17
+	VPSUBQ      Z15, Z13, Z15
+	VPSLLVQ     Z15, Z19, Z19
+	VPORQ       Z19, Z17, Z17
+	VPXORQ      Z5, Z18, Z18
+	VPXORQ      Z6, Z17, Z17
+	VPSRLQ      $0x34, Z18, Z15
+	VPSRLQ      $0x34, Z17, Z19
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z18, Z17, Z1
+	VPMADD52LUQ Z18, Z19, Z1
+	VPMADD52LUQ Z15, Z17, Z1
+	VPMULUDQ    Z15, Z19, Z20
+	VPMADD52HUQ Z18, Z19, Z20
+	VPMADD52HUQ Z15, Z17, Z20
+	VPSRLQ      $0x0c, Z1, Z1
+	VPSLLQ      $0x28, Z20, Z20
+	VPADDQ      Z1, Z20, Z20
+	VPMULLQ     Z18, Z17, Z15
+	VPXORQ      Z15, Z20, Z20
+	VPSHUFB     Z8, Z18, Z15
+	VPADDQ      Z14, Z15, Z15
+	VPADDQ      Z17, Z15, Z15
+	VPADDQ      Z20, Z15, Z15
+	VPSRLQ      $0x25, Z15, Z17
+	VPXORQ      Z17, Z15, Z15
+	VPMULLQ     Z7, Z15, Z15
+	VPSRLQ      $0x20, Z15, Z17
+	VPXORQ      Z17, Z15, Z15
+	VPCMPUQ     $0x06, Z10, Z14, K2
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VMOVDQU64   Z16, (CX)(SI*8)
+	ADDQ        $0x00000008, SI
+	CMPQ        SI, DX
+	JB          loop2
+	MOVQ        AX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func sumPacked64AVX512(h *byte, dst []uint64, data *byte, offsets *byte, size uint64) uint64
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·sumPacked64AVX512(SB), $1600-64
+	MOVQ h+0(FP), AX
+	MOVQ dst_base+8(FP), CX
+	MOVQ dst_len+16(FP), DX
+	MOVQ data+32(FP), BX
+	MOVQ offsets+40(FP), SI
+	MOVQ size+48(FP), DI
+	LEAQ 63(SP), R8
+	ANDQ $-64, R8
+	MOVQ $-1, R9
+	XORL R10, R10
+
+loop1:
+	MOVQ            (SI)(R10*8), R11
+	MOVQ            8(SI)(R10*8), R12
+	CMPQ            R12, DI
+	CMOVQHI         DI, R12
+	CMPQ            R11, R12
+	CMOVQHI         R12, R11
+	SUBQ            R11, R12
+	ADDQ            BX, R11
+	PREFETCHT0      2048(R11)
+	MOVQ            R12, 1024(R8)(R10*8)
+	BZHIQ           R12, R9, R12
+	KMOVW           R12, K1
+	VMOVDQU8.Z      (R11), K1, X0
+	LEAQ            (R10)(R10*1), R12
+	VMOVDQA64       X0, (R8)(R12*8)
+	ADDQ            $0x00000001, R10
+	CMPQ            R10, DX
+	JB              loop1
+	VMOVDQU64       evens<>+0(SB), Z0
+	VMOVDQU64       odds<>+0(SB), Z2
+	VPBROADCASTQ    Hasher_short+0(AX), Z3
+	MOVQ            $0x9fb21c651e98df25, BX
+	VMOVQ           BX, X4
+	VPBROADCASTQ    X4, Z4
+	VPBROADCASTQ    Hasher_low+0(AX), Z5
+	VPBROADCASTQ    Hasher_high+0(AX), Z6
+	MOVQ            $0x165667919e3779f9, AX
+	VMOVQ           AX, X7
+	VPBROADCASTQ    X7, Z7
+	VBROADCASTI32X4 reverse<>+0(SB), Z8
+	MOVQ            $0x0000000000000004, AX
+	VMOVQ           AX, X9
+	VPBROADCASTQ    X9, Z9
+	MOVQ            $0x0000000000000008, AX
+	VMOVQ           AX, X10
+	VPBROADCASTQ    X10, Z10
+	MOVQ            $0x000000000000000c, AX
+	VMOVQ           AX, X11
+	VPBROADCASTQ    X11, Z11
+	MOVQ            $0x0000000000000020, AX
+	VMOVQ           AX, X12
+	VPBROADCASTQ    X12, Z12
+	MOVQ            $0x0000000000000040, AX
+	VMOVQ           AX, X13
+	VPBROADCASTQ    X13, Z13
+	XORL            AX, AX
+	MOVQ            R8, BX
+	XORL            SI, SI
+
+loop2:
+	VMOVDQU64   (BX), Z18
+	VMOVDQA64   Z18, Z19
+	VPERMT2Q    64(BX), Z0, Z18
+	VPERMT2Q    64(BX), Z2, Z19
+	ADDQ        $0x00000080, BX
+	VMOVDQA64   1024(R8)(SI*8), Z14
+	VPSUBQ      Z9, Z14, Z15
+	VPCMPUQ     $0x06, Z11, Z15, K2
+	KMOVB       K2, DI
+	SHLXQ       SI, DI, DI
+	ORQ         DI, AX
+	VPSLLQ      $0x03, Z15, Z15
+	VPSRLVQ     Z15, Z18, Z17
+	VPSLLQ      $0x20, Z18, Z16
+	VPORQ       Z17, Z16, Z16
+	VPXORQ      Z3, Z16, Z16
+	VPROLQ      $0x31, Z16, Z17
+	VPROLQ      $0x18, Z16, Z20
+	VPTERNLOGQ  $0x96, Z17, Z20, Z16
+	VPMULLQ     Z4, Z16, Z16
+	VPSRLQ      $0x23, Z16, Z17
+	VPADDQ      Z14, Z17, Z17
+	VPXORQ      Z17, Z16, Z16
+	VPMULLQ     Z4, Z16, Z16
+	VPSRLQ      $0x1c, Z16, Z17
+	VPXORQ      Z17, Z16, Z16
+	VPSUBQ      Z12, Z15, Z15
+	VPSRLVQ     Z15, Z18, Z17
+	VPSUBQ      Z15, Z13, Z15
+	VPSLLVQ     Z15, Z19, Z19
+	VPORQ       Z19, Z17, Z17
+	VPXORQ      Z5, Z18, Z18
+	VPXORQ      Z6, Z17, Z17
+	VPSRLQ      $0x34, Z18, Z15
+	VPSRLQ      $0x34, Z17, Z19
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z18, Z17, Z1
+	VPMADD52LUQ Z18, Z19, Z1
+	VPMADD52LUQ Z15, Z17, Z1
+	VPMULUDQ    Z15, Z19, Z20
+	VPMADD52HUQ Z18, Z19, Z20
+	VPMADD52HUQ Z15, Z17, Z20
+	VPSRLQ      $0x0c, Z1, Z1
+	VPSLLQ      $0x28, Z20, Z20
+	VPADDQ      Z1, Z20, Z20
+	VPMULLQ     Z18, Z17, Z15
+	VPXORQ      Z15, Z20, Z20
+	VPSHUFB     Z8, Z18, Z15
+	VPADDQ      Z14, Z15, Z15
+	VPADDQ      Z17, Z15, Z15
+	VPADDQ      Z20, Z15, Z15
+	VPSRLQ      $0x25, Z15, Z17
+	VPXORQ      Z17, Z15, Z15
+	VPMULLQ     Z7, Z15, Z15
+	VPSRLQ      $0x20, Z15, Z17
+	VPXORQ      Z17, Z15, Z15
+	VPCMPUQ     $0x06, Z10, Z14, K2
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VMOVDQU64   Z16, (CX)(SI*8)
+	ADDQ        $0x00000008, SI
+	CMPQ        SI, DX
+	JB          loop2
+	MOVQ        AX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func sum8AVX2(h *byte, dst []uint64, src *byte)
+// Requires: AVX, AVX2, MMX+
 TEXT ·sum8AVX2(SB), NOSPLIT, $0-40
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         src+24(FP), DX
-	MOVQ         secret+32(FP), BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
+	MOVQ         dst_base+8(FP), AX
+	MOVQ         dst_len+16(FP), CX
+	MOVQ         src+32(FP), DX
+	MOVQ         h+0(FP), BX
+	VPBROADCASTQ Hasher_short+0(BX), Y0
 	MOVQ         $0x9fb21c651e98df25, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
@@ -62,39 +536,40 @@ TEXT ·sum8AVX2(SB), NOSPLIT, $0-40
 	XORL         BX, BX
 
 loop1:
-	VPSHUFD  $0xb1, (DX)(BX*8), Y4
-	VPXOR    Y0, Y4, Y4
-	VMOVDQA  Y4, Y5
-	VPSLLQ   $0x31, Y4, Y6
-	VPXOR    Y6, Y5, Y5
-	VPSRLQ   $0x0f, Y4, Y6
-	VPXOR    Y6, Y5, Y5
-	VPSLLQ   $0x18, Y4, Y6
-	VPXOR    Y6, Y5, Y5
-	VPSRLQ   $0x28, Y4, Y6
-	VPXOR    Y6, Y5, Y5
-	VPSHUFD  $0xb1, Y5, Y4
-	VPMULUDQ Y1, Y4, Y4
-	VPMULUDQ Y3, Y5, Y6
-	VPADDQ   Y4, Y6, Y4
-	VPSLLQ   $0x20, Y4, Y4
-	VPMULUDQ Y1, Y5, Y5
-	VPADDQ   Y4, Y5, Y5
-	VPSRLQ   $0x23, Y5, Y6
-	VPADDQ   Y2, Y6, Y6
-	VPXOR    Y6, Y5, Y5
-	VPSHUFD  $0xb1, Y5, Y4
-	VPMULUDQ Y1, Y4, Y4
-	VPMULUDQ Y3, Y5, Y6
-	VPADDQ   Y4, Y6, Y4
-	VPSLLQ   $0x20, Y4, Y4
-	VPMULUDQ Y1, Y5, Y5
-	VPADDQ   Y4, Y5, Y5
-	VPSRLQ   $0x1c, Y5, Y6
-	VPXOR    Y6, Y5, Y5
-	VMOVDQU  Y5, (AX)(BX*8)
-	ADDQ     $0x00000004, BX
-	CMPQ     BX, CX
-	JB       loop1
+	PREFETCHT0 2048(DX)(BX*8)
+	VPSHUFD    $0xb1, (DX)(BX*8), Y4
+	VPXOR      Y0, Y4, Y4
+	VMOVDQA    Y4, Y5
+	VPSLLQ     $0x31, Y4, Y6
+	VPXOR      Y6, Y5, Y5
+	VPSRLQ     $0x0f, Y4, Y6
+	VPXOR      Y6, Y5, Y5
+	VPSLLQ     $0x18, Y4, Y6
+	VPXOR      Y6, Y5, Y5
+	VPSRLQ     $0x28, Y4, Y6
+	VPXOR      Y6, Y5, Y5
+	VPSHUFD    $0xb1, Y5, Y4
+	VPMULUDQ   Y1, Y4, Y4
+	VPMULUDQ   Y3, Y5, Y6
+	VPADDQ     Y4, Y6, Y4
+	VPSLLQ     $0x20, Y4, Y4
+	VPMULUDQ   Y1, Y5, Y5
+	VPADDQ     Y4, Y5, Y5
+	VPSRLQ     $0x23, Y5, Y6
+	VPADDQ     Y2, Y6, Y6
+	VPXOR      Y6, Y5, Y5
+	VPSHUFD    $0xb1, Y5, Y4
+	VPMULUDQ   Y1, Y4, Y4
+	VPMULUDQ   Y3, Y5, Y6
+	VPADDQ     Y4, Y6, Y4
+	VPSLLQ     $0x20, Y4, Y4
+	VPMULUDQ   Y1, Y5, Y5
+	VPADDQ     Y4, Y5, Y5
+	VPSRLQ     $0x1c, Y5, Y6
+	VPXOR      Y6, Y5, Y5
+	VMOVDQU    Y5, (AX)(BX*8)
+	ADDQ       $0x00000004, BX
+	CMPQ       BX, CX
+	JB         loop1
 	VZEROUPPER
 	RET

@@ -2,4 +2,6 @@
 
 package xxh
 
-func (h *Hasher) sum8Vectors([]uint64, *byte) int { return 0 }
+import "github.com/ohbf/ohbf/ohbf/internal/keys"
+
+func (h *Hasher) sumVectors([]uint64, *keys.Batch, int) (done int, wrong uint64) { return 0, 0 }

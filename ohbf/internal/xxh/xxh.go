@@ -8,6 +8,7 @@ package xxh
 import (
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -65,10 +66,14 @@ func IsMedium(key []byte) bool { return uint(len(key)-9) < 8 }
 
 // SumMedium is Sum for a key that IsMedium. It is small enough to inline.
 func (h *Hasher) SumMedium(key []byte) uint64 {
-	first := binary.LittleEndian.Uint64(key) ^ h.low
-	last := binary.LittleEndian.Uint64(key[len(key)-8:]) ^ h.high
+	return h.sumMedium(unsafe.Pointer(unsafe.SliceData(key)), len(key))
+}
+
+func (h *Hasher) sumMedium(key unsafe.Pointer, length int) uint64 {
+	first := binary.LittleEndian.Uint64((*[8]byte)(key)[:]) ^ h.low
+	last := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(key, length-8))[:]) ^ h.high
 	x, low := bits.Mul64(first, last)
-	x = x ^ low + uint64(len(key)) + bits.ReverseBytes64(first) + last
+	x = x ^ low + uint64(length) + bits.ReverseBytes64(first) + last
 	x = (x ^ x>>37) * 0x165667919e3779f9
 	return x ^ x>>32
 }
