@@ -1,0 +1,20 @@
+module github.com/ohbf/ohbf/bench
+
+go 1.26.0
+
+require (
+	github.com/bits-and-blooms/bloom/v3 v3.7.2
+	github.com/parquet-go/parquet-go v0.32.1
+	github.com/ohbf/ohbf v0.0.0
+)
+
+require (
+	github.com/bits-and-blooms/bitset v1.24.4 // indirect
+	github.com/klauspost/cpuid/v2 v2.4.2 // indirect
+	github.com/parquet-go/bitpack v1.0.3 // indirect
+	github.com/zeebo/xxh3 v1.2.1 // indirect
+	golang.org/x/crypto v0.62.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+)
+
+replace github.com/ohbf/ohbf => ..
