@@ -1,0 +1,40 @@
+.PHONY: test-rust lint-rust test-install-rust
+test: test-rust
+lint: lint-rust
+test-install: test-install-rust
+
+RUST_TARGET := $(BUILD)/rust/shared
+RUST_ENV := CARGO_TARGET_DIR='$(RUST_TARGET)' OHBF_LIB_DIR='$(BUILD)' \
+	LD_LIBRARY_PATH='$(BUILD)'$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH}
+RUST_CRATE := --locked --manifest-path bindings/rust/Cargo.toml
+RUSTDOC ?= rustdoc
+
+ifeq ($(shell command -v $(CARGO)),)
+
+test-rust lint-rust test-install-rust:
+ifeq ($(CI),true)
+	@echo "$@: '$(CARGO)' is not on PATH" >&2; exit 1
+else
+	@echo "$@: skipped, because '$(CARGO)' is not on PATH"
+endif
+
+else
+
+test-rust: build/libohbf.so
+	$(RUST_ENV) $(CARGO) test -q $(RUST_CRATE)
+	kernels=$(KERNELS) && for k in $$kernels; do \
+		OHBF_KERNEL=$$k $(RUST_ENV) $(CARGO) test -q $(RUST_CRATE) --test conformance || exit; \
+	done
+	$(RUST_ENV) $(CARGO) build -q $(RUST_CRATE)
+	cd '$(RUST_TARGET)' && $(RUST_ENV) $(RUSTDOC) --test '$(CURDIR)/docs/rust.md' --edition 2024 \
+		--extern ohbf=debug/libohbf.rlib -L '$(BUILD)' --test-args -q
+
+lint-rust: build/libohbf.so
+	$(CARGO) fmt --check --manifest-path bindings/rust/Cargo.toml
+	$(RUST_ENV) $(CARGO) clippy -q $(RUST_CRATE) --all-targets -- -D warnings
+	$(RUST_ENV) RUSTDOCFLAGS='-D warnings' $(CARGO) doc -q $(RUST_CRATE) --no-deps
+
+test-install-rust:
+	CARGO='$(CARGO)' sh bindings/rust/tests/install/run.sh $(VERSION)
+
+endif

@@ -1,0 +1,69 @@
+#!/bin/sh
+# Installs the crate as a user would, outside the checkout, and runs a program on it.
+#
+# usage, from the repository's root: run.sh VERSION
+set -eu
+
+version=$1
+cargo=${CARGO:-cargo}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+unset OHBF_LIB_DIR LD_LIBRARY_PATH
+export CARGO_TARGET_DIR="$work/target"
+
+fail() {
+  echo "test-install-rust: $*" >&2
+  exit 1
+}
+
+# A repository of the working tree, so that uncommitted changes are tested too.
+mkdir "$work/repo"
+git ls-files -z --cached --others --exclude-standard |
+  tar -c --null --ignore-failed-read -T - | tar -x -C "$work/repo"
+cd "$work/repo"
+git init -q
+git add .
+git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -q -m test
+
+"$cargo" package -q --locked --no-verify --manifest-path bindings/rust/Cargo.toml
+crate=$CARGO_TARGET_DIR/package/ohbf-$version.crate
+if tar -tf "$crate" | grep -E '_test\.go$|/testdata/|/tests/|\.mk$|/go/.+/go\.mod$'; then
+  fail "the package holds the files above, which no build needs"
+fi
+tar -xf "$crate" -C "$work"
+
+# From here on, Cargo keeps its clones apart from the user's.
+export CARGO_HOME="$work/cargo"
+
+# Makes and enters a program that has the crate as the given kind of dependency.
+new_app() {
+  "$cargo" new -q --vcs none "$work/$1"
+  cp "$work/repo/bindings/rust/tests/install/app.rs" "$work/$1/src/main.rs"
+  cd "$work/$1"
+  echo "ohbf = { $2 }" >>Cargo.toml
+}
+
+# `cargo run` would set a library path, so the binary is run by itself.
+run_app() {
+  "$cargo" build -q
+  output=$(env -i "$CARGO_TARGET_DIR/debug/$1")
+  [ "$output" = "ohbf $version holds 1001 keys" ] || fail "$1 printed: $output"
+  echo "$1: $output"
+}
+
+build_fails_saying() {
+  if env "$1" "$cargo" build -q 2>log || ! grep -q "$2" log; then
+    cat log >&2
+    fail "with $1, the build did not say: $2"
+  fi
+  echo "with $1: $2"
+}
+
+new_app from-git "git = \"file://$work/repo\""
+run_app from-git
+
+new_app from-package "path = \"../ohbf-$version\""
+rm -rf "$work/repo"
+run_app from-package
+build_fails_saying GO=no-such-go "needs Go"
+build_fails_saying OHBF_LIB_DIR="$work" "has no libohbf.so"
