@@ -13,7 +13,7 @@ from hatchling.metadata.plugin.interface import MetadataHookInterface
 # What capi/build.sh reads. An sdist carries it under core/.
 CORE = ("LICENSE", "go.mod", "go.sum", "capi", "fastmod", "include", "internal", "ohbf")
 SOURCE_SUFFIXES = {".go", ".s", ".c", ".h", ".map", ".sh"}
-NOT_IN_LIBRARY = {"testdata", "testkit", "tests", "gen"}
+NOT_IN_LIBRARY = {"testdata", "testkit", "tests", "gen", "asmgen"}
 
 
 def core_of(project: str) -> Path:

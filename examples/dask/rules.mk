@@ -1,0 +1,5 @@
+.PHONY: test-dask
+test: test-dask
+
+test-dask: build/libohbf.so build/python/test/ready
+	$(PYTEST) examples/dask
