@@ -1,6 +1,9 @@
 package main
 
-import "github.com/mmcloughlin/avo/reg"
+import (
+	"github.com/mmcloughlin/avo/ir"
+	"github.com/mmcloughlin/avo/reg"
+)
 
 // The blocked kernels read a table; ohbf/internal/blocked/table_amd64.go says
 // what is in it. Each has a variant for every shape of table.
@@ -11,6 +14,9 @@ const (
 	add        operation = "add"
 	contains   operation = "contains"
 	testAndAdd operation = "testAndAdd"
+	// missing stores the hash's bits that its block lacks at the address in DI,
+	// and leaves in AX the set of words that have any.
+	missing operation = "missing"
 )
 
 // prober is one instruction set's way to work on a block.
@@ -27,6 +33,8 @@ func genBlocked(g *gen) {
 		g.single(o)
 		g.batch(o)
 	}
+
+	g.missing()
 
 	g.function("prefetchBlocks", "func(t *byte, hashes []uint64)")
 	table := g.argument("t")
@@ -83,6 +91,25 @@ func (g *gen) single(o operation) {
 			result, _ := g.ReturnIndex(0).Resolve()
 			g.SETEQ(result.Addr)
 		}
+		p.leave()
+	})
+}
+
+func (g *gen) missing() {
+	g.function("missingVector", "func(t *byte, hash uint64, bits *uint64) uint32")
+	table := g.argument("t")
+	hash, _ := g.Param("hash").Resolve()
+	block := g.blockOf(g.loadGeometry(table), hash.Addr)
+	// Ask for the line as a writer, so that it does not come once to be read and
+	// again to be written. Go's assembler has no name for PREFETCHW (AX).
+	g.LEAQ(block, reg.RAX)
+	for _, code := range []u8{0x0f, 0x0d, 0x08} {
+		g.Instruction(&ir.Instruction{Opcode: "BYTE", Operands: []op{code}, Inputs: []op{reg.RAX}})
+	}
+	g.Load(g.Param("bits"), reg.RDI)
+	g.eachVariant(missing, table, func(p prober, variant int) {
+		p.prepare(missing, variant, table, false)(hash.Addr, block)
+		g.Store(reg.EAX, g.ReturnIndex(0))
 		p.leave()
 	})
 }

@@ -100,7 +100,7 @@ func (p *probe256) mark(o operation, variant int, table reg.Register, bias op) f
 	begin := counts(rounds, table, bias)
 	return func(hash reg.VecVirtual, block mem) {
 		count := begin(hash)
-		var missing reg.VecVirtual
+		var absent [2]reg.VecVirtual
 		for half := range 2 {
 			var mask reg.VecVirtual
 			for round := range rounds {
@@ -111,21 +111,31 @@ func (p *probe256) mark(o operation, variant int, table reg.Register, bias op) f
 				}
 				mask = bit
 			}
-			var old op = block.Offset(32 * half)
-			if o == testAndAdd {
-				old = p.register(block.Offset(32 * half))
-				absent := p.YMM()
-				p.VPANDN(mask, old, absent)
-				if missing != nil {
-					p.VPOR(missing, absent, absent)
-				}
-				missing = absent
+			words := block.Offset(32 * half)
+			if o != add {
+				absent[half] = p.register(words)
+				p.VPANDN(mask, absent[half], absent[half])
 			}
-			p.VPOR(old, mask, mask)
-			p.VMOVDQA(mask, block.Offset(32*half))
+			if o != missing {
+				p.VPOR(words, mask, mask)
+				p.VMOVDQA(mask, words)
+			}
 		}
-		if o == testAndAdd {
-			p.VPTEST(missing, missing)
+		switch o {
+		case testAndAdd:
+			p.VPOR(absent[0], absent[1], absent[0])
+			p.VPTEST(absent[0], absent[0])
+		case missing:
+			zero, upper := p.YMM(), p.GP32()
+			p.VPXOR(zero, zero, zero)
+			for half, into := range []reg.Register{reg.EAX, upper} {
+				p.VMOVDQU(absent[half], at(reg.RDI).Offset(32*half))
+				p.VPCMPEQQ(zero, absent[half], absent[half])
+				p.VMOVMSKPD(absent[half], into)
+			}
+			p.SHLL(u8(4), upper)
+			p.ORL(upper, reg.EAX)
+			p.XORL(u32(0xff), reg.EAX)
 		}
 	}
 }

@@ -80,6 +80,11 @@ func (p *probe512) prepare(o operation, variant int, table reg.Register, inLoop 
 		case add:
 			p.VPTERNLOGQ(u8(0xfe), block, zBit, zMask)
 			p.VMOVDQA64(zMask, block)
+		case missing:
+			p.VPTERNLOGQ(u8(0x50), block, zMask, zMask) // and not
+			p.VMOVDQU64(zMask, at(reg.RDI))
+			p.VPTESTMQ(zMask, zMask, reg.K2)
+			p.KMOVB(reg.K2, reg.EAX)
 		case testAndAdd:
 			p.VMOVDQA64(block, zBit)
 			p.VPORQ(zBit, zMask, zMask)

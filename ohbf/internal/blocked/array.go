@@ -77,12 +77,25 @@ func (a *Array) Positions(hash uint64) []uint64 {
 	return positions
 }
 
-// AddAtomic is Add for an array that others are using.
+// AddAtomic is Add for an array that others are using. Atomic writes are slow,
+// so it leaves out those that would change nothing.
 func (a *Array) AddAtomic(hash uint64) {
-	block, parts := a.block(hash), a.parts
-	for i := range parts {
-		bit := parts[i].bit(hash)
-		atomic.OrUint64(&block[bit/64], 1<<bitarray.Shift(bit))
+	var missing [8]uint64
+	var words uint32
+	block := a.block(hash)
+	if a.Ready() {
+		words = missingVector(a.table, hash, &missing)
+	} else {
+		for i := range a.parts {
+			bit := a.parts[i].bit(hash)
+			absent := ^atomic.LoadUint64(&block[bit/64]) >> bitarray.Shift(bit) & 1
+			missing[bit/64] |= absent << bitarray.Shift(bit)
+			words |= uint32(absent) << (bit / 64)
+		}
+	}
+	for ; words != 0; words &= words - 1 {
+		i := bits.TrailingZeros32(words) % 8
+		atomic.OrUint64(&block[i], missing[i])
 	}
 }
 

@@ -15,6 +15,12 @@ func containsVector(t *table, hash uint64) bool
 //go:noescape
 func testAndAddVector(t *table, hash uint64) bool
 
+// missingVector sets bits to those of the hash that its block lacks, and returns
+// the set of words that have any.
+//
+//go:noescape
+func missingVector(t *table, hash uint64, bits *[8]uint64) uint32
+
 //go:noescape
 func addManyVector(t *table, hashes []uint64, next *Hashes)
 

@@ -1330,21 +1330,21 @@ other1:
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y1, Y3, Y3
 	VMOVDQU      (CX)(DX*1), Y1
-	VPANDN       Y3, Y1, Y5
-	VPOR         Y1, Y3, Y3
+	VPANDN       Y3, Y1, Y1
+	VPOR         (CX)(DX*1), Y3, Y3
 	VMOVDQA      Y3, (CX)(DX*1)
-	VPERMD       Y6, Y2, Y1
-	VPSUBD       table_wordStarts+32(AX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y4, Y2
+	VPERMD       Y6, Y2, Y2
 	VPSUBD       table_wordStarts+32(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y1, Y2, Y2
+	VPERMD       Y6, Y4, Y3
+	VPSUBD       table_wordStarts+32(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
 	VMOVDQU      32(CX)(DX*1), Y0
-	VPANDN       Y2, Y0, Y1
-	VPOR         Y5, Y1, Y1
-	VPOR         Y0, Y2, Y2
-	VMOVDQA      Y2, 32(CX)(DX*1)
+	VPANDN       Y3, Y0, Y0
+	VPOR         32(CX)(DX*1), Y3, Y3
+	VMOVDQA      Y3, 32(CX)(DX*1)
+	VPOR         Y1, Y0, Y1
 	VPTEST       Y1, Y1
 	SETEQ        ret+16(FP)
 	VZEROUPPER
@@ -1439,32 +1439,32 @@ other4:
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VMOVDQU      (CX)(DX*1), Y2
-	VPANDN       Y3, Y2, Y4
-	VPOR         Y2, Y3, Y3
+	VPANDN       Y3, Y2, Y2
+	VPOR         (CX)(DX*1), Y3, Y3
 	VMOVDQA      Y3, (CX)(DX*1)
-	VPMULLD      table_mark+192(AX), Y1, Y2
-	VPMULHUW     table_mark+224(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       table_mark+288(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(AX), Y1, Y3
+	VPMULLD      table_mark+192(AX), Y1, Y3
+	VPMULHUW     table_mark+224(AX), Y1, Y4
+	VPADDD       table_bias+0(AX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPMULHUW     table_mark+256(AX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+288(AX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPMULLD      table_mark+576(AX), Y1, Y4
 	VPMULHUW     table_mark+608(AX), Y1, Y1
 	VPADDD       table_bias+0(AX), Y1, Y1
-	VPADDD       Y1, Y3, Y3
-	VPMULHUW     table_mark+640(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       table_mark+672(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
+	VPADDD       Y1, Y4, Y4
+	VPMULHUW     table_mark+640(AX), Y4, Y4
+	VPSRLD       $0x10, Y4, Y4
+	VPADDD       table_mark+672(AX), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y3, Y4, Y4
 	VMOVDQU      32(CX)(DX*1), Y0
-	VPANDN       Y3, Y0, Y1
-	VPOR         Y4, Y1, Y1
-	VPOR         Y0, Y3, Y3
-	VMOVDQA      Y3, 32(CX)(DX*1)
-	VPTEST       Y1, Y1
+	VPANDN       Y4, Y0, Y0
+	VPOR         32(CX)(DX*1), Y4, Y4
+	VMOVDQA      Y4, 32(CX)(DX*1)
+	VPOR         Y2, Y0, Y2
+	VPTEST       Y2, Y2
 	SETEQ        ret+16(FP)
 	VZEROUPPER
 	RET
@@ -1499,26 +1499,26 @@ other5:
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
 	VMOVDQU      (CX)(DX*1), Y3
-	VPANDN       Y2, Y3, Y4
-	VPOR         Y3, Y2, Y2
+	VPANDN       Y2, Y3, Y3
+	VPOR         (CX)(DX*1), Y2, Y2
 	VMOVDQA      Y2, (CX)(DX*1)
 	VPMULLD      table_mark+192(AX), Y1, Y2
-	VPMULHUW     table_mark+224(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+224(AX), Y1, Y4
+	VPADDD       table_bias+0(AX), Y4, Y4
+	VPADDD       Y4, Y2, Y2
 	VPMULHUW     table_mark+256(AX), Y2, Y2
 	VPSRLD       $0x10, Y2, Y2
 	VPADDD       table_mark+288(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(AX), Y1, Y3
+	VPMULLD      table_mark+576(AX), Y1, Y4
 	VPMULHUW     table_mark+608(AX), Y1, Y5
 	VPADDD       table_bias+0(AX), Y5, Y5
-	VPADDD       Y5, Y3, Y3
-	VPMULHUW     table_mark+640(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       table_mark+672(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
+	VPADDD       Y5, Y4, Y4
+	VPMULHUW     table_mark+640(AX), Y4, Y4
+	VPSRLD       $0x10, Y4, Y4
+	VPADDD       table_mark+672(AX), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(AX), Y1, Y2
 	VPMULHUW     table_mark+992(AX), Y1, Y1
 	VPADDD       table_bias+0(AX), Y1, Y1
@@ -1527,13 +1527,13 @@ other5:
 	VPSRLD       $0x10, Y2, Y2
 	VPADDD       table_mark+1056(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
+	VPOR         Y4, Y2, Y2
 	VMOVDQU      32(CX)(DX*1), Y0
-	VPANDN       Y2, Y0, Y1
-	VPOR         Y4, Y1, Y1
-	VPOR         Y0, Y2, Y2
+	VPANDN       Y2, Y0, Y0
+	VPOR         32(CX)(DX*1), Y2, Y2
 	VMOVDQA      Y2, 32(CX)(DX*1)
-	VPTEST       Y1, Y1
+	VPOR         Y3, Y0, Y3
+	VPTEST       Y3, Y3
 	SETEQ        ret+16(FP)
 	VZEROUPPER
 	RET
@@ -1659,22 +1659,22 @@ loop7:
 	VPSLLVD      Y11, Y1, Y11
 	VPOR         Y9, Y11, Y11
 	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y11, Y9, Y12
-	VPOR         Y9, Y11, Y11
+	VPANDN       Y11, Y9, Y9
+	VPOR         (R8)(R10*1), Y11, Y11
 	VMOVDQA      Y11, (R8)(R10*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPERMD       Y10, Y6, Y11
+	VPSUBD       table_wordStarts+32(CX), Y11, Y11
+	VPSLLVD      Y11, Y1, Y11
 	VPERMD       Y10, Y8, Y10
 	VPSUBD       table_wordStarts+32(CX), Y10, Y10
 	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R10*1), Y9
-	VPANDN       Y10, Y9, Y11
-	VPOR         Y12, Y11, Y11
-	VPOR         Y9, Y10, Y10
+	VPOR         Y11, Y10, Y10
+	VMOVDQU      32(R8)(R10*1), Y11
+	VPANDN       Y10, Y11, Y11
+	VPOR         32(R8)(R10*1), Y10, Y10
 	VMOVDQA      Y10, 32(R8)(R10*1)
-	VPTEST       Y11, Y11
+	VPOR         Y9, Y11, Y9
+	VPTEST       Y9, Y9
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
@@ -1707,22 +1707,22 @@ loop8:
 	VPSLLVD      Y11, Y1, Y11
 	VPOR         Y9, Y11, Y11
 	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y11, Y9, Y12
-	VPOR         Y9, Y11, Y11
+	VPANDN       Y11, Y9, Y9
+	VPOR         (R8)(R10*1), Y11, Y11
 	VMOVDQA      Y11, (R8)(R10*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPERMD       Y10, Y6, Y11
+	VPSUBD       table_wordStarts+32(CX), Y11, Y11
+	VPSLLVD      Y11, Y1, Y11
 	VPERMD       Y10, Y8, Y10
 	VPSUBD       table_wordStarts+32(CX), Y10, Y10
 	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R10*1), Y9
-	VPANDN       Y10, Y9, Y11
-	VPOR         Y12, Y11, Y11
-	VPOR         Y9, Y10, Y10
+	VPOR         Y11, Y10, Y10
+	VMOVDQU      32(R8)(R10*1), Y11
+	VPANDN       Y10, Y11, Y11
+	VPOR         32(R8)(R10*1), Y10, Y10
 	VMOVDQA      Y10, 32(R8)(R10*1)
-	VPTEST       Y11, Y11
+	VPOR         Y9, Y11, Y9
+	VPTEST       Y9, Y9
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
@@ -1961,31 +1961,31 @@ loop19:
 	VPSLLVD      Y9, Y1, Y9
 	VPOR         Y8, Y9, Y9
 	VMOVDQU      (R8)(R10*1), Y8
-	VPANDN       Y9, Y8, Y10
-	VPOR         Y8, Y9, Y9
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R10*1), Y9, Y9
 	VMOVDQA      Y9, (R8)(R10*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y9
+	VPMULLD      Y6, Y7, Y9
+	VPMULHUW     table_mark+224(CX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VPMULHUW     table_mark+256(CX), Y9, Y9
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPMULLD      table_mark+576(CX), Y7, Y10
 	VPMULHUW     table_mark+608(CX), Y7, Y7
 	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
+	VPADDD       Y7, Y10, Y10
+	VPMULHUW     table_mark+640(CX), Y10, Y10
+	VPSRLD       $0x10, Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y1, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y9, Y7, Y8
-	VPOR         Y10, Y8, Y8
-	VPOR         Y7, Y9, Y9
-	VMOVDQA      Y9, 32(R8)(R10*1)
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R10*1)
+	VPOR         Y8, Y7, Y8
 	VPTEST       Y8, Y8
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
@@ -2022,31 +2022,31 @@ loop20:
 	VPSLLVD      Y9, Y1, Y9
 	VPOR         Y8, Y9, Y9
 	VMOVDQU      (R8)(R10*1), Y8
-	VPANDN       Y9, Y8, Y10
-	VPOR         Y8, Y9, Y9
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R10*1), Y9, Y9
 	VMOVDQA      Y9, (R8)(R10*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y9
+	VPMULLD      Y6, Y7, Y9
+	VPMULHUW     table_mark+224(CX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VPMULHUW     table_mark+256(CX), Y9, Y9
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y1, Y9
+	VPMULLD      table_mark+576(CX), Y7, Y10
 	VPMULHUW     table_mark+608(CX), Y7, Y7
 	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
+	VPADDD       Y7, Y10, Y10
+	VPMULHUW     table_mark+640(CX), Y10, Y10
+	VPSRLD       $0x10, Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y1, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y9, Y7, Y8
-	VPOR         Y10, Y8, Y8
-	VPOR         Y7, Y9, Y9
-	VMOVDQA      Y9, 32(R8)(R10*1)
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R10*1)
+	VPOR         Y8, Y7, Y8
 	VPTEST       Y8, Y8
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
@@ -2101,26 +2101,26 @@ loop22:
 	VPSLLVD      Y8, Y1, Y8
 	VPOR         Y9, Y8, Y8
 	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y8, Y9, Y10
-	VPOR         Y9, Y8, Y8
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R10*1), Y8, Y8
 	VMOVDQA      Y8, (R8)(R10*1)
 	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
+	VPMULHUW     table_mark+224(CX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y8, Y8
 	VPMULHUW     table_mark+256(CX), Y8, Y8
 	VPSRLD       $0x10, Y8, Y8
 	VPADDD       table_mark+288(CX), Y8, Y8
 	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y9
+	VPMULLD      table_mark+576(CX), Y7, Y10
 	VPMULHUW     table_mark+608(CX), Y7, Y11
 	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y9, Y9
-	VPMULHUW     table_mark+640(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
+	VPADDD       Y11, Y10, Y10
+	VPMULHUW     table_mark+640(CX), Y10, Y10
+	VPSRLD       $0x10, Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y1, Y10
+	VPOR         Y8, Y10, Y10
 	VPMULLD      table_mark+960(CX), Y7, Y8
 	VPMULHUW     table_mark+992(CX), Y7, Y7
 	VPADDD       Y0, Y7, Y7
@@ -2129,12 +2129,12 @@ loop22:
 	VPSRLD       $0x10, Y8, Y8
 	VPADDD       table_mark+1056(CX), Y8, Y8
 	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
+	VPOR         Y10, Y8, Y8
 	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y8, Y7, Y9
-	VPOR         Y10, Y9, Y9
-	VPOR         Y7, Y8, Y8
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R10*1), Y8, Y8
 	VMOVDQA      Y8, 32(R8)(R10*1)
+	VPOR         Y9, Y7, Y9
 	VPTEST       Y9, Y9
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
@@ -2180,26 +2180,26 @@ loop23:
 	VPSLLVD      Y8, Y1, Y8
 	VPOR         Y9, Y8, Y8
 	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y8, Y9, Y10
-	VPOR         Y9, Y8, Y8
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R10*1), Y8, Y8
 	VMOVDQA      Y8, (R8)(R10*1)
 	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
+	VPMULHUW     table_mark+224(CX), Y7, Y10
+	VPADDD       Y0, Y10, Y10
+	VPADDD       Y10, Y8, Y8
 	VPMULHUW     table_mark+256(CX), Y8, Y8
 	VPSRLD       $0x10, Y8, Y8
 	VPADDD       table_mark+288(CX), Y8, Y8
 	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y9
+	VPMULLD      table_mark+576(CX), Y7, Y10
 	VPMULHUW     table_mark+608(CX), Y7, Y11
 	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y9, Y9
-	VPMULHUW     table_mark+640(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
+	VPADDD       Y11, Y10, Y10
+	VPMULHUW     table_mark+640(CX), Y10, Y10
+	VPSRLD       $0x10, Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y1, Y10
+	VPOR         Y8, Y10, Y10
 	VPMULLD      table_mark+960(CX), Y7, Y8
 	VPMULHUW     table_mark+992(CX), Y7, Y7
 	VPADDD       Y0, Y7, Y7
@@ -2208,17 +2208,294 @@ loop23:
 	VPSRLD       $0x10, Y8, Y8
 	VPADDD       table_mark+1056(CX), Y8, Y8
 	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
+	VPOR         Y10, Y8, Y8
 	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y8, Y7, Y9
-	VPOR         Y10, Y9, Y9
-	VPOR         Y7, Y8, Y8
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R10*1), Y8, Y8
 	VMOVDQA      Y8, 32(R8)(R10*1)
+	VPOR         Y9, Y7, Y9
 	VPTEST       Y9, Y9
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JB           loop23
+	VZEROUPPER
+	RET
+
+// func missingVector(t *byte, hash uint64, bits *uint64) uint32
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
+TEXT ·missingVector(SB), NOSPLIT, $0-28
+	MOVQ           t+0(FP), CX
+	MOVQ           table_base+0(CX), BX
+	MOVQ           table_blocks+0(CX), DX
+	MULXQ          hash+8(FP), DX, DX
+	SHLQ           $0x06, DX
+	LEAQ           (BX)(DX*1), AX
+	BYTE           $0x0f
+	BYTE           $0x0d
+	BYTE           $0x08
+	MOVQ           bits+16(FP), DI
+	CMPB           table_marks+0(CX), $0x02
+	JNE            other1
+	VMOVDQU64      table_ones+0(CX), Z20
+	KMOVW          table_lowHalves+0(CX), K1
+	VPBROADCASTD.Z hash+8(FP), K1, Z16
+	VMOVDQA64      Z16, Z17
+	VPMADD52LUQ    table_mark+0(CX), Z16, Z17
+	VMOVDQU64      table_mark+128(CX), Z19
+	VPMADD52HUQ    table_mark+64(CX), Z17, Z19
+	VPSLLVQ        Z19, Z20, Z19
+	VPMADD52LUQ    table_mark+192(CX), Z16, Z16
+	VMOVDQU64      table_mark+320(CX), Z18
+	VPMADD52HUQ    table_mark+256(CX), Z16, Z18
+	VPSLLVQ        Z18, Z20, Z18
+	VPORQ          Z18, Z19, Z19
+	VPTERNLOGQ     $0x50, (BX)(DX*1), Z19, Z19
+	VMOVDQU64      Z19, (DI)
+	VPTESTMQ       Z19, Z19, K2
+	KMOVB          K2, AX
+	MOVL           AX, ret+24(FP)
+	RET
+
+other1:
+	CMPB         table_marks+0(CX), $0x11
+	JNE          other2
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_sources+0(CX), Y1
+	VMOVDQU      table_sources+32(CX), Y2
+	VMOVDQU      table_sources+64(CX), Y3
+	VMOVDQU      table_sources+96(CX), Y4
+	VPBROADCASTD hash+8(FP), Y5
+	VPMULLD      table_find+0(CX), Y5, Y6
+	VPMULHUW     table_find+32(CX), Y5, Y5
+	VPADDD       table_bias+0(CX), Y5, Y5
+	VPADDD       Y5, Y6, Y6
+	VPMULHUW     table_find+64(CX), Y6, Y6
+	VPSRLD       $0x10, Y6, Y6
+	VPADDD       table_find+96(CX), Y6, Y6
+	VPERMD       Y6, Y1, Y1
+	VPSUBD       table_wordStarts+0(CX), Y1, Y1
+	VPSLLVD      Y1, Y0, Y1
+	VPERMD       Y6, Y3, Y3
+	VPSUBD       table_wordStarts+0(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y1, Y3, Y3
+	VMOVDQU      (BX)(DX*1), Y1
+	VPANDN       Y3, Y1, Y1
+	VPERMD       Y6, Y2, Y2
+	VPSUBD       table_wordStarts+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y6, Y4, Y3
+	VPSUBD       table_wordStarts+32(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      32(BX)(DX*1), Y0
+	VPANDN       Y3, Y0, Y0
+	VPXOR        Y2, Y2, Y2
+	VMOVDQU      Y1, (DI)
+	VPCMPEQQ     Y2, Y1, Y1
+	VMOVMSKPD    Y1, AX
+	VMOVDQU      Y0, 32(DI)
+	VPCMPEQQ     Y2, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	MOVL         AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+other2:
+	CMPB           table_marks+0(CX), $0x03
+	JNE            other3
+	VMOVDQU64      table_ones+0(CX), Z20
+	KMOVW          table_lowHalves+0(CX), K1
+	VPBROADCASTD.Z hash+8(FP), K1, Z16
+	VMOVDQA64      Z16, Z17
+	VPMADD52LUQ    table_mark+0(CX), Z16, Z17
+	VMOVDQU64      table_mark+128(CX), Z19
+	VPMADD52HUQ    table_mark+64(CX), Z17, Z19
+	VPSLLVQ        Z19, Z20, Z19
+	VMOVDQA64      Z16, Z17
+	VPMADD52LUQ    table_mark+192(CX), Z16, Z17
+	VMOVDQU64      table_mark+320(CX), Z18
+	VPMADD52HUQ    table_mark+256(CX), Z17, Z18
+	VPSLLVQ        Z18, Z20, Z18
+	VPORQ          Z18, Z19, Z19
+	VPMADD52LUQ    table_mark+384(CX), Z16, Z16
+	VMOVDQU64      table_mark+512(CX), Z18
+	VPMADD52HUQ    table_mark+448(CX), Z16, Z18
+	VPSLLVQ        Z18, Z20, Z18
+	VPORQ          Z18, Z19, Z19
+	VPTERNLOGQ     $0x50, (BX)(DX*1), Z19, Z19
+	VMOVDQU64      Z19, (DI)
+	VPTESTMQ       Z19, Z19, K2
+	KMOVB          K2, AX
+	MOVL           AX, ret+24(FP)
+	RET
+
+other3:
+	CMPB           table_marks+0(CX), $0x04
+	JNE            other4
+	VMOVDQU64      table_ones+0(CX), Z20
+	KMOVW          table_lowHalves+0(CX), K1
+	VPBROADCASTD.Z hash+8(FP), K1, Z16
+	VMOVDQA64      Z16, Z17
+	VPMADD52LUQ    table_mark+0(CX), Z16, Z17
+	VMOVDQU64      table_mark+128(CX), Z19
+	VPMADD52HUQ    table_mark+64(CX), Z17, Z19
+	VPSLLVQ        Z19, Z20, Z19
+	VMOVDQA64      Z16, Z17
+	VPMADD52LUQ    table_mark+192(CX), Z16, Z17
+	VMOVDQU64      table_mark+320(CX), Z18
+	VPMADD52HUQ    table_mark+256(CX), Z17, Z18
+	VPSLLVQ        Z18, Z20, Z18
+	VPORQ          Z18, Z19, Z19
+	VMOVDQA64      Z16, Z17
+	VPMADD52LUQ    table_mark+384(CX), Z16, Z17
+	VMOVDQU64      table_mark+512(CX), Z18
+	VPMADD52HUQ    table_mark+448(CX), Z17, Z18
+	VPSLLVQ        Z18, Z20, Z18
+	VPORQ          Z18, Z19, Z19
+	VPMADD52LUQ    table_mark+576(CX), Z16, Z16
+	VMOVDQU64      table_mark+704(CX), Z18
+	VPMADD52HUQ    table_mark+640(CX), Z16, Z18
+	VPSLLVQ        Z18, Z20, Z18
+	VPORQ          Z18, Z19, Z19
+	VPTERNLOGQ     $0x50, (BX)(DX*1), Z19, Z19
+	VMOVDQU64      Z19, (DI)
+	VPTESTMQ       Z19, Z19, K2
+	KMOVB          K2, AX
+	MOVL           AX, ret+24(FP)
+	RET
+
+other4:
+	CMPB         table_marks+0(CX), $0x12
+	JNE          other5
+	VMOVDQU      table_ones+0(CX), Y0
+	VPBROADCASTD hash+8(FP), Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPADDD       table_bias+0(CX), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+64(CX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPADDD       table_bias+0(CX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPMULHUW     table_mark+448(CX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      (BX)(DX*1), Y2
+	VPANDN       Y3, Y2, Y2
+	VPMULLD      table_mark+192(CX), Y1, Y3
+	VPMULHUW     table_mark+224(CX), Y1, Y4
+	VPADDD       table_bias+0(CX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPMULHUW     table_mark+256(CX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+288(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPMULLD      table_mark+576(CX), Y1, Y4
+	VPMULHUW     table_mark+608(CX), Y1, Y1
+	VPADDD       table_bias+0(CX), Y1, Y1
+	VPADDD       Y1, Y4, Y4
+	VPMULHUW     table_mark+640(CX), Y4, Y4
+	VPSRLD       $0x10, Y4, Y4
+	VPADDD       table_mark+672(CX), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y3, Y4, Y4
+	VMOVDQU      32(BX)(DX*1), Y0
+	VPANDN       Y4, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y2, (DI)
+	VPCMPEQQ     Y1, Y2, Y2
+	VMOVMSKPD    Y2, AX
+	VMOVDQU      Y0, 32(DI)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	MOVL         AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+other5:
+	VMOVDQU      table_ones+0(CX), Y0
+	VPBROADCASTD hash+8(FP), Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPADDD       table_bias+0(CX), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULHUW     table_mark+64(CX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPADDD       table_bias+0(CX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPMULHUW     table_mark+448(CX), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(CX), Y1, Y2
+	VPMULHUW     table_mark+800(CX), Y1, Y4
+	VPADDD       table_bias+0(CX), Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMULHUW     table_mark+832(CX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+864(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX)(DX*1), Y3
+	VPANDN       Y2, Y3, Y3
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y4
+	VPADDD       table_bias+0(CX), Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMULHUW     table_mark+256(CX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y4
+	VPMULHUW     table_mark+608(CX), Y1, Y5
+	VPADDD       table_bias+0(CX), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPMULHUW     table_mark+640(CX), Y4, Y4
+	VPSRLD       $0x10, Y4, Y4
+	VPADDD       table_mark+672(CX), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y2, Y4, Y4
+	VPMULLD      table_mark+960(CX), Y1, Y2
+	VPMULHUW     table_mark+992(CX), Y1, Y1
+	VPADDD       table_bias+0(CX), Y1, Y1
+	VPADDD       Y1, Y2, Y2
+	VPMULHUW     table_mark+1024(CX), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       table_mark+1056(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y4, Y2, Y2
+	VMOVDQU      32(BX)(DX*1), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, (DI)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, 32(DI)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	MOVL         AX, ret+24(FP)
 	VZEROUPPER
 	RET
 

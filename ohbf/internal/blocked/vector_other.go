@@ -12,6 +12,7 @@ func vectorTable(*Array) *table { return nil }
 func addVector(*table, uint64)                              { panic(noKernel) }
 func containsVector(*table, uint64) bool                    { panic(noKernel) }
 func testAndAddVector(*table, uint64) bool                  { panic(noKernel) }
+func missingVector(*table, uint64, *[8]uint64) uint32       { panic(noKernel) }
 func addManyVector(*table, []uint64, *Hashes)               { panic(noKernel) }
 func containsManyVector(*table, []uint64, *Hashes, *bool)   { panic(noKernel) }
 func testAndAddManyVector(*table, []uint64, *Hashes, *bool) { panic(noKernel) }
