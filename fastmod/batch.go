@@ -1,6 +1,9 @@
 package fastmod
 
-import "fmt"
+import (
+	"fmt"
+	"math/bits"
+)
 
 // run bounds the values in one call to assembly, which cannot be preempted. It
 // also keeps them in the first-level cache while a Set goes over its divisors.
@@ -11,6 +14,7 @@ const run = 512
 func (d *Divisor) ModMany(dst, src []uint64) { d.ModWideMany(dst, src, 1) }
 
 // ModWideMany reduces the len(src)/lanes planar values in src, into dst.
+// With more than one lane the slices must not overlap.
 // It panics if src does not hold whole values, or dst has no room for them.
 func (d *Divisor) ModWideMany(dst, src []uint64, lanes int) {
 	n := values(len(dst), len(src), lanes, 1)
@@ -38,13 +42,35 @@ func values(dst, src, lanes, divisors int) int {
 func (d *Divisor) reduce(dst, src []uint64, lanes, stride int) {
 	done := d.reduceVectors(dst, src, lanes, stride)
 	dst, src = dst[done:], src[done:]
-	if lanes == 1 {
+	switch {
+	case len(dst) == 0:
+	case lanes == 1:
 		for i, x := range src[:len(dst)] {
 			dst[i] = d.Mod(x)
 		}
-		return
+	case d.folds(lanes):
+		d.fold(dst, src, lanes, stride)
+	default:
+		for i := range dst {
+			dst[i] = d.horner(src[i:], lanes, stride)
+		}
 	}
-	for i := range dst {
-		dst[i] = d.strided(src[i:], lanes, stride)
+}
+
+// fold is ModWide a lane at a time, with the fractions kept in dst.
+func (d *Divisor) fold(dst, src []uint64, lanes, stride int) {
+	high, low, start := d.digits[0], d.digits[1], bias(lanes)
+	for i, x := range src[:len(dst)] {
+		dst[i] = start + share(x, high, low)
+	}
+	for j := 1; j < lanes-1; j++ {
+		high, low = d.digits[j], d.digits[j+1]
+		for i, x := range src[j*stride:][:len(dst)] {
+			dst[i] += share(x, high, low)
+		}
+	}
+	high, low, m := d.digits[lanes-1], d.digits[lanes], d.m
+	for i, x := range src[(lanes-1)*stride:][:len(dst)] {
+		dst[i], _ = bits.Mul64(dst[i]+share(x, high, low), m)
 	}
 }

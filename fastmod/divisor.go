@@ -12,9 +12,9 @@ import (
 var ErrDivisor = errors.New("fastmod: a divisor must be at least 2")
 
 const (
-	// foldLanes is the widest value that fold takes.
+	// foldLanes is the widest value that is folded.
 	foldLanes = 8
-	// foldLimit keeps fold's error, 2 units of 2^-64 a lane, below 1/m.
+	// foldLimit keeps a fold's error, 2 units of 2^-64 a lane, below 1/m.
 	foldLimit = 1 << 59
 )
 
@@ -69,29 +69,29 @@ func (d *Divisor) Mod(x uint64) uint64 {
 // ModWide returns the remainder of the value with the given lanes, of which
 // there may be any number.
 func (d *Divisor) ModWide(lanes []uint64) uint64 {
-	return d.strided(lanes, len(lanes), 1)
-}
-
-// strided reduces the value whose lane j is src[j*stride].
-func (d *Divisor) strided(src []uint64, lanes, stride int) uint64 {
-	if lanes > foldLanes || d.m > foldLimit {
-		return d.horner(src, lanes, stride)
+	if !d.folds(len(lanes)) {
+		return d.horner(lanes, len(lanes), 1)
 	}
-	return d.fold(src, lanes, stride)
-}
-
-// fold sums each lane's share of the fraction x/m. Truncation loses less than
-// two units a lane, so starting from that bound never falls short.
-func (d *Divisor) fold(src []uint64, lanes, stride int) uint64 {
-	fraction := 2 * uint64(lanes)
-	for j := range lanes {
-		x := src[j*stride]
-		carry, _ := bits.Mul64(x, d.digits[j+1])
-		fraction += x*d.digits[j] + carry
+	fraction := bias(len(lanes))
+	for j, x := range lanes {
+		fraction += share(x, d.digits[j%foldLanes], d.digits[j%foldLanes+1])
 	}
 	r, _ := bits.Mul64(fraction, d.m)
 	return r
 }
+
+// folds reports whether summing each lane's share of the fraction x/m is exact.
+func (d *Divisor) folds(lanes int) bool { return lanes <= foldLanes && d.m <= foldLimit }
+
+// share is the fractional part of x times a weight of two digits.
+func share(x, high, low uint64) uint64 {
+	carry, _ := bits.Mul64(x, low)
+	return x*high + carry
+}
+
+// bias bounds what the shares lose to truncation, so that a sum that starts from
+// it never falls short.
+func bias(lanes int) uint64 { return 2 * uint64(lanes) }
 
 // horner takes in one lane at a time, by Algorithm 4 of Möller and Granlund,
 // "Improved Division by Invariant Integers" (2011). It has no limits.
