@@ -42,7 +42,7 @@ func BenchmarkWholeFilter(b *testing.B) {
 			{"Union", func() { _ = f.Union(g) }},
 			{"Intersect", func() { _ = f.Intersect(g) }},
 			{"Equal", func() { f.Equal(g) }},
-			{"Clone", func() { _ = must(f.Clone()).Close() }},
+			{"Clone", func() { _ = must(f.Clone()).Close() }}, // with the faults of fresh pages
 			{"ApproxCount", func() { f.ApproxCount() }},
 			{"CurrentFPRate", func() { f.CurrentFPRate() }},
 			{"Clear", f.Clear},

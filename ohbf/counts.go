@@ -17,8 +17,8 @@ func (f *Filter) Len() uint64 {
 // predicts for [Filter.Len] distinct keys.
 func (f *Filter) ExpectedFPRate() float64 { return f.open().rate(f.Len()) }
 
-// FillRatio returns the share of the partitions' bits that are set: about one
-// half at capacity.
+// FillRatio returns the share of the partitions' bits that are set: one half,
+// or somewhat less, at capacity.
 //
 // Like [Filter.CurrentFPRate] and [Filter.ApproxCount] it reads every bit, so
 // duplicates and unions do not distort it. Beside concurrent adds, each of the

@@ -66,7 +66,7 @@ func (f *Filter) Clone(options ...Option) (*Filter, error) {
 		return nil, err
 	}
 	clone.tally.set(f.Len())
-	f.words.Read(clone.words.Bytes(), 0)
+	f.words.CopyTo(clone.words)
 	runtime.KeepAlive(f)
 	return clone, nil
 }

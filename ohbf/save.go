@@ -12,6 +12,8 @@ import (
 	"runtime"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/ohbf/ohbf/ohbf/internal/bitarray"
 )
 
 // pieceSize is how much is checksummed and moved at a time: little enough to
@@ -36,12 +38,11 @@ func (f *Filter) WriteTo(w io.Writer) (written int64, err error) {
 		}
 	}
 	write(encodeHeader(*f.open(), f.Len()))
-	size := 8 * len(f.words)
-	buffer := make([]byte, min(size, pieceSize))
-	for offset := 0; offset < size && err == nil; offset += len(buffer) {
-		piece := buffer[:min(len(buffer), size-offset)]
-		f.words.Read(piece, uint64(offset)) // a copy, so that what is summed is what is written
-		write(piece)
+	buffer := make(bitarray.Words, min(len(f.words), pieceSize/8))
+	for start := 0; start < len(f.words) && err == nil; start += len(buffer) {
+		piece := buffer[:min(len(buffer), len(f.words)-start)]
+		f.words[start:].CopyTo(piece) // so that what is summed is what is written
+		write(piece.Bytes())
 	}
 	write(le.AppendUint64(nil, checksum.Sum64()))
 	return written, err

@@ -35,6 +35,7 @@ func genBlocked(g *gen) {
 	}
 
 	g.missing()
+	g.sumOfProducts()
 
 	g.function("prefetchBlocks", "func(t *byte, hashes []uint64)")
 	table := g.argument("t")

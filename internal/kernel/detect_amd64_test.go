@@ -6,7 +6,7 @@ import "golang.org/x/sys/cpu"
 
 func bestByAnotherRoute() Level {
 	switch {
-	case cpu.X86.HasAVX512IFMA:
+	case cpu.X86.HasAVX512IFMA && cpu.X86.HasAVX512VPOPCNTDQ:
 		return AVX512
 	case cpu.X86.HasAVX2 && cpu.X86.HasBMI2:
 		return AVX2

@@ -5,6 +5,14 @@ import "sync/atomic"
 // The arrays here have equal lengths, in whole cache lines. Their loops take
 // four words a step, which is what it takes to keep up with memory.
 
+// CopyTo copies the array to dst, which no one else may be using.
+func (w Words) CopyTo(dst Words) {
+	for ; len(w) >= 4 && len(dst) >= 4; w, dst = w[4:], dst[4:] {
+		dst[0], dst[1] = atomic.LoadUint64(&w[0]), atomic.LoadUint64(&w[1])
+		dst[2], dst[3] = atomic.LoadUint64(&w[2]), atomic.LoadUint64(&w[3])
+	}
+}
+
 // Or sets the bits that src has, atomically if shared.
 func (w Words) Or(src Words, shared bool) {
 	if shared {

@@ -109,6 +109,16 @@ func TestKernelsAgreeWithTheModel(t *testing.T) {
 				}
 			}
 			assert.False(t, a.HasStrayBits(words))
+			var rate float64
+			for start := uint64(0); start < uint64(blocks)*Bits; start += Bits {
+				product, from := 1.0, start
+				for _, size := range sizes {
+					product *= float64(words.Count(from, from+size)) / float64(size)
+					from += size
+				}
+				rate += product / float64(blocks)
+			}
+			assert.InEpsilon(t, rate, a.CurrentRate(), 1e-9)
 		}
 	})
 }

@@ -39,3 +39,19 @@ func vectorTable(a *Array) *table {
 	}
 	return newTable(a, kernel.Active)
 }
+
+// sumOfProductsAVX512 takes each partition's last bit, and the set of partitions.
+//
+//go:noescape
+func sumOfProductsAVX512(blocks []uint64, lasts *[16]uint64, used uint64) float64
+
+func (a *Array) sumOfProducts(blocks []uint64) float64 {
+	if !a.Ready() || a.table.finds >= avx2 {
+		return a.sumOfProductsPortable(blocks)
+	}
+	var lasts [16]uint64
+	for i := range a.parts {
+		lasts[i] = a.parts[i].last()
+	}
+	return sumOfProductsAVX512(blocks, &lasts, 1<<len(a.parts)-1)
+}

@@ -2499,6 +2499,74 @@ other5:
 	VZEROUPPER
 	RET
 
+// func sumOfProductsAVX512(blocks []uint64, lasts *uint64, used uint64) float64
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VPOPCNTDQ
+TEXT ·sumOfProductsAVX512(SB), NOSPLIT, $0-48
+	MOVQ         blocks_base+0(FP), AX
+	MOVQ         blocks_len+8(FP), CX
+	MOVQ         lasts+24(FP), DX
+	MOVQ         used+32(FP), BX
+	KMOVQ        BX, K1
+	KSHIFTRW     $0x08, K1, K2
+	MOVQ         $0x3ff0000000000000, BX
+	VMOVQ        BX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         $0x000000000000003f, BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Z3
+	VPXORQ       Z0, Z0, Z0
+	VPXORQ       Z1, Z1, Z1
+	VMOVDQU64    (DX), Z4
+	VPANDNQ      Z3, Z4, Z5
+	VPSRLQ       $0x06, Z4, Z4
+	VMOVDQU64    64(DX), Z6
+	VPANDNQ      Z3, Z6, Z3
+	VPSRLQ       $0x06, Z6, Z6
+	XORL         DX, DX
+
+loop1:
+	VMOVDQU64 (AX)(DX*8), Z7
+	VPOPCNTQ  Z7, Z8
+	VALIGNQ   $0x07, Z0, Z8, Z8
+	VALIGNQ   $0x07, Z0, Z8, Z10
+	VPADDQ    Z10, Z8, Z8
+	VALIGNQ   $0x06, Z0, Z8, Z10
+	VPADDQ    Z10, Z8, Z8
+	VALIGNQ   $0x04, Z0, Z8, Z10
+	VPADDQ    Z10, Z8, Z8
+	VMOVAPD   Z2, Z9
+	VPERMQ    Z7, Z4, Z11
+	VPSLLVQ   Z5, Z11, Z11
+	VPOPCNTQ  Z11, Z11
+	VPERMQ    Z8, Z4, Z10
+	VPADDQ    Z10, Z11, Z11
+	VALIGNQ   $0x07, Z0, Z11, Z10
+	VPSUBQ    Z10, Z11, Z10
+	VCVTQQ2PD Z10, Z10
+	VMULPD    Z10, Z9, K1, Z9
+	VPERMQ    Z7, Z6, Z7
+	VPSLLVQ   Z3, Z7, Z7
+	VPOPCNTQ  Z7, Z7
+	VPERMQ    Z8, Z6, Z10
+	VPADDQ    Z10, Z7, Z7
+	VALIGNQ   $0x07, Z11, Z7, Z10
+	VPSUBQ    Z10, Z7, Z10
+	VCVTQQ2PD Z10, Z10
+	VMULPD    Z10, Z9, K2, Z9
+	VALIGNQ   $0x04, Z9, Z9, Z10
+	VMULPD    Z10, Z9, Z9
+	VALIGNQ   $0x02, Z9, Z9, Z10
+	VMULPD    Z10, Z9, Z9
+	VALIGNQ   $0x01, Z9, Z9, Z10
+	VMULPD    Z10, Z9, Z9
+	VADDPD    Z9, Z1, Z1
+	ADDQ      $0x00000008, DX
+	CMPQ      DX, CX
+	JB        loop1
+	VMOVSD    X1, ret+40(FP)
+	VZEROUPPER
+	RET
+
 // func prefetchBlocks(t *byte, hashes []uint64)
 // Requires: BMI2, MMX+
 TEXT ·prefetchBlocks(SB), NOSPLIT, $0-32

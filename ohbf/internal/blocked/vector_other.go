@@ -9,6 +9,8 @@ const noKernel = "blocked: this build has no vector kernels"
 
 func vectorTable(*Array) *table { return nil }
 
+func (a *Array) sumOfProducts(blocks []uint64) float64 { return a.sumOfProductsPortable(blocks) }
+
 func addVector(*table, uint64)                              { panic(noKernel) }
 func containsVector(*table, uint64) bool                    { panic(noKernel) }
 func testAndAddVector(*table, uint64) bool                  { panic(noKernel) }
