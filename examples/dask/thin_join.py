@@ -78,7 +78,8 @@ def run(args: argparse.Namespace) -> None:
     merged = build_filter(small[args.on], max(1, keys), args.rate).persist()
     if args.save_filter:
         merged.compute().save(args.save_filter)
-    thinned = large.map_partitions(thin, args.on, merged, meta=large).persist()
+    parts = [dask.delayed(thin)(part, args.on, merged) for part in large.to_delayed()]
+    thinned = dd.from_delayed(parts, meta=large).persist()
     print(f"thinned: {len(thinned)} of {len(large)} rows remain")
 
     joined = thinned.merge(small, on=args.on).persist()

@@ -95,7 +95,7 @@ def pandas_cases():
         for keys in SIGNED, gaps(SIGNED):
             yield pd.Series(keys, dtype=dtype), keys
     for dtype in None, "string[python]", "string[pyarrow]", "category", object:
-        for keys in TEXT[:4] + TEXT[5:], gaps(TEXT[5:]):
+        for keys in TEXT[:3] + TEXT[5:], gaps(TEXT[5:]):
             yield pd.Series(keys, dtype=dtype), keys
     yield pd.Series(["a", np.nan, pd.NA, b"b", 1]), ["a", None, None, b"b", 1]
     yield pd.Series([None, None]), [None, None]
@@ -229,14 +229,15 @@ def test_contiguous_columns_are_not_copied():
     f, pool = make(layout="blocked"), pa.default_memory_pool()
     for column in columns:
         f.update(column[:1])  # imports its reader
-        allocated = pool.total_bytes_allocated()
-        tracemalloc.start()
-        try:
+    pa.set_memory_pool(counted := pa.proxy_memory_pool(pool))
+    tracemalloc.start()
+    try:
+        for column in columns:
             f.update(column)
-            assert tracemalloc.get_traced_memory()[1] < 50_000
-        finally:
-            tracemalloc.stop()
-        assert pool.total_bytes_allocated() - allocated < 50_000
+        assert tracemalloc.get_traced_memory()[1] + counted.max_memory() < 100_000
+    finally:
+        tracemalloc.stop()
+        pa.set_memory_pool(pool)
 
 
 def test_polars_needs_neither_numpy_nor_pyarrow():

@@ -20,13 +20,14 @@ def key_bytes(key: Any) -> bytes:
     """The key as bytes: a copy if it is mutable, so no other thread can resize it in a call."""
     if type(key) is bytes:
         return key
+    if type(key) is int and -(2**63) <= key < 2**64:
+        return key.to_bytes(8, "little", signed=key < 0)
     if isinstance(key, str):
         return str.encode(key)
-    if type(key) is int or (isinstance(key, numbers.Integral) and not isinstance(key, bool)):
-        number = operator.index(key)
-        if not -(2**63) <= number < 2**64:
-            raise OverflowError(f"an int key must be in [-2**63, 2**64), not {brief(number)}")
-        return number.to_bytes(8, "little", signed=number < 0)
+    if type(key) is int:
+        raise OverflowError(f"an int key must be in [-2**63, 2**64), not {brief(key)}")
+    if isinstance(key, numbers.Integral) and not isinstance(key, bool):
+        return key_bytes(operator.index(key))
     if isinstance(key, bytes) or getattr(key, "ndim", 1) == 1:  # NumPy's scalars are buffers too
         try:
             view = memoryview(key)

@@ -14,34 +14,36 @@ _WITHOUT_VIEWS = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.larg
 
 
 def feed(batch: Batch, column: Any) -> None:
-    for array in column.chunks if isinstance(column, pa.ChunkedArray) else [column]:
-        for chunk in _decoded(array):
-            if len(chunk := chunk.drop_null() if chunk.null_count else chunk):
-                _feed_chunk(batch, chunk)
+    for chunk in _decoded(column):
+        if len(chunk := chunk.drop_null() if chunk.null_count else chunk):
+            _feed_chunk(batch, chunk)
 
 
 def mask(answers: bytearray, column: Any) -> Any:
     found = pa.Array.from_buffers(pa.uint8(), len(answers), [None, pa.py_buffer(answers)])
     found = found.cast(pa.bool_())
-    chunked = isinstance(column, pa.ChunkedArray)
     if len(found) != len(column):
         from pyarrow.compute import replace_with_mask
 
-        valid = column.is_valid().combine_chunks() if chunked else column.is_valid()
+        # Decoded, because a null may be among a dictionary's values.
+        valid = pa.concat_arrays([chunk.is_valid() for chunk in _decoded(column)])
         found = replace_with_mask(valid, valid, found)
-    return pa.chunked_array([found]) if chunked else found
+    return pa.chunked_array([found]) if isinstance(column, pa.ChunkedArray) else found
 
 
-def _decoded(array: Any) -> Iterator[Any]:
-    """The array in chunks, without a dictionary or views."""
-    if pa.types.is_dictionary(array.type):
-        values = _without_views(array.dictionary)
-        return map(values.take, chunks(array.indices, _key_size(values)))
-    return map(_without_views, chunks(array, _key_size(array)))
+def _decoded(column: Any) -> Iterator[Any]:
+    """The column in chunks, without a dictionary or views."""
+    for array in column.chunks if isinstance(column, pa.ChunkedArray) else [column]:
+        if pa.types.is_dictionary(array.type):
+            values = _without_views(array.dictionary)
+            yield from map(values.take, chunks(array.indices, _key_size(values)))
+        else:
+            yield from map(_without_views, chunks(array, _key_size(array)))
 
 
 def _key_size(array: Any) -> float:
-    return float(array.nbytes) / max(1, len(array))
+    sample = _without_views(array[:256])
+    return float(sample.nbytes) / max(1, len(sample))
 
 
 def _without_views(array: Any) -> Any:
