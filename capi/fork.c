@@ -116,7 +116,10 @@ static const struct ohbfc_exports *load_copy(void) {
   }
   void *library = open_copy(fd);
   close(fd);
-  if (!library) return give_up("dlopen", dlerror());
+  if (!library) {
+    const char *cause = dlerror(), *after_path = strstr(cause, ": ");
+    return give_up("dlopen", after_path ? after_path + 2 : cause);
+  }
   Dl_info copy;
   if (!dladdr(dlsym(library, "ohbf_version"), &copy)) return give_up("dlsym", "not this library");
 

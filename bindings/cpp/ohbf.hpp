@@ -82,16 +82,15 @@ template <class T> struct is_byte {
   static constexpr bool value = sizeof(T) == 1 && !std::is_same<T, bool>::value;
 };
 
-template <class Container>
-using pointee = typename std::decay<decltype(*std::declval<const Container &>().data())>::type;
+template <template <class> class Kind, class T, require<std::is_object<T>::value> = 0>
+std::integral_constant<bool, Kind<T>::value> array_of(const T *, std::size_t);
+template <template <class> class Kind, class Container>
+auto test_holds(const Container *c) -> decltype(detail::array_of<Kind>(c->data(), c->size()));
+template <template <class> class Kind> std::false_type test_holds(...);
 
 // Whether Container has data() and size(), and elements of the given Kind.
-template <class Container, template <class> class Kind, class = void>
-struct holds : std::false_type {};
 template <class Container, template <class> class Kind>
-struct holds<Container, Kind,
-             decltype(void(sizeof(pointee<Container>) * std::declval<const Container &>().size()))>
-    : std::integral_constant<bool, Kind<pointee<Container>>::value> {};
+using holds = decltype(detail::test_holds<Kind>(std::declval<const Container *>()));
 
 } // namespace detail
 

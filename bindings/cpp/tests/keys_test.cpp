@@ -7,7 +7,6 @@
 #include <sstream>
 
 #if __cplusplus >= 202002L
-#include <ranges>
 #include <string_view>
 #endif
 
@@ -132,7 +131,8 @@ TEST(keys_from_views_and_spans) {
   ohbf::filter f(100, 1e-9);
   f.add(std::string_view("abc").substr(0, 2));
   CHECK(f.contains(std::as_bytes(std::span("ab", 2))) && f.contains(std::u8string(u8"ab")));
-  f.add_many(std::ranges::iota_view<int, int>(0, 10));
+  const int ten[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+  f.add_many(std::span(ten));
   const words probes{9, 10};
   std::array<bool, 2> out;
   f.contains_many(std::span(probes), std::span(out));
