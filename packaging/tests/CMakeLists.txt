@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.10)
+project(consumer C CXX)
+
+find_package(ohbf 999 QUIET)
+if(ohbf_FOUND)
+  message(FATAL_ERROR "ohbf claims to be version 999")
+endif()
+find_package(ohbf 0.1 REQUIRED)
+
+foreach(language c cpp)
+  foreach(library ohbf static)
+    add_executable(${language}-${library} program.${language})
+    target_link_libraries(${language}-${library} PRIVATE ohbf::${library})
+  endforeach()
+endforeach()
