@@ -18,9 +18,7 @@ struct row {
 };
 struct hand_key { uint64_t hash, positions[OHBF_MAX_K]; bool added, false_positive; };
 """
-INTEGERS = (
-    "seed blocks target total capacity digest_bytes added probes false_positives"
-).split()
+INTEGERS = ("seed blocks target total capacity digest_bytes added probes false_positives").split()
 
 
 def c(value):
