@@ -26,10 +26,10 @@ cross = GOARCH=$(1) CGO_ENABLED=0 OHBF_EXPECT_KERNEL=$(2) $(GO) test -count=1 -e
 test-cross:
 	$(call cross,arm64,portable,qemu-aarch64)
 	$(call cross,s390x,portable,qemu-s390x)
-	$(call cross,386,portable,qemu-i386)
+	$(call cross,arm,portable,qemu-arm)
 	$(call cross,amd64,portable,qemu-x86_64 -cpu Nehalem)
 	$(call cross,amd64,avx2,qemu-x86_64 -cpu max)
-	for target in linux/arm darwin/arm64 windows/amd64; do \
+	for target in linux/386 darwin/arm64 windows/amd64; do \
 		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 $(GO) vet $(GO_CORE) || exit; \
 	done
 
