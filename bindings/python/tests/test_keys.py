@@ -93,7 +93,7 @@ def test_one_key_is_not_a_batch(one):
 
 
 @pytest.mark.parametrize("container", [list, tuple, iter, collections.deque, dict.fromkeys, set])
-@pytest.mark.parametrize("count", [0, 1, 2, 4096, 4097, 9000])
+@pytest.mark.parametrize("count", [0, 1, 2, 512, 513, 16385])
 def test_every_iterable_acts_as_a_loop(container, count):
     for key_of in str, lambda i: b"%d" % i, lambda i: i - 9, lambda i: (i, f"{i}\0", b"x")[i % 3]:
         keys = [key_of(i % 5000) for i in range(count)]
@@ -123,7 +123,7 @@ def test_a_generator_takes_constant_memory(size, count):
     finally:
         tracemalloc.stop()
     assert len(f) == count
-    assert peak < (2 << 20) + 16 * size
+    assert peak < (5 << 20) + 16 * size
 
 
 def test_a_generator_may_reuse_its_buffer():
@@ -140,13 +140,13 @@ def test_a_generator_may_reuse_its_buffer():
 
 def test_keys_from_a_generator_that_fails_are_not_lost():
     def failing():
-        yield from range(5000)
+        yield from range(20_000)
         raise ConnectionError
 
     f = make()
     with pytest.raises(ConnectionError):
         f.update(failing())
-    assert f == make(keys=range(5000))
+    assert (f, len(f)) == (make(keys=range(20_000)), 20_000)
 
 
 def test_hash_fn_gets_bytes_and_its_failures_pass_through():

@@ -2,15 +2,17 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
 from . import _abi
 from ._batch import Batch, chunk_length
 from ._keys import key_bytes, lanes
 
-# Packing passes over a chunk's objects several times, so they should stay in the cache.
-_MOST = 4096
+_MOST = 16384
+# Text is joined in pieces: slicing and joining pass over the objects four times, so they
+# should stay in the nearest cache, and one non-ASCII key slows the encoding of all its piece.
+_PIECE = 512
 _IMMUTABLE = frozenset({str, bytes, int})
 _HASHED_COLLECTIONS: tuple[type, ...] = (set, frozenset, dict, range)
 
@@ -41,9 +43,9 @@ def _first_length(key: object) -> int:
 
 def _feed_sequence(batch: Batch, keys: Sequence[Any]) -> None:
     start, step = 0, _first_length(keys[0]) if keys else 0
-    while chunk := keys[start : start + step]:
-        start += len(chunk)
-        step = chunk_length(_send(batch, chunk) / len(chunk), _MOST)
+    while (stop := min(start + step, len(keys))) > start:
+        step = chunk_length(_send(batch, keys, start, stop) / (stop - start), _MOST)
+        start = stop
 
 
 def _feed_iterator(batch: Batch, keys: Iterator[Any]) -> None:
@@ -56,27 +58,30 @@ def _feed_iterator(batch: Batch, keys: Iterator[Any]) -> None:
                 step = _first_length(chunk[0]) if chunk else 1
             chunk.extend(islice(keys, step - len(chunk)))
         finally:  # Keys taken from an iterator that then fails cannot be had again.
-            size = _send(batch, chunk) if chunk else 0
+            size = _send(batch, chunk, 0, len(chunk)) if chunk else 0
         if len(chunk) < step:
             return
         step = chunk_length(size / len(chunk), _MOST)
 
 
-def _send(batch: Batch, chunk: Sequence[Any]) -> int:
-    """Returns about how many bytes the keys have."""
+def _send(batch: Batch, keys: Sequence[Any], start: int, stop: int) -> int:
+    """Sends keys[start:stop], and returns about how many bytes they have."""
     if batch.to_hash is not None:
-        words, width = lanes(chunk)
-        batch.rows(_abi.KEYS_HASHES, words, width, len(chunk))
+        words, width = lanes(keys[start:stop])
+        batch.rows(_abi.KEYS_HASHES, words, width, stop - start)
         return len(words)
+    ends = pairwise([*range(start, stop, _PIECE), stop])
     try:
-        text = "\0".join(chunk).encode()
+        text = b"\0".join(["\0".join(keys[i:j]).encode() for i, j in ends])
     except (TypeError, UnicodeEncodeError):
         pass
     else:
-        if batch.separated(text, len(chunk)):
+        if batch.separated(text, stop - start):
             return len(text)
-        return _send_packed(batch, list(map(str.encode, chunk)))
+    return _send_objects(batch, keys[start:stop])
 
+
+def _send_objects(batch: Batch, chunk: Sequence[Any]) -> int:
     # bytes.join and array would take a NumPy float and a bool, so look at the types first.
     types = set(map(type, chunk))
     if types == {int} and (integers := _integers(chunk)):
@@ -87,7 +92,7 @@ def _send(batch: Batch, chunk: Sequence[Any]) -> int:
         return len(data) if batch.separated(data, len(chunk)) else _send_packed(batch, chunk)
     encoded: list[bytes] = []
     try:
-        encoded.extend(map(key_bytes, chunk))
+        encoded.extend(map(str.encode if types == {str} else key_bytes, chunk))
     finally:
         size = _send_packed(batch, encoded) if encoded else 0
     return size
