@@ -242,9 +242,9 @@ const lockBits = 10
 func (f *Filter) addIfAbsent(hash []uint64) (present bool) {
 	lock := &f.locks[hash[0]*0x9e3779b97f4a7c15>>(64-lockBits)]
 	lock.Lock()
+	defer lock.Unlock() // a fault on a truncated mapped file can be a panic
 	if present = f.contains(hash); !present {
 		f.add(hash)
 	}
-	lock.Unlock()
 	return present
 }
