@@ -100,7 +100,15 @@ def row(samples: Samples, name: str, keys: int) -> list[str]:
 
     target = "" if not add else f"{add:g}" if add == lookup else f"{lookup:g} (add {add:g})"
     rates = both("rate", ".2%")
-    return [case.ours, case.peer, " / ".join(ratios), target, *map(times, (0, 1)), both("bits", ".2f"), rates]
+    return [
+        case.ours,
+        case.peer,
+        " / ".join(ratios),
+        target,
+        *map(times, (0, 1)),
+        both("bits", ".2f"),
+        rates,
+    ]
 
 
 def main() -> None:
