@@ -89,7 +89,7 @@ func ohbfgo_expected_fp_rate(f constHandle, out doubleOut) status {
 	return with(f, func(f *ohbf.Filter) { *one[float64](out, "out") = f.ExpectedFPRate() })
 }
 
-// Gives the share of the partitions' bits that are set: about 0.5 at capacity.
+// Gives the share of the partitions' bits that are set: 0.4 to 0.5 at capacity.
 // This and the next two read every bit, so duplicates and unions do not distort
 // them. Beside concurrent adds, each lies between its values at the start and
 // the end of the call.

@@ -186,7 +186,7 @@ ohbf_status ohbf_len(const ohbf_filter *f, uint64_t *out);
 /* Gives the false-positive rate that the layout's formula predicts at ohbf_len. */
 ohbf_status ohbf_expected_fp_rate(const ohbf_filter *f, double *out);
 
-/* Gives the share of the partitions' bits that are set: about 0.5 at capacity.
+/* Gives the share of the partitions' bits that are set: 0.4 to 0.5 at capacity.
  * This and the next two read every bit, so duplicates and unions do not distort
  * them. Beside concurrent adds, each lies between its values at the start and
  * the end of the call. */
