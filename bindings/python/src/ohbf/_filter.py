@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # Converting arguments is most of the cost of a single call, so a short key's length is
 # converted beforehand. A longer key takes the ordinary call, which releases the GIL.
-_SHORT = 512
+_SHORT = 4096
 _LENGTHS = tuple(map(c_size_t.from_param, range(_SHORT)))
 
 
