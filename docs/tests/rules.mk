@@ -1,0 +1,5 @@
+.PHONY: test-readme
+test-install: test-readme
+
+test-readme:
+	$(PYTHON) docs/tests/readme.py
