@@ -8,7 +8,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/ohbf/ohbf/internal/host"
 	"github.com/ohbf/ohbf/ohbf"
 )
 
@@ -110,7 +109,7 @@ func (address optionsIn) fields() (o ohbf_options) {
 
 func (address optionsIn) read() []ohbf.Option {
 	o := address.fields()
-	options := []ohbf.Option{host.OffHeap.(ohbf.Option), ohbf.WithBlocks(o.blocks)}
+	options := []ohbf.Option{ohbf.WithBlocks(o.blocks)}
 	when := func(wanted bool, option ohbf.Option) {
 		if wanted {
 			options = append(options, option)

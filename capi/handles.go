@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/host"
+	"github.com/ohbf/ohbf/internal/memory"
 	"github.com/ohbf/ohbf/internal/stripe"
 	"github.com/ohbf/ohbf/ohbf"
 )
@@ -30,6 +31,7 @@ type slot struct {
 	live          atomic.Uintptr
 	generation    uintptr
 	address, size uintptr
+	mapped        bool
 	concurrent    bool
 }
 
@@ -65,8 +67,10 @@ var table = sync.OnceValue(func() *handleTable {
 func (t *handleTable) adoptPage() {
 	entries[t.pageCount].Store(new([pageSlots]atomic.Pointer[entry]))
 	for i := range uintptr(pageSlots) {
-		if t.pages[t.pageCount][i].live.Load() == 0 {
+		if s := &t.pages[t.pageCount][i]; s.live.Load() == 0 {
 			t.free = append(t.free, t.pageCount*pageSlots+i)
+		} else if s.mapped {
+			memory.Inherit()
 		}
 	}
 	t.pageCount++
@@ -94,9 +98,10 @@ func (t *handleTable) insert(f *ohbf.Filter) handle {
 	index := t.free[len(t.free)-1]
 	t.free = t.free[:len(t.free)-1]
 
-	s, memory := t.slot(handle(index)), host.Memory(f)
+	s, region := t.slot(handle(index)), host.Memory(f)
 	s.generation = s.generation%(^uintptr(0)/maxSlots) + 1
-	s.address, s.size, s.concurrent = uintptr(unsafe.Pointer(&memory[0])), uintptr(len(memory)), f.IsConcurrent()
+	s.address, s.size = uintptr(unsafe.Pointer(&region.Bytes[0])), uintptr(len(region.Bytes))
+	s.mapped, s.concurrent = region.Mapped, f.IsConcurrent()
 	h := handle(s.generation*maxSlots + index)
 	s.live.Store(uintptr(h))
 	t.publish(h, &entry{handle: h, filter: f})
@@ -126,7 +131,7 @@ func (t *handleTable) find(h handle) *entry {
 		failStale()
 	}
 	s := t.slot(h)
-	f := must(host.Attach(unsafe.Slice((*byte)(pointer(s.address)), s.size), s.concurrent))
+	f := must(host.Attach(unsafe.Slice((*byte)(pointer(s.address)), s.size), s.mapped, s.concurrent))
 	e := &entry{handle: h, filter: f.(*ohbf.Filter)}
 	t.publish(h, e)
 	return e

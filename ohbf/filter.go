@@ -76,7 +76,7 @@ func (o settings) memorySize(s shape) uint64 {
 }
 
 func (o settings) allocate(s shape) (*Filter, error) {
-	region, err := memory.Alloc(o.memorySize(s), o.offHeap)
+	region, err := memory.Alloc(o.memorySize(s))
 	if err != nil {
 		return nil, failure(ErrOutOfMemory, "cannot allocate %d bytes: %w", o.memorySize(s), err)
 	}

@@ -8,13 +8,12 @@ import (
 )
 
 func init() {
-	host.OffHeap = Option(func(s *settings) { s.offHeap = true })
-	host.Memory = func(filter any) []byte { return filter.(*Filter).region.Bytes }
-	host.Attach = func(mapping []byte, concurrent bool) (any, error) {
-		s, _, err := readHeader(bytes.NewReader(mapping))
+	host.Memory = func(filter any) *memory.Region { return filter.(*Filter).region }
+	host.Attach = func(region []byte, mapped, concurrent bool) (any, error) {
+		s, _, err := readHeader(bytes.NewReader(region))
 		if err != nil {
 			return nil, err
 		}
-		return assemble(s, memory.Adopt(mapping), concurrent), nil
+		return assemble(s, memory.Adopt(region, mapped), concurrent), nil
 	}
 }

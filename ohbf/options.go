@@ -69,7 +69,6 @@ type settings struct {
 	blocks     uint64
 	concurrent bool
 	unverified bool
-	offHeap    bool
 }
 
 func settle(options []Option) settings {

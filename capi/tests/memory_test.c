@@ -26,6 +26,41 @@ TEST(memory_that_is_refused_is_an_error) {
   OK(ohbf_add(f, "alive", 5));
 }
 
+static long number_of_mappings(void) {
+  FILE *maps = fopen("/proc/self/maps", "r");
+  long lines = 0;
+  for (int c; (c = getc(maps)) != EOF;) lines += c == '\n';
+  fclose(maps);
+  return lines;
+}
+
+TEST(memory_of_small_filters_takes_few_mappings) {
+  static ohbf_filter *filters[10000];
+  const long before = number_of_mappings();
+  for (int i = 0; i < 10000; i++) filters[i] = new_filter(100, 0.01, NULL);
+  for (int i = 0; i < 10000; i += 2) OK(ohbf_free(filters[i]));
+  CHECK(number_of_mappings() - before < 100);
+}
+
+TEST(memory_mappings_run_out_before_the_runtime_does) {
+  enum { MOST = 40000 };
+  static ohbf_filter *opened[MOST + 1];
+  long limit, count = 0;
+  CHECK(fscanf(fopen("/proc/sys/vm/max_map_count", "r"), "%ld", &limit) == 1);
+  OK(ohbf_save(new_filter(100, 0.01, NULL), "small"));
+  while (count < MOST && ohbf_open("small", NULL, &opened[count]) == OHBF_OK) count++;
+  CHECK(count == (limit * 3 / 8 < MOST ? limit * 3 / 8 : MOST));
+  if (count == MOST) return; /* this system's limit has been raised */
+
+  const pid_t child = fork_child();
+  FAILS(ohbf_open("small", NULL, &opened[count]), OHBF_ERR_OUT_OF_MEMORY, "vm.max_map_count");
+  OK(ohbf_free(opened[0]));
+  force_collections();
+  OK(ohbf_open("small", NULL, &opened[0]));
+  if (child == 0) end_child();
+  CHECK(succeeds(child));
+}
+
 static void cycle(long times) {
   for (long i = 0; i < times; i++) {
     const ohbf_options options = shape(i % 64 == 0, i % 3 ? 0 : OHBF_CONCURRENT);

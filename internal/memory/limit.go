@@ -2,5 +2,5 @@
 
 package memory
 
-// heapLimit is the largest region taken from the Go heap.
+// heapLimit is the largest region taken from a heap, and not mapped.
 const heapLimit = 256 << 10

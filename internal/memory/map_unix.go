@@ -21,16 +21,18 @@ func MapFile(file *os.File, fileSize, size uint64) (*Region, error) {
 	if err := addressable(size); err != nil {
 		return nil, err
 	}
-	b, err := mapAnonymous(int(size))
-	if err != nil {
-		return nil, err
-	}
-	const flags = unix.MAP_PRIVATE | unix.MAP_FIXED
-	if _, err := unix.MmapPtr(int(file.Fd()), 0, unsafe.Pointer(&b[0]), uintptr(fileSize), readWrite, flags); err != nil {
-		unmap(b)
-		return nil, &os.PathError{Op: "mmap", Path: file.Name(), Err: err}
-	}
-	return Adopt(b), nil
+	return withinBudget(func() ([]byte, error) {
+		b, err := mapAnonymous(int(size))
+		if err != nil {
+			return nil, err
+		}
+		const flags = unix.MAP_PRIVATE | unix.MAP_FIXED
+		if _, err := unix.MmapPtr(int(file.Fd()), 0, unsafe.Pointer(&b[0]), uintptr(fileSize), readWrite, flags); err != nil {
+			unmap(b)
+			return nil, &os.PathError{Op: "mmap", Path: file.Name(), Err: err}
+		}
+		return b, nil
+	})
 }
 
 // mapZeros maps size bytes, in huge pages as far as they fill them: the tail

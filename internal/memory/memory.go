@@ -18,37 +18,53 @@ const collectEvery = 1 << 30
 
 var unreleased atomic.Int64
 
+// Allocator supplies zeroed, 64-byte-aligned memory from outside the Go heap.
+type Allocator interface {
+	Alloc(size int) ([]byte, error)
+	Free(region []byte)
+}
+
+// Small, if set at start-up, supplies the regions that are not mapped.
+var Small Allocator
+
 // Region is a piece of memory, valid until Release or until the Region itself
 // is unreachable.
 type Region struct {
 	Bytes   []byte
-	mapped  bool
+	Mapped  bool
+	free    func([]byte) // nil on the Go heap
 	cleanup runtime.Cleanup
 }
 
-// Alloc returns size zeroed bytes. With offHeap, even a small region is mapped.
-func Alloc(size uint64, offHeap bool) (*Region, error) {
+// Alloc returns size zeroed bytes.
+func Alloc(size uint64) (*Region, error) {
 	if err := addressable(size); err != nil {
 		return nil, err
 	}
-	if !canMap || size <= heapLimit && !offHeap {
+	if canMap && size > heapLimit {
+		return withinBudget(func() ([]byte, error) { return mapZeros(int(size)) })
+	}
+	if Small == nil {
 		words := make([]uint64, size/8+8)
 		start := unsafe.Pointer(&words[0])
 		return &Region{Bytes: unsafe.Slice((*byte)(unsafe.Add(start, -uintptr(start)&63)), size)}, nil
 	}
-	b, err := mapZeros(int(size))
+	b, err := Small.Alloc(int(size))
 	if err != nil {
 		return nil, err
 	}
-	return Adopt(b), nil
+	return Adopt(b, false), nil
 }
 
-// Adopt takes charge of a mapping that this package made, in this runtime or
-// in one that a fork has left dead.
-func Adopt(mapping []byte) *Region {
-	r := &Region{Bytes: mapping, mapped: true}
-	r.cleanup = runtime.AddCleanup(r, unmap, mapping)
-	if unreleased.Add(int64(len(mapping))) > collectEvery {
+// Adopt takes charge of memory that this package mapped or had from Small, in
+// this runtime or in one that a fork has left dead.
+func Adopt(b []byte, mapped bool) *Region {
+	r := &Region{Bytes: b, Mapped: mapped, free: releaseMapping}
+	if !mapped {
+		r.free = Small.Free
+	}
+	r.cleanup = runtime.AddCleanup(r, r.free, b)
+	if unreleased.Add(int64(len(b))) > collectEvery {
 		unreleased.Store(0)
 		go runtime.GC()
 	}
@@ -57,14 +73,14 @@ func Adopt(mapping []byte) *Region {
 
 // Release gives the memory back. A second call does nothing.
 func (r *Region) Release() {
-	if r.mapped {
+	if r.free != nil {
 		r.cleanup.Stop()
-		unmap(r.Bytes)
+		r.free(r.Bytes)
 		if unreleased.Add(-int64(len(r.Bytes))) < 0 {
 			unreleased.Store(0)
 		}
 	}
-	r.Bytes, r.mapped = nil, false
+	r.Bytes, r.free = nil, nil
 }
 
 func addressable(size uint64) error {

@@ -1,0 +1,34 @@
+package main
+
+// #include <stdlib.h>
+import "C"
+
+import (
+	"syscall"
+	"unsafe"
+
+	"github.com/ohbf/ohbf/internal/memory"
+)
+
+// Small filters live in C's heap: Go's does not outlive a fork, and a mapping
+// for each would use up the process's mappings.
+func init() { memory.Small = cHeap{} }
+
+// cHeap aligns a region within a larger block, and notes in the byte before the
+// region how far in it lies. aligned_alloc would fragment glibc's heap.
+type cHeap struct{}
+
+func (cHeap) Alloc(size int) ([]byte, error) {
+	block := C.calloc(1, C.size_t(size+64))
+	if block == nil {
+		return nil, syscall.ENOMEM
+	}
+	skip := 64 - uintptr(block)%64
+	*(*byte)(unsafe.Add(block, skip-1)) = byte(skip)
+	return unsafe.Slice((*byte)(unsafe.Add(block, skip)), size), nil
+}
+
+func (cHeap) Free(region []byte) {
+	start := unsafe.Pointer(&region[0])
+	C.free(unsafe.Add(start, -int(*(*byte)(unsafe.Add(start, -1)))))
+}
