@@ -228,11 +228,47 @@ def test_a_streams_exception_reaches_the_caller(error):
     def fail(_):
         raise error
 
-    threads = threading.active_count()
     for call in make().write_to, OneHashBloomFilter.read_from:
         with pytest.raises(error):
             call(Stream(fail))
-    assert threading.active_count() == threads
+
+
+def test_streams_in_greenlets():
+    program = """
+        from gevent import monkey; monkey.patch_all()
+        import gevent, io, ohbf
+
+        class Yielding(io.BytesIO):
+            def write(self, data):
+                gevent.sleep()
+                return super().write(data)
+
+        def round_trip(capacity):
+            f, file = ohbf.OneHashBloomFilter.from_capacity(capacity, 0.01), Yielding()
+            f.add("key")
+            f.write_to(file)
+            file.seek(0)
+            return f.read_from(file) == f
+
+        print([job.get() for job in [gevent.spawn(round_trip, n * 10**6) for n in (1, 2)]])
+    """
+    assert output_of(program) == "[True, True]"
+
+
+def test_a_stream_written_while_python_exits(tmp_path):
+    program = """
+        import ohbf, sys
+
+        class Saver:
+            def __del__(self):
+                self.f.write_to(self.file)
+                self.file.close()
+
+        saver = Saver()
+        saver.f, saver.file = ohbf.OneHashBloomFilter((5, 7)), open(sys.argv[1], "wb")
+    """
+    output_of(program, tmp_path / "f")
+    assert OneHashBloomFilter.load(tmp_path / "f").sizes == (5, 7)
 
 
 def test_streams_that_misbehave():

@@ -3,14 +3,17 @@
 An exception cannot leave a ctypes callback, and no `try` can keep Ctrl-C out of one on the
 main thread: it is raised at the function's entry. So the library runs on a thread of its
 own, where no signal handler does, and hands each read or write back to the caller's thread.
+
+That has to be a real thread with real queues. gevent turns those of `threading` and `queue`
+into greenlets, and Go aborts if a callback switches stacks.
 """
 
 import ctypes
 import errno
 import io
-import threading
+import sys
+from _queue import SimpleQueue
 from collections.abc import Callable
-from queue import SimpleQueue
 from typing import Any, Protocol
 
 from . import _abi
@@ -69,6 +72,20 @@ def read(file: Reader, load: Callable[[Any], int]) -> None:
     _pump(load, move, serve)
 
 
+_jobs: dict[int, Callable[[], None]] = {}
+_run_job = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda token: _jobs.pop(token)())
+
+
+def _start_thread(job: Callable[[], None]) -> None:
+    start = ctypes.PYFUNCTYPE(ctypes.c_long, ctypes.c_void_p, ctypes.c_void_p)(
+        ("PyThread_start_new_thread", ctypes.pythonapi)
+    )
+    _jobs[id(job)] = job
+    if start(_run_job, id(job)) == -1:
+        del _jobs[id(job)]
+        raise RuntimeError("cannot start a thread for the stream")
+
+
 def _pump(
     call: Callable[[Any], int],
     move: Callable[[Callable[[Any], Any], int, int], int],
@@ -78,6 +95,8 @@ def _pump(
     requests: SimpleQueue[Any] = SimpleQueue()  # None ends them
     replies: SimpleQueue[Any] = SimpleQueue()  # None gives up
     failures: list[Exception] = []
+    alone = sys.is_finalizing()  # as in a __del__ at exit, when no other thread can run
+    started = ended = False
 
     def ask(request: Any) -> Any:
         requests.put(request)
@@ -87,27 +106,32 @@ def _pump(
 
     def callback(_context: None, address: int, size: int) -> int:
         try:
-            return move(ask, address, min(size, _PIECE))
+            return move(serve if alone else ask, address, min(size, _PIECE))
         except Exception as failure:
             failures.append(failure)
             return -1
 
     def work() -> None:
+        nonlocal ended
         try:
             check(call(_abi.StreamFn(callback)))
         except Exception as failure:
             failures.append(failure)
         finally:
+            ended = True
             requests.put(None)
 
-    worker = threading.Thread(target=work, name="ohbf-stream", daemon=True)
     try:
-        worker.start()
+        if alone:
+            work()
+        else:
+            _start_thread(work)
+        started = True
         while (request := requests.get()) is not None:
             replies.put(serve(request))
     finally:
         replies.put(None)
-        if worker.is_alive():
-            worker.join()
+        while started and not ended:  # Python must not exit under a thread that is in Go.
+            requests.get()
     if failures:
         raise failures[0]
