@@ -118,7 +118,7 @@ def test_a_generator_takes_constant_memory(size, count):
     f = make(layout="blocked")
     tracemalloc.start()
     try:
-        f.update(b"x" * size + b"%d" % i for i in range(count))
+        f.update(b"x" * size * (i > 0) + b"%d" % i for i in range(count))  # the first is short
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
@@ -147,6 +147,14 @@ def test_keys_from_a_generator_that_fails_are_not_lost():
     with pytest.raises(ConnectionError):
         f.update(failing())
     assert (f, len(f)) == (make(keys=range(20_000)), 20_000)
+
+
+@pytest.mark.parametrize("container", [list, iter])
+def test_answers_before_a_bad_key_are_not_lost(container):
+    f = make(keys=["old"])
+    with pytest.raises(TypeError) as caught:
+        f.test_and_add_many(container(["new", "old", None, "later"]))
+    assert (caught.value.answers, "later" in f) == ([False, True], False)
 
 
 def test_hash_fn_gets_bytes_and_its_failures_pass_through():

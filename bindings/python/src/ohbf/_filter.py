@@ -294,13 +294,23 @@ class OneHashBloomFilter:
         return self._run("contains_many", keys, self._to_hash)()
 
     def test_and_add_many(self, keys: Iterable[Key]) -> Any:
-        """Return `test_and_add` of each key in turn, in the form that `contains_many` does."""
+        """Return `test_and_add` of each key in turn, in the form that `contains_many` does.
+
+        At a bad key it stops, with the earlier keys added. Their answers, which asking again
+        would not give, are a list in the exception's `answers`.
+        """
         return self._run("test_and_add_many", keys, self._to_hash)()
 
     def _run(
         self, operation: Operation, keys: object, to_hash: Callable[[Any], int] | None
     ) -> Callable[[], Any]:
-        return _columns.run(Batch(self._handle, operation, to_hash), keys)
+        batch = Batch(self._handle, operation, to_hash)
+        try:
+            return _columns.run(batch, keys)
+        except Exception as failure:
+            if operation == "test_and_add_many":
+                vars(failure)["answers"] = list(map(bool, batch.answers))
+            raise
 
     # External hashes
 
@@ -350,7 +360,7 @@ class OneHashBloomFilter:
         return self._float(library().ohbf_expected_fp_rate)
 
     def fill_ratio(self) -> float:
-        """Return the share of bits that are set: about one half at capacity.
+        """Return the share of bits that are set: 0.4 to 0.5 at capacity.
 
         Like `current_fp_rate` and `approx_count` it reads every bit, so duplicates and unions
         do not distort it. Beside adds, each lies between its values at the call's start and end.
@@ -455,8 +465,9 @@ class OneHashBloomFilter:
     def save(self, path: Path) -> None:
         """Write the filter to a file, atomically and durably.
 
-        After a failure or a crash, `path` holds the old file or the new one, whole. Beside
-        adds, any kind of save has at least the keys that the filter had when it began.
+        After a failure or a crash, `path` holds the old file or the new one, whole. A symbolic
+        link at `path` is replaced, not followed. Beside adds, any kind of save has at least the
+        keys that the filter had when it began.
         """
         check(library().ohbf_save(self._pointer, c_path(path)), os.fspath(path))
 

@@ -6,14 +6,13 @@ from itertools import accumulate, islice, pairwise
 from typing import Any
 
 from . import _abi
-from ._batch import Batch, chunk_length
+from ._batch import CHUNK_BYTES, Batch, chunk_length
 from ._keys import key_bytes, lanes
 
 _MOST = 16384
 # Text is joined in pieces: slicing and joining pass over the objects four times, so they
 # should stay in the nearest cache, and one non-ASCII key slows the encoding of all its piece.
 _PIECE = 512
-_IMMUTABLE = frozenset({str, bytes, int})
 _HASHED_COLLECTIONS: tuple[type, ...] = (set, frozenset, dict, range)
 
 
@@ -27,13 +26,13 @@ def feed(batch: Batch, keys: Iterable[Any]) -> None:
         )
     if batch.to_hash is not None:
         # Not map, which would take a StopIteration from hash_fn for the end of the keys.
-        _feed_iterator(batch, (batch.to_hash(key) for key in keys))
+        _feed_held(batch, (batch.to_hash(key) for key in keys))
     elif type(keys) is list or type(keys) is tuple:
         _feed_sequence(batch, keys)
     elif type(keys) in _HASHED_COLLECTIONS:
-        _feed_iterator(batch, iter(keys))
-    else:  # It may yield one buffer again and again, with other contents.
-        _feed_iterator(batch, (k if type(k) in _IMMUTABLE else key_bytes(k) for k in keys))
+        _feed_held(batch, iter(keys))
+    else:
+        _feed_generated(batch, iter(keys))
 
 
 def _first_length(key: object) -> int:
@@ -48,20 +47,38 @@ def _feed_sequence(batch: Batch, keys: Sequence[Any]) -> None:
         start = stop
 
 
-def _feed_iterator(batch: Batch, keys: Iterator[Any]) -> None:
-    step = 0
+def _feed_held(batch: Batch, keys: Iterator[Any]) -> None:
+    """For keys that are small or already in memory, so that any number may be taken."""
     while True:
         chunk: list[Any] = []
         try:
-            if not step:
-                chunk.extend(islice(keys, 1))
-                step = _first_length(chunk[0]) if chunk else 1
-            chunk.extend(islice(keys, step - len(chunk)))
+            chunk.extend(islice(keys, _MOST))
         finally:  # Keys taken from an iterator that then fails cannot be had again.
-            size = _send(batch, chunk, 0, len(chunk)) if chunk else 0
-        if len(chunk) < step:
+            _feed_sequence(batch, chunk)
+        if len(chunk) < _MOST:
             return
-        step = chunk_length(size / len(chunk), _MOST)
+
+
+def _feed_generated(batch: Batch, keys: Iterator[Any]) -> None:
+    """Measures each key as it comes, since one says nothing of the size of the next."""
+    while True:
+        chunk: list[Any] = []
+        size = 0
+        try:
+            for key in islice(keys, _MOST):
+                if type(key) is int:
+                    chunk.append(key)
+                    continue
+                # One buffer may come again and again, with other contents.
+                data = key if type(key) is str or type(key) is bytes else key_bytes(key)
+                chunk.append(data)
+                if (size := size + len(data)) >= CHUNK_BYTES:
+                    break
+        finally:
+            if chunk:
+                _send(batch, chunk, 0, len(chunk))
+        if len(chunk) < _MOST and size < CHUNK_BYTES:
+            return
 
 
 def _send(batch: Batch, keys: Sequence[Any], start: int, stop: int) -> int:
