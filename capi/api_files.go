@@ -11,8 +11,9 @@ import (
 // # Saving and loading
 
 // Saves a filter atomically and durably: after a failure or a crash, path holds
-// the old file or the new one, whole. Beside concurrent adds, any kind of save
-// writes a valid filter with at least the keys that f had at the start.
+// the old file or the new one, whole. A symbolic link at path is replaced, not
+// followed. Beside concurrent adds, any kind of save writes a valid filter with
+// at least the keys that f had at the start.
 //
 //export ohbfgo_save
 func ohbfgo_save(f constHandle, path cString) status {

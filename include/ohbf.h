@@ -149,7 +149,8 @@ typedef struct ohbf_keys {
 
 /* Stream callbacks move up to len bytes and return how many, like read(2) and
  * write(2): 0 is the end of the input, and a negative number is a failure, with
- * errno set if it helps. They must return: no longjmp, exception or fork. */
+ * errno set if it helps. They must return: no longjmp, exception, fork or
+ * switch of coroutines. */
 typedef ptrdiff_t (*ohbf_read_fn)(void *context, void *out, size_t len);
 typedef ptrdiff_t (*ohbf_write_fn)(void *context, const void *data, size_t len);
 
@@ -284,8 +285,9 @@ ohbf_status ohbf_clear(ohbf_filter *f);
 /* ---- Saving and loading ---- */
 
 /* Saves a filter atomically and durably: after a failure or a crash, path holds
- * the old file or the new one, whole. Beside concurrent adds, any kind of save
- * writes a valid filter with at least the keys that f had at the start. */
+ * the old file or the new one, whole. A symbolic link at path is replaced, not
+ * followed. Beside concurrent adds, any kind of save writes a valid filter with
+ * at least the keys that f had at the start. */
 ohbf_status ohbf_save(const ohbf_filter *f, const char *path);
 
 /* Reads a saved filter into memory, and verifies it. */

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"math"
@@ -75,7 +76,10 @@ func (f *Filter) Save(path string) error {
 		}
 		return &fs.PathError{Op: "save", Path: path, Err: err}
 	}
-	return syncDirectory(dir + ".")
+	if err := syncDirectory(dir + "."); err != nil {
+		return fmt.Errorf("%s is saved, but a crash could undo that: %w", path, err)
+	}
+	return nil
 }
 
 // writeFile writes a new, synced file that is to replace the one at target.

@@ -25,8 +25,8 @@ impl Filter {
     ///
     /// No process may write to the file or truncate it while the filter lives.
     /// A write can remove keys or change bytes that Rust has borrowed, and a
-    /// truncation kills the process. It is safe to delete the file, or to replace it
-    /// by renaming as [`save`](Self::save) does. [`load`](Self::load) has no such rule.
+    /// truncation can also make calls fail. It is safe to delete the file, or to replace
+    /// it by renaming as [`save`](Self::save) does. [`load`](Self::load) has no such rule.
     ///
     /// ```
     /// # let path = std::env::temp_dir().join(format!("doc-{}.ohbf", std::process::id()));
@@ -77,7 +77,8 @@ impl Filter {
 /// keys that there were at the start.
 impl<M: Mode> Filter<M> {
     /// Saves the filter atomically and durably: after a failure or a crash, `path`
-    /// holds the old file or the new one, whole.
+    /// holds the old file or the new one, whole. A symbolic link at `path` is replaced,
+    /// not followed.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = c_path(path.as_ref())?;
         // SAFETY: `path` is a C string that outlives the call.
