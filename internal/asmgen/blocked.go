@@ -41,7 +41,7 @@ func genBlocked(g *gen) {
 	table := g.argument("t")
 	hashes, n := g.slice("hashes")
 	base := g.loadGeometry(table)
-	g.loop(n, 1, func(i reg.Register) { g.PREFETCHT0(g.blockOf(base, element(hashes, i, 8))) })
+	g.loop(n, 1, func(i reg.Register) { g.PREFETCHT0(g.inBlockOf(base, element(hashes, i, 8))) })
 	g.RET()
 }
 
@@ -62,19 +62,25 @@ func (g *gen) eachVariant(o operation, table reg.Register, body func(p prober, v
 	})
 }
 
-// loadGeometry returns the array's address, and leaves its blocks in DX.
+// loadGeometry returns the array's address, and leaves its bytes in DX.
 func (g *gen) loadGeometry(table reg.Register) reg.Register {
 	base := g.GP64()
 	g.MOVQ(field(table, "table_base"), base)
-	g.MOVQ(field(table, "table_blocks"), reg.RDX)
+	g.MOVQ(field(table, "table_bytes"), reg.RDX)
 	return base
 }
 
-func (g *gen) blockOf(base reg.Register, hash mem) mem {
+// inBlockOf addresses some byte of a hash's block, which is enough to prefetch it.
+func (g *gen) inBlockOf(base reg.Register, hash mem) mem {
 	offset := g.GP64()
 	g.MULXQ(hash, offset, offset) // the high half wins
-	g.SHLQ(u8(6), offset)
 	return element(base, offset, 1)
+}
+
+func (g *gen) blockOf(base reg.Register, hash mem) mem {
+	block := g.inBlockOf(base, hash)
+	g.ANDQ(i8(-64), block.Index)
+	return block
 }
 
 func (g *gen) single(o operation) {
@@ -129,11 +135,17 @@ func (g *gen) batch(o operation) {
 	g.eachVariant(o, table, func(p prober, variant int) {
 		probe := p.prepare(o, variant, table, true)
 		g.choose(field(table, "table_far"), []int{0, 1}, func(far int) {
-			g.loop(n, 1, func(i reg.Register) {
-				[]func(op){g.PREFETCHT0, g.PREFETCHT1}[far](g.blockOf(base, element(next, i, 8)))
-				probe(element(hashes, i, 8), g.blockOf(base, element(hashes, i, 8)))
-				if o != add {
-					g.SETEQ(element(out, i, 1))
+			g.unrolled(n, 4, func(i reg.Register, count int) {
+				blocks := make([]mem, count)
+				for j := range blocks {
+					blocks[j] = g.blockOf(base, element(hashes, i, 8).Offset(8*j))
+				}
+				for j, block := range blocks {
+					[]func(op){g.PREFETCHT0, g.PREFETCHT1}[far](g.inBlockOf(base, element(next, i, 8).Offset(8*j)))
+					probe(element(hashes, i, 8).Offset(8*j), block)
+					if o != add {
+						g.SETEQ(element(out, i, 1).Offset(j))
+					}
 				}
 			})
 			p.leave()

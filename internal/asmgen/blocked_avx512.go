@@ -41,13 +41,12 @@ func (p *probe512) prepare(o operation, variant int, table reg.Register, inLoop 
 			groups[i][r] = hold(groupRow(table, name, i, r))
 		}
 	}
-	p.KMOVW(field(table, "table_lowHalves"), reg.K1)
 
 	return func(hash, block mem) {
-		p.VPBROADCASTD_Z(hash, reg.K1, zHash)
+		p.VPBROADCASTD(hash, zHash)
 		for i, group := range groups {
-			// zBit = start + hash mod size. The table's reciprocal is one short,
-			// because the sum starts from the hash and not from zero.
+			// zBit = start + hash mod size. The table's reciprocal allows for
+			// the hash in both halves of a lane, and for the sum that starts from it.
 			bit, fraction := zBit, zHash
 			if i == 0 {
 				bit = zMask

@@ -107,6 +107,32 @@ func (g *gen) loop(n op, step int, body func(i reg.Register)) {
 	g.JB(top)
 }
 
+// unrolled runs body over [0, n): on step elements at a time, and then on each
+// of the rest. The step is a power of two.
+//
+// With speculative store bypass off, as in many virtual machines, a load waits
+// for the addresses of all earlier stores. So a body does the loads that its
+// stores' addresses need before its first store.
+func (g *gen) unrolled(n reg.Register, step int, body func(i reg.Register, count int)) {
+	i, whole := g.GP64(), g.GP64()
+	g.XORL(i.As32(), i.As32())
+	g.MOVQ(n, whole)
+	g.ANDQ(i32(-step), whole)
+	run := func(end reg.Register, count int) {
+		top, done := g.newLabel("loop"), g.newLabel("done")
+		g.CMPQ(i, end)
+		g.JAE(done)
+		g.place(top)
+		body(i, count)
+		g.ADDQ(u32(count), i)
+		g.CMPQ(i, end)
+		g.JB(top)
+		g.place(done)
+	}
+	run(whole, step)
+	run(n, 1)
+}
+
 // choose runs the case whose number is in selector, a byte. Cases must return.
 func (g *gen) choose(selector op, cases []int, body func(value int)) {
 	for _, value := range cases[:len(cases)-1] {

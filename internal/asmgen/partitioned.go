@@ -40,55 +40,54 @@ func genPartitioned(g *gen) {
 	}
 
 	begin("prefetchAll", row, 3)
-	g.unrolled(n, func(i reg.Register, j int) { prefetch(element(positions, i, 8).Offset(8 * j)) })
+	g.unrolled(n, 4, func(i reg.Register, count int) {
+		for j := range count {
+			prefetch(element(positions, i, 8).Offset(8 * j))
+		}
+	})
 	g.RET()
 
 	begin("prefetchSome", some, 3)
-	g.unrolled(n, func(i reg.Register, j int) { prefetch(element(positions, candidate(i, j), 8)) })
+	g.unrolled(n, 4, func(i reg.Register, count int) {
+		for j := range count {
+			prefetch(element(positions, candidate(i, j), 8))
+		}
+	})
 	g.RET()
 
 	begin("setAll", row, 6)
 	one := g.GP64()
 	g.MOVQ(i32(1), one)
-	g.unrolled(n, func(i reg.Register, j int) {
-		bit, index := locate(element(positions, i, 8).Offset(8 * j))
-		g.SHLXQ(bit, one, bit)
-		g.ORQ(bit, element(words, index, 8))
+	g.unrolled(n, 4, func(i reg.Register, count int) {
+		bits := make([]reg.Register, count)
+		for j := range bits {
+			bits[j] = g.GP64()
+			g.MOVQ(element(positions, i, 8).Offset(8*j), bits[j])
+		}
+		for _, bit := range bits {
+			index := g.GP64()
+			g.ADDQ(start, bit)
+			g.SHRXQ(shift, bit, index)
+			g.SHLXQ(bit, one, bit)
+			g.ORQ(bit, element(words, index, 8))
+		}
 	})
 	g.RET()
 
 	begin("siftSome", some+" int", 6)
 	kept := g.GP64()
 	g.MOVQ(candidates, kept)
-	g.unrolled(n, func(i reg.Register, j int) {
-		index := candidate(i, j)
-		bit, word := locate(element(positions, index, 8))
-		g.MOVB(index.As8(), at(kept))
-		g.MOVQ(element(words, word, 8), word)
-		g.BTQ(bit, word)
-		g.ADCQ(u8(0), kept)
+	g.unrolled(n, 4, func(i reg.Register, count int) {
+		for j := range count {
+			index := candidate(i, j)
+			bit, word := locate(element(positions, index, 8))
+			g.MOVB(index.As8(), at(kept))
+			g.MOVQ(element(words, word, 8), word)
+			g.BTQ(bit, word)
+			g.ADCQ(u8(0), kept)
+		}
 	})
 	g.SUBQ(candidates, kept)
 	g.Store(kept, g.ReturnIndex(0))
 	g.RET()
-}
-
-// unrolled runs body for each element i+j below n, four at a time while it can.
-func (g *gen) unrolled(n reg.Register, body func(i reg.Register, j int)) {
-	i, limit := g.GP64(), g.GP64()
-	g.XORL(i.As32(), i.As32())
-	for _, step := range []int{4, 1} {
-		top, test := g.newLabel("loop"), g.newLabel("test")
-		g.MOVQ(n, limit)
-		g.ANDQ(i8(-step), limit)
-		g.JMP(test)
-		g.place(top)
-		for j := range step {
-			body(i, j)
-		}
-		g.ADDQ(u8(step), i)
-		g.place(test)
-		g.CMPQ(i, limit)
-		g.JB(top)
-	}
 }

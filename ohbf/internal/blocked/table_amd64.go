@@ -30,12 +30,11 @@ type table struct {
 	wordStarts [16]uint32
 	bias, low5 [8]uint32
 
-	base      uintptr
-	blocks    uint64
-	lowHalves uint16 // AVX-512 only: the mask of the low half of each lane
-	finds     uint8  // groups in find
-	marks     uint8  // rounds in mark, or permuted
-	far       bool
+	base  uintptr
+	bytes uint64
+	finds uint8 // groups in find
+	marks uint8 // rounds in mark, or permuted
+	far   bool
 }
 
 // finds and marks name the kernels' variants. Choosing among them in assembly
@@ -49,8 +48,11 @@ const (
 type group [3][8]uint64
 
 // set512 fills a 64-bit lane, for the two IFMA instructions of partition.bit.
+// A plain broadcast fills both halves of the lane, which multiplies the hash by
+// 1 + 2^32. Modulo 2^52, multiplying the reciprocal by 1 - 2^32 undoes that. It
+// is then one short, because the product is added to the lane.
 func (g *group) set512(lane int, p partition, origin uint64) {
-	g[0][lane], g[1][lane], g[2][lane] = p.reciprocal-1, p.size, p.start-origin
+	g[0][lane], g[1][lane], g[2][lane] = p.reciprocal-p.reciprocal<<32-1, p.size, p.start-origin
 }
 
 // set256 fills a 32-bit lane. The fraction hash/size needs only its top 16 bits,
@@ -75,8 +77,8 @@ func newTable(a *Array, level kernel.Level) *table {
 		return nil
 	}
 	t := &table{
-		base: uintptr(unsafe.Pointer(&a.words[0])), blocks: a.blocks, far: len(a.words) > nearBytes/8,
-		lowHalves: 0x5555, finds: uint8((len(a.parts) + 7) / 8), marks: uint8(rounds),
+		base: uintptr(unsafe.Pointer(&a.words[0])), bytes: a.blocks * Bits / 8, far: len(a.words) > nearBytes/8,
+		finds: uint8((len(a.parts) + 7) / 8), marks: uint8(rounds),
 	}
 	for i := range 16 { // spare lanes repeat partitions
 		set(&t.find[i/8], i%8, a.parts[i%len(a.parts)], 0)

@@ -16,7 +16,8 @@ TEXT ·prefetchAll(SB), NOSPLIT, $0-40
 	XORL DI, DI
 	MOVQ SI, R8
 	ANDQ $-4, R8
-	JMP  test2
+	CMPQ DI, R8
+	JAE  done2
 
 loop1:
 	MOVQ       (BX)(DI*8), R9
@@ -35,25 +36,24 @@ loop1:
 	ADDQ       CX, R9
 	SHRXQ      DX, R9, R9
 	PREFETCHT1 (AX)(R9*1)
-	ADDQ       $0x04, DI
+	ADDQ       $0x00000004, DI
+	CMPQ       DI, R8
+	JB         loop1
 
-test2:
-	CMPQ DI, R8
-	JB   loop1
-	MOVQ SI, R8
-	ANDQ $-1, R8
-	JMP  test4
+done2:
+	CMPQ DI, SI
+	JAE  done4
 
 loop3:
-	MOVQ       (BX)(DI*8), SI
-	ADDQ       CX, SI
-	SHRXQ      DX, SI, SI
-	PREFETCHT1 (AX)(SI*1)
-	ADDQ       $0x01, DI
+	MOVQ       (BX)(DI*8), R8
+	ADDQ       CX, R8
+	SHRXQ      DX, R8, R8
+	PREFETCHT1 (AX)(R8*1)
+	ADDQ       $0x00000001, DI
+	CMPQ       DI, SI
+	JB         loop3
 
-test4:
-	CMPQ DI, R8
-	JB   loop3
+done4:
 	RET
 
 // func prefetchSome(words *uint64, start uint64, positions *uint64, candidates []uint8)
@@ -68,7 +68,8 @@ TEXT ·prefetchSome(SB), NOSPLIT, $0-48
 	XORL R8, R8
 	MOVQ DI, R9
 	ANDQ $-4, R9
-	JMP  test2
+	CMPQ R8, R9
+	JAE  done2
 
 loop1:
 	MOVBQZX    (SI)(R8*1), R10
@@ -91,26 +92,25 @@ loop1:
 	ADDQ       CX, R10
 	SHRXQ      DX, R10, R10
 	PREFETCHT1 (AX)(R10*1)
-	ADDQ       $0x04, R8
+	ADDQ       $0x00000004, R8
+	CMPQ       R8, R9
+	JB         loop1
 
-test2:
-	CMPQ R8, R9
-	JB   loop1
-	MOVQ DI, R9
-	ANDQ $-1, R9
-	JMP  test4
+done2:
+	CMPQ R8, DI
+	JAE  done4
 
 loop3:
-	MOVBQZX    (SI)(R8*1), DI
-	MOVQ       (BX)(DI*8), DI
-	ADDQ       CX, DI
-	SHRXQ      DX, DI, DI
-	PREFETCHT1 (AX)(DI*1)
-	ADDQ       $0x01, R8
+	MOVBQZX    (SI)(R8*1), R9
+	MOVQ       (BX)(R9*8), R9
+	ADDQ       CX, R9
+	SHRXQ      DX, R9, R9
+	PREFETCHT1 (AX)(R9*1)
+	ADDQ       $0x00000001, R8
+	CMPQ       R8, DI
+	JB         loop3
 
-test4:
-	CMPQ R8, R9
-	JB   loop3
+done4:
 	RET
 
 // func setAll(words *uint64, start uint64, positions []uint64)
@@ -125,49 +125,49 @@ TEXT ·setAll(SB), NOSPLIT, $0-40
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
-	JMP  test2
+	CMPQ R8, R9
+	JAE  done2
 
 loop1:
 	MOVQ  (BX)(R8*8), R10
+	MOVQ  8(BX)(R8*8), R11
+	MOVQ  16(BX)(R8*8), R12
+	MOVQ  24(BX)(R8*8), R13
 	ADDQ  CX, R10
-	SHRXQ DX, R10, R11
+	SHRXQ DX, R10, R14
 	SHLXQ R10, DI, R10
-	ORQ   R10, (AX)(R11*8)
-	MOVQ  8(BX)(R8*8), R10
-	ADDQ  CX, R10
-	SHRXQ DX, R10, R11
-	SHLXQ R10, DI, R10
-	ORQ   R10, (AX)(R11*8)
-	MOVQ  16(BX)(R8*8), R10
-	ADDQ  CX, R10
-	SHRXQ DX, R10, R11
-	SHLXQ R10, DI, R10
-	ORQ   R10, (AX)(R11*8)
-	MOVQ  24(BX)(R8*8), R10
-	ADDQ  CX, R10
-	SHRXQ DX, R10, R11
-	SHLXQ R10, DI, R10
-	ORQ   R10, (AX)(R11*8)
-	ADDQ  $0x04, R8
+	ORQ   R10, (AX)(R14*8)
+	ADDQ  CX, R11
+	SHRXQ DX, R11, R10
+	SHLXQ R11, DI, R11
+	ORQ   R11, (AX)(R10*8)
+	ADDQ  CX, R12
+	SHRXQ DX, R12, R10
+	SHLXQ R12, DI, R12
+	ORQ   R12, (AX)(R10*8)
+	ADDQ  CX, R13
+	SHRXQ DX, R13, R10
+	SHLXQ R13, DI, R13
+	ORQ   R13, (AX)(R10*8)
+	ADDQ  $0x00000004, R8
+	CMPQ  R8, R9
+	JB    loop1
 
-test2:
-	CMPQ R8, R9
-	JB   loop1
-	MOVQ SI, R9
-	ANDQ $-1, R9
-	JMP  test4
+done2:
+	CMPQ R8, SI
+	JAE  done4
 
 loop3:
-	MOVQ  (BX)(R8*8), SI
-	ADDQ  CX, SI
-	SHRXQ DX, SI, R10
-	SHLXQ SI, DI, SI
-	ORQ   SI, (AX)(R10*8)
-	ADDQ  $0x01, R8
+	MOVQ  (BX)(R8*8), R9
+	ADDQ  CX, R9
+	SHRXQ DX, R9, R10
+	SHLXQ R9, DI, R9
+	ORQ   R9, (AX)(R10*8)
+	ADDQ  $0x00000001, R8
+	CMPQ  R8, SI
+	JB    loop3
 
-test4:
-	CMPQ R8, R9
-	JB   loop3
+done4:
 	RET
 
 // func siftSome(words *uint64, start uint64, positions *uint64, candidates []uint8) int
@@ -183,7 +183,8 @@ TEXT ·siftSome(SB), NOSPLIT, $0-56
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
-	JMP  test2
+	CMPQ R9, R10
+	JAE  done2
 
 loop1:
 	MOVBQZX (SI)(R9*1), R11
@@ -218,29 +219,28 @@ loop1:
 	MOVQ    (AX)(R13*8), R13
 	BTQ     R12, R13
 	ADCQ    $0x00, R8
-	ADDQ    $0x04, R9
+	ADDQ    $0x00000004, R9
+	CMPQ    R9, R10
+	JB      loop1
 
-test2:
-	CMPQ R9, R10
-	JB   loop1
-	MOVQ DI, R10
-	ANDQ $-1, R10
-	JMP  test4
+done2:
+	CMPQ R9, DI
+	JAE  done4
 
 loop3:
-	MOVBQZX (SI)(R9*1), DI
-	MOVQ    (BX)(DI*8), R11
+	MOVBQZX (SI)(R9*1), R10
+	MOVQ    (BX)(R10*8), R11
 	ADDQ    CX, R11
 	SHRXQ   DX, R11, R12
-	MOVB    DI, (R8)
+	MOVB    R10, (R8)
 	MOVQ    (AX)(R12*8), R12
 	BTQ     R11, R12
 	ADCQ    $0x00, R8
-	ADDQ    $0x01, R9
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, DI
+	JB      loop3
 
-test4:
-	CMPQ R9, R10
-	JB   loop3
+done4:
 	SUBQ SI, R8
 	MOVQ R8, ret+48(FP)
 	RET
