@@ -8,6 +8,9 @@ import "github.com/ohbf/ohbf/internal/kernel"
 // Each fills dst, which is a whole number of vectors and not empty.
 
 //go:noescape
+func foldIFMA(d *Divisor, dst []uint64, src *uint64, lanes uint8, stride int)
+
+//go:noescape
 func foldAVX512(d *Divisor, dst []uint64, src *uint64, lanes uint8, stride int)
 
 //go:noescape
@@ -21,11 +24,16 @@ func (d *Divisor) reduceVectors(dst, src []uint64, lanes, stride int) int {
 	// A kernel is exact while m times its worst error is less than one.
 	n := 0
 	switch width := uint64(lanes); {
-	case d.level == kernel.AVX512 && d.m*width*(1<<12+2) < 1<<52:
+	case d.level == kernel.IFMA && d.m*width*(1<<12+2) < 1<<52:
+		if n = len(dst) &^ 7; n > 0 {
+			foldIFMA(d, dst[:n], &src[0], uint8(lanes), stride)
+		}
+	case d.m*(2*width+1) >= 1<<32:
+	case d.level >= kernel.AVX512:
 		if n = len(dst) &^ 7; n > 0 {
 			foldAVX512(d, dst[:n], &src[0], uint8(lanes), stride)
 		}
-	case d.level >= kernel.AVX2 && d.m*(2*width+1) < 1<<32:
+	case d.level == kernel.AVX2:
 		if n = len(dst) &^ 3; n > 0 {
 			foldAVX2(d, dst[:n], &src[0], uint8(lanes), stride)
 		}

@@ -5,9 +5,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func foldAVX512(d *byte, dst []uint64, src *uint64, lanes uint8, stride int)
+// func foldIFMA(d *byte, dst []uint64, src *uint64, lanes uint8, stride int)
 // Requires: AVX, AVX512F, AVX512IFMA
-TEXT ·foldAVX512(SB), NOSPLIT, $0-56
+TEXT ·foldIFMA(SB), NOSPLIT, $0-56
 	MOVQ         d+0(FP), AX
 	MOVQ         src+32(FP), CX
 	MOVQ         stride+48(FP), DX
@@ -531,6 +531,672 @@ loop15:
 	VZEROUPPER
 	RET
 
+// func foldAVX512(d *byte, dst []uint64, src *uint64, lanes uint8, stride int)
+// Requires: AVX, AVX512F
+TEXT ·foldAVX512(SB), NOSPLIT, $0-56
+	MOVQ         d+0(FP), AX
+	MOVQ         src+32(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         dst_base+8(FP), BX
+	MOVQ         dst_len+16(FP), SI
+	MOVB         lanes+40(FP), DI
+	CMPB         DI, $0x01
+	JNE          other1
+	MOVQ         $0x0000000000000003, DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Z1
+	VPBROADCASTQ Divisor_m+0(AX), Z0
+	XORL         DX, DX
+
+loop2:
+	VPBROADCASTD Divisor_digits+4(AX), Z4
+	VMOVDQU64    Z1, Z2
+	VPXORQ       Z3, Z3, Z3
+	LEAQ         (CX)(DX*8), DI
+	VMOVDQU64    (DI), Z5
+	VPMULUDQ     Z4, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPSRLQ       $0x20, Z5, Z5
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+12(AX), Z4
+	VPMULUDQ     Z4, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z3
+	VPADDQ       Z3, Z2, Z2
+	VPMULUDQ     Z0, Z2, Z2
+	VPSRLQ       $0x20, Z2, Z2
+	VMOVDQU64    Z2, (BX)(DX*8)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, SI
+	JB           loop2
+	VZEROUPPER
+	RET
+
+other1:
+	CMPB         DI, $0x03
+	JNE          other3
+	MOVQ         $0x0000000000000007, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Z1
+	VPBROADCASTQ Divisor_m+0(AX), Z0
+	XORL         DI, DI
+
+loop4:
+	VPBROADCASTD Divisor_digits+4(AX), Z4
+	VMOVDQU64    Z1, Z2
+	VPXORQ       Z3, Z3, Z3
+	LEAQ         (CX)(DI*8), R8
+	VMOVDQU64    (R8), Z5
+	VPMULUDQ     Z4, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPSRLQ       $0x20, Z5, Z5
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+8(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+20(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+16(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+28(AX), Z5
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z3
+	VPADDQ       Z3, Z2, Z2
+	VPMULUDQ     Z0, Z2, Z2
+	VPSRLQ       $0x20, Z2, Z2
+	VMOVDQU64    Z2, (BX)(DI*8)
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, SI
+	JB           loop4
+	VZEROUPPER
+	RET
+
+other3:
+	CMPB         DI, $0x02
+	JNE          other5
+	MOVQ         $0x0000000000000005, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Z1
+	VPBROADCASTQ Divisor_m+0(AX), Z0
+	XORL         DI, DI
+
+loop6:
+	VPBROADCASTD Divisor_digits+4(AX), Z4
+	VMOVDQU64    Z1, Z2
+	VPXORQ       Z3, Z3, Z3
+	LEAQ         (CX)(DI*8), R8
+	VMOVDQU64    (R8), Z5
+	VPMULUDQ     Z4, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPSRLQ       $0x20, Z5, Z5
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+8(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+20(AX), Z5
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z3
+	VPADDQ       Z3, Z2, Z2
+	VPMULUDQ     Z0, Z2, Z2
+	VPSRLQ       $0x20, Z2, Z2
+	VMOVDQU64    Z2, (BX)(DI*8)
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, SI
+	JB           loop6
+	VZEROUPPER
+	RET
+
+other5:
+	CMPB         DI, $0x04
+	JNE          other7
+	MOVQ         $0x0000000000000009, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Z1
+	VPBROADCASTQ Divisor_m+0(AX), Z0
+	XORL         DI, DI
+
+loop8:
+	VPBROADCASTD Divisor_digits+4(AX), Z4
+	VMOVDQU64    Z1, Z2
+	VPXORQ       Z3, Z3, Z3
+	LEAQ         (CX)(DI*8), R8
+	VMOVDQU64    (R8), Z5
+	VPMULUDQ     Z4, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPSRLQ       $0x20, Z5, Z5
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+8(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+20(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+16(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+28(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+24(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+36(AX), Z5
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z3
+	VPADDQ       Z3, Z2, Z2
+	VPMULUDQ     Z0, Z2, Z2
+	VPSRLQ       $0x20, Z2, Z2
+	VMOVDQU64    Z2, (BX)(DI*8)
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, SI
+	JB           loop8
+	VZEROUPPER
+	RET
+
+other7:
+	CMPB         DI, $0x05
+	JNE          other9
+	MOVQ         $0x000000000000000b, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Z1
+	VPBROADCASTQ Divisor_m+0(AX), Z0
+	XORL         DI, DI
+
+loop10:
+	VPBROADCASTD Divisor_digits+4(AX), Z4
+	VMOVDQU64    Z1, Z2
+	VPXORQ       Z3, Z3, Z3
+	LEAQ         (CX)(DI*8), R8
+	VMOVDQU64    (R8), Z5
+	VPMULUDQ     Z4, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPSRLQ       $0x20, Z5, Z5
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+8(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+20(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+16(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+28(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+24(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+36(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+32(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+44(AX), Z5
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z3
+	VPADDQ       Z3, Z2, Z2
+	VPMULUDQ     Z0, Z2, Z2
+	VPSRLQ       $0x20, Z2, Z2
+	VMOVDQU64    Z2, (BX)(DI*8)
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, SI
+	JB           loop10
+	VZEROUPPER
+	RET
+
+other9:
+	CMPB         DI, $0x06
+	JNE          other11
+	MOVQ         $0x000000000000000d, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Z1
+	VPBROADCASTQ Divisor_m+0(AX), Z0
+	XORL         DI, DI
+
+loop12:
+	VPBROADCASTD Divisor_digits+4(AX), Z4
+	VMOVDQU64    Z1, Z2
+	VPXORQ       Z3, Z3, Z3
+	LEAQ         (CX)(DI*8), R8
+	VMOVDQU64    (R8), Z5
+	VPMULUDQ     Z4, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPSRLQ       $0x20, Z5, Z5
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+8(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+20(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+16(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+28(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+24(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+36(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+32(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+44(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+40(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+52(AX), Z5
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z3
+	VPADDQ       Z3, Z2, Z2
+	VPMULUDQ     Z0, Z2, Z2
+	VPSRLQ       $0x20, Z2, Z2
+	VMOVDQU64    Z2, (BX)(DI*8)
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, SI
+	JB           loop12
+	VZEROUPPER
+	RET
+
+other11:
+	CMPB         DI, $0x07
+	JNE          other13
+	MOVQ         $0x000000000000000f, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Z1
+	VPBROADCASTQ Divisor_m+0(AX), Z0
+	XORL         DI, DI
+
+loop14:
+	VPBROADCASTD Divisor_digits+4(AX), Z4
+	VMOVDQU64    Z1, Z2
+	VPXORQ       Z3, Z3, Z3
+	LEAQ         (CX)(DI*8), R8
+	VMOVDQU64    (R8), Z5
+	VPMULUDQ     Z4, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPSRLQ       $0x20, Z5, Z5
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+8(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+20(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+16(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+28(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+24(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+36(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+32(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+44(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+40(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+52(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+48(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+60(AX), Z5
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z3
+	VPADDQ       Z3, Z2, Z2
+	VPMULUDQ     Z0, Z2, Z2
+	VPSRLQ       $0x20, Z2, Z2
+	VMOVDQU64    Z2, (BX)(DI*8)
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, SI
+	JB           loop14
+	VZEROUPPER
+	RET
+
+other13:
+	MOVQ         $0x0000000000000011, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Z1
+	VPBROADCASTQ Divisor_m+0(AX), Z0
+	XORL         DI, DI
+
+loop15:
+	VPBROADCASTD Divisor_digits+4(AX), Z4
+	VMOVDQU64    Z1, Z2
+	VPXORQ       Z3, Z3, Z3
+	LEAQ         (CX)(DI*8), R8
+	VMOVDQU64    (R8), Z5
+	VPMULUDQ     Z4, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPSRLQ       $0x20, Z5, Z5
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z2, Z2
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VPMULUDQ     Z6, Z5, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+8(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+20(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+16(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+28(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+24(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+36(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+32(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+44(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+40(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+52(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+48(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+60(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+56(AX), Z6
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z4, Z4
+	VPMULUDQ     Z6, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPBROADCASTD Divisor_digits+68(AX), Z5
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z3
+	VPADDQ       Z3, Z2, Z2
+	VPMULUDQ     Z0, Z2, Z2
+	VPSRLQ       $0x20, Z2, Z2
+	VMOVDQU64    Z2, (BX)(DI*8)
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, SI
+	JB           loop15
+	VZEROUPPER
+	RET
+
 // func foldAVX2(d *byte, dst []uint64, src *uint64, lanes uint8, stride int)
 // Requires: AVX, AVX2
 TEXT ·foldAVX2(SB), NOSPLIT, $0-56
@@ -550,7 +1216,7 @@ TEXT ·foldAVX2(SB), NOSPLIT, $0-56
 
 loop2:
 	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQA      Y1, Y2
+	VMOVDQU      Y1, Y2
 	VPXOR        Y3, Y3, Y3
 	LEAQ         (CX)(DX*8), DI
 	VMOVDQU      (DI), Y5
@@ -587,7 +1253,7 @@ other1:
 
 loop4:
 	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQA      Y1, Y2
+	VMOVDQU      Y1, Y2
 	VPXOR        Y3, Y3, Y3
 	LEAQ         (CX)(DI*8), R8
 	VMOVDQU      (R8), Y5
@@ -650,7 +1316,7 @@ other3:
 
 loop6:
 	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQA      Y1, Y2
+	VMOVDQU      Y1, Y2
 	VPXOR        Y3, Y3, Y3
 	LEAQ         (CX)(DI*8), R8
 	VMOVDQU      (R8), Y5
@@ -700,7 +1366,7 @@ other5:
 
 loop8:
 	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQA      Y1, Y2
+	VMOVDQU      Y1, Y2
 	VPXOR        Y3, Y3, Y3
 	LEAQ         (CX)(DI*8), R8
 	VMOVDQU      (R8), Y5
@@ -776,7 +1442,7 @@ other7:
 
 loop10:
 	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQA      Y1, Y2
+	VMOVDQU      Y1, Y2
 	VPXOR        Y3, Y3, Y3
 	LEAQ         (CX)(DI*8), R8
 	VMOVDQU      (R8), Y5
@@ -865,7 +1531,7 @@ other9:
 
 loop12:
 	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQA      Y1, Y2
+	VMOVDQU      Y1, Y2
 	VPXOR        Y3, Y3, Y3
 	LEAQ         (CX)(DI*8), R8
 	VMOVDQU      (R8), Y5
@@ -967,7 +1633,7 @@ other11:
 
 loop14:
 	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQA      Y1, Y2
+	VMOVDQU      Y1, Y2
 	VPXOR        Y3, Y3, Y3
 	LEAQ         (CX)(DI*8), R8
 	VMOVDQU      (R8), Y5
@@ -1080,7 +1746,7 @@ other13:
 
 loop15:
 	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQA      Y1, Y2
+	VMOVDQU      Y1, Y2
 	VPXOR        Y3, Y3, Y3
 	LEAQ         (CX)(DI*8), R8
 	VMOVDQU      (R8), Y5

@@ -47,17 +47,20 @@ func genBlocked(g *gen) {
 
 // eachVariant emits body for each variant that the table can name. The usual one
 // of each instruction set comes first.
-func (g *gen) eachVariant(o operation, table reg.Register, body func(p prober, variant int)) {
-	const avx2 = 16
-	selector, variants := "table_marks", []int{2, avx2 + permuted, 3, 4, avx2 + 2, avx2 + 3}
+func (g *gen) eachVariant(o operation, table reg.Register, inBatch bool, body func(p prober, variant int)) {
+	const avx2, float = 16, 32
+	selector, variants, floats := "table_marks", []int{2, avx2 + permuted, 3, 4, avx2 + 2, avx2 + 3}, []int{float + 2, float + 3, float + 4}
 	if o == contains {
-		selector, variants = "table_finds", []int{1, avx2 + 1, 2, avx2 + 2}
+		selector, variants, floats = "table_finds", []int{1, avx2 + 1, 2, avx2 + 2}, []int{float + 1, float + 2}
+	}
+	if inBatch {
+		variants = append(variants, floats...)
 	}
 	g.choose(field(table, selector), variants, func(variant int) {
-		if variant < avx2 {
-			body(&probe512{gen: g}, variant)
+		if set := variant &^ 15; set == avx2 {
+			body(&probe256{gen: g}, variant&15)
 		} else {
-			body(&probe256{gen: g}, variant-avx2)
+			body(&probe512{gen: g, ifma: set != float}, variant&15)
 		}
 	})
 }
@@ -92,7 +95,7 @@ func (g *gen) single(o operation) {
 	table := g.argument("t")
 	hash, _ := g.Param("hash").Resolve()
 	block := g.blockOf(g.loadGeometry(table), hash.Addr)
-	g.eachVariant(o, table, func(p prober, variant int) {
+	g.eachVariant(o, table, false, func(p prober, variant int) {
 		p.prepare(o, variant, table, false)(hash.Addr, block)
 		if o != add {
 			result, _ := g.ReturnIndex(0).Resolve()
@@ -114,7 +117,7 @@ func (g *gen) missing() {
 		g.Instruction(&ir.Instruction{Opcode: "BYTE", Operands: []op{code}, Inputs: []op{reg.RAX}})
 	}
 	g.Load(g.Param("bits"), reg.RDI)
-	g.eachVariant(missing, table, func(p prober, variant int) {
+	g.eachVariant(missing, table, false, func(p prober, variant int) {
 		p.prepare(missing, variant, table, false)(hash.Addr, block)
 		g.Store(reg.EAX, g.ReturnIndex(0))
 		p.leave()
@@ -132,7 +135,7 @@ func (g *gen) batch(o operation) {
 	table, next := g.argument("t"), g.argument("next")
 	hashes, n := g.slice("hashes")
 	base := g.loadGeometry(table)
-	g.eachVariant(o, table, func(p prober, variant int) {
+	g.eachVariant(o, table, true, func(p prober, variant int) {
 		probe := p.prepare(o, variant, table, true)
 		g.choose(field(table, "table_far"), []int{0, 1}, func(far int) {
 			g.unrolled(n, 4, func(i reg.Register, count int) {

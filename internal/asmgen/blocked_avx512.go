@@ -5,6 +5,7 @@ import "github.com/mmcloughlin/avo/reg"
 // probe512 uses only Z16 and up, which need no VZEROUPPER afterwards.
 type probe512 struct {
 	*gen
+	ifma bool // or else the remainders come from floating point
 	free []reg.VecPhysical
 }
 
@@ -25,6 +26,28 @@ func (p *probe512) load(from mem) reg.VecPhysical {
 	return z
 }
 
+// integerRemainders sets bit to start + zHash mod size. The table's reciprocal
+// allows for the hash in both halves of a lane, and for the sum that starts from it.
+func (p *probe512) integerRemainders(group [3]op, bit reg.VecPhysical, spendHash bool) {
+	fraction := zHash
+	if !spendHash {
+		fraction = zFraction
+		p.VMOVDQA64(zHash, fraction)
+	}
+	p.VPMADD52LUQ(group[0], zHash, fraction)
+	p.VMOVDQU64(group[2], bit)
+	p.VPMADD52HUQ(group[1], fraction, bit)
+}
+
+// floatRemainders does the same for a hash that is a float64. The instruction
+// names its rounding, so the host's floating-point settings have no effect.
+func (p *probe512) floatRemainders(group [3]op, bit, scale reg.VecPhysical) {
+	p.VMOVDQU64(group[0], bit)
+	p.VFMADD213PD_RU_SAE(scale, zHash, bit)
+	p.VPMULHUW(group[1], bit, bit)
+	p.VPADDQ(group[2], bit, bit)
+}
+
 func (p *probe512) prepare(o operation, variant int, table reg.Register, inLoop bool) func(hash, block mem) {
 	p.free = zConstants
 	hold := func(from mem) op {
@@ -34,6 +57,10 @@ func (p *probe512) prepare(o operation, variant int, table reg.Register, inLoop 
 		return from
 	}
 	one := p.load(field(table, "table_ones"))
+	var scale reg.VecPhysical
+	if !p.ifma {
+		scale = p.load(field(table, "table_scale"))
+	}
 	name := map[bool]string{true: "table_find", false: "table_mark"}[o == contains]
 	groups := make([][3]op, variant)
 	for i := range groups {
@@ -43,21 +70,21 @@ func (p *probe512) prepare(o operation, variant int, table reg.Register, inLoop 
 	}
 
 	return func(hash, block mem) {
-		p.VPBROADCASTD(hash, zHash)
+		if p.ifma {
+			p.VPBROADCASTD(hash, zHash)
+		} else {
+			p.VCVTUDQ2PD_BCST(hash, zHash)
+		}
 		for i, group := range groups {
-			// zBit = start + hash mod size. The table's reciprocal allows for
-			// the hash in both halves of a lane, and for the sum that starts from it.
-			bit, fraction := zBit, zHash
+			bit := zBit
 			if i == 0 {
 				bit = zMask
 			}
-			if i < len(groups)-1 {
-				fraction = zFraction
-				p.VMOVDQA64(zHash, fraction)
+			if p.ifma {
+				p.integerRemainders(group, bit, i == len(groups)-1)
+			} else {
+				p.floatRemainders(group, bit, scale)
 			}
-			p.VPMADD52LUQ(group[0], zHash, fraction)
-			p.VMOVDQU64(group[2], bit)
-			p.VPMADD52HUQ(group[1], fraction, bit)
 			if o == contains { // move each partition's bit to the bottom of its lane
 				p.VPSRLQ(u8(6), bit, zFraction)
 				p.VPERMQ(block, zFraction, zFraction)

@@ -9,7 +9,13 @@ func genFastmod(g *gen) {
 	for _, kernel := range []struct {
 		name string
 		body func(f fold)
-	}{{"foldAVX512", fold.avx512}, {"foldAVX2", fold.avx2}} {
+	}{
+		{"foldIFMA", fold.ifma},
+		{"foldAVX512", func(f fold) { f.limbs(8, f.ZMM, f.VMOVDQU64, f.VPXORQ) }},
+		{"foldAVX2", func(f fold) {
+			f.limbs(4, f.YMM, func(ops ...op) { f.VMOVDQU(ops[0], ops[1]) }, func(ops ...op) { f.VPXOR(ops[0], ops[1], ops[2]) })
+		}},
+	} {
 		g.function(kernel.name, signature)
 		f := fold{gen: g, divisor: g.argument("d"), src: g.argument("src"), stride: g.argument("stride")}
 		f.dst, f.n = g.slice("dst")
@@ -43,9 +49,9 @@ func (f fold) eachLane(i reg.Register, vector func() reg.VecVirtual, load func(.
 	}
 }
 
-// avx512 keeps the fraction in 52 bits. A lane's weight is high + low/2^52, and
+// ifma keeps the fraction in 52 bits. A lane's weight is high + low/2^52, and
 // low is also the weight of the lane's top 12 bits, which IFMA does not see.
-func (f fold) avx512() {
+func (f fold) ifma() {
 	m, bias := f.ZMM(), f.constant(uint64(f.lanes)*(1<<12+2), f.ZMM())
 	f.VPBROADCASTQ(field(f.divisor, "Divisor_m"), m)
 	var high, low []reg.VecVirtual
@@ -72,25 +78,25 @@ func (f fold) avx512() {
 	})
 }
 
-// avx2 keeps the fraction in 32 bits, over 32-bit limbs and 32-bit digits.
-func (f fold) avx2() {
-	m, bias := f.YMM(), f.constant(uint64(2*f.lanes+1), f.YMM())
+// limbs keeps the fraction in 32 bits, over 32-bit limbs and 32-bit digits.
+func (f fold) limbs(width int, vector func() reg.VecVirtual, move, xor func(...op)) {
+	m, bias := vector(), f.constant(uint64(2*f.lanes+1), vector())
 	f.VPBROADCASTQ(field(f.divisor, "Divisor_m"), m)
 	digit := func(i int) reg.VecVirtual {
-		d := f.YMM()
+		d := vector()
 		f.VPBROADCASTD(f.digits().Offset(4*(i^1)), d)
 		return d
 	}
-	f.loop(f.n, 4, func(i reg.Register) {
-		fraction, carries, weight := f.YMM(), f.YMM(), digit(0)
-		f.VMOVDQA(bias, fraction)
-		f.VPXOR(carries, carries, carries)
-		f.eachLane(i, f.YMM, func(ops ...op) { f.VMOVDQU(ops[0], ops[1]) }, func(j int, x reg.VecVirtual) {
+	f.loop(f.n, width, func(i reg.Register) {
+		fraction, carries, weight := vector(), vector(), digit(0)
+		move(bias, fraction)
+		xor(carries, carries, carries)
+		f.eachLane(i, vector, move, func(j int, x reg.VecVirtual) {
 			for half := range 2 {
 				if half == 1 {
 					f.VPSRLQ(u8(32), x, x)
 				}
-				product := f.YMM()
+				product := vector()
 				f.VPMULUDQ(weight, x, product)
 				f.VPADDQ(product, fraction, fraction)
 				weight = digit(2*j + half + 1)
@@ -102,6 +108,6 @@ func (f fold) avx2() {
 		f.VPADDQ(carries, fraction, fraction)
 		f.VPMULUDQ(m, fraction, fraction)
 		f.VPSRLQ(u8(32), fraction, fraction)
-		f.VMOVDQU(fraction, element(f.dst, i, 8))
+		move(fraction, element(f.dst, i, 8))
 	})
 }

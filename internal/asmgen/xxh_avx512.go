@@ -128,28 +128,32 @@ func (h *hasher512) upTo8() func(x, length vector) vector {
 	}
 }
 
-// upTo16 is Hasher.SumMedium. The product's high half comes from 52-bit limbs.
+// upTo16 is Hasher.SumMedium. The 128-bit product comes from 32-bit limbs.
 func (h *hasher512) upTo16() func(first, last, length vector) vector {
 	low, high, prime, reverse := h.secret("low"), h.secret("high"), h.constant(0x165667919e3779f9, h.ZMM()), h.ZMM()
 	h.VBROADCASTI32X4(h.reverse, reverse)
+	low32 := h.constant(1<<32-1, h.ZMM())
 	return func(a, b, length vector) vector {
-		aTop, bTop, middle, top, x := h.ZMM(), h.ZMM(), h.ZMM(), h.ZMM(), h.ZMM()
+		aTop, bTop, bottom, top, x := h.ZMM(), h.ZMM(), h.ZMM(), h.ZMM(), h.ZMM()
 		h.VPXORQ(low, a, a)
 		h.VPXORQ(high, b, b)
-		h.VPSRLQ(u8(52), a, aTop)
-		h.VPSRLQ(u8(52), b, bTop)
-		h.VPXORQ(middle, middle, middle)
-		h.VPMADD52HUQ(a, b, middle)
-		h.VPMADD52LUQ(a, bTop, middle)
-		h.VPMADD52LUQ(aTop, b, middle)
+		h.VPSHUFD(u8(0xb1), a, aTop)
+		h.VPSHUFD(u8(0xb1), b, bTop)
+		h.VPMULUDQ(a, b, bottom)
 		h.VPMULUDQ(aTop, bTop, top)
-		h.VPMADD52HUQ(a, bTop, top)
-		h.VPMADD52HUQ(aTop, b, top)
-		h.VPSRLQ(u8(12), middle, middle)
-		h.VPSLLQ(u8(40), top, top)
-		h.VPADDQ(middle, top, top)
-		h.VPMULLQ(a, b, aTop)
-		h.VPXORQ(aTop, top, top)
+		h.VPMULUDQ(b, aTop, aTop)
+		h.VPMULUDQ(a, bTop, bTop)
+		h.VPSRLQ(u8(32), bottom, x)
+		h.VPADDQ(x, aTop, aTop)
+		h.VPANDQ(low32, aTop, x)
+		h.VPADDQ(x, bTop, bTop) // the low half of this is bits 32 to 63
+		for _, middle := range []vector{aTop, bTop} {
+			h.VPSRLQ(u8(32), middle, x)
+			h.VPADDQ(x, top, top)
+		}
+		h.VPSLLQ(u8(32), bTop, bTop)
+		h.VPTERNLOGQ(u8(0x78), low32, bottom, bTop) // bTop ^ bottom & low32
+		h.VPXORQ(bTop, top, top)
 		h.VPSHUFB(reverse, a, x)
 		for _, term := range []vector{length, b, top} {
 			h.VPADDQ(term, x, x)

@@ -8,9 +8,11 @@ func detect() Level {
 	switch {
 	case !cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1, cpuid.BMI2):
 		return Portable
-	case !cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.AVX512IFMA, cpuid.AVX512VPOPCNTDQ):
+	case !cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL):
 		return AVX2
-	default:
+	case !cpuid.CPU.Supports(cpuid.AVX512IFMA, cpuid.AVX512VPOPCNTDQ):
 		return AVX512
+	default:
+		return IFMA
 	}
 }

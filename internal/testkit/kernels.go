@@ -20,7 +20,11 @@ func EachKernel[T Runner[T]](t T, test func(T)) {
 	defer func() { kernel.Active = active }()
 	for level := range active + 1 {
 		kernel.Active = level
-		t.Run(level.String(), test)
+		name := level.String()
+		if level == kernel.IFMA {
+			name += "-ifma"
+		}
+		t.Run(name, test)
 	}
 }
 

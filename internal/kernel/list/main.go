@@ -8,7 +8,7 @@ import (
 )
 
 func main() {
-	for level := range kernel.Best + 1 {
+	for level := range min(kernel.Best, kernel.AVX512) + 1 {
 		fmt.Println(level)
 	}
 }

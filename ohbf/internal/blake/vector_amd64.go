@@ -68,7 +68,7 @@ func (h *Hasher) prepareVectors() {
 }
 
 func (h *Hasher) compress(out, in *chain, b *block) {
-	if h.level == kernel.AVX512 {
+	if h.level >= kernel.AVX512 {
 		compressAVX512(out, in, b)
 	} else {
 		compressAVX2(out, in, b)
@@ -77,7 +77,7 @@ func (h *Hasher) compress(out, in *chain, b *block) {
 
 // worthwhile is how many blocks x/crypto hashes in the time of a kernel call.
 func (h *Hasher) worthwhile() int {
-	if h.level == kernel.AVX512 {
+	if h.level >= kernel.AVX512 {
 		return 3
 	}
 	return 6

@@ -16,6 +16,7 @@ const maxK = 18
 // Array probes a bit array.
 type Array struct {
 	Vector
+	batch  *table // not nil if Ready
 	words  bitarray.Words
 	blocks uint64
 	parts  []partition
@@ -50,7 +51,7 @@ func New(words bitarray.Words, sizes []uint64) *Array {
 		a.parts[p] = partition{(1<<52-1)/m + 1, m, start}
 		start += m
 	}
-	a.table = vectorTable(a)
+	a.table, a.batch = vectorTables(a)
 	return a
 }
 

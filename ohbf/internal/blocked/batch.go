@@ -25,7 +25,7 @@ func (a *Array) AddManyAtomic(hashes []uint64, next *Hashes) {
 // AddMany adds the hashes.
 func (a *Array) AddMany(hashes []uint64, next *Hashes) {
 	if a.Ready() {
-		addManyVector(a.table, hashes, next)
+		addManyVector(a.batch, hashes, next)
 		return
 	}
 	for _, hash := range hashes {
@@ -37,7 +37,7 @@ func (a *Array) AddMany(hashes []uint64, next *Hashes) {
 // ContainsMany sets out[i] to Contains(hashes[i]).
 func (a *Array) ContainsMany(hashes []uint64, next *Hashes, out []bool) {
 	if a.Ready() {
-		containsManyVector(a.table, hashes, next, &out[0])
+		containsManyVector(a.batch, hashes, next, &out[0])
 		return
 	}
 	for i, hash := range hashes {
@@ -49,7 +49,7 @@ func (a *Array) ContainsMany(hashes []uint64, next *Hashes, out []bool) {
 // TestAndAddMany sets out[i] to TestAndAdd(hashes[i]), in order.
 func (a *Array) TestAndAddMany(hashes []uint64, next *Hashes, out []bool) {
 	if a.Ready() {
-		testAndAddManyVector(a.table, hashes, next, &out[0])
+		testAndAddManyVector(a.batch, hashes, next, &out[0])
 		return
 	}
 	for i, hash := range hashes {

@@ -3,6 +3,7 @@
 package blocked
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/kernel"
@@ -24,6 +25,8 @@ type table struct {
 	mark [6]group // AVX-512: one a round. AVX2: two, for the halves of the block
 	ones [8]uint64
 
+	scale [8]float64 // for setFloat
+
 	// AVX2 only. With at most 8 partitions and 2 rounds, marking reuses find's
 	// lanes: sources says which partition each word takes in each round and half.
 	sources    [4][8]uint32
@@ -42,17 +45,25 @@ type table struct {
 const (
 	permuted = 1
 	avx2     = 16 // added to both
+	float    = 32 // the same; only batches have these
 )
 
 // group holds the constants of start + hash mod size, for a vector's lanes.
 type group [3][8]uint64
 
-// set512 fills a 64-bit lane, for the two IFMA instructions of partition.bit.
+// setIFMA fills a 64-bit lane, for the two IFMA instructions of partition.bit.
 // A plain broadcast fills both halves of the lane, which multiplies the hash by
 // 1 + 2^32. Modulo 2^52, multiplying the reciprocal by 1 - 2^32 undoes that. It
 // is then one short, because the product is added to the lane.
-func (g *group) set512(lane int, p partition, origin uint64) {
+func (g *group) setIFMA(lane int, p partition, origin uint64) {
 	g[0][lane], g[1][lane], g[2][lane] = p.reciprocal-p.reciprocal<<32-1, p.size, p.start-origin
+}
+
+// setFloat fills a 64-bit lane for AVX-512 without IFMA. Adding hash/size to 2^36
+// leaves 16 bits of its fraction at the bottom of a float64. Both roundings are
+// upwards, by under 2 units in all; times a size of at most 512, that is less than one.
+func (g *group) setFloat(lane int, p partition, origin uint64) {
+	g[0][lane], g[1][lane], g[2][lane] = math.Float64bits(1/float64(p.size))+1, p.size, p.start-origin
 }
 
 // set256 fills a 32-bit lane. The fraction hash/size needs only its top 16 bits,
@@ -68,9 +79,13 @@ func (g *group) set256(lane int, p partition, origin uint64) {
 // newTable returns nil if the partitions are too many or too small for the
 // kernels, which those chosen by Choose never are.
 func newTable(a *Array, level kernel.Level) *table {
-	wordBits, maxRounds, set := 64, 4, (*group).set512
-	if level == kernel.AVX2 {
-		wordBits, maxRounds, set = 32, 3, (*group).set256
+	wordBits, maxRounds, set := 64, 4, (*group).setIFMA
+	var variants uint8
+	switch level {
+	case kernel.AVX2:
+		wordBits, maxRounds, set, variants = 32, 3, (*group).set256, avx2
+	case kernel.AVX512:
+		set, variants = (*group).setFloat, float
 	}
 	overlaps, rounds := a.overlaps(uint64(wordBits))
 	if len(a.parts) > 16 || rounds > maxRounds {
@@ -94,14 +109,12 @@ func newTable(a *Array, level kernel.Level) *table {
 		t.wordStarts[word] = uint32(word * wordBits)
 	}
 	for lane := range 8 {
-		t.ones[lane], t.bias[lane], t.low5[lane] = 1|1<<wordBits, 4<<16, 31
+		t.ones[lane], t.scale[lane], t.bias[lane], t.low5[lane] = 1|1<<wordBits, 1<<36, 4<<16, 31
 	}
-	if level == kernel.AVX2 {
-		if t.finds == 1 && rounds == 2 {
-			t.marks = permuted
-		}
-		t.finds, t.marks = avx2+t.finds, avx2+t.marks
+	if level == kernel.AVX2 && t.finds == 1 && rounds == 2 {
+		t.marks = permuted
 	}
+	t.finds, t.marks = variants+t.finds, variants+t.marks
 	return t
 }
 

@@ -2,7 +2,11 @@
 
 package blocked
 
-import "github.com/ohbf/ohbf/internal/kernel"
+import (
+	"cmp"
+
+	"github.com/ohbf/ohbf/internal/kernel"
+)
 
 // The slices passed to the kernels are not empty, and out is as long as hashes.
 
@@ -33,11 +37,18 @@ func testAndAddManyVector(t *table, hashes []uint64, next *Hashes, out *bool)
 //go:noescape
 func prefetchBlocks(t *table, hashes []uint64)
 
-func vectorTable(a *Array) *table {
-	if kernel.Active == kernel.Portable {
-		return nil
+// vectorTables returns the tables for single calls and for batches. The CPUs
+// whose AVX-512 lacks IFMA slow their clock to run it, which only a batch repays.
+func vectorTables(a *Array) (single, batch *table) {
+	switch kernel.Active {
+	case kernel.Portable:
+		return nil, nil
+	case kernel.AVX512:
+		single = newTable(a, kernel.AVX2)
+		return single, cmp.Or(newTable(a, kernel.AVX512), single)
 	}
-	return newTable(a, kernel.Active)
+	single = newTable(a, kernel.Active)
+	return single, single
 }
 
 // sumOfProductsAVX512 takes each partition's last bit, and the set of partitions.

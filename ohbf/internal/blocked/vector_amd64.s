@@ -230,7 +230,7 @@ other5:
 	RET
 
 // func addManyVector(t *byte, hashes []uint64, next *uint64)
-// Requires: AVX, AVX2, AVX512F, AVX512IFMA, BMI2, MMX+
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·addManyVector(SB), NOSPLIT, $0-40
 	MOVQ      t+0(FP), AX
 	MOVQ      next+32(FP), CX
@@ -1937,6 +1937,8 @@ done50:
 	RET
 
 other41:
+	CMPB    table_marks+0(AX), $0x13
+	JNE     other51
 	VMOVDQU table_bias+0(AX), Y0
 	VMOVDQU table_ones+0(AX), Y1
 	VMOVDQU table_mark+0(AX), Y2
@@ -1945,14 +1947,14 @@ other41:
 	VMOVDQU table_mark+96(AX), Y5
 	VMOVDQU table_mark+192(AX), Y6
 	CMPB    table_far+0(AX), $0x00
-	JNE     other51
+	JNE     other52
 	XORL    R8, R8
 	MOVQ    SI, R9
 	ANDQ    $-4, R9
 	CMPQ    R8, R9
-	JAE     done53
+	JAE     done54
 
-loop52:
+loop53:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -2199,13 +2201,13 @@ loop52:
 	VMOVDQA      Y8, 32(DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
-	JB           loop52
+	JB           loop53
 
-done53:
+done54:
 	CMPQ R8, SI
-	JAE  done55
+	JAE  done56
 
-loop54:
+loop55:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (CX)(R8*8), R10, R10
@@ -2269,20 +2271,20 @@ loop54:
 	VMOVDQA      Y8, 32(DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JB           loop54
+	JB           loop55
 
-done55:
+done56:
 	VZEROUPPER
 	RET
 
-other51:
+other52:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
 	CMPQ R8, R9
-	JAE  done57
+	JAE  done58
 
-loop56:
+loop57:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -2529,13 +2531,13 @@ loop56:
 	VMOVDQA      Y8, 32(DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
-	JB           loop56
+	JB           loop57
 
-done57:
+done58:
 	CMPQ R8, SI
-	JAE  done59
+	JAE  done60
 
-loop58:
+loop59:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (CX)(R8*8), R10, R10
@@ -2599,10 +2601,885 @@ loop58:
 	VMOVDQA      Y8, 32(DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JB           loop58
+	JB           loop59
 
-done59:
+done60:
 	VZEROUPPER
+	RET
+
+other51:
+	CMPB      table_marks+0(AX), $0x22
+	JNE       other61
+	VMOVDQU64 table_ones+0(AX), Z20
+	VMOVDQU64 table_scale+0(AX), Z21
+	VMOVDQU64 table_mark+0(AX), Z22
+	VMOVDQU64 table_mark+64(AX), Z23
+	VMOVDQU64 table_mark+128(AX), Z24
+	VMOVDQU64 table_mark+192(AX), Z25
+	VMOVDQU64 table_mark+256(AX), Z26
+	VMOVDQU64 table_mark+320(AX), Z27
+	CMPB      table_far+0(AX), $0x00
+	JNE       other62
+	XORL      AX, AX
+	MOVQ      SI, R8
+	ANDQ      $-4, R8
+	CMPQ      AX, R8
+	JAE       done64
+
+loop63:
+	MULXQ              (BX)(AX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              8(BX)(AX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              16(BX)(AX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              24(BX)(AX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              (CX)(AX*8), R13, R13
+	PREFETCHT0         (DI)(R13*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R9*1)
+	MULXQ              8(CX)(AX*8), R9, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R10*1)
+	MULXQ              16(CX)(AX*8), R9, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R11*1)
+	MULXQ              24(CX)(AX*8), R9, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R12*1)
+	ADDQ               $0x00000004, AX
+	CMPQ               AX, R8
+	JB                 loop63
+
+done64:
+	CMPQ AX, SI
+	JAE  done66
+
+loop65:
+	MULXQ              (BX)(AX*8), R8, R8
+	ANDQ               $-64, R8
+	MULXQ              (CX)(AX*8), R9, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R8*1)
+	ADDQ               $0x00000001, AX
+	CMPQ               AX, SI
+	JB                 loop65
+
+done66:
+	RET
+
+other62:
+	XORL AX, AX
+	MOVQ SI, R8
+	ANDQ $-4, R8
+	CMPQ AX, R8
+	JAE  done68
+
+loop67:
+	MULXQ              (BX)(AX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              8(BX)(AX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              16(BX)(AX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              24(BX)(AX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              (CX)(AX*8), R13, R13
+	PREFETCHT1         (DI)(R13*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R9*1)
+	MULXQ              8(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R10*1)
+	MULXQ              16(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R11*1)
+	MULXQ              24(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R12*1)
+	ADDQ               $0x00000004, AX
+	CMPQ               AX, R8
+	JB                 loop67
+
+done68:
+	CMPQ AX, SI
+	JAE  done70
+
+loop69:
+	MULXQ              (BX)(AX*8), R8, R8
+	ANDQ               $-64, R8
+	MULXQ              (CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R8*1)
+	ADDQ               $0x00000001, AX
+	CMPQ               AX, SI
+	JB                 loop69
+
+done70:
+	RET
+
+other61:
+	CMPB      table_marks+0(AX), $0x23
+	JNE       other71
+	VMOVDQU64 table_ones+0(AX), Z20
+	VMOVDQU64 table_scale+0(AX), Z21
+	VMOVDQU64 table_mark+0(AX), Z22
+	VMOVDQU64 table_mark+64(AX), Z23
+	VMOVDQU64 table_mark+128(AX), Z24
+	VMOVDQU64 table_mark+192(AX), Z25
+	VMOVDQU64 table_mark+256(AX), Z26
+	VMOVDQU64 table_mark+320(AX), Z27
+	VMOVDQU64 table_mark+384(AX), Z28
+	VMOVDQU64 table_mark+448(AX), Z29
+	VMOVDQU64 table_mark+512(AX), Z30
+	CMPB      table_far+0(AX), $0x00
+	JNE       other72
+	XORL      AX, AX
+	MOVQ      SI, R8
+	ANDQ      $-4, R8
+	CMPQ      AX, R8
+	JAE       done74
+
+loop73:
+	MULXQ              (BX)(AX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              8(BX)(AX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              16(BX)(AX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              24(BX)(AX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              (CX)(AX*8), R13, R13
+	PREFETCHT0         (DI)(R13*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R9*1)
+	MULXQ              8(CX)(AX*8), R9, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R10*1)
+	MULXQ              16(CX)(AX*8), R9, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R11*1)
+	MULXQ              24(CX)(AX*8), R9, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R12*1)
+	ADDQ               $0x00000004, AX
+	CMPQ               AX, R8
+	JB                 loop73
+
+done74:
+	CMPQ AX, SI
+	JAE  done76
+
+loop75:
+	MULXQ              (BX)(AX*8), R8, R8
+	ANDQ               $-64, R8
+	MULXQ              (CX)(AX*8), R9, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R8*1)
+	ADDQ               $0x00000001, AX
+	CMPQ               AX, SI
+	JB                 loop75
+
+done76:
+	RET
+
+other72:
+	XORL AX, AX
+	MOVQ SI, R8
+	ANDQ $-4, R8
+	CMPQ AX, R8
+	JAE  done78
+
+loop77:
+	MULXQ              (BX)(AX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              8(BX)(AX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              16(BX)(AX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              24(BX)(AX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              (CX)(AX*8), R13, R13
+	PREFETCHT1         (DI)(R13*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R9*1)
+	MULXQ              8(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R10*1)
+	MULXQ              16(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R11*1)
+	MULXQ              24(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R12*1)
+	ADDQ               $0x00000004, AX
+	CMPQ               AX, R8
+	JB                 loop77
+
+done78:
+	CMPQ AX, SI
+	JAE  done80
+
+loop79:
+	MULXQ              (BX)(AX*8), R8, R8
+	ANDQ               $-64, R8
+	MULXQ              (CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R8*1)
+	ADDQ               $0x00000001, AX
+	CMPQ               AX, SI
+	JB                 loop79
+
+done80:
+	RET
+
+other71:
+	VMOVDQU64 table_ones+0(AX), Z20
+	VMOVDQU64 table_scale+0(AX), Z21
+	VMOVDQU64 table_mark+0(AX), Z22
+	VMOVDQU64 table_mark+64(AX), Z23
+	VMOVDQU64 table_mark+128(AX), Z24
+	VMOVDQU64 table_mark+192(AX), Z25
+	VMOVDQU64 table_mark+256(AX), Z26
+	VMOVDQU64 table_mark+320(AX), Z27
+	VMOVDQU64 table_mark+384(AX), Z28
+	VMOVDQU64 table_mark+448(AX), Z29
+	VMOVDQU64 table_mark+512(AX), Z30
+	VMOVDQU64 table_mark+576(AX), Z31
+	CMPB      table_far+0(AX), $0x00
+	JNE       other81
+	XORL      R8, R8
+	MOVQ      SI, R9
+	ANDQ      $-4, R9
+	CMPQ      R8, R9
+	JAE       done83
+
+loop82:
+	MULXQ              (BX)(R8*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(BX)(R8*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(BX)(R8*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(BX)(R8*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (CX)(R8*8), R14, R14
+	PREFETCHT0         (DI)(R14*1)
+	VCVTUDQ2PD.BCST    (BX)(R8*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(AX), Z18, Z18
+	VPADDQ             table_mark+704(AX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R10*1)
+	MULXQ              8(CX)(R8*8), R10, R10
+	PREFETCHT0         (DI)(R10*1)
+	VCVTUDQ2PD.BCST    8(BX)(R8*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(AX), Z18, Z18
+	VPADDQ             table_mark+704(AX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R11*1)
+	MULXQ              16(CX)(R8*8), R10, R10
+	PREFETCHT0         (DI)(R10*1)
+	VCVTUDQ2PD.BCST    16(BX)(R8*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(AX), Z18, Z18
+	VPADDQ             table_mark+704(AX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R12*1)
+	MULXQ              24(CX)(R8*8), R10, R10
+	PREFETCHT0         (DI)(R10*1)
+	VCVTUDQ2PD.BCST    24(BX)(R8*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(AX), Z18, Z18
+	VPADDQ             table_mark+704(AX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R13*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R13*1)
+	ADDQ               $0x00000004, R8
+	CMPQ               R8, R9
+	JB                 loop82
+
+done83:
+	CMPQ R8, SI
+	JAE  done85
+
+loop84:
+	MULXQ              (BX)(R8*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (CX)(R8*8), R10, R10
+	PREFETCHT0         (DI)(R10*1)
+	VCVTUDQ2PD.BCST    (BX)(R8*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(AX), Z18, Z18
+	VPADDQ             table_mark+704(AX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R9*1)
+	ADDQ               $0x00000001, R8
+	CMPQ               R8, SI
+	JB                 loop84
+
+done85:
+	RET
+
+other81:
+	XORL R8, R8
+	MOVQ SI, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
+	JAE  done87
+
+loop86:
+	MULXQ              (BX)(R8*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(BX)(R8*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(BX)(R8*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(BX)(R8*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (CX)(R8*8), R14, R14
+	PREFETCHT1         (DI)(R14*1)
+	VCVTUDQ2PD.BCST    (BX)(R8*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(AX), Z18, Z18
+	VPADDQ             table_mark+704(AX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R10*1)
+	MULXQ              8(CX)(R8*8), R10, R10
+	PREFETCHT1         (DI)(R10*1)
+	VCVTUDQ2PD.BCST    8(BX)(R8*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(AX), Z18, Z18
+	VPADDQ             table_mark+704(AX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R11*1)
+	MULXQ              16(CX)(R8*8), R10, R10
+	PREFETCHT1         (DI)(R10*1)
+	VCVTUDQ2PD.BCST    16(BX)(R8*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(AX), Z18, Z18
+	VPADDQ             table_mark+704(AX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R12*1)
+	MULXQ              24(CX)(R8*8), R10, R10
+	PREFETCHT1         (DI)(R10*1)
+	VCVTUDQ2PD.BCST    24(BX)(R8*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(AX), Z18, Z18
+	VPADDQ             table_mark+704(AX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R13*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R13*1)
+	ADDQ               $0x00000004, R8
+	CMPQ               R8, R9
+	JB                 loop86
+
+done87:
+	CMPQ R8, SI
+	JAE  done89
+
+loop88:
+	MULXQ              (BX)(R8*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (CX)(R8*8), R10, R10
+	PREFETCHT1         (DI)(R10*1)
+	VCVTUDQ2PD.BCST    (BX)(R8*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(AX), Z18, Z18
+	VPADDQ             table_mark+704(AX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R9*1)
+	ADDQ               $0x00000001, R8
+	CMPQ               R8, SI
+	JB                 loop88
+
+done89:
 	RET
 
 // func containsVector(t *byte, hash uint64) bool
@@ -2714,7 +3591,7 @@ other3:
 	RET
 
 // func containsManyVector(t *byte, hashes []uint64, next *uint64, out *bool)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·containsManyVector(SB), NOSPLIT, $0-48
 	MOVQ      out+40(FP), AX
 	MOVQ      t+0(FP), CX
@@ -3478,6 +4355,8 @@ done30:
 	RET
 
 other21:
+	CMPB    table_finds+0(CX), $0x12
+	JNE     other31
 	VMOVDQU table_bias+0(CX), Y0
 	VMOVDQU table_find+0(CX), Y1
 	VMOVDQU table_find+32(CX), Y2
@@ -3485,14 +4364,14 @@ other21:
 	VMOVDQU table_find+96(CX), Y4
 	VMOVDQU table_find+192(CX), Y5
 	CMPB    table_far+0(CX), $0x00
-	JNE     other31
+	JNE     other32
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
 	CMPQ    R9, R10
-	JAE     done33
+	JAE     done34
 
-loop32:
+loop33:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -3643,13 +4522,13 @@ loop32:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop32
+	JB           loop33
 
-done33:
+done34:
 	CMPQ R9, DI
-	JAE  done35
+	JAE  done36
 
-loop34:
+loop35:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
@@ -3689,20 +4568,20 @@ loop34:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop34
+	JB           loop35
 
-done35:
+done36:
 	VZEROUPPER
 	RET
 
-other31:
+other32:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
 	CMPQ R9, R10
-	JAE  done37
+	JAE  done38
 
-loop36:
+loop37:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -3853,13 +4732,13 @@ loop36:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop36
+	JB           loop37
 
-done37:
+done38:
 	CMPQ R9, DI
-	JAE  done39
+	JAE  done40
 
-loop38:
+loop39:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
@@ -3899,10 +4778,505 @@ loop38:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop38
+	JB           loop39
 
-done39:
+done40:
 	VZEROUPPER
+	RET
+
+other31:
+	CMPB      table_finds+0(CX), $0x21
+	JNE       other41
+	VMOVDQU64 table_ones+0(CX), Z20
+	VMOVDQU64 table_scale+0(CX), Z21
+	VMOVDQU64 table_find+0(CX), Z22
+	VMOVDQU64 table_find+64(CX), Z23
+	VMOVDQU64 table_find+128(CX), Z24
+	CMPB      table_far+0(CX), $0x00
+	JNE       other42
+	XORL      CX, CX
+	MOVQ      DI, R9
+	ANDQ      $-4, R9
+	CMPQ      CX, R9
+	JAE       done44
+
+loop43:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (BX)(CX*8), R14, R14
+	PREFETCHT0         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R10*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MULXQ              8(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R11*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MULXQ              16(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R12*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MULXQ              24(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R13*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop43
+
+done44:
+	CMPQ CX, DI
+	JAE  done46
+
+loop45:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R9*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop45
+
+done46:
+	RET
+
+other42:
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
+	JAE  done48
+
+loop47:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (BX)(CX*8), R14, R14
+	PREFETCHT1         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R10*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MULXQ              8(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R11*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MULXQ              16(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R12*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MULXQ              24(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R13*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop47
+
+done48:
+	CMPQ CX, DI
+	JAE  done50
+
+loop49:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R9*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop49
+
+done50:
+	RET
+
+other41:
+	VMOVDQU64 table_ones+0(CX), Z20
+	VMOVDQU64 table_scale+0(CX), Z21
+	VMOVDQU64 table_find+0(CX), Z22
+	VMOVDQU64 table_find+64(CX), Z23
+	VMOVDQU64 table_find+128(CX), Z24
+	VMOVDQU64 table_find+192(CX), Z25
+	VMOVDQU64 table_find+256(CX), Z26
+	VMOVDQU64 table_find+320(CX), Z27
+	CMPB      table_far+0(CX), $0x00
+	JNE       other51
+	XORL      CX, CX
+	MOVQ      DI, R9
+	ANDQ      $-4, R9
+	CMPQ      CX, R9
+	JAE       done53
+
+loop52:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (BX)(CX*8), R14, R14
+	PREFETCHT0         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R10*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R10*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MULXQ              8(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R11*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R11*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MULXQ              16(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R12*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R12*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MULXQ              24(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R13*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R13*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop52
+
+done53:
+	CMPQ CX, DI
+	JAE  done55
+
+loop54:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R9*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R9*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop54
+
+done55:
+	RET
+
+other51:
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
+	JAE  done57
+
+loop56:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (BX)(CX*8), R14, R14
+	PREFETCHT1         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R10*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R10*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MULXQ              8(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R11*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R11*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MULXQ              16(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R12*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R12*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MULXQ              24(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R13*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R13*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop56
+
+done57:
+	CMPQ CX, DI
+	JAE  done59
+
+loop58:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R9*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R9*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop58
+
+done59:
 	RET
 
 // func testAndAddVector(t *byte, hash uint64) bool
@@ -4166,7 +5540,7 @@ other5:
 	RET
 
 // func testAndAddManyVector(t *byte, hashes []uint64, next *uint64, out *bool)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·testAndAddManyVector(SB), NOSPLIT, $0-48
 	MOVQ      out+40(FP), AX
 	MOVQ      t+0(FP), CX
@@ -6164,6 +7538,8 @@ done50:
 	RET
 
 other41:
+	CMPB    table_marks+0(CX), $0x13
+	JNE     other51
 	VMOVDQU table_bias+0(CX), Y0
 	VMOVDQU table_ones+0(CX), Y1
 	VMOVDQU table_mark+0(CX), Y2
@@ -6172,14 +7548,14 @@ other41:
 	VMOVDQU table_mark+96(CX), Y5
 	VMOVDQU table_mark+192(CX), Y6
 	CMPB    table_far+0(CX), $0x00
-	JNE     other51
+	JNE     other52
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
 	CMPQ    R9, R10
-	JAE     done53
+	JAE     done54
 
-loop52:
+loop53:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -6454,13 +7830,13 @@ loop52:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop52
+	JB           loop53
 
-done53:
+done54:
 	CMPQ R9, DI
-	JAE  done55
+	JAE  done56
 
-loop54:
+loop55:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
@@ -6531,20 +7907,20 @@ loop54:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop54
+	JB           loop55
 
-done55:
+done56:
 	VZEROUPPER
 	RET
 
-other51:
+other52:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
 	CMPQ R9, R10
-	JAE  done57
+	JAE  done58
 
-loop56:
+loop57:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -6819,13 +8195,13 @@ loop56:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop56
+	JB           loop57
 
-done57:
+done58:
 	CMPQ R9, DI
-	JAE  done59
+	JAE  done60
 
-loop58:
+loop59:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
@@ -6896,10 +8272,1035 @@ loop58:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop58
+	JB           loop59
 
-done59:
+done60:
 	VZEROUPPER
+	RET
+
+other51:
+	CMPB      table_marks+0(CX), $0x22
+	JNE       other61
+	VMOVDQU64 table_ones+0(CX), Z20
+	VMOVDQU64 table_scale+0(CX), Z21
+	VMOVDQU64 table_mark+0(CX), Z22
+	VMOVDQU64 table_mark+64(CX), Z23
+	VMOVDQU64 table_mark+128(CX), Z24
+	VMOVDQU64 table_mark+192(CX), Z25
+	VMOVDQU64 table_mark+256(CX), Z26
+	VMOVDQU64 table_mark+320(CX), Z27
+	CMPB      table_far+0(CX), $0x00
+	JNE       other62
+	XORL      CX, CX
+	MOVQ      DI, R9
+	ANDQ      $-4, R9
+	CMPQ      CX, R9
+	JAE       done64
+
+loop63:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (BX)(CX*8), R14, R14
+	PREFETCHT0         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R10*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R10*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MULXQ              8(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R11*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R11*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MULXQ              16(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R12*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R12*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MULXQ              24(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R13*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R13*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop63
+
+done64:
+	CMPQ CX, DI
+	JAE  done66
+
+loop65:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R9*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R9*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop65
+
+done66:
+	RET
+
+other62:
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
+	JAE  done68
+
+loop67:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (BX)(CX*8), R14, R14
+	PREFETCHT1         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R10*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R10*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MULXQ              8(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R11*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R11*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MULXQ              16(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R12*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R12*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MULXQ              24(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R13*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R13*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop67
+
+done68:
+	CMPQ CX, DI
+	JAE  done70
+
+loop69:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R9*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R9*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop69
+
+done70:
+	RET
+
+other61:
+	CMPB      table_marks+0(CX), $0x23
+	JNE       other71
+	VMOVDQU64 table_ones+0(CX), Z20
+	VMOVDQU64 table_scale+0(CX), Z21
+	VMOVDQU64 table_mark+0(CX), Z22
+	VMOVDQU64 table_mark+64(CX), Z23
+	VMOVDQU64 table_mark+128(CX), Z24
+	VMOVDQU64 table_mark+192(CX), Z25
+	VMOVDQU64 table_mark+256(CX), Z26
+	VMOVDQU64 table_mark+320(CX), Z27
+	VMOVDQU64 table_mark+384(CX), Z28
+	VMOVDQU64 table_mark+448(CX), Z29
+	VMOVDQU64 table_mark+512(CX), Z30
+	CMPB      table_far+0(CX), $0x00
+	JNE       other72
+	XORL      CX, CX
+	MOVQ      DI, R9
+	ANDQ      $-4, R9
+	CMPQ      CX, R9
+	JAE       done74
+
+loop73:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (BX)(CX*8), R14, R14
+	PREFETCHT0         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R10*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R10*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MULXQ              8(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R11*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R11*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MULXQ              16(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R12*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R12*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MULXQ              24(BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R13*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R13*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop73
+
+done74:
+	CMPQ CX, DI
+	JAE  done76
+
+loop75:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (BX)(CX*8), R10, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R9*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R9*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop75
+
+done76:
+	RET
+
+other72:
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
+	JAE  done78
+
+loop77:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (BX)(CX*8), R14, R14
+	PREFETCHT1         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R10*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R10*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MULXQ              8(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R11*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R11*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MULXQ              16(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R12*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R12*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MULXQ              24(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R13*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R13*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop77
+
+done78:
+	CMPQ CX, DI
+	JAE  done80
+
+loop79:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R9*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R9*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop79
+
+done80:
+	RET
+
+other71:
+	VMOVDQU64 table_ones+0(CX), Z20
+	VMOVDQU64 table_scale+0(CX), Z21
+	VMOVDQU64 table_mark+0(CX), Z22
+	VMOVDQU64 table_mark+64(CX), Z23
+	VMOVDQU64 table_mark+128(CX), Z24
+	VMOVDQU64 table_mark+192(CX), Z25
+	VMOVDQU64 table_mark+256(CX), Z26
+	VMOVDQU64 table_mark+320(CX), Z27
+	VMOVDQU64 table_mark+384(CX), Z28
+	VMOVDQU64 table_mark+448(CX), Z29
+	VMOVDQU64 table_mark+512(CX), Z30
+	VMOVDQU64 table_mark+576(CX), Z31
+	CMPB      table_far+0(CX), $0x00
+	JNE       other81
+	XORL      R9, R9
+	MOVQ      DI, R10
+	ANDQ      $-4, R10
+	CMPQ      R9, R10
+	JAE       done83
+
+loop82:
+	MULXQ              (SI)(R9*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              8(SI)(R9*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              16(SI)(R9*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              24(SI)(R9*8), R14, R14
+	ANDQ               $-64, R14
+	MULXQ              (BX)(R9*8), R15, R15
+	PREFETCHT0         (R8)(R15*1)
+	VCVTUDQ2PD.BCST    (SI)(R9*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(CX), Z18, Z18
+	VPADDQ             table_mark+704(CX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R11*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R11*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(R9*1)
+	MULXQ              8(BX)(R9*8), R11, R11
+	PREFETCHT0         (R8)(R11*1)
+	VCVTUDQ2PD.BCST    8(SI)(R9*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(CX), Z18, Z18
+	VPADDQ             table_mark+704(CX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R12*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R12*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(R9*1)
+	MULXQ              16(BX)(R9*8), R11, R11
+	PREFETCHT0         (R8)(R11*1)
+	VCVTUDQ2PD.BCST    16(SI)(R9*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(CX), Z18, Z18
+	VPADDQ             table_mark+704(CX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R13*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R13*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(R9*1)
+	MULXQ              24(BX)(R9*8), R11, R11
+	PREFETCHT0         (R8)(R11*1)
+	VCVTUDQ2PD.BCST    24(SI)(R9*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(CX), Z18, Z18
+	VPADDQ             table_mark+704(CX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R14*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R14*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(R9*1)
+	ADDQ               $0x00000004, R9
+	CMPQ               R9, R10
+	JB                 loop82
+
+done83:
+	CMPQ R9, DI
+	JAE  done85
+
+loop84:
+	MULXQ              (SI)(R9*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              (BX)(R9*8), R11, R11
+	PREFETCHT0         (R8)(R11*1)
+	VCVTUDQ2PD.BCST    (SI)(R9*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(CX), Z18, Z18
+	VPADDQ             table_mark+704(CX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R10*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R10*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(R9*1)
+	ADDQ               $0x00000001, R9
+	CMPQ               R9, DI
+	JB                 loop84
+
+done85:
+	RET
+
+other81:
+	XORL R9, R9
+	MOVQ DI, R10
+	ANDQ $-4, R10
+	CMPQ R9, R10
+	JAE  done87
+
+loop86:
+	MULXQ              (SI)(R9*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              8(SI)(R9*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              16(SI)(R9*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              24(SI)(R9*8), R14, R14
+	ANDQ               $-64, R14
+	MULXQ              (BX)(R9*8), R15, R15
+	PREFETCHT1         (R8)(R15*1)
+	VCVTUDQ2PD.BCST    (SI)(R9*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(CX), Z18, Z18
+	VPADDQ             table_mark+704(CX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R11*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R11*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(R9*1)
+	MULXQ              8(BX)(R9*8), R11, R11
+	PREFETCHT1         (R8)(R11*1)
+	VCVTUDQ2PD.BCST    8(SI)(R9*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(CX), Z18, Z18
+	VPADDQ             table_mark+704(CX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R12*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R12*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(R9*1)
+	MULXQ              16(BX)(R9*8), R11, R11
+	PREFETCHT1         (R8)(R11*1)
+	VCVTUDQ2PD.BCST    16(SI)(R9*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(CX), Z18, Z18
+	VPADDQ             table_mark+704(CX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R13*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R13*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(R9*1)
+	MULXQ              24(BX)(R9*8), R11, R11
+	PREFETCHT1         (R8)(R11*1)
+	VCVTUDQ2PD.BCST    24(SI)(R9*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(CX), Z18, Z18
+	VPADDQ             table_mark+704(CX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R14*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R14*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(R9*1)
+	ADDQ               $0x00000004, R9
+	CMPQ               R9, R10
+	JB                 loop86
+
+done87:
+	CMPQ R9, DI
+	JAE  done89
+
+loop88:
+	MULXQ              (SI)(R9*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              (BX)(R9*8), R11, R11
+	PREFETCHT1         (R8)(R11*1)
+	VCVTUDQ2PD.BCST    (SI)(R9*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z31, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           table_mark+640(CX), Z18, Z18
+	VPADDQ             table_mark+704(CX), Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R10*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R10*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(R9*1)
+	ADDQ               $0x00000001, R9
+	CMPQ               R9, DI
+	JB                 loop88
+
+done89:
 	RET
 
 // func missingVector(t *byte, hash uint64, bits *uint64) uint32

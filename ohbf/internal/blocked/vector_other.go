@@ -7,7 +7,7 @@ type table struct{}
 
 const noKernel = "blocked: this build has no vector kernels"
 
-func vectorTable(*Array) *table { return nil }
+func vectorTables(*Array) (single, batch *table) { return nil, nil }
 
 func (a *Array) sumOfProducts(blocks []uint64) float64 { return a.sumOfProductsPortable(blocks) }
 

@@ -43,7 +43,7 @@ func (h *Hasher) sumVectors(dst []uint64, batch *keys.Batch, start int) (done in
 		return h.sumFixedVectors(dst, unsafe.Pointer(&batch.Data[start*batch.Width]), batch.Width), 0
 	}
 	// Two long keys suggest that the rest are long too.
-	if h.level != kernel.AVX512 || len(batch.At(start)) > 16 && len(batch.At(start+7)) > 16 {
+	if h.level < kernel.AVX512 || len(batch.At(start)) > 16 && len(batch.At(start+7)) > 16 {
 		return 0, 0
 	}
 	dst = dst[:min(len(dst), 64)]
@@ -67,7 +67,7 @@ func sumListVectors[Key []byte | string](h *Hasher, dst []uint64, list []Key) ui
 }
 
 func (h *Hasher) sumFixedVectors(dst []uint64, src unsafe.Pointer, width int) int {
-	switch wide := h.level == kernel.AVX512; {
+	switch wide := h.level >= kernel.AVX512; {
 	case width == 8 && wide:
 		sum8AVX512(h, dst, src)
 	case width == 8:
