@@ -2,6 +2,7 @@ package blake
 
 import (
 	"encoding/binary"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -42,6 +43,22 @@ func TestEveryLength(t *testing.T) {
 			}
 			check(t, 1+length%MaxSize, 0, list)
 			check(t, 23, r.Uint64(), list)
+		}
+	})
+}
+
+func TestFixedWidthKeysEqualAList(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
+		r := testkit.Random(3)
+		for length := 1; length < blake2b.BlockSize+10; length++ {
+			const start = 3
+			n := 32 + length%3*7
+			data := testkit.Guarded(t, testkit.Bytes(r, (start+n)*length))
+			h := New(1+r.IntN(MaxSize), uint64(r.IntN(2)))
+			got, want := make([]uint64, n*h.Lanes()), make([]uint64, n*h.Lanes())
+			h.SumMany(got, &keys.Batch{Kind: keys.Fixed, N: start + n, Data: data, Width: length}, start, n)
+			h.SumMany(want, &keys.Batch{Kind: keys.Slices, N: start + n, Slices: slices.Collect(slices.Chunk(data, length))}, start, n)
+			require.Equal(t, want, got, "length %d", length)
 		}
 	})
 }

@@ -98,7 +98,7 @@ func (h *Hasher) sumVectors(dst []uint64, batch *keys.Batch, start, n int) int {
 	var space [unsafe.Sizeof(group{}) + 64]byte // the stack is not aligned for vectors
 	g := (*group)(unsafe.Pointer(&space[-uintptr(unsafe.Pointer(&space))&63]))
 	var list [width][]byte
-	for i := 0; i < n; i += width {
+	for i := h.sumEqual(dst, g, batch, start, n); i < n; i += width {
 		members := list[:min(width, n-i)]
 		for lane := range members {
 			if batch.Kind == keys.Integers {
@@ -116,13 +116,66 @@ func (h *Hasher) sumVectors(dst []uint64, batch *keys.Batch, start, n int) int {
 	return n
 }
 
+// sumEqual hashes whole groups of keys that share a length and fit in a block,
+// and returns how many keys that is. Only their words differ from group to group.
+func (h *Hasher) sumEqual(dst []uint64, g *group, batch *keys.Batch, start, n int) (done int) {
+	data, size := batch.Data, batch.Width
+	switch {
+	case batch.Kind == keys.Integers:
+		data, size = unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(batch.Words))), 8*len(batch.Words)), 8
+	case batch.Kind != keys.Fixed || size == 0 || size > blake2b.BlockSize:
+		return 0
+	}
+	g.used = (size + 7) / 8
+	for lane := range width {
+		g.counter[lane], g.final[lane] = h.prefix+uint64(size), ^uint64(0)
+	}
+	for ; done+width <= n; done += width {
+		members := data[(start+done)*size:][:width*size]
+		for word := range size / 8 {
+			g.words[word].gather(unsafe.Pointer(&members[8*word]), size)
+		}
+		if size%8 != 0 {
+			for lane := range width {
+				g.words[size/8][lane] = tail(members[lane*size:][:size], size%8)
+			}
+		}
+		h.compress(&g.state, h.initial, &g.block)
+		h.store(dst[done:], n, &g.state, 1<<width-1)
+	}
+	return done
+}
+
+func (r *row) gather(first unsafe.Pointer, stride int) {
+	for lane := range r {
+		r[lane] = *(*uint64)(unsafe.Add(first, lane*stride))
+	}
+}
+
+// store writes the digests of a set of lanes.
+func (h *Hasher) store(dst []uint64, stride int, state *chain, set uint) {
+	for j, lanes := 0, h.Lanes(); j < lanes; j++ {
+		mask, out := ^uint64(0), dst[j*stride:]
+		if j == lanes-1 {
+			mask >>= -h.size & 7 * 8 // the digest's part of its last lane
+		}
+		if set == 1<<width-1 && mask == ^uint64(0) {
+			*(*row)(out) = state[j]
+			continue
+		}
+		for rest := set; rest != 0; rest &= rest - 1 {
+			lane := bits.TrailingZeros(rest) & (width - 1)
+			out[lane] = state[j][lane] & mask
+		}
+	}
+}
+
 // sumGroup hashes the members for as long as enough of them have blocks left.
 // It returns the set of lanes that it leaves to x/crypto, which always has the
 // seeded empty key: there, the seed's own block is the last.
 func (h *Hasher) sumGroup(dst []uint64, stride int, g *group, members [][]byte) (left uint) {
 	active := uint(1)<<len(members) - 1
-	in, lanes := h.initial, h.Lanes()
-	last := ^uint64(0) >> (-h.size & 7 * 8) // the digest's part of its last lane
+	in := h.initial
 	for offset := 0; bits.OnesCount(active) >= h.worthwhile(); offset += blake2b.BlockSize {
 		ending, empty := g.load(members, offset, h.prefix)
 		ending &= active
@@ -131,21 +184,7 @@ func (h *Hasher) sumGroup(dst []uint64, stride int, g *group, members [][]byte) 
 		if h.seed != 0 {
 			left |= empty
 		}
-		for j := range lanes {
-			mask, out := ^uint64(0), dst[j*stride:][:len(members)]
-			if j == lanes-1 {
-				mask = last
-			}
-			if ending == 1<<width-1 && mask == ^uint64(0) {
-				*(*row)(out) = g.state[j]
-				continue
-			}
-			for lane := range out {
-				if ending>>(lane%width)&1 != 0 {
-					out[lane] = g.state[j][lane%width] & mask
-				}
-			}
-		}
+		h.store(dst, stride, &g.state, ending)
 	}
 	return left | active
 }
@@ -156,7 +195,7 @@ func (g *group) load(members [][]byte, offset int, prefix uint64) (ending, empty
 	clear(g.words[:g.used])
 	used := 0
 	for lane, key := range members {
-		lane %= width
+		lane &= width - 1
 		n := len(key) - offset
 		g.final[lane] = 0
 		if n <= blake2b.BlockSize {
@@ -174,10 +213,10 @@ func (g *group) load(members [][]byte, offset int, prefix uint64) (ending, empty
 		}
 		rest, word := key[offset:offset+n], 0
 		for ; len(rest) >= 8; rest, word = rest[8:], word+1 {
-			g.words[word%16][lane] = binary.LittleEndian.Uint64(rest)
+			g.words[word&15][lane] = binary.LittleEndian.Uint64(rest)
 		}
 		if len(rest) > 0 {
-			g.words[word%16][lane] = tail(key[:offset+n], len(rest))
+			g.words[word&15][lane] = tail(key[:offset+n], len(rest))
 			word++
 		}
 		used = max(used, word)
