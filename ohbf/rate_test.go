@@ -132,16 +132,22 @@ func TestSweep(t *testing.T) {
 	if *sweep == "" {
 		t.Skip("takes minutes; run `make sweep`")
 	}
-	table := []byte("filter,keys,capacity,rate,ratio,error\n")
-	for _, c := range []config{keyed[0], keyed[1], keyed[3]} {
-		for _, name := range []string{"random", "sequential", "url"} {
-			for capacity := 1; capacity <= 1e7; capacity *= 10 {
-				for _, rate := range []float64{1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6} {
-					mean, deviation := measure(t, c, keyKinds[name], capacity, rate, min(10_000, 2e8*rate))
-					table = fmt.Appendf(table, "%v,%s,%d,%g,%.4f,%.4f\n", c, name, capacity, rate, mean, deviation)
+	filters, kinds := []config{keyed[0], keyed[1], keyed[3]}, []string{"random", "sequential", "url"}
+	rows := make([]string, len(filters)*len(kinds))
+	t.Run("all", func(t *testing.T) {
+		for i := range rows {
+			c, name := filters[i/len(kinds)], kinds[i%len(kinds)]
+			t.Run(fmt.Sprint(c, "/", name), func(t *testing.T) {
+				t.Parallel()
+				for capacity := 1; capacity <= 1e7; capacity *= 10 {
+					for _, rate := range []float64{1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6} {
+						mean, deviation := measure(t, c, keyKinds[name], capacity, rate, min(10_000, 2e8*rate))
+						rows[i] += fmt.Sprintf("%v,%s,%d,%g,%.4f,%.4f\n", c, name, capacity, rate, mean, deviation)
+					}
 				}
-			}
+			})
 		}
-	}
-	require.NoError(t, os.WriteFile(*sweep, table, 0o644))
+	})
+	table := "filter,keys,capacity,rate,ratio,error\n" + strings.Join(rows, "")
+	require.NoError(t, os.WriteFile(*sweep, []byte(table), 0o644))
 }
