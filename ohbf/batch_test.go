@@ -117,7 +117,7 @@ func TestBatchesOfIntegersEqualLoops(t *testing.T) {
 			for _, mode := range modes {
 				f := c.new(t, capacity, 0.01, ohbf.WithSeed(7), mode)
 				for _, n := range batchLengths {
-					if capacity > 300 && (n != 513 || mode != nil) {
+					if capacity > 300 && (!slices.Contains([]int{0, 7, 513}, n) || mode != nil) {
 						continue
 					}
 					list := testkit.Guarded(t, withRepeats(r, n, r.Uint64))

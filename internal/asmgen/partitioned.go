@@ -6,15 +6,16 @@ import "github.com/mmcloughlin/avo/reg"
 // what they have over Go is prefetching, and half the instructions.
 func genPartitioned(g *gen) {
 	const (
-		row  = "func(words *uint64, start uint64, positions []uint64)"
-		some = "func(words *uint64, start uint64, positions *uint64, candidates []uint8)"
+		row   = "func(words *uint64, start uint64, positions []uint64)"
+		ahead = "func(words *uint64, start uint64, positions []uint64, nextStart uint64, next *uint64)"
+		some  = "func(words *uint64, start uint64, positions *uint64, candidates []uint8)"
 	)
 	var words, start, positions, candidates, n, shift reg.Register
 	begin := func(name, signature string, shiftBy int32) {
 		g.function(name, signature)
 		words, start, shift = g.argument("words"), g.argument("start"), g.GP64()
 		g.MOVQ(i32(shiftBy), shift)
-		if signature == row {
+		if signature == row || signature == ahead {
 			positions, n = g.slice("positions")
 		} else {
 			positions = g.argument("positions")
@@ -55,10 +56,7 @@ func genPartitioned(g *gen) {
 	})
 	g.RET()
 
-	begin("setAll", row, 6)
-	one := g.GP64()
-	g.MOVQ(i32(1), one)
-	g.unrolled(n, 4, func(i reg.Register, count int) {
+	set := func(i reg.Register, count int, one reg.Register) {
 		bits := make([]reg.Register, count)
 		for j := range bits {
 			bits[j] = g.GP64()
@@ -71,6 +69,27 @@ func genPartitioned(g *gen) {
 			g.SHLXQ(bit, one, bit)
 			g.ORQ(bit, element(words, index, 8))
 		}
+	}
+
+	begin("setAll", row, 6)
+	one := g.GP64()
+	g.MOVQ(i32(1), one)
+	g.unrolled(n, 4, func(i reg.Register, count int) { set(i, count, one) })
+	g.RET()
+
+	begin("setAllAhead", ahead, 6)
+	one = g.GP64()
+	g.MOVQ(i32(1), one)
+	nextStart, next := g.argument("nextStart"), g.argument("next")
+	g.unrolled(n, 4, func(i reg.Register, count int) {
+		for j := range count {
+			index := g.GP64()
+			g.MOVQ(element(next, i, 8).Offset(8*j), index)
+			g.ADDQ(nextStart, index)
+			g.SHRXQ(shift, index, index)
+			g.PREFETCHT1(element(words, index, 8))
+		}
+		set(i, count, one)
 	})
 	g.RET()
 

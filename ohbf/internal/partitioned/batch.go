@@ -9,14 +9,16 @@ const Run = 256
 
 // AddMany adds the hashes, atomically if shared.
 func (a *Array) AddMany(hashes []uint64, lanes int, shared bool) {
+	if a.uncached && !shared {
+		a.addUncached(hashes, lanes)
+		return
+	}
 	var buffer [Run]uint64
 	positions, words := buffer[:len(hashes)/lanes], a.words
 	for _, p := range a.parts {
 		p.size.ModWideMany(positions, hashes, lanes)
-		if a.uncached || shared {
-			a.prefetch(p.start, positions)
-		}
 		if shared {
+			a.prefetch(p.start, positions)
 			for _, position := range positions {
 				words.SetAtomic(p.start + position)
 			}
@@ -24,6 +26,22 @@ func (a *Array) AddMany(hashes []uint64, lanes int, shared bool) {
 			a.set(p.start, positions)
 		}
 	}
+}
+
+// addUncached sets one partition's bits while it fetches the next one's lines,
+// so that memory is never idle.
+func (a *Array) addUncached(hashes []uint64, lanes int) {
+	var buffers [2][Run]uint64
+	n, start := len(hashes)/lanes, a.parts[0].start
+	positions, next := buffers[0][:n], buffers[1][:n]
+	a.parts[0].size.ModWideMany(positions, hashes, lanes)
+	a.prefetch(start, positions)
+	for _, p := range a.parts[1:] {
+		p.size.ModWideMany(next, hashes, lanes)
+		a.setAhead(start, positions, p.start, next)
+		start, positions, next = p.start, next, positions
+	}
+	a.set(start, positions)
 }
 
 // TestAndAddMany sets out[i] to what TestAndAdd would return for hash i.
@@ -76,6 +94,11 @@ func (a *Array) setPortable(start uint64, positions []uint64) {
 	for _, position := range positions {
 		words.Set(start + position)
 	}
+}
+
+func (a *Array) setAheadPortable(start uint64, positions []uint64, nextStart uint64, next []uint64) {
+	a.prefetchPortable(nextStart, next)
+	a.setPortable(start, positions)
 }
 
 // siftPortable moves the candidates whose bit is set to the front, without a

@@ -14,6 +14,9 @@ func prefetchSome(words *uint64, start uint64, positions *[Run]uint64, candidate
 func setAll(words *uint64, start uint64, positions []uint64)
 
 //go:noescape
+func setAllAhead(words *uint64, start uint64, positions []uint64, nextStart uint64, next *uint64)
+
+//go:noescape
 func siftSome(words *uint64, start uint64, positions *[Run]uint64, candidates []uint8) int
 
 func (a *Array) prefetch(start uint64, positions []uint64) {
@@ -29,6 +32,14 @@ func (a *Array) set(start uint64, positions []uint64) {
 		a.setPortable(start, positions)
 	} else {
 		setAll(&a.words[0], start, positions)
+	}
+}
+
+func (a *Array) setAhead(start uint64, positions []uint64, nextStart uint64, next []uint64) {
+	if a.level == kernel.Portable {
+		a.setAheadPortable(start, positions, nextStart, next)
+	} else {
+		setAllAhead(&a.words[0], start, positions, nextStart, &next[0])
 	}
 }
 

@@ -170,6 +170,85 @@ loop3:
 done4:
 	RET
 
+// func setAllAhead(words *uint64, start uint64, positions []uint64, nextStart uint64, next *uint64)
+// Requires: BMI2, MMX+
+TEXT ·setAllAhead(SB), NOSPLIT, $8-56
+	MOVQ words+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ $+6, DX
+	MOVQ positions_base+16(FP), BX
+	MOVQ positions_len+24(FP), SI
+	MOVQ $+1, DI
+	MOVQ nextStart+40(FP), R8
+	MOVQ next+48(FP), R9
+	XORL R10, R10
+	MOVQ SI, R11
+	ANDQ $-4, R11
+	CMPQ R10, R11
+	JAE  done2
+
+loop1:
+	MOVQ       (R9)(R10*8), R12
+	ADDQ       R8, R12
+	SHRXQ      DX, R12, R12
+	PREFETCHT1 (AX)(R12*8)
+	MOVQ       8(R9)(R10*8), R12
+	ADDQ       R8, R12
+	SHRXQ      DX, R12, R12
+	PREFETCHT1 (AX)(R12*8)
+	MOVQ       16(R9)(R10*8), R12
+	ADDQ       R8, R12
+	SHRXQ      DX, R12, R12
+	PREFETCHT1 (AX)(R12*8)
+	MOVQ       24(R9)(R10*8), R12
+	ADDQ       R8, R12
+	SHRXQ      DX, R12, R12
+	PREFETCHT1 (AX)(R12*8)
+	MOVQ       (BX)(R10*8), R12
+	MOVQ       8(BX)(R10*8), R13
+	MOVQ       16(BX)(R10*8), R14
+	MOVQ       24(BX)(R10*8), R15
+	ADDQ       CX, R12
+	SHRXQ      DX, R12, BP
+	SHLXQ      R12, DI, R12
+	ORQ        R12, (AX)(BP*8)
+	ADDQ       CX, R13
+	SHRXQ      DX, R13, R12
+	SHLXQ      R13, DI, R13
+	ORQ        R13, (AX)(R12*8)
+	ADDQ       CX, R14
+	SHRXQ      DX, R14, R12
+	SHLXQ      R14, DI, R14
+	ORQ        R14, (AX)(R12*8)
+	ADDQ       CX, R15
+	SHRXQ      DX, R15, R12
+	SHLXQ      R15, DI, R15
+	ORQ        R15, (AX)(R12*8)
+	ADDQ       $0x00000004, R10
+	CMPQ       R10, R11
+	JB         loop1
+
+done2:
+	CMPQ R10, SI
+	JAE  done4
+
+loop3:
+	MOVQ       (R9)(R10*8), R11
+	ADDQ       R8, R11
+	SHRXQ      DX, R11, R11
+	PREFETCHT1 (AX)(R11*8)
+	MOVQ       (BX)(R10*8), R11
+	ADDQ       CX, R11
+	SHRXQ      DX, R11, R12
+	SHLXQ      R11, DI, R11
+	ORQ        R11, (AX)(R12*8)
+	ADDQ       $0x00000001, R10
+	CMPQ       R10, SI
+	JB         loop3
+
+done4:
+	RET
+
 // func siftSome(words *uint64, start uint64, positions *uint64, candidates []uint8) int
 // Requires: BMI2
 TEXT ·siftSome(SB), NOSPLIT, $0-56

@@ -6,6 +6,10 @@ func (a *Array) prefetch(start uint64, positions []uint64) { a.prefetchPortable(
 
 func (a *Array) set(start uint64, positions []uint64) { a.setPortable(start, positions) }
 
+func (a *Array) setAhead(start uint64, positions []uint64, nextStart uint64, next []uint64) {
+	a.setAheadPortable(start, positions, nextStart, next)
+}
+
 func (a *Array) sift(start uint64, positions *[Run]uint64, candidates []uint8) int {
 	return a.siftPortable(start, positions, candidates)
 }
