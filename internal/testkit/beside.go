@@ -6,8 +6,11 @@ import (
 )
 
 // Beside runs ours and a peer in alternation, each on n keys. It reports both
-// times, and returns ours over the peer's.
+// times, and returns ours over the peer's. Each first runs once untimed: in a
+// virtual machine, whichever is first to touch fresh memory pays for both.
 func Beside(b *testing.B, n int, ours, peer func()) float64 {
+	ours()
+	peer()
 	var spent [2]time.Duration
 	for b.Loop() {
 		for side, run := range []func(){ours, peer} {
