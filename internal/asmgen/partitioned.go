@@ -22,11 +22,11 @@ func genPartitioned(g *gen) {
 			candidates, n = g.slice("candidates")
 		}
 	}
-	// locate returns a position's bit, and that shifted right.
-	locate := func(position mem) (bit, index reg.Register) {
+	// locate returns a position's bit in the partition at first, and that shifted right.
+	locate := func(first reg.Register, position mem) (bit, index reg.Register) {
 		bit, index = g.GP64(), g.GP64()
 		g.MOVQ(position, bit)
-		g.ADDQ(start, bit)
+		g.ADDQ(first, bit)
 		g.SHRXQ(shift, bit, index)
 		return bit, index
 	}
@@ -36,7 +36,7 @@ func genPartitioned(g *gen) {
 		return index
 	}
 	prefetch := func(position mem) {
-		_, index := locate(position)
+		_, index := locate(start, position)
 		g.PREFETCHT1(element(words, index, 1))
 	}
 
@@ -56,7 +56,13 @@ func genPartitioned(g *gen) {
 	})
 	g.RET()
 
-	set := func(i reg.Register, count int, one reg.Register) {
+	var one reg.Register
+	beginSetting := func(name, signature string) {
+		begin(name, signature, 6)
+		one = g.GP64()
+		g.MOVQ(i32(1), one)
+	}
+	set := func(i reg.Register, count int) {
 		bits := make([]reg.Register, count)
 		for j := range bits {
 			bits[j] = g.GP64()
@@ -71,25 +77,18 @@ func genPartitioned(g *gen) {
 		}
 	}
 
-	begin("setAll", row, 6)
-	one := g.GP64()
-	g.MOVQ(i32(1), one)
-	g.unrolled(n, 4, func(i reg.Register, count int) { set(i, count, one) })
+	beginSetting("setAll", row)
+	g.unrolled(n, 4, set)
 	g.RET()
 
-	begin("setAllAhead", ahead, 6)
-	one = g.GP64()
-	g.MOVQ(i32(1), one)
+	beginSetting("setAllAhead", ahead)
 	nextStart, next := g.argument("nextStart"), g.argument("next")
 	g.unrolled(n, 4, func(i reg.Register, count int) {
 		for j := range count {
-			index := g.GP64()
-			g.MOVQ(element(next, i, 8).Offset(8*j), index)
-			g.ADDQ(nextStart, index)
-			g.SHRXQ(shift, index, index)
+			_, index := locate(nextStart, element(next, i, 8).Offset(8*j))
 			g.PREFETCHT1(element(words, index, 8))
 		}
-		set(i, count, one)
+		set(i, count)
 	})
 	g.RET()
 
@@ -99,7 +98,7 @@ func genPartitioned(g *gen) {
 	g.unrolled(n, 4, func(i reg.Register, count int) {
 		for j := range count {
 			index := candidate(i, j)
-			bit, word := locate(element(positions, index, 8))
+			bit, word := locate(start, element(positions, index, 8))
 			g.MOVB(index.As8(), at(kept))
 			g.MOVQ(element(words, word, 8), word)
 			g.BTQ(bit, word)
