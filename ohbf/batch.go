@@ -5,9 +5,9 @@ import (
 	"runtime"
 	"unsafe"
 
-	"github.com/ohbf/ohbf/ohbf/internal/blocked"
-	"github.com/ohbf/ohbf/ohbf/internal/keys"
-	"github.com/ohbf/ohbf/ohbf/internal/partitioned"
+	"github.com/ohbf/ohbf/internal/blocked"
+	"github.com/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/partitioned"
 )
 
 // AddMany adds the keys.

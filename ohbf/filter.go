@@ -7,12 +7,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/blake"
+	"github.com/ohbf/ohbf/internal/blocked"
 	"github.com/ohbf/ohbf/internal/memory"
-	"github.com/ohbf/ohbf/ohbf/internal/bitarray"
-	"github.com/ohbf/ohbf/ohbf/internal/blake"
-	"github.com/ohbf/ohbf/ohbf/internal/blocked"
-	"github.com/ohbf/ohbf/ohbf/internal/partitioned"
-	"github.com/ohbf/ohbf/ohbf/internal/xxh"
+	"github.com/ohbf/ohbf/internal/partitioned"
+	"github.com/ohbf/ohbf/internal/xxh"
 )
 
 // Filter is a Bloom filter in either layout. It must not be copied; see

@@ -3,7 +3,7 @@ package ohbf
 import (
 	"unsafe"
 
-	"github.com/ohbf/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/keys"
 )
 
 // Keys is a batch of keys, for the Many methods. It refers to the caller's

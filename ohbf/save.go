@@ -14,7 +14,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/ohbf/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/bitarray"
 )
 
 // pieceSize is how much is checksummed and moved at a time: little enough to

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ohbf/ohbf/ohbf/internal/blake"
-	"github.com/ohbf/ohbf/ohbf/internal/blocked"
-	"github.com/ohbf/ohbf/ohbf/internal/partitioned"
+	"github.com/ohbf/ohbf/internal/blake"
+	"github.com/ohbf/ohbf/internal/blocked"
+	"github.com/ohbf/ohbf/internal/partitioned"
 )
 
 const (

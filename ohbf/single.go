@@ -4,9 +4,9 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/ohbf/ohbf/ohbf/internal/blake"
-	"github.com/ohbf/ohbf/ohbf/internal/keys"
-	"github.com/ohbf/ohbf/ohbf/internal/xxh"
+	"github.com/ohbf/ohbf/internal/blake"
+	"github.com/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/xxh"
 )
 
 // Add adds a key.

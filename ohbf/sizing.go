@@ -1,9 +1,9 @@
 package ohbf
 
 import (
-	"github.com/ohbf/ohbf/ohbf/internal/blocked"
-	"github.com/ohbf/ohbf/ohbf/internal/partitioned"
-	"github.com/ohbf/ohbf/ohbf/internal/primes"
+	"github.com/ohbf/ohbf/internal/blocked"
+	"github.com/ohbf/ohbf/internal/partitioned"
+	"github.com/ohbf/ohbf/internal/primes"
 )
 
 // Sizing describes the filter that [New] makes from the same arguments.

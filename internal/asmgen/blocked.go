@@ -5,7 +5,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The blocked kernels read a table; ohbf/internal/blocked/table_amd64.go says
+// The blocked kernels read a table; internal/blocked/table_amd64.go says
 // what is in it. Each has a variant for every shape of table.
 
 type operation string

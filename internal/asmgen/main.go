@@ -23,11 +23,11 @@ import (
 )
 
 var packages = map[string]func(g *gen){
-	"fastmod":                   genFastmod,
-	"ohbf/internal/blake":       genBlake,
-	"ohbf/internal/blocked":     genBlocked,
-	"ohbf/internal/partitioned": genPartitioned,
-	"ohbf/internal/xxh":         genXXH,
+	"fastmod":              genFastmod,
+	"internal/blake":       genBlake,
+	"internal/blocked":     genBlocked,
+	"internal/partitioned": genPartitioned,
+	"internal/xxh":         genXXH,
 }
 
 func main() {

@@ -4,8 +4,8 @@ package partitioned
 
 import (
 	"github.com/ohbf/ohbf/fastmod"
+	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/kernel"
-	"github.com/ohbf/ohbf/ohbf/internal/bitarray"
 )
 
 // cachedBytes is the size up to which prefetching costs more than it saves.

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/ohbf/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/keys"
 )
 
 // SumMany fills dst with the hashes of the batch's keys from start on.

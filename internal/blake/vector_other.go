@@ -2,7 +2,7 @@
 
 package blake
 
-import "github.com/ohbf/ohbf/ohbf/internal/keys"
+import "github.com/ohbf/ohbf/internal/keys"
 
 type vectors struct{}
 

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/crypto/blake2b"
 
 	"github.com/ohbf/ohbf/internal/kernel"
-	"github.com/ohbf/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/keys"
 )
 
 // width is the number of keys that a kernel takes.

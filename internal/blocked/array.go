@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/ohbf/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/bitarray"
 )
 
 // maxK bounds the partitions of a block: the first 19 primes add up to 568.

@@ -2,6 +2,6 @@
 
 package xxh
 
-import "github.com/ohbf/ohbf/ohbf/internal/keys"
+import "github.com/ohbf/ohbf/internal/keys"
 
 func (h *Hasher) sumVectors([]uint64, *keys.Batch, int) (done int, wrong uint64) { return 0, 0 }

@@ -3,7 +3,7 @@ package blocked
 import (
 	"math/bits"
 
-	"github.com/ohbf/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/bitarray"
 )
 
 // HasStrayBits reports whether any of these blocks has a bit set after its last

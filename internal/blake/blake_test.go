@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/crypto/blake2b"
 
+	"github.com/ohbf/ohbf/internal/keys"
 	"github.com/ohbf/ohbf/internal/testkit"
-	"github.com/ohbf/ohbf/ohbf/internal/keys"
 )
 
 func check(t *testing.T, size int, seed uint64, list [][]byte) {

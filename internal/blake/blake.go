@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/crypto/blake2b"
 
-	"github.com/ohbf/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/keys"
 )
 
 // Limits of a digest.

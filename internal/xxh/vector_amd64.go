@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/kernel"
-	"github.com/ohbf/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/keys"
 )
 
 // The kernels fill dst, which is a multiple of 8 long and not empty.

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zeebo/xxh3"
 
+	"github.com/ohbf/ohbf/internal/keys"
 	"github.com/ohbf/ohbf/internal/testkit"
-	"github.com/ohbf/ohbf/ohbf/internal/keys"
 )
 
 func TestAgreesWithTheLibrary(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/testkit"
-	"github.com/ohbf/ohbf/ohbf/internal/bitarray"
 )
 
 func coprime(m uint64, others []uint64) bool {
@@ -127,7 +127,7 @@ func TestBestSizesAreTheVectors(t *testing.T) {
 	var vectors struct {
 		BlockSizes [][]uint64 `json:"block_sizes"`
 	}
-	text, err := os.ReadFile("../../testdata/vectors.json")
+	text, err := os.ReadFile("../../ohbf/testdata/vectors.json")
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(text, &vectors))
 	assert.Equal(t, vectors.BlockSizes, bestSizes)

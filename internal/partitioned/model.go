@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/ohbf/ohbf/ohbf/internal/primes"
+	"github.com/ohbf/ohbf/internal/primes"
 )
 
 // tolerance is how far above the rate asked for a chosen filter may predict.
