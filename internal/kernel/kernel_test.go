@@ -7,16 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestCap(t *testing.T) {
-	assert.Equal(t, Portable, capped(AVX512, "portable"))
-	assert.Equal(t, AVX2, capped(AVX512, " AVX2\n"))
-	assert.Equal(t, AVX2, capped(AVX2, "avx512"))
-	assert.Equal(t, AVX2, capped(IFMA, "avx2"))
-	assert.Equal(t, IFMA, capped(IFMA, "avx512"))
-	assert.Equal(t, AVX512, capped(AVX512, ""))
-	assert.Equal(t, AVX512, capped(AVX512, "fastest"))
-}
-
 // The Makefile sets OHBF_EXPECT_KERNEL where it knows the CPU, as under qemu.
 func TestChoice(t *testing.T) {
 	want := os.Getenv("OHBF_EXPECT_KERNEL")

@@ -20,11 +20,7 @@ func EachKernel[T Runner[T]](t T, test func(T)) {
 	defer func() { kernel.Active = active }()
 	for level := range active + 1 {
 		kernel.Active = level
-		name := level.String()
-		if level == kernel.IFMA {
-			name += "-ifma"
-		}
-		t.Run(name, test)
+		t.Run(level.FullName(), test)
 	}
 }
 

@@ -8,7 +8,9 @@ import (
 )
 
 func main() {
-	for level := range min(kernel.Best, kernel.AVX512) + 1 {
-		fmt.Println(level)
+	for level := range kernel.Best + 1 {
+		if level == kernel.Portable || level.String() != (level-1).String() {
+			fmt.Println(level)
+		}
 	}
 }
