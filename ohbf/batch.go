@@ -85,8 +85,10 @@ func (f *Filter) partitionedBatch(op operation, batch *keys.Batch, out []bool) {
 		hashes := f.hashRun(buffer[:run*lanes], lanes, batch, start)
 		end := min(start+run, batch.N)
 		switch shared := f.locks != nil; {
+		case op == opAdd && shared:
+			f.partitioned.AddManyAtomic(hashes, lanes)
 		case op == opAdd:
-			f.partitioned.AddMany(hashes, lanes, shared)
+			f.partitioned.AddMany(hashes, lanes)
 		case op == opContains:
 			f.partitioned.ContainsMany(hashes, lanes, out[start:end])
 		case shared:

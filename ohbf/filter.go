@@ -105,7 +105,7 @@ func assemble(s shape, region *memory.Region, concurrent bool) *Filter {
 	if s.layout == Blocked {
 		f.blocked = blocked.New(f.words, s.sizes)
 	} else {
-		f.partitioned = partitioned.New(f.words, s.sizes)
+		f.partitioned = new(partitioned.NewTables(s.sizes).Over(f.words))
 	}
 	if s.layout == Blocked && s.hash == XXH3 {
 		if f.quickRead = f.blocked.Vector; !concurrent {

@@ -1,8 +1,8 @@
 // Package bitarray works on an array in which bit i is bit i%8 of byte i/8, on
 // machines of either byte order.
 //
-// Reads are atomic, so they may run beside atomic writes. Functions that write
-// say whether they are atomic.
+// Reads may run beside any write. A write allows other writers only if its name
+// says Atomic.
 package bitarray
 
 import (
@@ -12,6 +12,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/ohbf/ohbf/internal/relaxed"
 )
 
 // Words is the array, in the machine's own words.
@@ -38,8 +40,8 @@ func Shift(i uint64) uint64 {
 // Bit returns bit i, as 0 or 1.
 func (w Words) Bit(i uint64) uint64 { return atomic.LoadUint64(&w[i/64]) >> Shift(i) & 1 }
 
-// Set sets bit i, not atomically.
-func (w Words) Set(i uint64) { w[i/64] |= 1 << Shift(i) }
+// Set sets bit i.
+func (w Words) Set(i uint64) { relaxed.Store(&w[i/64], w[i/64]|1<<Shift(i)) }
 
 // SetAtomic sets bit i atomically.
 func (w Words) SetAtomic(i uint64) { atomic.OrUint64(&w[i/64], 1<<Shift(i)) }

@@ -13,10 +13,16 @@ const cachedBytes = 4 << 20
 
 // Array probes a bit array. A hash is given as lanes, least significant first.
 type Array struct {
-	words    bitarray.Words
+	words bitarray.Words
+	*Tables
+}
+
+// Tables is all that follows from the partitions' sizes. It never changes, so
+// arrays with the same sizes share one.
+type Tables struct {
 	parts    []partition
 	level    kernel.Level
-	uncached bool
+	uncached bool // whether the array is too large to stay in the cache
 }
 
 type partition struct {
@@ -24,20 +30,24 @@ type partition struct {
 	start uint64
 }
 
-// New lays partitions of the given sizes, each at least 2, over words.
-func New(words bitarray.Words, sizes []uint64) *Array {
+// NewTables prepares partitions of the given sizes, each at least 2.
+func NewTables(sizes []uint64) *Tables {
 	set, err := fastmod.NewSet(sizes)
 	if err != nil {
 		panic(err)
 	}
-	a := &Array{words: words, parts: make([]partition, len(sizes)), level: kernel.Active, uncached: len(words) > cachedBytes/8}
+	t := &Tables{parts: make([]partition, len(sizes)), level: kernel.Active}
 	var start uint64
 	for p, m := range sizes {
-		a.parts[p] = partition{set.At(p), start}
+		t.parts[p] = partition{set.At(p), start}
 		start += m
 	}
-	return a
+	t.uncached = start > 8*cachedBytes
+	return t
 }
+
+// Over lays the partitions over words.
+func (t *Tables) Over(words bitarray.Words) Array { return Array{words, t} }
 
 func (p partition) position(hash []uint64) uint64 {
 	if len(hash) == 1 {

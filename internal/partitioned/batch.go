@@ -7,23 +7,29 @@ package partitioned
 // Run is the most hashes that one call takes.
 const Run = 256
 
-// AddMany adds the hashes, atomically if shared.
-func (a *Array) AddMany(hashes []uint64, lanes int, shared bool) {
-	if a.uncached && !shared {
+// AddMany adds the hashes.
+func (a *Array) AddMany(hashes []uint64, lanes int) {
+	if a.uncached {
 		a.addUncached(hashes, lanes)
 		return
 	}
 	var buffer [Run]uint64
+	positions := buffer[:len(hashes)/lanes]
+	for _, p := range a.parts {
+		p.size.ModWideMany(positions, hashes, lanes)
+		a.set(p.start, positions)
+	}
+}
+
+// AddManyAtomic is AddMany for an array that has other writers.
+func (a *Array) AddManyAtomic(hashes []uint64, lanes int) {
+	var buffer [Run]uint64
 	positions, words := buffer[:len(hashes)/lanes], a.words
 	for _, p := range a.parts {
 		p.size.ModWideMany(positions, hashes, lanes)
-		if shared {
-			a.prefetch(p.start, positions)
-			for _, position := range positions {
-				words.SetAtomic(p.start + position)
-			}
-		} else {
-			a.set(p.start, positions)
+		a.prefetch(p.start, positions)
+		for _, position := range positions {
+			words.SetAtomic(p.start + position)
 		}
 	}
 }

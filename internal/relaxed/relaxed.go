@@ -1,0 +1,34 @@
+// Package relaxed supplies the store that sync/atomic lacks: one that other
+// threads may read at any moment, but that orders nothing and so costs nothing.
+//
+// It is a plain store. Go's memory model promises that a racing read of a
+// machine word sees some value that was written to it, and the compiler may not
+// invent others. That is enough for a filter's one writer, whose old and new
+// words both hold every earlier key. Under the race detector the store is
+// atomic, so that the detector accepts readers and still reports a second writer.
+package relaxed
+
+import (
+	"math/bits"
+	"sync/atomic"
+)
+
+// Store writes a word of bits. A 32-bit machine writes its halves in turn, which
+// is harmless where each bit stands alone.
+func Store(word *uint64, value uint64) {
+	if RaceDetector {
+		atomic.StoreUint64(word, value)
+	} else {
+		*word = value
+	}
+}
+
+// Add adds to a number that has no other writer. Readers see the old number or
+// the new one, on a 32-bit machine too.
+func Add(number *uint64, n uint64) {
+	if RaceDetector || bits.UintSize < 64 {
+		atomic.StoreUint64(number, *number+n)
+	} else {
+		*number += n
+	}
+}
