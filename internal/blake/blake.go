@@ -1,14 +1,17 @@
-// Package blake is BLAKE2b with the digest as 64-bit lanes, least significant
-// first. One key goes through x/crypto; a batch puts a key in each vector lane.
+// Package blake is BLAKE2b (RFC 7693) with the digest as 64-bit lanes, least
+// significant first.
+//
+// A key that fits in one block takes a single compression, which is written
+// here. A longer key goes through x/crypto. A batch puts one key in each lane
+// of a vector.
 package blake
 
 import (
 	"encoding/binary"
-	"hash"
-	"sync"
 
 	"golang.org/x/crypto/blake2b"
 
+	"github.com/ohbf/ohbf/internal/kernel"
 	"github.com/ohbf/ohbf/internal/keys"
 )
 
@@ -18,60 +21,94 @@ const (
 	MaxLanes = MaxSize / 8
 )
 
-// Hasher hashes with one digest size and seed. It is safe for concurrent use.
+const (
+	blockSize  = blake2b.BlockSize
+	blockWords = blockSize / 8
+	seedSize   = 8 // in bytes, as BLAKE2b's key
+)
+
+// Hasher hashes with one digest size and seed. It never changes, so it is safe
+// for concurrent use.
 type Hasher struct {
-	size   int
+	// initial is the state before a key's first block. A seed has a block of its
+	// own, which comes first and is already part of this state.
+	initial [8]uint64
+	// prefix is the number of bytes that initial has taken in: 0, or one block.
+	prefix uint64
 	seed   uint64
-	states sync.Pool
-	vectors
+	// lastLane has a one for each bit of the last lane that is part of the digest.
+	lastLane uint64
+	size     uint8
+	level    kernel.Level
 }
 
-// state is what one call needs. Whatever is passed to hash.Hash escapes to the
-// heap, so the caller's key goes through buffer and can stay on its stack.
-type state struct {
-	hash   hash.Hash
-	digest [MaxSize]byte
-	buffer [8 * blake2b.BlockSize]byte
-}
+// unseeded holds the hashers that filters without a seed share, by digest size.
+var unseeded = func() (hashers [MaxSize + 1]Hasher) {
+	for size := 1; size <= MaxSize; size++ {
+		hashers[size] = prepare(size, 0)
+	}
+	return hashers
+}()
 
 // New returns the hasher for a digest of size bytes, from 1 to MaxSize.
 // A seed other than 0 is the BLAKE2b key.
 func New(size int, seed uint64) *Hasher {
-	h := &Hasher{size: size, seed: seed}
-	h.states.New = func() any {
-		var key []byte
-		if seed != 0 {
-			key = binary.LittleEndian.AppendUint64(nil, seed)
-		}
-		digest, err := blake2b.New(size, key)
-		if err != nil {
-			panic(err)
-		}
-		return &state{hash: digest}
+	if shared := &unseeded[size]; seed == 0 && shared.level == kernel.Active {
+		return shared
 	}
-	h.prepareVectors()
+	h := prepare(size, seed)
+	return &h
+}
+
+func prepare(size int, seed uint64) Hasher {
+	h := Hasher{seed: seed, lastLane: ^uint64(0) >> (-size & 7 * 8), size: uint8(size), level: kernel.Active}
+	h.initial = h.parameters()
+	if seed != 0 {
+		h.prefix = blockSize
+		compress(&h.initial, &[blockWords]uint64{seed}, blockSize, false)
+	}
 	return h
 }
 
-// Lanes returns the number of lanes in a digest.
-func (h *Hasher) Lanes() int { return (h.size + 7) / 8 }
+// parameters returns the state before any block: the initial words, combined
+// with the digest's size, the seed's size, and a fanout and depth of 1.
+func (h *Hasher) parameters() [8]uint64 {
+	state := iv
+	state[0] ^= 1<<24 | 1<<16 | uint64(h.size)
+	if h.seed != 0 {
+		state[0] ^= seedSize << 8
+	}
+	return state
+}
 
-// Sum hashes key into dst and returns the lanes that it filled.
+// Lanes returns the number of lanes in a digest.
+func (h *Hasher) Lanes() int { return (int(h.size) + 7) / 8 }
+
+// Sum hashes key into dst and returns the lanes that hold the digest.
 func (h *Hasher) Sum(dst *[MaxLanes]uint64, key []byte) []uint64 {
-	s := h.states.Get().(*state)
-	s.hash.Reset()
-	for len(key) > 0 {
-		n := copy(s.buffer[:], key)
-		s.hash.Write(s.buffer[:n])
-		key = key[n:]
+	switch {
+	case len(key) > blockSize:
+		h.sumLong(dst, key)
+	case len(key) == 0 && h.seed != 0: // the seed's own block is the last
+		*dst = h.parameters()
+		compress(dst, &[blockWords]uint64{h.seed}, blockSize, true)
+	default:
+		h.sumBlockPortable(dst, key)
 	}
-	s.hash.Sum(s.digest[:0]) // the bytes past size stay zero
 	lanes := dst[:h.Lanes()]
-	for j := range lanes {
-		lanes[j] = binary.LittleEndian.Uint64(s.digest[8*j:])
-	}
-	h.states.Put(s)
+	lanes[len(lanes)-1] &= h.lastLane
 	return lanes
+}
+
+// sumBlockPortable sets dst to the state after a key of at most one block.
+func (h *Hasher) sumBlockPortable(dst *[MaxLanes]uint64, key []byte) {
+	var padded [blockSize]byte
+	var message [blockWords]uint64
+	for i := range (copy(padded[:], key) + 7) / 8 {
+		message[i] = binary.LittleEndian.Uint64(padded[8*i:])
+	}
+	*dst = h.initial
+	compress(dst, &message, h.prefix+uint64(len(key)), true)
 }
 
 // SumMany hashes n of the batch's keys, from start on. Lane j of key start+i

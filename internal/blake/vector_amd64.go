@@ -34,39 +34,6 @@ func compressAVX512(out, in *chain, b *block)
 //go:noescape
 func compressAVX2(out, in *chain, b *block)
 
-type vectors struct {
-	level kernel.Level
-	// initial is the state before a key's first block, after the seed's.
-	initial *chain
-	prefix  uint64 // bytes hashed by then
-}
-
-func (h *Hasher) prepareVectors() {
-	if h.level = kernel.Active; h.level == kernel.Portable {
-		return
-	}
-	words := [8]uint64{
-		0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
-		0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
-	}
-	words[0] ^= 0x01010000 | uint64(h.size) // the parameter block
-	if h.seed != 0 {
-		words[0] ^= 8 << 8
-		h.prefix = blake2b.BlockSize
-	}
-	h.initial = new(chain)
-	var seed block
-	for lane := range width {
-		for i, word := range words {
-			h.initial[i][lane] = word
-		}
-		seed.words[0][lane], seed.counter[lane] = h.seed, h.prefix
-	}
-	if h.seed != 0 {
-		h.compress(h.initial, h.initial, &seed)
-	}
-}
-
 func (h *Hasher) compress(out, in *chain, b *block) {
 	if h.level >= kernel.AVX512 {
 		compressAVX512(out, in, b)
@@ -86,8 +53,8 @@ func (h *Hasher) worthwhile() int {
 // group is the scratch space for hashing up to width keys.
 type group struct {
 	block
-	state chain
-	used  int // rows of words that may not be zero
+	initial, state chain
+	used           int // rows of words that may not be zero
 }
 
 // sumVectors is SumMany, unless it returns 0 for the keys that it has done.
@@ -97,6 +64,11 @@ func (h *Hasher) sumVectors(dst []uint64, batch *keys.Batch, start, n int) int {
 	}
 	var space [unsafe.Sizeof(group{}) + 64]byte // the stack is not aligned for vectors
 	g := (*group)(unsafe.Pointer(&space[-uintptr(unsafe.Pointer(&space))&63]))
+	for i, word := range &h.initial {
+		for lane := range width {
+			g.initial[i][lane] = word
+		}
+	}
 	var list [width][]byte
 	for i := h.sumEqual(dst, g, batch, start, n); i < n; i += width {
 		members := list[:min(width, n-i)]
@@ -140,7 +112,7 @@ func (h *Hasher) sumEqual(dst []uint64, g *group, batch *keys.Batch, start, n in
 				g.words[size/8][lane] = tail(members[lane*size:][:size], size%8)
 			}
 		}
-		h.compress(&g.state, h.initial, &g.block)
+		h.compress(&g.state, &g.initial, &g.block)
 		h.store(dst[done:], n, &g.state, 1<<width-1)
 	}
 	return done
@@ -175,7 +147,7 @@ func (h *Hasher) store(dst []uint64, stride int, state *chain, set uint) {
 // seeded empty key: there, the seed's own block is the last.
 func (h *Hasher) sumGroup(dst []uint64, stride int, g *group, members [][]byte) (left uint) {
 	active := uint(1)<<len(members) - 1
-	in := h.initial
+	in := &g.initial
 	for offset := 0; bits.OnesCount(active) >= h.worthwhile(); offset += blake2b.BlockSize {
 		ending, empty := g.load(members, offset, h.prefix)
 		ending &= active

@@ -4,8 +4,4 @@ package blake
 
 import "github.com/ohbf/ohbf/internal/keys"
 
-type vectors struct{}
-
-func (h *Hasher) prepareVectors() { h.vectors = vectors{} }
-
 func (h *Hasher) sumVectors([]uint64, *keys.Batch, int, int) int { return 0 }
