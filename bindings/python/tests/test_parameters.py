@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ohbf
-from ohbf import OneHashBloomFilter, _abi
+from ohbf import OneHashBloomFilter
 from support import ROOT, make, output_of, python
 
 HEADER = (ROOT / "include/ohbf.h").read_text(encoding="utf-8")
@@ -162,21 +162,7 @@ def test_overfilling_shows(layout):
     assert f.approx_count() > 5000
 
 
-def test_the_declarations_match_the_header():
-    declared = {name: int(value) for name, value in re.findall(r"OHBF_(\w+) = (-?\d+)", HEADER)}
-    ours = {name: value for name, value in vars(_abi).items() if type(value) is int}
-    ours |= {f"LAYOUT_{name.upper()}": code for name, code in _abi.LAYOUTS.items()}
-    ours |= {f"HASH_{name.upper()}": code for name, code in _abi.HASHES.items()}
-    assert ours.items() <= declared.items()
-    for name, arguments in _abi.PROTOTYPES.items():
-        [parameters] = re.findall(
-            rf"^(?:ohbf_status|int) ohbf_{name}\((.*?)\)", HEADER, re.M | re.S
-        )
-        assert len(arguments) == (0 if parameters == "void" else parameters.count(",") + 1)
-    for struct in _abi.Options, _abi.Info, _abi.Keys:
-        [body] = re.findall(rf"struct ohbf_{struct.__name__.lower()} {{(.*?)}}", HEADER, re.S)
-        fields = re.findall(r"^  [\w ]+ \*?(\w+)(?:\[\w+\])?;", body, re.M)
-        assert [name for name, _ in struct._fields_] == fields
+def test_the_version_is_the_headers():
     assert f'OHBF_VERSION "{ohbf.version()}"' in HEADER
 
 

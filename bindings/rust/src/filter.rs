@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::{fmt, ptr};
 
 use crate::error::{Result, check, or_panic, require};
+use crate::sys::newest;
 use crate::{Concurrent, Hash, Layout, Mode, Options, Plain, Plan, sys};
 
 /// A Bloom filter in either layout.
@@ -58,9 +59,9 @@ impl<M: Mode> Filter<M> {
     ) -> Result<Self> {
         let mut handle = Handle(ptr::null_mut());
         make(&mut handle.0)?;
-        let mut info = sys::OHBF_INFO_INIT;
+        let mut info = newest::OHBF_INFO_INIT;
         // SAFETY: the handle is live, and `info` states its own size.
-        check(unsafe { sys::ohbf_describe(handle.0, &mut info) })?;
+        check(unsafe { sys::ohbf_describe(handle.0, (&raw mut info).cast()) })?;
         debug_assert_eq!(info.flags & M::FLAGS, M::FLAGS);
         Ok(Self { handle, shape: Plan::from_info(&info)?, seed: info.seed, mode: PhantomData })
     }

@@ -8,6 +8,7 @@ use std::path::Path;
 use crate::error::{Result, check};
 use crate::files::c_path;
 use crate::stream::Stream;
+use crate::sys::newest;
 use crate::{Concurrent, Filter, Hash, Layout, Mode, Plain, Plan, sys};
 
 /// How to make or load a filter.
@@ -28,14 +29,14 @@ use crate::{Concurrent, Filter, Hash, Layout, Mode, Plain, Plan, sys};
 #[must_use]
 pub struct Options<M: Mode = Plain> {
     /// Its flags always include `M::FLAGS`, which `Filter::create` relies on.
-    raw: sys::ohbf_options,
+    raw: newest::ohbf_options,
     mode: PhantomData<M>,
 }
 
 impl Options {
     /// The defaults: partitioned, BLAKE2b, no seed, one writer.
     pub const fn new() -> Self {
-        Self { raw: sys::OHBF_OPTIONS_INIT, mode: PhantomData }
+        Self { raw: newest::OHBF_OPTIONS_INIT, mode: PhantomData }
     }
 
     /// Makes [`Concurrent`] filters, which threads write through `&self`.
@@ -86,16 +87,16 @@ impl<M: Mode> Options<M> {
 
     /// Describes the filter that [`build`](Self::build) would make, without allocating it.
     pub fn plan(&self, capacity: u64, rate: f64) -> Result<Plan> {
-        let mut info = sys::OHBF_INFO_INIT;
+        let mut info = newest::OHBF_INFO_INIT;
         // SAFETY: both structs are live, and state their own sizes.
-        check(unsafe { sys::ohbf_plan(capacity, rate, &self.raw, &mut info) })?;
+        check(unsafe { sys::ohbf_plan(capacity, rate, self.as_ptr(), (&raw mut info).cast()) })?;
         Plan::from_info(&info)
     }
 
     /// [`Filter::new`] with these options.
     pub fn build(&self, capacity: u64, rate: f64) -> Result<Filter<M>> {
         // SAFETY: the options and `out` are live.
-        Filter::create(|out| check(unsafe { sys::ohbf_new(capacity, rate, &self.raw, out) }))
+        Filter::create(|out| check(unsafe { sys::ohbf_new(capacity, rate, self.as_ptr(), out) }))
     }
 
     /// [`Filter::from_sizes`] with these options. In the blocked layout the sizes
@@ -103,7 +104,7 @@ impl<M: Mode> Options<M> {
     pub fn build_from_sizes(&self, sizes: &[u64]) -> Result<Filter<M>> {
         Filter::create(|out| {
             // SAFETY: the pointer and the length are those of one slice.
-            check(unsafe { sys::ohbf_from_sizes(sizes.as_ptr(), sizes.len(), &self.raw, out) })
+            check(unsafe { sys::ohbf_from_sizes(sizes.as_ptr(), sizes.len(), self.as_ptr(), out) })
         })
     }
 
@@ -111,7 +112,7 @@ impl<M: Mode> Options<M> {
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Filter<M>> {
         let path = c_path(path.as_ref())?;
         // SAFETY: `path` is a C string that outlives the call.
-        Filter::create(|out| check(unsafe { sys::ohbf_load(path.as_ptr(), &self.raw, out) }))
+        Filter::create(|out| check(unsafe { sys::ohbf_load(path.as_ptr(), self.as_ptr(), out) }))
     }
 
     /// [`Filter::open`] with these options.
@@ -124,7 +125,7 @@ impl<M: Mode> Options<M> {
         let path = c_path(path.as_ref())?;
         // SAFETY: `path` is a C string that outlives the call, and the caller
         // vouches for the file.
-        Filter::create(|out| check(unsafe { sys::ohbf_open(path.as_ptr(), &self.raw, out) }))
+        Filter::create(|out| check(unsafe { sys::ohbf_open(path.as_ptr(), self.as_ptr(), out) }))
     }
 
     /// [`Filter::from_bytes`] with these options.
@@ -132,7 +133,7 @@ impl<M: Mode> Options<M> {
         Filter::create(|out| {
             // SAFETY: the pointer and the length are those of one slice, which is copied.
             check(unsafe {
-                sys::ohbf_load_buffer(data.as_ptr().cast(), data.len(), &self.raw, out)
+                sys::ohbf_load_buffer(data.as_ptr().cast(), data.len(), self.as_ptr(), out)
             })
         })
     }
@@ -142,9 +143,14 @@ impl<M: Mode> Options<M> {
         Filter::create(|out| {
             Stream::run(reader, |context| {
                 // SAFETY: `context` is the `Stream<R>` that the callback expects.
-                unsafe { sys::ohbf_load_stream(Stream::<R>::read, context, &self.raw, out) }
+                unsafe { sys::ohbf_load_stream(Stream::<R>::read, context, self.as_ptr(), out) }
             })
         })
+    }
+
+    /// The C struct. Its `struct_size` tells the library which version it is.
+    fn as_ptr(&self) -> *const sys::ohbf_options {
+        (&raw const self.raw).cast()
     }
 }
 

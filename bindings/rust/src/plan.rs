@@ -79,7 +79,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub(crate) fn from_info(info: &sys::ohbf_info) -> Result<Self> {
+    pub(crate) fn from_info(info: &sys::newest::ohbf_info) -> Result<Self> {
         // A shared library may be newer than this crate, and load what it cannot name.
         let unknown = |what, n| {
             Error::new(

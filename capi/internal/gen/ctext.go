@@ -6,16 +6,8 @@ import (
 	"strings"
 )
 
+// lineWidth is the longest line that clang-format and rustfmt allow here.
 const lineWidth = 100
-
-type function struct {
-	Name, Heading, Comment string
-
-	result     string
-	parameters []parameter
-}
-
-type parameter struct{ kind, name string }
 
 // Prototype is the public declaration, wrapped to fit.
 func (f function) Prototype() string {
@@ -45,9 +37,32 @@ func comment(group *ast.CommentGroup) string {
 	return "/* " + strings.ReplaceAll(strings.TrimSpace(group.Text()), "\n", "\n * ") + " */\n"
 }
 
+func cEnum(constants []constant) string {
+	var members []member
+	for _, c := range constants {
+		members = append(members, member{c.Name + " = " + c.Value + ",", c.comment})
+	}
+	last := &members[len(members)-1]
+	last.code = strings.TrimSuffix(last.code, ",")
+	return "enum {\n" + aligned(members) + "};"
+}
+
+func cStruct(s structure) string {
+	var members []member
+	for _, f := range s.Fields {
+		code := declare(f.kind, f.Name)
+		if f.length != "" {
+			code += "[" + f.length + "]"
+		}
+		members = append(members, member{code + ";", f.comment})
+	}
+	return fmt.Sprintf("typedef struct %s {\n%s} %[1]s;", s.Name, aligned(members))
+}
+
 // member is a line of a struct or enum.
 type member struct{ code, comment string }
 
+// aligned writes the members with their comments in one column.
 func aligned(members []member) string {
 	width := 0
 	for _, m := range members {

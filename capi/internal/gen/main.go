@@ -1,6 +1,7 @@
-// Command gen writes include/ohbf.h and capi/entry.c from the Go source of
-// capi, in whose folder it runs. With -check it writes nothing, and fails if
-// either is stale.
+// Command gen reads the Go source of capi, in whose folder it runs, and writes
+// everything that restates it: the C header, the C wrappers, and the
+// declarations that Python and Rust use. With -check it writes nothing, and
+// fails if one of those files is stale.
 package main
 
 import (
@@ -19,7 +20,13 @@ import (
 // sources are in the order of the header.
 var sources = []string{"types.go", "api_filter.go", "api_keys.go", "api_merge.go", "api_files.go", "api_library.go"}
 
-var outputs = map[string]string{"ohbf.h.tmpl": "../include/ohbf.h", "entry.c.tmpl": "entry.c"}
+// outputs gives the file that each template writes.
+var outputs = map[string]string{
+	"ohbf.h.tmpl":  "../include/ohbf.h",
+	"entry.c.tmpl": "entry.c",
+	"abi.py.tmpl":  "../bindings/python/src/ohbf/_abi.py",
+	"sys.rs.tmpl":  "../bindings/rust/src/sys.rs",
+}
 
 //go:embed *.tmpl
 var templates embed.FS

@@ -1,23 +1,12 @@
 package main
 
 import (
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"strings"
 )
-
-// api is what the templates see.
-type api struct {
-	Version      string
-	VersionParts []string
-	Types        []string // C declarations, with their comments
-	Functions    []function
-
-	cTypes map[string]string // by Go name
-}
 
 func parse(paths []string) (*api, error) {
 	a := &api{cTypes: map[string]string{"uint16": "uint16_t", "uint32": "uint32_t", "uint64": "uint64_t", "float64": "double"}}
@@ -59,41 +48,46 @@ func (a *api) cType(expression ast.Expr) string {
 	return a.cTypes[name]
 }
 
+// addTypes records a group of constants or of types. A type that is not a struct
+// stands for the C type that its comment names.
 func (a *api) addTypes(d *ast.GenDecl) {
-	var constants []member
+	var constants []constant
 	for _, spec := range d.Specs {
 		switch s := spec.(type) {
 		case *ast.ValueSpec:
 			if d.Tok == token.CONST {
-				constants = append(constants, member{s.Names[0].Name + " = " + types.ExprString(s.Values[0]) + ",", s.Comment.Text()})
+				constants = append(constants, constant{s.Names[0].Name, types.ExprString(s.Values[0]), s.Comment.Text()})
 			}
 		case *ast.TypeSpec:
-			if fields, isStruct := s.Type.(*ast.StructType); isStruct {
-				a.Types = append(a.Types, fmt.Sprintf("%stypedef struct %s {\n%s} %[2]s;", comment(d.Doc), s.Name, a.fields(fields)))
+			if body, isStruct := s.Type.(*ast.StructType); isStruct {
+				parsed := structure{s.Name.Name, a.fields(body)}
+				a.Structs = append(a.Structs, parsed)
+				a.Types = append(a.Types, comment(d.Doc)+cStruct(parsed))
 			} else {
 				a.cTypes[s.Name.Name] = strings.TrimSpace(s.Comment.Text())
 			}
 		}
 	}
 	if len(constants) > 0 {
-		last := &constants[len(constants)-1]
-		last.code = strings.TrimSuffix(last.code, ",")
-		a.Types = append(a.Types, fmt.Sprintf("%senum {\n%s};", comment(d.Doc), aligned(constants)))
+		a.Enums = append(a.Enums, constants)
+		a.Types = append(a.Types, comment(d.Doc)+cEnum(constants))
 	}
 }
 
-func (a *api) fields(s *ast.StructType) string {
-	var members []member
-	for _, field := range s.Fields.List {
-		name, kind := field.Names[0].Name, field.Type
+func (a *api) fields(s *ast.StructType) []field {
+	var fields []field
+	for _, declared := range s.Fields.List {
+		f, kind := field{Name: declared.Names[0].Name, comment: declared.Comment.Text()}, declared.Type
+		if f.Name == "_" {
+			continue
+		}
 		if array, isArray := kind.(*ast.ArrayType); isArray {
-			name, kind = name+"["+types.ExprString(array.Len)+"]", array.Elt
+			f.length, kind = types.ExprString(array.Len), array.Elt
 		}
-		if name != "_" {
-			members = append(members, member{declare(a.cType(kind), name) + ";", field.Comment.Text()})
-		}
+		f.kind = a.cType(kind)
+		fields = append(fields, f)
 	}
-	return aligned(members)
+	return fields
 }
 
 func (a *api) addFunction(name string, d *ast.FuncDecl, heading string) {
