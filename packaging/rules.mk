@@ -1,8 +1,7 @@
 # make install    the C and C++ library; takes PREFIX, DESTDIR, LIBDIR and INCLUDEDIR
 # make uninstall  with the same variables
 
-.PHONY: install uninstall test-install-c
-test-install: test-install-c
+.PHONY: install uninstall
 
 # Variables from the command line reach the script through its environment.
 install uninstall: export PREFIX ?= /usr/local
@@ -12,6 +11,3 @@ install: build/libohbf.so build/libohbf.a
 
 uninstall:
 	VERSION=$(VERSION) sh packaging/install.sh uninstall
-
-test-install-c: build/libohbf.so build/libohbf.a
-	MAKE='$(MAKE)' CC='$(CC)' CXX='$(CXX)' sh packaging/tests/test.sh $(VERSION)

@@ -2,7 +2,7 @@
 # Installs the library, then builds and runs programs outside the checkout in
 # each way that a user might. The programs are the first examples in the docs.
 #
-# usage: test.sh VERSION
+# usage: run.sh VERSION
 set -eu
 
 version=$1
@@ -56,7 +56,7 @@ $MAKE -s -C "$root" uninstall PREFIX="$prefix" DESTDIR=
 
 # CMake finds a tree that lies elsewhere than it was meant to.
 $MAKE -s -C "$root" install PREFIX=/opt/ohbf DESTDIR="$work/other stage"
-cp "$root/packaging/tests/CMakeLists.txt" .
+cp "$root/tests/install/CMakeLists.txt" .
 cmake -S . -B cmake -DCMAKE_PREFIX_PATH="$work/other stage/opt/ohbf" >/dev/null
 cmake --build cmake >/dev/null
 for language in c cpp; do

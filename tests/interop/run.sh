@@ -15,7 +15,7 @@ run() {
   program=$1
   shift
   case $program in
-  python) "$PYTHON" interop/python/files.py "$@" ;;
+  python) "$PYTHON" tests/interop/python/files.py "$@" ;;
   rust) build/interop/rust/debug/files "$@" ;;
   *) "build/interop/$program" "$@" ;;
   esac

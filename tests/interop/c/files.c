@@ -1,5 +1,5 @@
 /* C's side of ../run.sh, which gives the commands. */
-#include "../../examples/demo/c/check.h"
+#include "../../../examples/demo/c/check.h"
 
 #include <string.h>
 

@@ -1,5 +1,0 @@
-.PHONY: test-readme
-test-install: test-readme
-
-test-readme:
-	$(PYTHON) docs/tests/readme.py
