@@ -2,6 +2,7 @@
 # make test    every test
 # make lib     build/libohbf.so (make static: build/libohbf.a)
 # make test-install  installs each package elsewhere and runs a program on it
+# make test-release  checks that programs and files from a release still work (part of make test)
 # make lint    the linters and formatters
 # make bench   the benchmarks, beside the peers
 #

@@ -1,0 +1,385 @@
+/* ohbf: a One-Hashing Bloom Filter. MIT licence.
+ * Code generated from the Go source in capi/. DO NOT EDIT.
+ *
+ *   ohbf_filter *f;
+ *   if (ohbf_new(100000, 0.01, NULL, &f) != OHBF_OK) return puts(ohbf_last_error());
+ *   ohbf_add(f, "alice", 5);
+ *   if (ohbf_contains(f, "alice", 5)) puts("probably there");
+ *   ohbf_free(f);
+ *
+ * Errors. A call that fails returns a negative status and leaves a message for
+ * its thread. A call that fails to make a filter sets *out to NULL. An options
+ * argument may always be NULL. No argument is kept after its call returns.
+ *
+ * Threads. A plain filter takes one writer at a time; a writer is any call with
+ * a non-const filter. Readers may run beside that writer, and see at least the
+ * keys whose adds have returned. With OHBF_CONCURRENT there may be any number of
+ * writers: no key is lost, and racing test-and-adds report a key as new at most
+ * once. Any call may race ohbf_free.
+ *
+ * Fork. With the shared library on Linux and glibc, a forked child keeps its own
+ * copy of every filter and can make more. Elsewhere it gets OHBF_ERR_FORKED. */
+#ifndef OHBF_H
+#define OHBF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The version of this header; ohbf_version gives the library's. */
+#define OHBF_VERSION "0.1.0"
+#define OHBF_VERSION_MAJOR 0
+#define OHBF_VERSION_MINOR 1
+#define OHBF_VERSION_PATCH 0
+
+/* ---- Types ---- */
+
+/* A handle to a filter. It is not an address. */
+typedef struct ohbf_filter ohbf_filter;
+
+/* OHBF_OK, or a negative OHBF_ERR_*. */
+typedef int ohbf_status;
+
+/* What a call returns. The numbers never change; later versions may add more. */
+enum {
+  OHBF_OK = 0,
+  OHBF_ERR_INVALID_ARGUMENT = -1, /* NULL, malformed, or past a limit */
+  OHBF_ERR_NOT_COPRIME = -2,      /* two sizes share a factor */
+  OHBF_ERR_OUT_OF_MEMORY = -3,    /* the system refused the memory */
+  OHBF_ERR_MISMATCH = -4,         /* two filters, or a file and the options, differ */
+  OHBF_ERR_CORRUPT = -5,          /* not a whole, undamaged filter */
+  OHBF_ERR_UNSUPPORTED = -6,      /* needs a later version of the library */
+  OHBF_ERR_EXTERNAL_HASH = -7,    /* the filter takes the caller's hashes */
+  OHBF_ERR_IO = -8,               /* a file or stream failed; see ohbf_last_errno */
+  OHBF_ERR_BAD_HANDLE = -9,       /* the filter is NULL, freed or never existed */
+  OHBF_ERR_FORKED = -10,          /* the library could not restart after fork */
+  OHBF_ERR_INTERNAL = -11         /* a bug in the library */
+};
+
+/* Layouts. */
+enum {
+  OHBF_LAYOUT_PARTITIONED = 1, /* the least memory, and any rate */
+  OHBF_LAYOUT_BLOCKED = 2      /* one cache line a key: the fastest; rates from 1e-6 */
+};
+
+/* Hashes. */
+enum {
+  OHBF_HASH_BLAKE2B = 1, /* the default for the partitioned layout */
+  OHBF_HASH_XXH3 = 2,    /* the default for the blocked layout */
+  OHBF_HASH_EXTERNAL = 3 /* the caller's, through the _hash calls */
+};
+
+/* Flags for ohbf_options. */
+enum {
+  OHBF_CONCURRENT = 1,   /* any mix of threads may use the handle */
+  OHBF_SKIP_CHECKSUM = 2 /* verify a saved filter's header, but not its bits */
+};
+
+/* The most partitions in a filter, and the most lanes in an external hash. */
+enum {
+  OHBF_MAX_K = 64,
+  OHBF_MAX_LANES = 64
+};
+
+/* How to make or load a filter. Start from OHBF_OPTIONS_INIT; a field left at 0
+ * takes its default. When loading or copying, a layout, hash, seed or blocks
+ * that is not 0 must match the filter's, and an external hash must be named. */
+typedef struct ohbf_options {
+  uint32_t struct_size; /* sizeof(ohbf_options), so that the struct can grow */
+  uint32_t flags;       /* OHBF_CONCURRENT, OHBF_SKIP_CHECKSUM */
+  uint32_t layout;      /* OHBF_LAYOUT_* */
+  uint32_t hash;        /* OHBF_HASH_* */
+  uint64_t seed;        /* the hash's seed, saved with the filter */
+  uint64_t blocks;      /* for ohbf_from_sizes; implies the blocked layout */
+} ohbf_options;
+
+/* A filter's parameters. Start from OHBF_INFO_INIT. */
+typedef struct ohbf_info {
+  uint32_t struct_size;       /* sizeof(ohbf_info), so that the struct can grow */
+  uint32_t flags;             /* OHBF_CONCURRENT or 0 */
+  uint32_t layout;            /* OHBF_LAYOUT_* */
+  uint32_t hash;              /* OHBF_HASH_* */
+  uint64_t seed;              /* 0 for none */
+  uint64_t blocks;            /* 0 when partitioned */
+  uint64_t bit_count;         /* the length of the bit array */
+  uint64_t byte_count;        /* the same, rounded up to bytes */
+  double rate;                /* predicted at capacity (ohbf_plan) or at len (ohbf_describe) */
+  uint16_t digest_size;       /* bytes of hash a key; 0 for an external hash */
+  uint16_t digest_capped;     /* 1 if the sizes call for more than BLAKE2b's 64 bytes */
+  uint32_t k;                 /* how many of sizes are used */
+  uint64_t sizes[OHBF_MAX_K]; /* the partitions' sizes, in bits */
+} ohbf_info;
+
+/* A key somewhere in memory. data may be NULL if len is 0. */
+typedef struct ohbf_slice {
+  const void *data;
+  size_t len;
+} ohbf_slice;
+
+/* The kinds of batch, by what ohbf_keys.data points to. */
+enum {
+  OHBF_KEYS_U64 = 1,      /* count uint64_t or int64_t */
+  OHBF_KEYS_FIXED = 2,    /* count keys of width bytes */
+  OHBF_KEYS_PACKED32 = 3, /* bytes; key i is from offsets[i] up to offsets[i + 1] */
+  OHBF_KEYS_PACKED64 = 4, /* the same, with 64-bit offsets */
+  OHBF_KEYS_SLICES = 5,   /* count ohbf_slice */
+  OHBF_KEYS_HASHES = 6,   /* count external hashes, of width uint64_t each */
+  OHBF_KEYS_PADDED = 7,   /* as FIXED, less each key's trailing zero bytes */
+  OHBF_KEYS_SEPARATED = 8 /* count keys with one separator byte between each two */
+};
+
+/* A batch of keys, which is read where it lies. The ohbf_keys_* functions below
+ * fill one in. Integers, offsets and slices must be aligned for their types. */
+typedef struct ohbf_keys {
+  uint32_t kind;       /* OHBF_KEYS_* */
+  uint32_t separator;  /* SEPARATED only */
+  size_t count;        /* the number of keys */
+  const void *data;    /* may be NULL if it has no bytes */
+  size_t data_len;     /* PACKED and SEPARATED only: the bytes in data */
+  size_t width;        /* FIXED, PADDED and HASHES only */
+  const void *offsets; /* PACKED only: count + 1 of them, signed or not */
+} ohbf_keys;
+
+#define OHBF_OPTIONS_INIT {sizeof(ohbf_options), 0, 0, 0, 0, 0}
+#define OHBF_INFO_INIT {sizeof(ohbf_info), 0, 0, 0, 0, 0, 0, 0, 0.0, 0, 0, 0, {0}}
+
+/* Stream callbacks move up to len bytes and return how many, like read(2) and
+ * write(2): 0 is the end of the input, and a negative number is a failure, with
+ * errno set if it helps. They must return: no longjmp, exception, fork or
+ * switch of coroutines. */
+typedef ptrdiff_t (*ohbf_read_fn)(void *context, void *out, size_t len);
+typedef ptrdiff_t (*ohbf_write_fn)(void *context, const void *data, size_t len);
+
+/* ---- Making and freeing ---- */
+
+/* Makes an empty filter that holds capacity keys at a false-positive rate. */
+ohbf_status ohbf_new(uint64_t capacity, double rate, const ohbf_options *options,
+                     ohbf_filter **out);
+
+/* Frees a filter. NULL succeeds. Calls that are under way in other threads
+ * finish first; later ones, and a second free, get OHBF_ERR_BAD_HANDLE. */
+ohbf_status ohbf_free(ohbf_filter *f);
+
+/* Makes an empty filter from k pairwise coprime sizes, each at least 2. In the
+ * blocked layout they add up to at most 512, and options->blocks is required. */
+ohbf_status ohbf_from_sizes(const uint64_t *sizes, size_t k, const ohbf_options *options,
+                            ohbf_filter **out);
+
+/* Describes the filter that ohbf_new would make, without allocating it. */
+ohbf_status ohbf_plan(uint64_t capacity, double rate, const ohbf_options *options, ohbf_info *out);
+
+/* Writes to out the k consecutive primes whose sum is nearest bits. */
+ohbf_status ohbf_choose_partitions(uint64_t bits, size_t k, uint64_t *out);
+
+/* ---- Looking inside ---- */
+
+/* Gives a filter's parameters. */
+ohbf_status ohbf_describe(const ohbf_filter *f, ohbf_info *out);
+
+/* Gives the number of adds, duplicates included, up to 2^63 - 1. A test-and-add
+ * counts only when it reports its key as new. */
+ohbf_status ohbf_len(const ohbf_filter *f, uint64_t *out);
+
+/* Gives the false-positive rate that the layout's formula predicts at ohbf_len. */
+ohbf_status ohbf_expected_fp_rate(const ohbf_filter *f, double *out);
+
+/* Gives the share of the partitions' bits that are set: 0.4 to 0.5 at capacity.
+ * This and the next two read every bit, so duplicates and unions do not distort
+ * them. Beside concurrent adds, each lies between its values at the start and
+ * the end of the call. */
+ohbf_status ohbf_fill_ratio(const ohbf_filter *f, double *out);
+
+/* Gives the chance that a key never added is reported present. */
+ohbf_status ohbf_current_fp_rate(const ohbf_filter *f, double *out);
+
+/* Estimates the number of distinct keys: infinity when every bit is set, and too
+ * many after an intersection. */
+ohbf_status ohbf_approx_count(const ohbf_filter *f, double *out);
+
+/* Writes the key's bit in each partition, counted from the partition's start, to
+ * out, which has room for out_len >= k. If block is not NULL, it gets the index
+ * of the key's block, or 0 in the partitioned layout. */
+ohbf_status ohbf_positions(const ohbf_filter *f, const void *key, size_t len, uint64_t *out,
+                           size_t out_len, uint64_t *block);
+
+/* ohbf_positions for an external hash. */
+ohbf_status ohbf_positions_hash(const ohbf_filter *f, const uint64_t *lanes, size_t count,
+                                uint64_t *out, size_t out_len, uint64_t *block);
+
+/* Copies len bytes of the bit array, from byte offset on, to out. Bit i is bit
+ * i % 8 of byte i / 8. The array has ohbf_info.byte_count bytes. */
+ohbf_status ohbf_read_bits(const ohbf_filter *f, uint64_t offset, void *out, size_t len);
+
+/* ---- Single keys ---- */
+
+/* Adds the len bytes at key, which may be NULL if len is 0. */
+ohbf_status ohbf_add(ohbf_filter *f, const void *key, size_t len);
+
+/* Returns 1 if the key may have been added, 0 if it certainly was not, or a
+ * negative error. An error that goes unchecked therefore reads as "maybe". */
+int ohbf_contains(const ohbf_filter *f, const void *key, size_t len);
+
+/* Adds a key, and sets *was_present to whether it was there already. */
+ohbf_status ohbf_test_and_add(ohbf_filter *f, const void *key, size_t len, bool *was_present);
+
+/* ohbf_add for an integer's 8 little-endian bytes. Signed integers convert. */
+ohbf_status ohbf_add_u64(ohbf_filter *f, uint64_t key);
+
+/* ohbf_contains for an integer. */
+int ohbf_contains_u64(const ohbf_filter *f, uint64_t key);
+
+/* ohbf_test_and_add for an integer. */
+ohbf_status ohbf_test_and_add_u64(ohbf_filter *f, uint64_t key, bool *was_present);
+
+/* ohbf_add for a filter with an external hash, which takes these calls and no
+ * keys. The hash is 1 to 64 lanes, least significant first. The blocked layout
+ * uses the lowest, which must be uniform in all 64 bits. */
+ohbf_status ohbf_add_hash(ohbf_filter *f, const uint64_t *lanes, size_t count);
+
+/* ohbf_contains for an external hash. */
+int ohbf_contains_hash(const ohbf_filter *f, const uint64_t *lanes, size_t count);
+
+/* ohbf_test_and_add for an external hash. */
+ohbf_status ohbf_test_and_add_hash(ohbf_filter *f, const uint64_t *lanes, size_t count,
+                                   bool *was_present);
+
+/* ---- Batches ---- */
+
+/* Adds a batch of keys, many times faster than single calls do. A batch is
+ * checked whole before the first key goes in, so an error changes nothing. */
+ohbf_status ohbf_add_many(ohbf_filter *f, const ohbf_keys *keys);
+
+/* Sets out[i] to whether key i may have been added. out has room for keys->count. */
+ohbf_status ohbf_contains_many(const ohbf_filter *f, const ohbf_keys *keys, bool *out);
+
+/* Adds the keys in order, and sets out[i] to whether key i was there already. */
+ohbf_status ohbf_test_and_add_many(ohbf_filter *f, const ohbf_keys *keys, bool *out);
+
+/* ---- Whole filters ---- */
+
+/* Adds the keys of other to f, and adds their lens. Filters that differ in
+ * layout, hash, seed, sizes or blocks give OHBF_ERR_MISMATCH and do not change.
+ * Beside concurrent adds, f loses no key and gains at least those that other
+ * had when the call began. */
+ohbf_status ohbf_union(ohbf_filter *f, const ohbf_filter *other);
+
+/* Keeps the bits of f that other also has, and the smaller len. Beside
+ * concurrent adds, f keeps every key that both had when the call began. */
+ohbf_status ohbf_intersect(ohbf_filter *f, const ohbf_filter *other);
+
+/* Sets *out to whether the filters have the same parameters and bits, whatever
+ * their lens. Beside concurrent adds it compares each word at a different time. */
+ohbf_status ohbf_equal(const ohbf_filter *f, const ohbf_filter *other, bool *out);
+
+/* Makes an independent copy, which is concurrent if f is or if options say so.
+ * Beside concurrent adds, it has at least the keys that f had at the start. */
+ohbf_status ohbf_copy(const ohbf_filter *f, const ohbf_options *options, ohbf_filter **out);
+
+/* Removes every key. A key added during the call may or may not remain. */
+ohbf_status ohbf_clear(ohbf_filter *f);
+
+/* ---- Saving and loading ---- */
+
+/* Saves a filter atomically and durably: after a failure or a crash, path holds
+ * the old file or the new one, whole. A symbolic link at path is replaced, not
+ * followed. Beside concurrent adds, any kind of save writes a valid filter with
+ * at least the keys that f had at the start. */
+ohbf_status ohbf_save(const ohbf_filter *f, const char *path);
+
+/* Reads a saved filter into memory, and verifies it. */
+ohbf_status ohbf_load(const char *path, const ohbf_options *options, ohbf_filter **out);
+
+/* Maps a saved filter copy-on-write: processes share its pages, and adds work
+ * but never reach the file. With OHBF_SKIP_CHECKSUM it reads only the header.
+ * The file must not be changed in place meanwhile; ohbf_save over it is safe. */
+ohbf_status ohbf_open(const char *path, const ohbf_options *options, ohbf_filter **out);
+
+/* Gives the number of bytes that saving the filter writes. Adds do not change it. */
+ohbf_status ohbf_saved_size(const ohbf_filter *f, uint64_t *out);
+
+/* Saves a filter to out, which has room for len >= ohbf_saved_size bytes. */
+ohbf_status ohbf_save_buffer(const ohbf_filter *f, void *out, size_t len);
+
+/* Makes a filter from a copy of data, which is exactly one saved filter. */
+ohbf_status ohbf_load_buffer(const void *data, size_t len, const ohbf_options *options,
+                             ohbf_filter **out);
+
+/* Saves a filter through a callback, in constant extra memory. */
+ohbf_status ohbf_save_stream(const ohbf_filter *f, ohbf_write_fn write, void *context);
+
+/* Reads one filter through a callback, and nothing past it. */
+ohbf_status ohbf_load_stream(ohbf_read_fn read, void *context, const ohbf_options *options,
+                             ohbf_filter **out);
+
+/* ---- The library ---- */
+
+/* Names the code that runs: "portable", "avx2" or "avx512". It is the best that
+ * the CPU has, unless OHBF_KERNEL named a lower one in the environment that the
+ * process started with. It is "" where other calls give OHBF_ERR_FORKED. */
+const char *ohbf_kernel(void);
+
+/* The version of the library, such as "0.1.0". */
+const char *ohbf_version(void);
+
+/* The message of this thread's last failed call, or "". It is valid until the
+ * thread's next failure. */
+const char *ohbf_last_error(void);
+
+/* The errno behind this thread's last failed call, or 0 if it had none. */
+int ohbf_last_errno(void);
+
+/* ---- Describing a batch ---- */
+
+static inline ohbf_keys ohbf_keys_u64(const uint64_t *integers, size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_U64, 0, count, integers, 0, 0, NULL};
+  return keys;
+}
+
+static inline ohbf_keys ohbf_keys_fixed(const void *data, size_t width, size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_FIXED, 0, count, data, 0, width, NULL};
+  return keys;
+}
+
+static inline ohbf_keys ohbf_keys_packed32(const void *data, size_t data_len,
+                                           const uint32_t *offsets, size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_PACKED32, 0, count, data, data_len, 0, offsets};
+  return keys;
+}
+
+static inline ohbf_keys ohbf_keys_packed64(const void *data, size_t data_len,
+                                           const uint64_t *offsets, size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_PACKED64, 0, count, data, data_len, 0, offsets};
+  return keys;
+}
+
+static inline ohbf_keys ohbf_keys_slices(const ohbf_slice *slices, size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_SLICES, 0, count, slices, 0, 0, NULL};
+  return keys;
+}
+
+static inline ohbf_keys ohbf_keys_hashes(const uint64_t *hashes, size_t lanes, size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_HASHES, 0, count, hashes, 0, lanes, NULL};
+  return keys;
+}
+
+static inline ohbf_keys ohbf_keys_padded(const void *data, size_t width, size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_PADDED, 0, count, data, 0, width, NULL};
+  return keys;
+}
+
+/* Fails, when used, unless data has exactly count - 1 separators. */
+static inline ohbf_keys ohbf_keys_separated(const void *data, size_t data_len,
+                                            unsigned char separator, size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_SEPARATED, separator, count, data, data_len, 0, NULL};
+  return keys;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
