@@ -132,12 +132,23 @@ pub(crate) fn check(status: sys::ohbf_status) -> Result<()> {
     if status < 0 { Err(Error::last(status)) } else { Ok(()) }
 }
 
-/// Passes on a status or an answer, for a method that has no `Result`.
+/// Returns the result of a C call, or panics if it is an error. It serves the
+/// methods that have no `Result`.
 #[inline]
 #[track_caller]
 pub(crate) fn require(status: c_int) -> c_int {
-    or_panic(check(status));
+    if status < 0 {
+        panic_with_last_error(status);
+    }
     status
+}
+
+/// Stays out of line, so that a single call inlines to the C call and one test.
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn panic_with_last_error(status: sys::ohbf_status) -> ! {
+    panic!("{}", Error::last(status))
 }
 
 #[inline]

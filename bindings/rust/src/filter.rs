@@ -66,6 +66,7 @@ impl<M: Mode> Filter<M> {
         Ok(Self { handle, shape: Plan::from_info(&info)?, seed: info.seed, mode: PhantomData })
     }
 
+    #[inline]
     pub(crate) fn handle(&self) -> *mut sys::ohbf_filter {
         self.handle.0
     }

@@ -45,6 +45,7 @@ pub trait Key: Sealed {}
 
 impl<K: Sealed + ?Sized> Key for K {}
 
+/// A key as the library takes it.
 #[derive(Debug)]
 pub enum View<'a> {
     Bytes(&'a [u8]),
@@ -56,10 +57,10 @@ pub enum View<'a> {
     note = "a key is text, bytes or an integer of up to 64 bits"
 )]
 pub trait Sealed {
-    /// Set for `u8`, a slice of which looks like one key.
+    /// True only for `u8`. A slice of bytes is one key, so it is refused as a batch.
     const IS_BYTE: bool = false;
 
-    /// The same variant for every value of a type.
+    /// The key's bytes or integer. All values of one type give the same variant.
     fn view(&self) -> View<'_>;
 
     /// A slice of these keys as one batch, if the library can read it as it lies.
@@ -84,6 +85,7 @@ macro_rules! byte_keys {
 byte_keys!(str, String, [u8], Vec<u8>);
 
 impl<const N: usize> Sealed for [u8; N] {
+    #[inline]
     fn view(&self) -> View<'_> {
         View::Bytes(self)
     }
@@ -114,6 +116,7 @@ integer_keys!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 macro_rules! pointer_keys {
     ($($key:ty $(: $bound:ident)?),*) => {$(
         impl<K: Sealed + ?Sized $(+ $bound)?> Sealed for $key {
+            #[inline]
             fn view(&self) -> View<'_> {
                 K::view(self)
             }

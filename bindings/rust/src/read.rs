@@ -8,6 +8,7 @@ use crate::{Batch, Filter, Key, Mode, batch, sys};
 impl<M: Mode> Filter<M> {
     /// Whether the key may have been inserted. It is never false for a key that was.
     #[must_use]
+    #[inline]
     #[track_caller]
     pub fn contains(&self, key: impl Key) -> bool {
         let f = self.handle();
@@ -22,6 +23,7 @@ impl<M: Mode> Filter<M> {
 
     /// [`contains`](Self::contains) for a filter with a [`Hash::External`](crate::Hash::External).
     #[must_use]
+    #[inline]
     #[track_caller]
     pub fn contains_hash(&self, lanes: &[u64]) -> bool {
         // SAFETY: the pointer and the length are those of one slice.

@@ -13,6 +13,7 @@ macro_rules! writes {
         #[allow(clippy::needless_arbitrary_self_type)]
         impl Filter<$mode> {
             /// Inserts a key.
+            #[inline]
             #[track_caller]
             pub fn insert(self: $this, key: impl Key) {
                 let f = self.handle();
@@ -26,6 +27,7 @@ macro_rules! writes {
 
             /// Inserts a key, and returns `true` if it was there already. That is the
             /// opposite of what `HashSet::insert` returns.
+            #[inline]
             #[track_caller]
             pub fn test_and_insert(self: $this, key: impl Key) -> bool {
                 let (f, mut seen) = (self.handle(), false);
@@ -41,6 +43,7 @@ macro_rules! writes {
             }
 
             /// `insert` for a filter with a [`Hash::External`](crate::Hash::External).
+            #[inline]
             #[track_caller]
             pub fn insert_hash(self: $this, lanes: &[u64]) {
                 // SAFETY: the pointer and the length are those of one slice.
@@ -48,6 +51,7 @@ macro_rules! writes {
             }
 
             /// `test_and_insert` for a filter with a [`Hash::External`](crate::Hash::External).
+            #[inline]
             #[track_caller]
             pub fn test_and_insert_hash(self: $this, lanes: &[u64]) -> bool {
                 let (f, mut seen) = (self.handle(), false);
