@@ -14,6 +14,8 @@ if [ "$1" = uninstall ]; then
   rm -f "$include/ohbf.h" "$include/ohbf.hpp" "$lib/pkgconfig/ohbf.pc" \
     "$lib/libohbf.a" "$lib/libohbf.so" "$lib/libohbf.so.0" "$lib/libohbf.so.$VERSION"
   rm -rf "$cmake"
+  for header in bindings/cpp/ohbf/*.hpp; do rm -f "$include/ohbf/${header##*/}"; done
+  rmdir "$include/ohbf" 2>/dev/null || true # it stays if it holds someone else's files
   exit
 fi
 
@@ -28,8 +30,9 @@ for path in "$PREFIX" "$LIBDIR" "$INCLUDEDIR"; do
 done
 
 umask 022
-mkdir -p "$include" "$lib/pkgconfig" "$cmake"
+mkdir -p "$include/ohbf" "$lib/pkgconfig" "$cmake"
 install -m 644 include/ohbf.h bindings/cpp/ohbf.hpp "$include"
+install -m 644 bindings/cpp/ohbf/*.hpp "$include/ohbf"
 install -m 644 build/libohbf.a "$lib"
 install -m 755 build/libohbf.so "$lib/libohbf.so.$VERSION"
 ln -sf "libohbf.so.$VERSION" "$lib/libohbf.so.0"

@@ -6,9 +6,10 @@
 .PHONY: test-cpp
 test: test-cpp
 
+CPP_HEADERS := include/ohbf.h bindings/cpp/ohbf.hpp $(wildcard bindings/cpp/ohbf/*.hpp)
 CPPTEST_NAMES := $(basename $(notdir $(wildcard bindings/cpp/tests/*_test.cpp)))
-CPPTEST_HEADERS := bindings/cpp/ohbf.hpp bindings/cpp/tests/support.hpp capi/tests/check.h \
-	include/ohbf.h build/ctest/vectors.h
+CPPTEST_HEADERS := $(CPP_HEADERS) bindings/cpp/tests/support.hpp capi/tests/check.h \
+	build/ctest/vectors.h
 CPPTEST_FLAGS = $(CTEST_FLAGS) -Ibindings/cpp -Wconversion
 
 build/ctest/cpp11/%.o: bindings/cpp/tests/%.cpp $(CPPTEST_HEADERS)
@@ -29,6 +30,8 @@ build/ctest/cpp-sanitized: $(CPPTEST_NAMES:%=build/ctest/cpp20/%.o) build/ctest/
 
 build/ctest/cpp-header: bindings/cpp/tests/not_a_batch.cpp $(CPPTEST_HEADERS)
 	echo '#include <ohbf.hpp>' | $(CXX) -std=c++17 $(HEADER_CHECK) -Ibindings/cpp -x c++ -
+	for part in bindings/cpp/ohbf/*.hpp; do \
+		$(CXX) -std=c++11 $(HEADER_CHECK) -x c++ $$part || exit; done
 	for batch in 'std::vector<double>()' 'std::vector<bool>()' '"abc"'; do \
 		$(CXX) -std=c++11 $(CPPTEST_FLAGS) -DBATCH="$$batch" -fsyntax-only $< 2>&1 | \
 			grep -q 'are not keys' || exit; done

@@ -27,7 +27,7 @@ build/demo/c/%: examples/demo/c/%.c examples/demo/c/check.h include/ohbf.h | bui
 	@mkdir -p $(@D)
 	$(CC) -std=c99 -O2 $(WARNINGS) -Iinclude $< -o $@ $(LINK_OHBF)
 
-build/demo/cpp/%: examples/demo/cpp/%.cpp bindings/cpp/ohbf.hpp include/ohbf.h | build/libohbf.so
+build/demo/cpp/%: examples/demo/cpp/%.cpp $(CPP_HEADERS) | build/libohbf.so
 	@mkdir -p $(@D)
 	$(CXX) -std=c++11 -O2 $(WARNINGS) -Iinclude -Ibindings/cpp $< -o $@ $(LINK_OHBF)
 

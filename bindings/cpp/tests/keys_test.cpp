@@ -34,6 +34,17 @@ TEST(keys_integers_of_any_width_are_one_key) {
   CHECK(count_present(f, std::set<unsigned>{5, UINT32_MAX}) == 1);
 }
 
+TEST(keys_an_integer_is_its_bytes_in_every_call) {
+  const ohbf::key integer(0x0807060504030201), bytes("\1\2\3\4\5\6\7\10");
+  CHECK(integer.size() == 8 && std::memcmp(integer.data(), bytes.data(), 8) == 0);
+  ohbf::filter added(100, 1e-6, blocked), tested = added, expected = added;
+  added.add(integer);
+  expected.add(bytes);
+  CHECK(!tested.test_and_add(integer) && tested.test_and_add(integer));
+  CHECK(added == expected && tested == expected && expected.contains(integer));
+  CHECK(added.positions(integer) == added.positions(bytes));
+}
+
 TEST(keys_text_and_bytes_are_one_key) {
   ohbf::filter f(100, 1e-9);
   CHECK(!f.test_and_add("ab") && f.test_and_add(std::string("ab")));

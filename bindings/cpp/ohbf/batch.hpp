@@ -1,0 +1,129 @@
+// Batches: keys that are read in place, and ranges that are copied in chunks. Part of <ohbf.hpp>.
+#ifndef OHBF_BATCH_HPP
+#define OHBF_BATCH_HPP
+
+#include <ohbf.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "key.hpp"
+#include "traits.hpp"
+
+namespace ohbf {
+
+// A batch of keys that is read where it lies. See ohbf_keys for the kinds.
+class keys {
+public:
+  // A vector, array or span of 64-bit integers.
+  template <class Words, detail::require<detail::holds<Words, detail::is_word>::value> = 0>
+  keys(const Words &container) noexcept : keys(integers(container.data(), container.size())) {}
+
+  template <class Word, detail::require<detail::is_word<Word>::value> = 0>
+  static keys integers(const Word *data, std::size_t count) noexcept {
+    return keys(ohbf_keys_u64(reinterpret_cast<const std::uint64_t *>(data), count));
+  }
+  static keys fixed(const void *data, std::size_t width, std::size_t count) noexcept {
+    return keys(ohbf_keys_fixed(data, width, count));
+  }
+  static keys padded(const void *data, std::size_t width, std::size_t count) noexcept {
+    return keys(ohbf_keys_padded(data, width, count));
+  }
+  // Key i is from offsets[i] up to offsets[i + 1]. Offsets have 32 or 64 bits, signed or not.
+  template <class Offset,
+            detail::require<detail::is_integer<Offset>::value && sizeof(Offset) >= 4> = 0>
+  static keys packed(const void *data, std::size_t size, const Offset *offsets,
+                     std::size_t count) noexcept {
+    const std::uint32_t kind = sizeof(Offset) == 4 ? OHBF_KEYS_PACKED32 : OHBF_KEYS_PACKED64;
+    return keys(ohbf_keys{kind, 0, count, data, size, 0, offsets});
+  }
+  static keys separated(const void *data, std::size_t size, char separator,
+                        std::size_t count) noexcept {
+    return keys(ohbf_keys_separated(data, size, static_cast<unsigned char>(separator), count));
+  }
+  static keys slices(const ohbf_slice *data, std::size_t count) noexcept {
+    return keys(ohbf_keys_slices(data, count));
+  }
+  static keys hashes(const std::uint64_t *data, std::size_t width, std::size_t count) noexcept {
+    return keys(ohbf_keys_hashes(data, width, count));
+  }
+
+  std::size_t size() const noexcept { return raw_.count; }
+  const ohbf_keys *get() const noexcept { return &raw_; }
+
+private:
+  explicit keys(const ohbf_keys &raw) noexcept : raw_(raw) {}
+  ohbf_keys raw_;
+};
+
+namespace detail {
+
+// A chunk is part of a range, gathered for one C call. It holds copies of the keys, because a
+// range may reuse its element's storage at each step.
+constexpr std::size_t chunk_keys = 4096, chunk_bytes = 128 << 10;
+
+struct integer_chunk {
+  std::vector<std::uint64_t> integers;
+
+  template <class Integer> void push(Integer integer) {
+    integers.push_back(static_cast<std::uint64_t>(integer));
+  }
+  bool full() const { return integers.size() == chunk_keys; }
+  keys view() const { return integers; }
+  void clear() { integers.clear(); }
+};
+
+struct byte_chunk {
+  std::string bytes;
+  std::vector<std::size_t> offsets = std::vector<std::size_t>(1);
+
+  void push(const key &k) {
+    bytes.append(static_cast<const char *>(k.data()), k.size());
+    offsets.push_back(bytes.size());
+  }
+  bool full() const { return offsets.size() > chunk_keys || bytes.size() >= chunk_bytes; }
+  keys view() const {
+    return keys::packed(bytes.data(), bytes.size(), offsets.data(), offsets.size() - 1);
+  }
+  void clear() {
+    bytes.clear();
+    offsets.resize(1);
+  }
+};
+
+template <class Range>
+using element = typename std::decay<decltype(*std::begin(std::declval<Range &>()))>::type;
+
+// Calls use on the range's keys, in order: at once if they can be read in place, else in chunks.
+template <class Range, class Use, require<std::is_convertible<Range &, keys>::value> = 0>
+void each_batch(Range &range, Use use) {
+  use(range);
+}
+
+template <class Range, class Use, require<!std::is_convertible<Range &, keys>::value> = 0>
+void each_batch(Range &range, Use use) {
+  static_assert(std::is_convertible<element<Range>, key>::value,
+                "ohbf: a batch is a range of text, bytes or integers; floats, bools and "
+                "characters are not keys");
+  typename std::conditional<is_integer<element<Range>>::value, integer_chunk, byte_chunk>::type
+      chunk;
+  for (auto &&each : range) {
+    chunk.push(each);
+    if (chunk.full()) {
+      use(chunk.view());
+      chunk.clear();
+    }
+  }
+  use(chunk.view());
+}
+
+} // namespace detail
+
+} // namespace ohbf
+
+#endif

@@ -1,0 +1,87 @@
+// The arguments of single calls: one key, or one external hash. Part of <ohbf.hpp>.
+#ifndef OHBF_KEY_HPP
+#define OHBF_KEY_HPP
+
+#include <ohbf.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "error.hpp"
+#include "traits.hpp"
+
+namespace ohbf {
+
+// A key, as a call sees it: text, bytes or an integer. Like a string_view, it does not own the
+// bytes. Floats, bools, characters and pointers do not convert.
+class key {
+public:
+  key(const void *data, std::size_t size) : data_(data), size_(size) {
+    if (!data && size) detail::refuse("the key is NULL");
+  }
+
+  // Text, up to its first NUL. A null pointer is given a size, so that it is refused.
+  key(const char *text) : key(text, text ? std::strlen(text) : 1) {}
+  key(std::nullptr_t) = delete;
+
+  // A string, string_view, or a vector, array or span of bytes.
+  template <class Bytes, detail::require<detail::holds<Bytes, detail::is_byte>::value> = 0>
+  key(const Bytes &bytes) : key(bytes.data(), bytes.size()) {}
+
+  // An integer is the same key in every type that can hold it.
+  template <class Integer, detail::require<detail::is_integer<Integer>::value> = 0>
+  key(Integer integer) noexcept
+      : data_(nullptr), size_(8), is_integer_(true),
+        integer_(static_cast<std::uint64_t>(integer)), integer_bytes_{byte(0), byte(1), byte(2),
+                                                                      byte(3), byte(4), byte(5),
+                                                                      byte(6), byte(7)} {}
+
+  const void *data() const noexcept { return data_ ? data_ : integer_bytes_; }
+  std::size_t size() const noexcept { return size_; }
+
+private:
+  // A filter passes an integer by value, to the _u64 calls. The compiler knows is_integer_ where
+  // the key is made, so it keeps only one of the two calls.
+  friend class filter;
+
+  unsigned char byte(unsigned i) const noexcept {
+    return static_cast<unsigned char>(integer_ >> 8 * i);
+  }
+
+  const void *data_;
+  std::size_t size_;
+  bool is_integer_ = false;
+  std::uint64_t integer_ = 0;
+  unsigned char integer_bytes_[8] = {}; // least significant first
+};
+
+// An external hash: 1 to 64 integers of 64 bits, called lanes, least significant first. It does
+// not own them.
+class lanes {
+public:
+  lanes(const std::uint64_t *data, std::size_t size) : data_(data), size_(size) {
+    if (!data && size) detail::refuse("the hash is NULL");
+  }
+
+  // A hash of one lane.
+  template <class Integer, detail::require<detail::is_integer<Integer>::value> = 0>
+  lanes(Integer hash) noexcept : size_(1), only_(static_cast<std::uint64_t>(hash)) {}
+
+  // A vector, array or span of 64-bit integers.
+  template <class Words, detail::require<detail::holds<Words, detail::is_word>::value> = 0>
+  lanes(const Words &container)
+      : lanes(reinterpret_cast<const std::uint64_t *>(container.data()), container.size()) {}
+
+  const std::uint64_t *data() const noexcept { return data_ ? data_ : &only_; }
+  std::size_t size() const noexcept { return size_; }
+
+private:
+  const std::uint64_t *data_ = nullptr;
+  std::size_t size_;
+  std::uint64_t only_ = 0;
+};
+
+} // namespace ohbf
+
+#endif

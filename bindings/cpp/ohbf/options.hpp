@@ -1,0 +1,98 @@
+// The options that make a filter, and the parameters that describe one. Part of <ohbf.hpp>.
+#ifndef OHBF_OPTIONS_HPP
+#define OHBF_OPTIONS_HPP
+
+#include <ohbf.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "error.hpp"
+
+namespace ohbf {
+
+enum class layout : std::uint32_t {
+  partitioned = OHBF_LAYOUT_PARTITIONED,
+  blocked = OHBF_LAYOUT_BLOCKED
+};
+
+enum class hash : std::uint32_t {
+  blake2b = OHBF_HASH_BLAKE2B,
+  xxh3 = OHBF_HASH_XXH3,
+  external = OHBF_HASH_EXTERNAL
+};
+
+// How to make or load a filter: ohbf::options().layout(ohbf::layout::blocked).seed(7).
+class options {
+public:
+  options layout(ohbf::layout value) const noexcept { return with(&ohbf_options::layout, value); }
+  options hash(ohbf::hash value) const noexcept { return with(&ohbf_options::hash, value); }
+  options seed(std::uint64_t value) const noexcept { return with(&ohbf_options::seed, value); }
+  options blocks(std::uint64_t value) const noexcept { return with(&ohbf_options::blocks, value); }
+  options concurrent(bool on = true) const noexcept { return flag(OHBF_CONCURRENT, on); }
+  options skip_checksum(bool on = true) const noexcept { return flag(OHBF_SKIP_CHECKSUM, on); }
+
+  const ohbf_options *get() const noexcept { return &raw_; }
+
+private:
+  template <class Field, class Value>
+  options with(Field ohbf_options::*field, Value value) const noexcept {
+    options changed = *this;
+    changed.raw_.*field = static_cast<Field>(value);
+    return changed;
+  }
+  options flag(std::uint32_t bit, bool on) const noexcept {
+    return with(&ohbf_options::flags, on ? raw_.flags | bit : raw_.flags & ~bit);
+  }
+
+  ohbf_options raw_ = OHBF_OPTIONS_INIT;
+};
+
+// A filter's parameters. See ohbf_info.
+struct info {
+  ohbf::layout layout;
+  ohbf::hash hash;
+  std::uint64_t seed;
+  std::vector<std::uint64_t> sizes;
+  std::uint64_t blocks, bit_count, byte_count;
+  double rate;
+  std::size_t digest_size;
+  bool digest_capped, concurrent;
+};
+
+namespace detail {
+
+inline info convert(const ohbf_info &raw) {
+  return {static_cast<layout>(raw.layout),
+          static_cast<hash>(raw.hash),
+          raw.seed,
+          std::vector<std::uint64_t>(raw.sizes, raw.sizes + raw.k),
+          raw.blocks,
+          raw.bit_count,
+          raw.byte_count,
+          raw.rate,
+          raw.digest_size,
+          raw.digest_capped != 0,
+          (raw.flags & OHBF_CONCURRENT) != 0};
+}
+
+} // namespace detail
+
+// Describes the filter that these arguments make, without allocating it.
+inline info plan(std::uint64_t capacity, double rate, const options &how = options()) {
+  ohbf_info raw = OHBF_INFO_INIT;
+  detail::check(ohbf_plan(capacity, rate, how.get(), &raw));
+  return detail::convert(raw);
+}
+
+// The k consecutive primes whose sum is nearest bits.
+inline std::vector<std::uint64_t> choose_partitions(std::uint64_t bits, std::size_t k) {
+  std::uint64_t sizes[OHBF_MAX_K];
+  detail::check(ohbf_choose_partitions(bits, k, sizes));
+  return std::vector<std::uint64_t>(sizes, sizes + k);
+}
+
+} // namespace ohbf
+
+#endif
