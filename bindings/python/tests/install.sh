@@ -17,14 +17,15 @@ export PIP_DISABLE_PIP_VERSION_CHECK=1
 
 pip() { venv/bin/python -m pip --quiet --no-cache-dir "$@"; }
 
+# usage: check NAME [BACKEND]
 check() {
   printf '%s: ' "$1"
   cp "$root/bindings/python/tests/installed.py" .
-  env PATH= venv/bin/python installed.py "$version"
+  env PATH= venv/bin/python installed.py "$version" "${2:-extension}"
   pip uninstall --yes ohbf
 }
 
-(PATH= && pip install --no-index "$dist/ohbf-$version"-py3-none-linux_*.whl)
+(PATH= && pip install --no-index "$dist/ohbf-$version"-cp310-abi3-linux_*.whl)
 check "wheel, with no Go"
 
 if (export GO=no-such-go && pip install "$dist/ohbf-$version.tar.gz") >log 2>&1 ||
@@ -36,6 +37,11 @@ fi
 
 pip install "$dist/ohbf-$version.tar.gz"
 check sdist
+
+# Go does not read CFLAGS, so this breaks only the extension's build.
+(export CFLAGS=--no-such-flag && pip wheel --wheel-dir plain "$dist/ohbf-$version.tar.gz")
+pip install --no-index "plain/ohbf-$version"-py3-none-linux_*.whl
+check "wheel, after the extension failed to compile" ctypes
 
 pip install "$root/bindings/python"
 check folder

@@ -12,6 +12,7 @@ package = Path(ohbf.__file__).parent
 assert package.is_relative_to(sys.prefix), package
 assert (package / "py.typed").is_file()
 assert ohbf.version() == importlib.metadata.version("ohbf") == sys.argv[1]
+assert sys.argv[2] == ("extension" if "ohbf._native" in sys.modules else "ctypes")
 assert not importlib.metadata.requires("ohbf")
 assert "LICENSE" in [file.name for file in importlib.metadata.files("ohbf")]
 
@@ -21,4 +22,4 @@ built.update(keys)
 built.save("keys.ohbf")
 with OneHashBloomFilter.open("keys.ohbf") as f, multiprocessing.get_context("fork").Pool(1) as pool:
     assert pool.apply(f.contains_many, ([*keys, "absent"],)) == [True] * len(keys) + [False]
-print(f"ohbf {ohbf.version()} runs on {ohbf.kernel()}")
+print(f"ohbf {ohbf.version()} runs on {ohbf.kernel()}, through {sys.argv[2]}")

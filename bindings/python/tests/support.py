@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 import textwrap
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ohbf import OneHashBloomFilter
@@ -33,3 +35,10 @@ def output_of(program, *arguments, **options):
     done = python(program, *arguments, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+def together(*jobs):
+    start = threading.Barrier(len(jobs))
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        futures = [pool.submit(lambda job=job: (start.wait(), job())[1]) for job in jobs]
+        return [future.result(timeout=120) for future in futures]

@@ -2,20 +2,12 @@ import _thread
 import contextlib
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from ohbf import OneHashBloomFilter
-from support import make
-
-
-def together(*jobs):
-    start = threading.Barrier(len(jobs))
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        futures = [pool.submit(lambda job=job: (start.wait(), job())[1]) for job in jobs]
-        return [future.result(timeout=120) for future in futures]
+from support import make, together
 
 
 def test_writers_lose_no_bit_and_no_count(layout, concurrent):

@@ -24,7 +24,7 @@ def unsigned(value: SupportsIndex, name: str, least: int = 0, most: int = 2**64 
 
 
 def brief(number: int) -> str:
-    """An int of any size, for a message."""
+    """An int as text for a message, shortened if it is huge."""
     bits = number.bit_length()
     return str(number) if bits <= 128 else f"about {'-' * (number < 0)}2**{bits}"
 

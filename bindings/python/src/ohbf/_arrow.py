@@ -6,18 +6,20 @@ from collections.abc import Iterator
 from ctypes import POINTER, PYFUNCTYPE, c_char_p, c_int, c_int64, c_void_p
 from typing import Any
 
-from ._batch import CHUNK_BYTES, Batch
+from ._batch import Batch
 
 
 def feed_binary(batch: Batch, data: int, offsets: int, offset_size: int, count: int) -> None:
-    """Keys between count + 1 offsets, cut so that long ones do not delay Ctrl-C."""
+    """Send the keys between count + 1 offsets, in chunks, so that long ones do not delay Ctrl-C."""
     ends: Any = ((ctypes.c_int32 if offset_size == 4 else c_int64) * (count + 1)).from_address(
         offsets
     )
     start = 0
     while start < count:
-        stop = bisect.bisect_left(ends, ends[start] + CHUNK_BYTES, start + 1, count)
-        batch.packed(data, ends[count], offsets + start * offset_size, offset_size, stop - start)
+        stop = bisect.bisect_left(ends, ends[start] + batch.chunk_bytes, start + 1, count)
+        batch.send_packed(
+            data, ends[count], offsets + start * offset_size, offset_size, stop - start
+        )
         start = stop
 
 
@@ -57,8 +59,8 @@ _capsule_pointer = PYFUNCTYPE(c_void_p, ctypes.py_object, c_char_p)(
 
 
 def arrays(column: Any) -> Iterator[Array]:
-    """The arrays of a column whose type the caller knows. Each lasts until the next."""
-    capsule = column.__arrow_c_stream__()  # which releases the stream when it goes
+    """The arrays of a column whose type the caller knows. Each is released at the next step."""
+    capsule = column.__arrow_c_stream__()  # Freeing the capsule releases the stream.
     address = _capsule_pointer(capsule, b"arrow_array_stream")
     stream = _Stream.from_address(address)
     while True:

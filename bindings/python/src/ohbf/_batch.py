@@ -1,26 +1,36 @@
 """One operation on many keys, sent to the library a chunk at a time."""
 
+from __future__ import annotations
+
 import ctypes
-from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _abi
-from ._handle import Handle
+from ._extension import native
 from ._keys import given_hash
 from ._library import check, error, library
 
-# Python answers Ctrl-C, and other writers get the lock, between chunks.
-CHUNK_KEYS = 1 << 17
+if TYPE_CHECKING:
+    from ._handle import Handle
+
+# Between chunks, Python answers Ctrl-C and other writers get the lock. A chunk ends at so many
+# bytes, or at so many keys of a column, or at so many Python objects.
 CHUNK_BYTES = 1 << 22
+CHUNK_KEYS = 1 << 17
+CHUNK_OBJECTS = 1 << 14
 
 Operation = Literal["add_many", "contains_many", "test_and_add_many"]
 
+# The numbers are those of enum operation in the extension's native.h.
+OPERATIONS: dict[Operation, int] = {"add_many": 0, "contains_many": 1, "test_and_add_many": 2}
+
 
 class Batch:
-    """Takes keys in order, and collects a byte for each in `answers`.
+    """Takes keys in order and, unless it only adds them, appends a byte for each to `answers`.
 
-    With `to_hash`, the library takes that function's values in place of the keys, so they
-    must come as Python objects. Whoever passes an address keeps its memory alive.
+    With `to_hash`, the library gets that function's value for each key instead of the key, so
+    the keys must come as Python objects. Whoever passes an address keeps its memory alive.
     """
 
     def __init__(
@@ -30,56 +40,69 @@ class Batch:
             raise error(_abi.ERR_BAD_HANDLE)
         self.to_hash = to_hash
         self.answers = bytearray()
-        self._function = getattr(library(), f"ohbf_{operation}")
-        self._call = handle.read if operation == "contains_many" else handle.write
-        self._answering = operation != "add_many"
+        self.has_answers = operation != "add_many"
+        self.chunk_bytes = CHUNK_BYTES
+        self.chunk_keys = CHUNK_KEYS
+        self.chunk_objects = CHUNK_OBJECTS
+        self._handle = handle
+        self._operation = operation
+
+    def chunk_length(self, key_size: float, limit: int) -> int:
+        """How many keys of this size make a chunk, up to a limit."""
+        return max(1, min(limit, int(self.chunk_bytes // max(1, key_size))))
+
+    def chunks(self, column: Any, key_size: float) -> Iterator[Any]:
+        """Slices of a column whose keys have about this size."""
+        step = self.chunk_length(key_size, self.chunk_keys)
+        return (column[start : start + step] for start in range(0, len(column), step))
 
     def reads_memory(self, *, unsigned_integers: bool = False) -> bool:
         """Whether an array can go to the library as it is."""
         return self.to_hash is None or (unsigned_integers and self.to_hash is given_hash)
 
-    def _try(self, keys: _abi.Keys) -> int:
-        if not self._answering:
-            return self._call(self._function, ctypes.byref(keys))
-        out = bytearray(keys.count)
-        first = ctypes.byref(ctypes.c_char.from_buffer(out))
-        status = self._call(self._function, ctypes.byref(keys), first)
-        if status == 0:
-            self.answers += out
-        return status
+    def send_through_extension(self, keys: Iterable[Any]) -> None:
+        """Send Python objects, any number of them. This needs the extension, and no `to_hash`."""
+        assert native is not None
+        native.HandleBase.feed(self._handle, OPERATIONS[self._operation], keys, self.answers)
 
-    def separated(self, data: bytes, count: int) -> bool:
-        """Keys with a NUL between them. If one holds a NUL, this does nothing and says False."""
-        status = self._try(_abi.Keys(_abi.KEYS_SEPARATED, 0, count, data, len(data)))
+    def send_separated(self, data: bytes, count: int) -> bool:
+        """Send keys with a NUL between them. If a key holds a NUL, do nothing and return False."""
+        status = self._call(_abi.Keys(_abi.KEYS_SEPARATED, 0, count, data, len(data)))
         if status == _abi.ERR_INVALID_ARGUMENT:
             return False
         check(status)
         return True
 
-    def rows(self, kind: int, data: int | bytes, width: int, count: int) -> None:
-        check(self._try(_abi.Keys(kind, 0, count, data, 0, width)))
+    def send_rows(self, kind: int, data: int | bytes, width: int, count: int) -> None:
+        """Send keys that all take the same room. `kind` is one of the KEYS_ constants."""
+        check(self._call(_abi.Keys(kind, 0, count, data, 0, width)))
 
-    def integers(self, data: int | bytes, count: int) -> None:
+    def send_integers(self, data: int | bytes, count: int) -> None:
+        """Send 64-bit integers, which are hashes if the batch takes hashes."""
         kind = _abi.KEYS_U64 if self.to_hash is None else _abi.KEYS_HASHES
-        self.rows(kind, _aligned(data, 8, count), 1, count)
+        self.send_rows(kind, _aligned(data, 8, count), 1, count)
 
-    def packed(
+    def send_packed(
         self, data: int | bytes, data_len: int, offsets: int | bytes, offset_size: int, count: int
     ) -> None:
+        """Send keys that lie end to end in `data`, between count + 1 offsets."""
         kind = _abi.KEYS_PACKED32 if offset_size == 4 else _abi.KEYS_PACKED64
         offsets = _aligned(offsets, offset_size, count + 1)
-        check(self._try(_abi.Keys(kind, 0, count, data, data_len, 0, offsets)))
+        check(self._call(_abi.Keys(kind, 0, count, data, data_len, 0, offsets)))
+
+    def _call(self, keys: _abi.Keys) -> int:
+        """Call the library, keep the answers if it succeeds, and return its status."""
+        function = getattr(library(), f"ohbf_{self._operation}")
+        call = self._handle.read if self._operation == "contains_many" else self._handle.write
+        if not self.has_answers:
+            return call(function, ctypes.byref(keys))
+        out = bytearray(keys.count)
+        status = call(function, ctypes.byref(keys), ctypes.byref(ctypes.c_char.from_buffer(out)))
+        if status == 0:
+            self.answers += out
+        return status
 
 
 def _aligned(data: int | bytes, size: int, count: int) -> int | bytes:
+    """The items, copied if their address is not a multiple of their size."""
     return ctypes.string_at(data, size * count) if isinstance(data, int) and data % size else data
-
-
-def chunk_length(key_size: float, most: int = CHUNK_KEYS) -> int:
-    """How many keys of this size make a chunk."""
-    return max(1, min(most, int(CHUNK_BYTES // max(1, key_size))))
-
-
-def chunks(column: Any, key_size: float) -> Iterator[Any]:
-    step = chunk_length(key_size)
-    return (column[start : start + step] for start in range(0, len(column), step))

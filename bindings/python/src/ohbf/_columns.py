@@ -1,13 +1,13 @@
-"""Sends each kind of collection to its reader, and gives the answers back in kind.
+"""Sends each kind of collection to its reader, and returns the answers in a matching form.
 
-A library's reader has `feed`, which skips nulls, and `mask`, which puts them back as False.
-It is imported only for keys that its library made, so none is a dependency.
+The reader for a library's columns is a module with two functions: `feed` sends the keys, skipping
+nulls, and `mask` returns the answers, with False for each null. A reader is imported only once its
+library has made some keys, so none of those libraries is a dependency.
 """
 
 import functools
 import importlib
 import sys
-from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
@@ -24,18 +24,19 @@ _COLUMNS = (
 )
 
 
-def run(batch: Batch, keys: Any) -> Callable[[], Any]:
-    """Feeds the batch. The function returned makes the result, for callers that want one."""
+def run(batch: Batch, keys: Any) -> Any:
+    """Feed the keys to the batch, and return its answers, or None if it has none."""
     kind: type = type(keys)
     if (reader := _reader(kind)) is None:
         _iterables.feed(batch, keys)
-        return lambda: memoryview(batch.answers).cast("?").tolist()
+        return memoryview(batch.answers).cast("?").tolist() if batch.has_answers else None
     reader.feed(batch, keys)
-    return lambda: reader.mask(batch.answers, keys)
+    return reader.mask(batch, keys) if batch.has_answers else None
 
 
 @functools.lru_cache(maxsize=64)
 def _reader(kind: type) -> ModuleType | None:
+    """The module that reads this class of column, or None if it is not a column."""
     for reader, module, names in _COLUMNS:
         if any(issubclass(kind, getattr(sys.modules.get(module), name, ())) for name in names):
             if hasattr(kind, "columns"):

@@ -1,45 +1,119 @@
 """Owns one of the library's filters, and lets its writers in one at a time."""
 
 import ctypes
+import functools
+import math
 import os
 import threading
-import weakref
 from collections.abc import Callable
-from typing import Any
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from ._library import library
+from . import _abi, _batch
+from ._extension import native
+from ._keys import HashFn, hash_of_key, key_bytes
+from ._library import bare_library, check, error, library, native_functions
+from ._sizing import Sizing, new_info, sizing_of
+
+# A single call to a blocked XXH3 filter stays out of the Go runtime, which a batch has to enter.
+# So the extension sends such a filter up to this many keys singly.
+_FEW_KEYS = 12
 
 
-class Handle:
-    """Made empty and filled through `out`, so that an interrupt cannot leak a filter.
+class _PythonBase:
+    """Where there is no extension, this stands in for its HandleBase, and supplies the lock.
 
-    The library lets readers run beside one writer, and any call race the free, so only
-    writers lock. They hold the lock for one C call, which never calls back. A signal handler
-    or finalizer that finds its own thread holding it therefore runs before or after that
-    call, and may write too: hence an RLock.
+    The locks are made on first use and kept in one table, so that a forked child, in which their
+    holders do not exist, can disown them all at once.
     """
 
-    __slots__ = ("__weakref__", "_free", "closed", "lock", "out", "pointer")
+    __slots__ = ("closed", "concurrent")
+
+    closed: bool
+    concurrent: bool
+    _locks: ClassVar[dict[int, AbstractContextManager[Any]]] = {}
+    _parents_locks: ClassVar[list[object]] = []
+
+    @property
+    def lock(self) -> AbstractContextManager[Any] | None:
+        """The writers' lock, or None for a concurrent filter, which needs none."""
+        if self.concurrent:
+            return None
+        return self._locks.get(id(self)) or self._locks.setdefault(id(self), threading.RLock())
+
+    def discard_lock(self) -> None:
+        self._locks.pop(id(self), None)
+
+    @classmethod
+    def disown_locks(cls) -> None:
+        cls._parents_locks.append(cls._locks)  # Freeing them would make the child copy their pages.
+        cls._locks = {}
+
+
+if TYPE_CHECKING or native is None:
+    _Base = _PythonBase
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=_PythonBase.disown_locks)
+else:
+    _Base = native.HandleBase
+
+
+class Handle(_Base):
+    """All of a filter's state.
+
+    It is made empty, and the library then fills in `pointer`, so that an interrupt cannot leak a
+    filter. After that, `prepare` sets the other attributes.
+
+    The library lets readers run beside one writer, and lets any call race the free, so only
+    writers take the lock. They hold it for one C call, which never calls back. A signal handler or
+    finalizer that finds its own thread holding the lock therefore runs before or after that call,
+    and may safely write too. That is why the lock is reentrant.
+    """
+
+    __slots__ = ("_free", "bare_library", "hash_fn", "pointer", "seed", "sizing", "to_hash")
+
+    # The extension calls these two.
+    error = staticmethod(error)
+    key_bytes = staticmethod(key_bytes)
 
     def __init__(self) -> None:
-        self.closed = True
-        self.lock: threading.RLock | None = None
+        self.closed = True  # in case loading the library fails
         self.pointer = ctypes.c_void_p()
-        self.out = ctypes.byref(self.pointer)
-        self._free = library().ohbf_free
+        self._free = library().ohbf_free  # A finalizer at exit cannot count on module globals.
         self.closed = False
 
-    def serialize_writers(self) -> None:
-        self.lock = threading.RLock()
-        _locked.add(self)
+    def prepare(self, hash_fn: HashFn | None) -> None:
+        """Read the new filter's parameters, which stay available after it is closed."""
+        info = new_info()
+        check(library().ohbf_describe(self.pointer, ctypes.byref(info)))
+        self.concurrent = bool(info.flags & _abi.CONCURRENT)
+        self.seed: int = info.seed
+        info.seed = info.rate = 0  # These vary between filters of one shape.
+        self.sizing = sizing = _shared_sizing(bytes(info))
+        self.bare_library = bare_library()
+        self.hash_fn = hash_fn
+        self.to_hash: Callable[[Any], int] | None = None
+        if hash_fn is not None:
+            self.to_hash = functools.partial(hash_of_key, hash_fn, math.prod(sizing.sizes))
+        elif native is not None:
+            native.HandleBase.attach(
+                self,
+                native_functions(),
+                self.pointer.value,
+                _FEW_KEYS if sizing.layout == "blocked" and sizing.hash == "xxh3" else 1,
+                _batch.CHUNK_OBJECTS,
+                _batch.CHUNK_BYTES,
+            )
 
     def write(self, function: Callable[..., int], *arguments: Any) -> int:
-        if self.lock is None:
+        """Call a function that changes the filter, in turn with other writers if it needs that."""
+        if (lock := self.lock) is None:
             return function(self.pointer, *arguments)
-        with self.lock:
+        with lock:
             return function(self.pointer, *arguments)
 
     def read(self, function: Callable[..., int], *arguments: Any) -> int:
+        """Call a function that does not change the filter."""
         return function(self.pointer, *arguments)
 
     def close(self) -> None:
@@ -47,17 +121,26 @@ class Handle:
             self._free(self.pointer)
             self.closed = True
 
-    __del__ = close
+    if native is None:
+
+        def __del__(self) -> None:
+            self.close()
+            self.discard_lock()
+
+    else:
+        __del__ = close
 
 
-_locked: weakref.WeakSet[Handle] = weakref.WeakSet()
+@functools.lru_cache(maxsize=256)
+def _shared_sizing(info: bytes) -> Sizing:
+    """Filters of one shape share a Sizing, which is slow to build and bigger than a handle."""
+    return sizing_of(_abi.Info.from_buffer_copy(info))
 
 
-def _replace_locks() -> None:
-    """A lock's holder does not exist in a forked child."""
-    for handle in _locked:
-        handle.lock = threading.RLock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_replace_locks)
+def new_handle(
+    function: Callable[..., int], *arguments: object, path: str | bytes | None = None
+) -> Handle:
+    """Call one of the library's functions that make a filter. `path` is for the error message."""
+    handle = Handle()
+    check(function(*arguments, ctypes.byref(handle.pointer)), path)
+    return handle

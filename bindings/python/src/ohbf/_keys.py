@@ -1,4 +1,4 @@
-"""What a key is, and what an external hash is. Single calls and batches both come here."""
+"""What a key is, and what an external hash is, for single calls and batches alike."""
 
 import numbers
 import operator
@@ -62,7 +62,7 @@ def hash_of_key(hash_fn: HashFn, product: int, key: Any) -> int:
 
 
 def lanes(hashes: Sequence[int]) -> tuple[bytes, int]:
-    """The hashes as uint64 lanes, and how many lanes each has."""
+    """The hashes as 64-bit words (lanes), least significant first, and how many each one has."""
     width = max(1, (max(hashes).bit_length() + 63) // 64)
     words = array("Q", b"".join([value.to_bytes(8 * width, "little") for value in hashes]))
     if sys.byteorder == "big":

@@ -5,6 +5,7 @@ import functools
 import os
 
 from . import _abi
+from ._extension import native
 
 _BUNDLED = os.path.join(os.path.dirname(__file__), "libohbf.so")
 
@@ -40,11 +41,18 @@ def library() -> ctypes.CDLL:
 
 @functools.cache
 def bare_library() -> ctypes.PyDLL:
-    """The same library, for calls too short to repay converting arguments or leaving the GIL.
+    """The same library, for very short calls: it keeps the GIL, and converts no arguments.
 
-    It has no prototypes, so every argument must already have its C type.
+    So every argument must already have its C type.
     """
     return ctypes.PyDLL(library()._name, handle=library()._handle)
+
+
+@functools.cache
+def native_functions() -> object:
+    """The addresses that the extension calls, taken from this very copy of the library."""
+    assert native is not None
+    return native.find_functions(lambda name: ctypes.cast(library()[name], ctypes.c_void_p).value)
 
 
 def error(status: int, path: str | bytes | None = None) -> Exception:
@@ -60,6 +68,7 @@ def error(status: int, path: str | bytes | None = None) -> Exception:
 
 
 def check(status: int, path: str | bytes | None = None) -> int:
+    """Raise the exception for a negative status, and return any other."""
     if status < 0:
         raise error(status, path)
     return status

@@ -5,8 +5,12 @@ from typing import Any
 import numpy as np
 
 from . import _abi, _iterables
-from ._batch import Batch, chunks
+from ._batch import Batch
+from ._extension import native
 from ._keys import not_a_key
+
+if native is not None:
+    native.use_numpy(np)  # From now on the extension takes small arrays itself.
 
 
 def feed(batch: Batch, array: Any) -> None:
@@ -16,18 +20,20 @@ def feed(batch: Batch, array: Any) -> None:
             "an array of keys must be 1-D, or 2-D uint8 with a key in each row; "
             f"this is {array.ndim}-D {array.dtype}"
         )
-    for chunk in chunks(array, array.shape[1] if rows else array.itemsize):
+    for chunk in batch.chunks(array, array.shape[1] if rows else array.itemsize):
         valid = _valid(chunk)
         plain = np.asarray(chunk)
         if len(plain := plain if valid is None or valid.all() else plain[valid]):
             (_feed_rows if rows else _feed_elements)(batch, plain)
 
 
-def mask(answers: bytearray, array: Any) -> Any:
+def mask(batch: Batch, array: Any) -> Any:
+    answers = batch.answers
     return spread(answers, None if len(answers) == len(array) else _valid(array))
 
 
 def spread(answers: bytearray, valid: Any) -> Any:
+    """A mask with the answers where `valid` is true, or everywhere if it is None."""
     found = np.frombuffer(answers, bool)
     if valid is None:
         return found
@@ -50,7 +56,7 @@ def _valid(array: Any) -> Any:
 def _feed_rows(batch: Batch, rows: Any) -> None:
     if batch.reads_memory() and rows.shape[1]:
         rows = np.ascontiguousarray(rows)
-        batch.rows(_abi.KEYS_FIXED, rows.ctypes.data, rows.shape[1], len(rows))
+        batch.send_rows(_abi.KEYS_FIXED, rows.ctypes.data, rows.shape[1], len(rows))
     else:
         _iterables.feed(batch, [row.tobytes() for row in rows])
 
@@ -61,9 +67,9 @@ def _feed_elements(batch: Batch, keys: Any) -> None:
         raise not_a_key(keys.dtype)
     if kind in "iu" and batch.reads_memory(unsigned_integers=kind == "u"):
         keys = np.ascontiguousarray(keys, f"={kind}8")
-        batch.integers(keys.ctypes.data, len(keys))
+        batch.send_integers(keys.ctypes.data, len(keys))
     elif kind in "SU" and batch.reads_memory() and (padded := _padded(keys)) is not None:
-        batch.rows(_abi.KEYS_PADDED, padded.ctypes.data, padded.nbytes // len(keys), len(keys))
+        batch.send_rows(_abi.KEYS_PADDED, padded.ctypes.data, padded.nbytes // len(keys), len(keys))
     else:
         _iterables.feed(batch, keys.tolist())
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from . import _numpy
-from ._batch import Batch, chunks
+from ._batch import Batch
 
 
 def feed(batch: Batch, column: Any) -> None:
@@ -18,12 +18,13 @@ def feed(batch: Batch, column: Any) -> None:
     elif isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
         _numpy.feed(batch, np.asarray(array))
     else:
-        for chunk in chunks(array, 8):
+        for chunk in batch.chunks(array, 8):
             null = np.asarray(chunk.isna())
             _numpy.feed(batch, np.asarray(chunk[~null] if null.any() else chunk))
 
 
-def mask(answers: bytearray, column: Any) -> Any:
+def mask(batch: Batch, column: Any) -> Any:
+    answers = batch.answers
     found = _numpy.spread(answers, None if len(answers) == len(column) else _valid(column))
     if isinstance(column, pd.Series):
         return pd.Series(found, index=column.index, name=column.name, copy=False)

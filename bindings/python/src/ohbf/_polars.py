@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from . import _arrow, _iterables
-from ._batch import Batch, chunks
+from ._batch import Batch
 from ._keys import not_a_key
 
 _UNSIGNED = (pl.UInt8, pl.UInt16, pl.UInt32, pl.UInt64)
@@ -14,13 +14,13 @@ _TEXT = (pl.String, pl.Categorical, pl.Enum)
 
 
 def feed(batch: Batch, column: Any) -> None:
-    for chunk in chunks(column, column.estimated_size() / max(1, len(column))):
+    for chunk in batch.chunks(column, column.estimated_size() / max(1, len(column))):
         if len(chunk := chunk.drop_nulls() if chunk.null_count() else chunk):
             _feed_chunk(batch, chunk)
 
 
-def mask(answers: bytearray, column: Any) -> Any:
-    found = pl.Series(column.name, [bytes(answers)]).cast(pl.List(pl.UInt8))[0]
+def mask(batch: Batch, column: Any) -> Any:
+    found = pl.Series(column.name, [bytes(batch.answers)]).cast(pl.List(pl.UInt8))[0]
     found = found.cast(pl.Boolean).alias(column.name)
     if len(found) == len(column):
         return found
@@ -37,7 +37,7 @@ def _feed_chunk(batch: Batch, keys: Any) -> None:
 
     if kind in _UNSIGNED + _SIGNED and batch.reads_memory(unsigned_integers=kind in _UNSIGNED):
         for array in _arrow.arrays(keys if kind == pl.UInt64 else keys.cast(pl.Int64)):
-            batch.integers(array.buffers[1] + 8 * array.offset, array.length)
+            batch.send_integers(array.buffers[1] + 8 * array.offset, array.length)
     elif keys.dtype in (pl.String, pl.Binary) and batch.reads_memory():
         # Polars keeps strings as views. As lists of bytes they have offsets and one buffer.
         for array in _arrow.arrays(keys.cast(pl.Binary).cast(pl.List(pl.UInt8))):

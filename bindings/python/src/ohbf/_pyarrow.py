@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from . import _abi, _arrow, _iterables
-from ._batch import Batch, chunks
+from ._batch import Batch
 from ._keys import not_a_key
 
 _OFFSET_SIZES = {pa.string(): 4, pa.binary(): 4, pa.large_string(): 8, pa.large_binary(): 8}
@@ -14,31 +14,32 @@ _WITHOUT_VIEWS = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.larg
 
 
 def feed(batch: Batch, column: Any) -> None:
-    for chunk in _decoded(column):
+    for chunk in _decoded(batch, column):
         if len(chunk := chunk.drop_null() if chunk.null_count else chunk):
             _feed_chunk(batch, chunk)
 
 
-def mask(answers: bytearray, column: Any) -> Any:
+def mask(batch: Batch, column: Any) -> Any:
+    answers = batch.answers
     found = pa.Array.from_buffers(pa.uint8(), len(answers), [None, pa.py_buffer(answers)])
     found = found.cast(pa.bool_())
     if len(found) != len(column):
         from pyarrow.compute import replace_with_mask
 
         # Decoded, because a null may be among a dictionary's values.
-        valid = pa.concat_arrays([chunk.is_valid() for chunk in _decoded(column)])
+        valid = pa.concat_arrays([chunk.is_valid() for chunk in _decoded(batch, column)])
         found = replace_with_mask(valid, valid, found)
     return pa.chunked_array([found]) if isinstance(column, pa.ChunkedArray) else found
 
 
-def _decoded(column: Any) -> Iterator[Any]:
+def _decoded(batch: Batch, column: Any) -> Iterator[Any]:
     """The column in chunks, without a dictionary or views."""
     for array in column.chunks if isinstance(column, pa.ChunkedArray) else [column]:
         if pa.types.is_dictionary(array.type):
             values = _without_views(array.dictionary)
-            yield from map(values.take, chunks(array.indices, _key_size(values)))
+            yield from map(values.take, batch.chunks(array.indices, _key_size(values)))
         else:
-            yield from map(_without_views, chunks(array, _key_size(array)))
+            yield from map(_without_views, batch.chunks(array, _key_size(array)))
 
 
 def _key_size(array: Any) -> float:
@@ -51,7 +52,8 @@ def _without_views(array: Any) -> Any:
 
 
 def _is_in(kind: Any, kinds: dict[Any, Any]) -> bool:
-    return not isinstance(kind, pa.BaseExtensionType) and kind in kinds  # those may not hash
+    """`kind in kinds`, but safe for an extension type, which may be unhashable."""
+    return not isinstance(kind, pa.BaseExtensionType) and kind in kinds
 
 
 def _address(array: Any, buffer: int) -> int:
@@ -69,12 +71,12 @@ def _feed_chunk(batch: Batch, keys: Any) -> None:
         _iterables.feed(batch, keys.to_pylist())
     elif integers:
         keys = keys if kind.bit_width == 64 else keys.cast(pa.int64())
-        batch.integers(_address(keys, 1) + 8 * keys.offset, len(keys))
+        batch.send_integers(_address(keys, 1) + 8 * keys.offset, len(keys))
     elif fixed:
         first = _address(keys, 1) + kind.byte_width * keys.offset
-        batch.rows(_abi.KEYS_FIXED, first, kind.byte_width, len(keys))
+        batch.send_rows(_abi.KEYS_FIXED, first, kind.byte_width, len(keys))
     else:
-        keys.validate()  # The library checks the offsets, given that the last is in bounds.
+        keys.validate()  # This checks the last offset, and the library checks the others.
         size = _OFFSET_SIZES[kind]
         offsets = _address(keys, 1) + size * keys.offset
         _arrow.feed_binary(batch, _address(keys, 2), offsets, size, len(keys))

@@ -1,8 +1,8 @@
 """Connects the library's stream callbacks to file objects.
 
-An exception cannot leave a ctypes callback, and no `try` can keep Ctrl-C out of one on the
-main thread: it is raised at the function's entry. So the library runs on a thread of its
-own, where no signal handler does, and hands each read or write back to the caller's thread.
+An exception cannot leave a ctypes callback. On the main thread no `try` can catch Ctrl-C in one
+either, because it is raised as the function is entered. So the library runs on a thread of its
+own, where signal handlers never run, and hands each read or write back to the caller's thread.
 
 That has to be a real thread with real queues. gevent turns those of `threading` and `queue`
 into greenlets, and Go aborts if a callback switches stacks.
@@ -91,9 +91,13 @@ def _pump(
     move: Callable[[Callable[[Any], Any], int, int], int],
     serve: Callable[[Any], Any],
 ) -> None:
-    """Runs `call` with `move` as its callback on a new thread, and `serve` on this one."""
-    requests: SimpleQueue[Any] = SimpleQueue()  # None ends them
-    replies: SimpleQueue[Any] = SimpleQueue()  # None gives up
+    """Run the library's `call` on a new thread, and serve its callbacks on this one.
+
+    `move` runs in each callback, and copies bytes to or from the library's memory. It gets a
+    function that has `serve`, which uses the file, run on this thread.
+    """
+    requests: SimpleQueue[Any] = SimpleQueue()  # None means that the call has ended.
+    replies: SimpleQueue[Any] = SimpleQueue()  # None tells the call to give up.
     failures: list[Exception] = []
     alone = sys.is_finalizing()  # as in a __del__ at exit, when no other thread can run
     started = ended = False

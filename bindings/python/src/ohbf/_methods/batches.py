@@ -1,0 +1,67 @@
+"""Many keys, or many external hashes, in one call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, SupportsIndex
+
+from .. import _columns
+from .._batch import Batch, Operation
+from .._handle import Handle
+from .._keys import Key, given_hash
+from .base import Base
+
+
+class Batches(Base):
+    def update(self, keys: Iterable[Key]) -> None:
+        """Add many keys, far faster than a loop does.
+
+        `keys` is any iterable, a NumPy array, or an Arrow, pandas or Polars column, whose
+        nulls are skipped. At a bad key it stops, with the earlier keys added.
+        """
+        _run(self._handle, "add_many", keys, self._handle.to_hash)
+
+    def contains_many(self, keys: Iterable[Key]) -> Any:
+        """Return `key in self` for each key, and False for each null.
+
+        For an array or a column the result is a boolean mask of the same library.
+        Otherwise it is a list.
+        """
+        return _run(self._handle, "contains_many", keys, self._handle.to_hash)
+
+    def test_and_add_many(self, keys: Iterable[Key]) -> Any:
+        """Return `test_and_add` of each key in turn, in the form that `contains_many` does.
+
+        At a bad key it stops, with the earlier keys added. Their answers, which asking again
+        would not give, are a list in the exception's `answers`.
+        """
+        return _run(self._handle, "test_and_add_many", keys, self._handle.to_hash)
+
+    # The extension replaces the three above, and hands back the calls that it does not take.
+    _update_in_python = update
+    _contains_many_in_python = contains_many
+    _test_and_add_many_in_python = test_and_add_many
+
+    def update_hashes(self, values: Iterable[SupportsIndex]) -> None:
+        """`update`, for external hashes. Arrays and columns of uint64 are read in place."""
+        _run(self._handle, "add_many", values, given_hash)
+
+    def contains_hashes(self, values: Iterable[SupportsIndex]) -> Any:
+        """`contains_many`, for external hashes."""
+        return _run(self._handle, "contains_many", values, given_hash)
+
+    def test_and_add_hashes(self, values: Iterable[SupportsIndex]) -> Any:
+        """`test_and_add_many`, for external hashes."""
+        return _run(self._handle, "test_and_add_many", values, given_hash)
+
+
+def _run(
+    handle: Handle, operation: Operation, keys: object, to_hash: Callable[[Any], int] | None
+) -> Any:
+    batch = Batch(handle, operation, to_hash)
+    try:
+        return _columns.run(batch, keys)
+    except Exception as failure:
+        if operation == "test_and_add_many":
+            vars(failure)["answers"] = list(map(bool, batch.answers))
+        raise

@@ -1,0 +1,171 @@
+"""The class as Python sees it, which must not depend on how it is put together."""
+
+import abc
+import gc
+import inspect
+import pickle
+import pydoc
+import tracemalloc
+import weakref
+import zlib
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import pytest
+
+from ohbf import OneHashBloomFilter
+from support import make
+
+# The methods that the extension replaces, with an argument for each.
+CALLS = {
+    "add": {"key": "a"},
+    "__contains__": {"key": "a"},
+    "test_and_add": {"key": "a"},
+    "update": {"keys": ["a"]},
+    "contains_many": {"keys": ["a"]},
+    "test_and_add_many": {"keys": ["a"]},
+}
+
+
+def test_help_shows_one_class_with_no_private_parts():
+    assert OneHashBloomFilter.__mro__ == (OneHashBloomFilter, object)
+    text = pydoc.plain(pydoc.render_doc(OneHashBloomFilter))
+    assert "A Bloom filter that hashes each key once." in text
+    assert "from_capacity(capacity: " in text
+    assert not [word for word in ("inherited", "_methods", "_in_python") if word in text]
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a_method_is_documented_like_its_python_twin(name):
+    method = getattr(OneHashBloomFilter, name)
+    twin = getattr(OneHashBloomFilter, f"_{name.strip('_')}_in_python")
+    assert inspect.getdoc(method) == inspect.getdoc(twin)
+    assert list(inspect.signature(method).parameters) == ["self", *CALLS[name]]
+    assert method.__qualname__ == f"OneHashBloomFilter.{name}"
+
+
+@pytest.mark.parametrize("options", [{}, {"hash_fn": zlib.crc32}])
+@pytest.mark.parametrize("name", CALLS)
+def test_arguments_go_by_position_or_by_name(name, options):
+    f, g, [(keyword, value)] = make(**options), make(**options), CALLS[name].items()
+    for _ in range(2):
+        assert getattr(f, name)(**CALLS[name]) == getattr(g, name)(value)
+    assert f == g
+    for positional, named, text in (
+        ((), {}, f"missing 1 required positional argument: '{keyword}'"),
+        ((value, value), {}, "takes 2 positional arguments but 3"),
+        ((value,), {keyword: value}, "multiple values"),
+        ((), {"other": value}, "unexpected keyword argument 'other'"),
+    ):
+        with pytest.raises(TypeError, match=f"OneHashBloomFilter.{name}.*{text}"):
+            getattr(f, name)(*positional, **named)
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_an_uninitialised_filter_raises(name):
+    f = OneHashBloomFilter.__new__(OneHashBloomFilter)
+    with pytest.raises(AttributeError):
+        getattr(f, name)(**CALLS[name])
+    with pytest.raises(AttributeError):
+        "a" in f  # noqa: B015
+
+
+def test_a_filter_is_initialised_once_and_takes_no_attributes():
+    f = make(keys=["a"])
+    with pytest.raises(TypeError, match="twice"):
+        f.__init__((5, 7))
+    with pytest.raises(AttributeError):
+        f.tag = 1
+    assert "a" in f
+
+
+def test_a_subclass_overrides_only_what_it_names():
+    class Folded(OneHashBloomFilter):
+        def add(self, key):
+            super().add(key.lower())
+
+        def __contains__(self, key):
+            return super().__contains__(key.lower())
+
+    for options in {}, {"layout": "blocked"}, {"hash_fn": zlib.crc32}:
+        f = Folded.from_capacity(100, 1e-6, **options)
+        f.add("ALICE")
+        f.update(["BOB"])
+        assert ("Alice" in f, "BOB" in f) == (True, False)
+        assert f.contains_many(["alice", "ALICE", "BOB"]) == [True, False, True]
+
+
+def test_slots_and_several_bases():
+    class Named:
+        __slots__ = ()
+
+        def greet(self):
+            return self.name
+
+    class Slotted(Named, OneHashBloomFilter):
+        __slots__ = ("name",)
+
+        def __init__(self, name):
+            super().__init__((101, 103))
+            self.name = name
+
+    class Left(OneHashBloomFilter, Generic[TypeVar("T")]):
+        pass
+
+    class Diamond(Left, Slotted, abc.ABC):
+        pass
+
+    for cls in Slotted, Diamond:
+        f = cls("mine")
+        f.add("a")
+        assert (f.greet(), "a" in f, type(f | f)) == ("mine", True, cls)
+        assert hasattr(f, "__dict__") == (cls is Diamond)
+        assert weakref.ref(f)() is f
+
+
+def test_a_method_may_be_patched(monkeypatch):
+    f = make()
+    with monkeypatch.context() as patch:
+        patch.setattr(OneHashBloomFilter, "add", lambda self, key: key)
+        assert f.add("a") == "a"
+    assert (f.add("b"), f.contains_many(["a", "b"])) == (None, [False, True])
+
+
+def test_a_hash_fn_that_refers_to_its_filter_is_collected():
+    class Owner:
+        def __init__(self):
+            self.filter = make(hash_fn=self.hash)
+
+        def hash(self, key):
+            return len(key)
+
+    reference = weakref.ref(Owner().filter)
+    gc.collect()
+    assert reference() is None
+
+
+@pytest.mark.parametrize("protocol", [0, 2, 5])
+def test_the_first_releases_pickles_load(protocol):
+    data = Path(__file__).with_name("pickles").joinpath(f"0.1.0-protocol-{protocol}.pickle")
+    blocked, custom, bound_method, add, clear = pickle.loads(data.read_bytes())
+    assert blocked == make(10, keys=["alice", 5], layout="blocked", seed=7)
+    assert (blocked.concurrent, custom.hash_fn) == (True, zlib.crc32)
+    assert bound_method(["alice", "bob"]) == custom.contains_many([5, 6]) == [True, False]
+    assert (add, clear) == (OneHashBloomFilter.add, OneHashBloomFilter.clear)
+
+
+def test_a_small_filter_takes_little_of_pythons_memory():
+    data = make(100, 0.01).to_bytes()
+    tracemalloc.start()
+    try:
+        filters = [OneHashBloomFilter.from_bytes(data) for _ in range(1000)]
+        assert tracemalloc.get_traced_memory()[0] < 400 * len(filters)
+    finally:
+        tracemalloc.stop()
+
+
+def test_filters_of_one_shape_keep_their_own_settings():
+    f, g = make(seed=1), make(seed=2, concurrent=True)
+    f.close()
+    assert (f.seed, f.concurrent, g.seed, g.concurrent) == (1, False, 2, True)
+    assert f.sizes == g.sizes
