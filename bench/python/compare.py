@@ -1,13 +1,17 @@
 """Times ohbf's blocked layout beside abloom and rbloom, and prints Markdown tables.
 
-The contenders take turns on the same keys, and each one's best round counts. Every filter is
-made for a 1% rate, outside the timing. Each contender gets its fastest way to do the job.
+In each round the contenders take turns on the same keys. A time is the median of the rounds, and
+a ratio is the median of the rounds' ratios. Every filter is made for a 1% rate, outside the
+timing, and each contender gets its fastest way to do the job.
+
+The rounds of the named cases also go to a file of samples, in the form that ../report.py reads.
 """
 
 import argparse
 import ctypes
 import gc
 import importlib.metadata
+import importlib.util
 import platform
 import sys
 import time
@@ -15,20 +19,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from statistics import median
+from types import ModuleType
+from typing import Any, TextIO
 
 import abloom
 import numpy as np
 import pyarrow as pa
 import rbloom
+import workloads
 
 import ohbf
 
 RATE = 0.01
-INTEGERS = 1_000_000
-
-# Does its set-up, and returns the call to time.
-Contender = Callable[[], Callable[[], object]]
+OPERATIONS = ("add", "hit", "miss")
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,28 @@ def one_by_one(f: Any, keys: Sequence[Any]) -> list[bool]:
     return [key in f for key in keys]
 
 
-OURS = Library(
-    "ohbf",
-    lambda n: ohbf.OneHashBloomFilter.from_capacity(n, RATE, layout="blocked"),
-    lambda f: f.bit_count,
-    ohbf.OneHashBloomFilter.contains_many,
-)
+def ohbf_library(name: str, package: ModuleType) -> Library:
+    return Library(
+        name,
+        lambda n: package.OneHashBloomFilter.from_capacity(n, RATE, layout="blocked"),
+        lambda f: f.bit_count,
+        package.OneHashBloomFilter.contains_many,
+    )
+
+
+def import_without_extension() -> ModuleType:
+    """A second copy of the package, from the checkout, where ctypes does everything."""
+    path = Path(__file__).resolve().parents[2] / "bindings/python/src/ohbf/__init__.py"
+    spec = importlib.util.spec_from_file_location("ohbf_ctypes", path)
+    assert spec is not None and spec.loader is not None
+    package = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(package)
+    return package
+
+
+OURS = ohbf_library("ohbf", ohbf)
+# Release 0.1.0 had only this path, so it stands for that release without needing its history.
+OURS_IN_CTYPES = ohbf_library("ohbf through ctypes", import_without_extension())
 # Neither peer has a batch lookup. rbloom's default hash is Python's own, which a str caches
 # and which differs between processes, so unlike the other two its filter cannot be saved.
 PEERS = (
@@ -62,17 +82,115 @@ PEERS = (
 )
 
 
-def race(contenders: Sequence[Contender], keys: int, rounds: int) -> list[float]:
-    """Each contender's best time, in nanoseconds a key."""
-    best = [float("inf")] * len(contenders)
-    for _ in range(rounds):
-        for i, prepare in enumerate(contenders):
-            call = prepare()
-            start = time.perf_counter_ns()
-            result = call()
-            best[i] = min(best[i], (time.perf_counter_ns() - start) / keys)
-            del result
-    return best
+@dataclass(frozen=True)
+class Method:
+    """A way to add keys to a filter and to look them up. Each takes the filter and the keys."""
+
+    add: Callable[[Any, Any], object]
+    look_up: Callable[[Any, Any], object]
+
+
+def add_singly(f: Any, keys: Sequence[Any]) -> None:
+    for key in keys:
+        f.add(key)
+
+
+def ask_singly(f: Any, keys: Sequence[Any]) -> None:
+    for key in keys:
+        key in f  # noqa: B015
+
+
+def add_groups(f: Any, groups: Sequence[Any]) -> None:
+    for group in groups:
+        f.update(group)
+
+
+def ask_groups(f: Any, groups: Sequence[Any]) -> None:
+    for group in groups:
+        f.contains_many(group)
+
+
+def add_groups_singly(f: Any, groups: Sequence[Any]) -> None:
+    for group in groups:
+        for key in group:
+            f.add(key)
+
+
+def ask_groups_singly(f: Any, groups: Sequence[Any]) -> None:
+    for group in groups:
+        [key in f for key in group]
+
+
+SINGLY = Method(add_singly, ask_singly)
+IN_GROUPS = Method(add_groups, ask_groups)
+IN_GROUPS_SINGLY = Method(add_groups_singly, ask_groups_singly)
+
+
+def at_once(library: Library) -> Method:
+    return Method(lambda f, keys: f.update(keys), library.look_up)
+
+
+def as_a_list(library: Library) -> Method:
+    """For a peer that must first turn an array into a list."""
+    return Method(
+        lambda f, array: f.update(array.tolist()),
+        lambda f, array: library.look_up(f, array.tolist()),
+    )
+
+
+@dataclass(frozen=True)
+class Contender:
+    library: Library
+    method: Method
+    form: Callable[[list[Any]], Any] = lambda keys: keys  # turns a list into what the method takes
+
+
+@dataclass(frozen=True)
+class Case:
+    """The ratio is the first contender's time over the second's."""
+
+    title: str
+    name: str | None  # in the file of samples
+    keys: tuple[list[Any], list[Any]]  # added, absent
+    contenders: Sequence[Contender]
+    add_target: float | None
+    lookup_target: float | None
+
+
+def filled(library: Library, keys: list[Any]) -> Any:
+    f = library.make(len(keys))
+    f.update(keys)
+    if not all(library.look_up(f, keys)):
+        sys.exit(f"{library.name} lost a key")
+    return f
+
+
+def nanoseconds(call: Callable[..., object], *arguments: object) -> int:
+    start = time.perf_counter_ns()
+    result = call(*arguments)
+    took = time.perf_counter_ns() - start
+    del result  # Freeing it is not timed.
+    return took
+
+
+def race(case: Case, rounds: int) -> dict[str, list[list[float]]]:
+    """For each operation and round, each contender's nanoseconds a key."""
+    added, absent = case.keys
+    entries = [
+        (c, filled(c.library, added), c.form(added), c.form(absent)) for c in case.contenders
+    ]
+
+    def run(operation: str, contender: Contender, full: Any, hits: Any, misses: Any) -> int:
+        if operation == "add":
+            return nanoseconds(contender.method.add, contender.library.make(len(added)), hits)
+        return nanoseconds(contender.method.look_up, full, hits if operation == "hit" else misses)
+
+    return {
+        operation: [
+            [run(operation, *entry) / len(added) for entry in entries] for _ in range(rounds)
+        ]
+        for operation in OPERATIONS
+    }
 
 
 def row(*cells: object) -> None:
@@ -91,47 +209,57 @@ def verdict(ratio: float, target: float | None) -> tuple[str, str]:
     return f"{ratio:.2f}", f"{target} ({'met' if ratio <= target else 'MISSED'})"
 
 
-def filled(library: Library, keys: list[Any]) -> Any:
-    f = library.make(len(keys))
-    f.update(keys)
-    if not all(library.look_up(f, keys)):
-        sys.exit(f"{library.name} lost a key")
-    return f
+def report(case: Case, rounds: int, samples: TextIO) -> None:
+    for operation, times in race(case, rounds).items():
+        ratio = median(ours / peer for ours, peer, *_ in times)
+        target = case.add_target if operation == "add" else case.lookup_target
+        cells = (f"{median(column):.1f}" for column in zip(*times, strict=True))
+        row(case.title, operation, *cells, *verdict(ratio, target))
+        if case.name is not None:
+            for ours, peer, *_ in times:
+                fields = case.name, workloads.COUNT, operation, f"{ours:.3f}", f"{peer:.3f}"
+                print(*fields, sep="\t", file=samples, flush=True)
 
 
-@dataclass(frozen=True)
-class Case:
-    name: str
-    added: list[Any]
-    absent: list[Any]
-    form: Callable[[list[Any]], Any]  # what the program holds its keys in
-    converts: bool  # whether the peers pay to make a list of that, or are handed the list
-    add_target: float
-    lookup_target: float
-
-    def contender(self, library: Library, operation: str) -> Contender:
-        keys = self.absent if operation == "miss" else self.added
-        held = self.form(keys) if library is OURS or self.converts else keys
-        given = held.tolist if self.converts and library is not OURS else lambda: held
-        if operation == "add":
-            return lambda: partial(lambda f: f.update(given()), library.make(len(keys)))
-        f = filled(library, self.added)
-        return lambda: lambda: library.look_up(f, given())
+def cases_beside_peers(words: Any, integers: Any) -> list[Case]:
+    urls, uuids = workloads.urls(), workloads.uuids()
+    singly = [Contender(library, SINGLY) for library in (OURS, *PEERS)]
+    lists = [Contender(library, at_once(library)) for library in (OURS, *PEERS)]
+    arrow = [Contender(OURS, at_once(OURS), pa.array), *lists[1:]]
+    arrays = [Contender(OURS, at_once(OURS), np.array)]
+    arrays += [Contender(peer, as_a_list(peer), np.array) for peer in PEERS]
+    return [
+        Case("single calls, words", "py-single", words, singly, 1.0, 1.0),
+        Case("list of words", "py-words", words, lists, 0.85, 1.0),
+        Case("list of URLs", "py-urls", urls, lists, 0.85, None),
+        Case("list of UUIDs", "py-uuids", uuids, lists, None, None),
+        Case("Arrow words (peers: the list)", None, words, arrow, 0.5, 0.5),
+        Case("Arrow URLs (peers: the list)", "py-arrow-urls", urls, arrow, 0.3, None),
+        Case("int64 array", None, integers, arrays, 0.1, 0.1),
+    ]
 
 
-def batches(cases: Sequence[Case], rounds: int) -> None:
-    header("ns a key", "", "ohbf", *(peer.name for peer in PEERS), "ohbf / abloom", "target")
-    for case in cases:
-        for operation in "add", "hit", "miss":
-            contenders = [case.contender(library, operation) for library in (OURS, *PEERS)]
-            times = race(contenders, len(case.added), rounds)
-            target = case.add_target if operation == "add" else case.lookup_target
-            cells = (f"{t:.1f}" for t in times)
-            row(case.name, operation, *cells, *verdict(times[0] / times[1], target))
+def cases_of_eight_keys(words: Any, integers: Any) -> list[Case]:
+    def lists(keys: list[Any]) -> list[Any]:
+        return [keys[start : start + 8] for start in range(0, len(keys), 8)]
+
+    def arrays(keys: list[Any]) -> list[Any]:
+        return list(map(np.array, lists(keys)))
+
+    some = integers[0][:40_000], integers[1][:40_000]  # The ctypes path is slow.
+    loop = [Contender(OURS, method, lists) for method in (IN_GROUPS, IN_GROUPS_SINGLY)]
+    paths = [Contender(library, IN_GROUPS, arrays) for library in (OURS, OURS_IN_CTYPES)]
+    return [
+        Case(
+            "list of 8 words, beside our loop of single calls", "py-list-8", words, loop, 1.0, 1.0
+        ),
+        Case("int64 array of 8, beside our ctypes path", "py-numpy-8", some, paths, 0.3, 0.3),
+    ]
 
 
-def singles(words: list[str], empty_library: Path, rounds: int) -> None:
-    words = words[:: max(1, len(words) // 200_000)]
+def without_extension(words: list[str], empty_library: Path, rounds: int) -> None:
+    """Compares a lookup through ctypes with the least that a ctypes call into Go can cost."""
+    words = words[:: max(1, len(words) // 50_000)]
     encoded = [word.encode() for word in words]
     empty = ctypes.CDLL(str(empty_library.resolve())).empty
     empty.argtypes = (ctypes.c_void_p, ctypes.c_char_p, ctypes.c_size_t)
@@ -140,64 +268,49 @@ def singles(words: list[str], empty_library: Path, rounds: int) -> None:
         for key in encoded:
             empty(1 << 40, key, len(key))
 
-    def ask(f: Any, keys: Sequence[Any]) -> None:
-        for key in keys:
-            key in f  # noqa: B015
-
-    ours = filled(OURS, words)
-    calls = {
-        "ctypes call of an empty Go export": (call_empty, None),
-        "ohbf, `str in f`": (partial(ask, ours, words), 2.5),
-        "ohbf, `bytes in f`": (partial(ask, ours, encoded), 2.5),
-    }
-    for peer in PEERS:
-        calls[f"{peer.name}, `str in f`"] = (partial(ask, filled(peer, words), words), None)
-    times = race([lambda call=call: call for call, _ in calls.values()], len(words), rounds)
-    header("single calls", "ns", "over the empty call", "target")
-    for (name, (_, target)), took in zip(calls.items(), times, strict=True):
-        row(name, f"{took:.0f}", *verdict(took / times[0], target))
+    f = filled(OURS_IN_CTYPES, words)
+    header("without the extension", "ns", "an empty Go export", "ratio", "target")
+    for title, keys in ("`str in f`", words), ("`bytes in f`", encoded):
+        calls = partial(ask_singly, f, keys), call_empty
+        times = [[nanoseconds(call) / len(keys) for call in calls] for _ in range(rounds)]
+        cells = (f"{median(column):.0f}" for column in zip(*times, strict=True))
+        row(title, *cells, *verdict(median(ours / least for ours, least in times), 2.5))
 
 
-def accuracy(cases: Sequence[Case]) -> None:
+def accuracy(**key_sets: tuple[list[Any], list[Any]]) -> None:
     header("filter", "keys", "bits a key", "measured rate")
-    for case in cases:
+    for title, (added, absent) in key_sets.items():
         for library in OURS, *PEERS:
-            f = filled(library, case.added)
-            rate = sum(library.look_up(f, case.absent)) / len(case.absent)
-            row(library.name, case.name, f"{library.bits(f) / len(case.added):.2f}", f"{rate:.3%}")
-
-
-def read_words(path: Path) -> list[str]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except (OSError, UnicodeError) as error:
-        sys.exit(f"cannot read the words: {error}\nInstall wamerican-insane, or set WORDS=file.")
-    return list(dict.fromkeys(filter(None, lines))) or sys.exit(f"{path} has no words")
+            f = filled(library, added)
+            rate = sum(library.look_up(f, absent)) / len(absent)
+            row(library.name, title, f"{library.bits(f) / len(added):.2f}", f"{rate:.3%}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--empty", type=Path, required=True, help="the library with `empty`")
     parser.add_argument("--words", type=Path, required=True, help="a UTF-8 file, one key a line")
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--samples", type=Path, required=True, help="the file to overwrite")
+    parser.add_argument("--rounds", type=int, default=5)
     args = parser.parse_args()
+    if "ohbf._native" not in sys.modules or "ohbf_ctypes._native" in sys.modules:
+        sys.exit("ohbf needs its extension, and the checkout none: use `make bench-python`")
     gc.disable()
 
-    words = read_words(args.words)
-    known = set(words)
-    others = [other for word in words if (other := word + "#") not in known]
-    others += others[: len(words) - len(others)]
-    added, absent = np.random.default_rng(1).integers(2**63, size=(2, INTEGERS)).tolist()
-    integers = Case("int64 array", added, absent, np.array, True, 0.1, 0.1)
-    column = Case("Arrow strings (peers: the list)", words, others, pa.array, False, 0.5, 0.5)
-    listed = Case("list of words", words, others, list, False, 1.25, 1.0)
+    with args.samples.open("w") as samples:
+        words, integers = workloads.words(args.words), workloads.integers()
+        versions = ", ".join(f"{p.name} {importlib.metadata.version(p.name)}" for p in PEERS)
+        print(f"Python {platform.python_version()}, ohbf on {ohbf.kernel()}, {versions}.")
+        print(f"{len(words[0]):,} words, or {workloads.COUNT:,} other keys; {args.rounds} rounds.")
 
-    versions = ", ".join(f"{p.name} {importlib.metadata.version(p.name)}" for p in PEERS)
-    print(f"Python {platform.python_version()}, ohbf on {ohbf.kernel()}, {versions}.")
-    print(f"{INTEGERS:,} integers and {len(words):,} words; the best of {args.rounds} rounds.")
-    batches([integers, column, listed], args.rounds)
-    singles(words, args.empty, args.rounds)
-    accuracy([integers, listed])
+        header("ns a key", "", "ohbf", *(peer.name for peer in PEERS), "ohbf / abloom", "target")
+        for case in cases_beside_peers(words, integers):
+            report(case, args.rounds, samples)
+        header("ns a key", "", "ohbf", "the other", "ratio", "target")
+        for case in cases_of_eight_keys(words, integers):
+            report(case, args.rounds, samples)
+    without_extension(words[0], args.empty, args.rounds)
+    accuracy(integers=integers, words=words)
 
 
 if __name__ == "__main__":
