@@ -80,13 +80,13 @@ def test_keys_keep_their_size_and_their_reference_counts(layout):
 @pytest.mark.parametrize("count", [5, 50, 5000])
 def test_a_key_may_empty_the_list_that_it_is_in(count):
     @numbers.Integral.register
-    class Saboteur:
+    class Emptier:
         def __index__(self):
             keys.clear()
             return 7
 
     keys = [f"key {i}" for i in range(count)]
-    keys.insert(3, Saboteur())
+    keys.insert(3, Emptier())
     f = make(layout="blocked")
     f.update(keys)
     assert all(f.contains_many(["key 0", "key 1", "key 2", 7]))

@@ -1,7 +1,7 @@
 """A One-Hashing Bloom Filter: a set that answers "certainly absent" or "probably present".
 
 >>> from ohbf import OneHashBloomFilter
->>> f = OneHashBloomFilter.from_capacity(100_000, 0.01)
+>>> f = OneHashBloomFilter.from_capacity(100_000, 0.01, layout="blocked")
 >>> f.update(["alice", "bob"])
 >>> "alice" in f, "carol" in f
 (True, False)
