@@ -2,53 +2,81 @@
 
 usage: charts.py RESULTS IMAGES
 
-RESULTS is the folder that holds best.tsv, from `make bench-peers`, and sweep.csv, from
-`make sweep`.
+RESULTS is the folder that holds the runs of `make bench`, and sweep.csv from `make sweep`.
+A chart whose results are not there is left as it is.
 """
 
 import csv
 import sys
 from pathlib import Path
-from statistics import median
+from statistics import mean
+from typing import NamedTuple
 
 import matplotlib.pyplot as plt
+from cases import LARGE, SMALL
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from report import LARGE, OPERATIONS, SMALL, Samples, read
+from samples import OURS, PEER, Results
+from tables import size
 
-OURS, PEER = "#1f6fb2", "#a9a9a9"
-
-# A label, a case, and which of its two sides.
-BARS = [
-    ("ohbf blocked, batch", "c-blocked", 0),
-    ("ohbf partitioned XXH3, batch", "c-partitioned", 0),
-    ("ohbf blocked, single Go calls*", "go-single", 0),
-    ("ohbf default (BLAKE2b), batch*", "go-default", 0),
-    ("Boost fast_multiblock32, bulk", "c-blocked", 1),
-    ("Boost classic, bulk", "c-partitioned", 1),
-    ("parquet-go, bulk*", "go-batch-bulk", 1),
-    ("parquet-go, single calls*", "go-single", 1),
-    ("fastbloom", "rust-batch", 1),
-    ("libbloom", "c-batch-libbloom", 1),
-    ("bits-and-blooms*", "go-default", 1),
-]
+COLOURS = {OURS: "#1f6fb2", PEER: "#a9a9a9"}
 
 
-def speed(samples: Samples) -> Figure:
-    """Bars of the mean of add, hit and miss."""
-    figure, panels = plt.subplots(1, 2, figsize=(10, 3.7), layout="constrained")
-    for panel, keys in zip(panels, (SMALL, LARGE), strict=True):
-        bars = []
-        for label, case, side in BARS:
-            times = [median(pair[side] for pair in samples[case, keys, op]) for op in OPERATIONS]
-            bars.append((sum(times) / len(times), label, (OURS, PEER)[side]))
-        times, labels, colours = zip(*sorted(bars, reverse=True), strict=True)
-        panel.bar_label(panel.barh(labels, times, color=colours), fmt="%.1f", padding=3)
-        panel.set(title=f"{keys // 10**6}M keys", xticks=[], xlim=(0, 1.2 * max(times)))
-        panel.spines[["top", "right", "bottom"]].set_visible(False)
+class Bars(NamedTuple):
+    """A pair of bars: ours and the peer's in one case."""
+
+    label: str
+    case: str
+    peer: str
+
+
+GROUPS = {
+    "One key at a time": [
+        Bars("C", "c-single", "libbloom"),
+        Bars("Rust", "rust-single", "fastbloom"),
+        Bars("Go", "go-single", "parquet-go"),
+        Bars("Python", "py-single", "abloom"),
+    ],
+    "Batches": [
+        Bars("C", "c-blocked", "Boost.Bloom, bulk"),
+        Bars("Rust", "rust-batch", "fastbloom"),
+        Bars("Go", "go-batch-bulk", "parquet-go, bulk"),
+        Bars("Python", "py-arrow-urls", "abloom"),
+    ],
+}
+
+
+def draw_bars(panel: Axes, results: Results, group: list[Bars], keys: int) -> None:
+    """Draw each case's mean time over the operations that it measures."""
+    longest = 0.0
+    for row, bars in enumerate(group):
+        operations = results.operations(bars.case, keys)
+        if not operations:
+            panel.annotate("not measured", (0, row), (3, -3), textcoords="offset points", c="grey")
+            continue
+        for side, name, shift in (OURS, "ohbf", -0.2), (PEER, bars.peer, 0.2):
+            time = mean(results.value(bars.case, keys, op, side) for op in operations)
+            bar = panel.barh(row + shift, time, height=0.38, color=COLOURS[side])
+            panel.bar_label(bar, [f"{time:.{1 if time < 100 else 0}f}  {name}"], padding=3)
+            longest = max(longest, time)
+    panel.set_yticks(range(len(group)), [bars.label for bars in group])
+    panel.set(xticks=[], xlim=(0, 1.5 * longest or 1), ylim=(len(group) - 0.5, -0.5))
+    panel.spines[["top", "right", "bottom"]].set_visible(False)
+
+
+def speed(results: Results) -> Figure:
+    """Single calls above batches, beside each language's peer, with a column for each size."""
+    figure, rows = plt.subplots(len(GROUPS), 2, figsize=(10, 5.4), layout="constrained")
+    for panels, (title, group) in zip(rows, GROUPS.items(), strict=True):
+        for panel, keys in zip(panels, (SMALL, LARGE), strict=True):
+            draw_bars(panel, results, group, keys)
+            panel.set_title(f"{title}, {size(keys)} keys", loc="left", fontweight="bold")
     figure.supxlabel(
-        "Nanoseconds a key at a 1% rate: the mean of add, hit and miss. "
-        "Keys are uint64, or 16 bytes (*).",
-        fontsize=10,
+        "Nanoseconds a key for the blocked layout at a 1% rate: the mean of add, hit and miss. "
+        "Each panel has its own scale.\n"
+        "Keys are uint64 in C and Rust, and 16 bytes in Go.\n"
+        "Python's single keys are words; its batch is URLs, in Arrow for ohbf and a list for abloom.",
+        fontsize=9,
     )
     return figure
 
@@ -82,10 +110,17 @@ def main() -> None:
     """Write speed.svg and rates.svg."""
     results, images = map(Path, sys.argv[1:])
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "ohbf"})
-    with (results / "sweep.csv").open() as file:
-        sweep = list(csv.DictReader(file))
-    for name, figure in ("speed", speed(read(results / "best.tsv"))), ("rates", rates(sweep)):
+    figures = {}
+    if runs := list(results.glob("run-*")):
+        figures["speed"] = speed(Results(runs, "best.tsv", "python.tsv"))
+    if (results / "sweep.csv").exists():
+        with (results / "sweep.csv").open() as file:
+            figures["rates"] = rates(list(csv.DictReader(file)))
+    if not figures:
+        sys.exit(f"there are no results in {results}: run make bench or make sweep")
+    for name, figure in figures.items():
         figure.savefig(images / f"{name}.svg", metadata={"Date": None, "Creator": None})
+        print(f"drew {images / name}.svg")
 
 
 if __name__ == "__main__":

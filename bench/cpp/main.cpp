@@ -1,166 +1,93 @@
-// Times ohbf's C ABI beside Boost.Bloom and libbloom, on 64-bit keys at a rate of 1%.
-// It prints samples for report.py, which describes their format and schedule.
+// Times ohbf's C ABI beside Boost.Bloom and libbloom, and its C++ wrapper beside the ABI.
+// bench/programs.py describes the arguments, the schedule and the output. The random keys are
+// 64-bit integers.
 //
-// usage: cpp KEYS [CASE...]
-#include <algorithm>
-#include <boost/bloom.hpp>
-#include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <functional>
-#include <memory>
-#include <random>
-#include <span>
-#include <string_view>
-#include <vector>
+// usage: cpp CONTEST KEYS SLICE both|ours [TEXT]
+#include <fstream>
+#include <numeric>
+#include <sstream>
+#include <string>
 
-#include <bloom.h>
-#include <ohbf.h>
-
-extern "C" int empty(void *f, const void *key, size_t len);
+#include "contenders.hpp"
 
 namespace {
 
-constexpr double rate = 0.01;
-constexpr size_t slice_keys = 4'000'000, samples = 11;
-
-using Keys = std::span<const uint64_t>;
-
-struct Contender {
-  double bits;
-  std::function<void()> clear;
-  std::function<void(Keys)> add;
-  std::function<void(Keys, bool *)> lookup;
-};
-
-void require(bool ok, const char *message) {
-  if (ok) return;
-  std::fprintf(stderr, "%s\n", message);
-  std::exit(1);
-}
-
-void check(ohbf_status status) { require(status == OHBF_OK, ohbf_last_error()); }
-
-Contender ours(size_t n, uint32_t layout, bool batch) {
-  ohbf_options options = OHBF_OPTIONS_INIT;
-  options.layout = layout;
-  options.hash = OHBF_HASH_XXH3;
-  ohbf_filter *f;
-  ohbf_info info = OHBF_INFO_INIT;
-  check(ohbf_new(n, rate, &options, &f));
-  check(ohbf_describe(f, &info));
-  std::shared_ptr<ohbf_filter> owner(f, ohbf_free);
-  Contender c{double(info.bit_count), [owner] { check(ohbf_clear(owner.get())); }, {}, {}};
-  c.add = [=](Keys k) {
-    ohbf_keys keys = ohbf_keys_u64(k.data(), k.size());
-    if (batch) return check(ohbf_add_many(f, &keys));
-    for (const uint64_t &key : k) ohbf_add(f, &key, sizeof key);
-  };
-  c.lookup = [=](Keys k, bool *out) {
-    ohbf_keys keys = ohbf_keys_u64(k.data(), k.size());
-    if (batch) return check(ohbf_contains_many(f, &keys, out));
-    for (const uint64_t &key : k) *out++ = ohbf_contains(f, &key, sizeof key);
-  };
-  return c;
-}
-
-template <class Filter> Contender boost_bulk(size_t n) {
-  auto f = std::make_shared<Filter>(n, rate);
-  return {double(f->capacity()), [f] { f->clear(); },
-          [f](Keys k) { f->insert(k.begin(), k.end()); },
-          [f](Keys k, bool *out) {
-            f->may_contain(k.begin(), k.end(), [&out](uint64_t, bool found) { *out++ = found; });
-          }};
-}
-
-Contender libbloom(size_t n) {
-  std::shared_ptr<bloom> f(new bloom, [](bloom *b) { bloom_free(b), delete b; });
-  require(bloom_init(f.get(), int(n), rate) == 0, "bloom_init failed");
-  return {double(f->bits), [f] { bloom_reset(f.get()); },
-          [f](Keys k) {
-            for (const uint64_t &key : k) bloom_add(f.get(), &key, sizeof key);
-          },
-          [f](Keys k, bool *out) {
-            for (const uint64_t &key : k) *out++ = bloom_check(f.get(), &key, sizeof key);
-          }};
-}
-
-// It holds nothing, and says so by always answering "maybe".
-Contender empty_export() {
-  return {0, [] {},
-          [](Keys k) {
-            for (const uint64_t &key : k) empty(nullptr, &key, sizeof key);
-          },
-          [](Keys k, bool *out) {
-            for (const uint64_t &key : k) *out++ = !empty(nullptr, &key, sizeof key);
-          }};
-}
-
-std::vector<uint64_t> random_keys(uint64_t seed, size_t n) {
-  std::vector<uint64_t> keys(n);
-  std::ranges::generate(keys, std::mt19937_64(seed));
-  return keys;
-}
-
-Keys slice(Keys k, size_t start) {
-  start %= k.size();
-  return k.subspan(start, std::min(slice_keys, k.size() - start));
-}
-
-template <class Work> double timed(Keys k, Work work) {
-  auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
-             .count() /
-         double(k.size());
-}
-
-void compare(const char *name, const Contender (&sides)[2], Keys added, Keys absent) {
-  size_t n = added.size();
-  auto out = std::make_unique<bool[]>(slice_keys);
-  auto emit = [&](const char *metric, auto measure) {
-    double first = measure(0), second = measure(1);
-    std::printf("%s\t%zu\t%s\t%g\t%g\n", name, n, metric, first, second);
-  };
-  for (size_t taken = 0; taken < samples;) {
-    for (const Contender &c : sides) c.clear();
-    for (size_t start = 0; start < n; start += slice_keys, ++taken) {
-      Keys k = slice(added, start);
-      emit("add", [&](int side) { return timed(k, [&] { sides[side].add(k); }); });
+// Key number i is output i of SplitMix64.
+auto random_keys(size_t limit) {
+  return [keys = std::vector<uint64_t>(limit)](size_t first, size_t count) mutable {
+    for (size_t i = 0; i < count; ++i) {
+      uint64_t x = (first + i + 1) * 0x9e3779b97f4a7c15;
+      x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+      x = (x ^ x >> 27) * 0x94d049bb133111eb;
+      keys[i] = x ^ x >> 31;
     }
-  }
-  double found[2];
-  auto look_up = [&](const char *metric, Keys k) {
-    emit(metric, [&](int side) {
-      double spent = timed(k, [&] { sides[side].lookup(k, out.get()); });
-      found[side] = double(std::count(out.get(), out.get() + k.size(), true)) / double(k.size());
-      return spent;
-    });
+    return Integers(keys).first(count);
   };
-  for (size_t sample = 0; sample < samples; ++sample) {
-    look_up("hit", slice(added, sample * slice_keys));
-    require(found[0] == 1 && found[1] == 1, "a key was lost");
-    look_up("miss", slice(absent, sample * slice_keys));
-    emit("rate", [&](int side) { return found[side]; });
+}
+
+std::string read_file(const std::string &path) {
+  std::ostringstream text;
+  if (!(text << std::ifstream(path).rdbuf())) throw std::runtime_error("cannot read " + path);
+  return std::move(text).str();
+}
+
+// The keys are the first n lines of text, which must outlive them.
+auto text_keys(std::string_view text, size_t n) {
+  std::vector<std::string_view> lines(n);
+  for (std::string_view &line : lines) {
+    size_t end = text.find('\n');
+    if (end == text.npos) throw std::runtime_error("the file of keys has too few lines");
+    line = text.substr(0, end);
+    text.remove_prefix(end + 1);
   }
-  emit("bits", [&](int side) { return sides[side].bits / double(n); });
+  return [lines = std::move(lines)](size_t first, size_t count) {
+    auto keys = std::span(lines).subspan(first, count);
+    // Read the keys once, so that the side that goes first does not fetch them for the other.
+    [[maybe_unused]] volatile auto sum =
+        std::accumulate(keys.front().data(), keys.back().data(), 0u);
+    return keys;
+  };
+}
+
+void run(const std::vector<std::string> &arguments) {
+  if (arguments.size() < 4)
+    throw std::runtime_error("usage: cpp CONTEST KEYS SLICE both|ours [TEXT]");
+  const std::string &contest = arguments[0];
+  size_t n = std::stoull(arguments[1]), slice = std::stoull(arguments[2]);
+  auto compare = [&](auto schedule, auto ours, auto peer) {
+    schedule.sides.push_back(ours(n));
+    if (arguments[3] == "both") schedule.sides.push_back(peer(n));
+    schedule.run();
+  };
+
+  if (arguments.size() == 4) {
+    namespace bb = boost::bloom;
+    using BoostBlocked = bb::filter<uint64_t, 1, bb::fast_multiblock32<8>>;
+    using BoostClassic = bb::filter<uint64_t, 7>;
+    Schedule<uint64_t> integers{n, slice, random_keys(slice)};
+    if (contest == "blocked")
+      return compare(integers, batches<ohbf::layout::blocked>, boost_bulk<BoostBlocked>);
+    if (contest == "partitioned")
+      return compare(integers, batches<ohbf::layout::partitioned>, boost_bulk<BoostClassic>);
+    if (contest == "batch-libbloom")
+      return compare(integers, batches<ohbf::layout::blocked>, libbloom<uint64_t>);
+    if (contest == "single") return compare(integers, c_calls<uint64_t>, libbloom<uint64_t>);
+    if (contest == "wrapper") return compare(integers, cpp_calls, c_calls<uint64_t>);
+  } else if (contest == "single") {
+    using Text = std::string_view;
+    std::string text = read_file(arguments[4]);
+    return compare(Schedule<Text>{n, slice, text_keys(text, 2 * n)}, c_calls<Text>, libbloom<Text>);
+  }
+  throw std::runtime_error("there is no contest named " + contest + " for these keys");
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
-  size_t n = argc > 1 ? std::strtoull(argv[1], nullptr, 10) : 0;
-  require(n > 0, "usage: cpp KEYS [CASE...]");
-  auto added = random_keys(1, n), absent = random_keys(2, std::min(n, samples * slice_keys));
-  auto run = [&](const char *name, uint32_t layout, bool batch, auto peer) {
-    if (argc == 2 || std::find(argv + 2, argv + argc, std::string_view(name)) != argv + argc)
-      compare(name, {ours(n, layout, batch), peer(n)}, added, absent);
-  };
-  namespace bb = boost::bloom;
-  run("c-blocked", OHBF_LAYOUT_BLOCKED, true,
-      boost_bulk<bb::filter<uint64_t, 1, bb::fast_multiblock32<8>>>);
-  run("c-partitioned", OHBF_LAYOUT_PARTITIONED, true, boost_bulk<bb::filter<uint64_t, 7>>);
-  run("c-batch-libbloom", OHBF_LAYOUT_BLOCKED, true, libbloom);
-  run("c-single-libbloom", OHBF_LAYOUT_BLOCKED, false, libbloom);
-  run("c-call", OHBF_LAYOUT_BLOCKED, false, [](size_t) { return empty_export(); });
+  try {
+    run({argv + 1, argv + argc});
+  } catch (const std::exception &error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
 }

@@ -1,0 +1,166 @@
+"""The benchmarks' rows: what each compares, at which sizes, and to what target."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+SMALL, LARGE = 1_000_000, 100_000_000
+OPERATIONS = ("add", "hit", "miss")
+SLICE = 1_000_000
+# With text keys or a slow peer, a shorter slice still lasts for milliseconds.
+SHORT_SLICE = 250_000
+
+# The greatest ratio allowed for each operation that has a target.
+Targets = Mapping[str, float]
+
+
+def every(limit: float, *, add: float | None = None) -> Targets:
+    """One target for all three operations, unless add has its own."""
+    return {"add": add or limit, "hit": limit, "miss": limit}
+
+
+@dataclass(frozen=True)
+class Case:
+    """One comparison."""
+
+    program: str  # see programs.py; empty for the rows that `make bench-python` writes
+    contest: str  # the program's name for the comparison
+    ours: str
+    peer: str
+    targets: Mapping[int, Targets] = field(default_factory=dict)  # by number of keys
+    large: bool = False  # whether it runs above 1M keys even without a target there
+    avx2: bool = False  # whether it runs with OHBF_KERNEL=avx2 too
+    text: str = ""  # "uuids" or "urls", in place of the program's random keys
+    slice_keys: int = SLICE
+
+    def runs_at(self, keys: int) -> bool:
+        """Whether `make bench` includes this row at a size."""
+        small = keys <= SMALL and (SMALL in self.targets or LARGE not in self.targets)
+        return small or (keys > SMALL and (self.large or LARGE in self.targets))
+
+
+BOOST = "Boost `fast_multiblock32<8>`, bulk"
+ABLOOM = "abloom, serializable"
+GO_SINGLE, GO_BATCH = "blocked, single Go calls", "blocked, Go batch"
+C_BATCH, RUST_SINGLE = "blocked, uint64 batch, C ABI", "blocked, single Rust calls"
+GO_BATCH_TARGETS = {SMALL: every(0.5), LARGE: every(0.2)}
+
+SINGLE_CALLS = {
+    "c-single": Case(
+        "cpp",
+        "single",
+        "blocked, single C calls",
+        "libbloom",
+        {SMALL: every(0.7), LARGE: {"add": 0.5, "hit": 0.5}},
+    ),
+    "rust-single": Case(
+        "rust", "single", RUST_SINGLE, "fastbloom", {SMALL: every(1.25), LARGE: every(0.9)}
+    ),
+    "go-single": Case(
+        "go", "single", GO_SINGLE, "parquet-go", {SMALL: every(0.85), LARGE: every(0.9)}, avx2=True
+    ),
+    "go-default-single": Case(
+        "go",
+        "default-single",
+        "default, single Go calls",
+        "bits-and-blooms",
+        {SMALL: every(2.2)},
+        slice_keys=SHORT_SLICE,
+    ),
+}
+
+PYTHON = {
+    name: Case("", "", f"Python, {ours}", peer, {SMALL: targets})
+    for name, ours, peer, targets in [
+        ("py-single", "`add` and `in`", ABLOOM, every(1.0)),
+        ("py-words", "a list of words", ABLOOM, {"add": 0.85}),
+        ("py-urls", "a list of URLs", ABLOOM, {"add": 0.85}),
+        ("py-arrow-urls", "an Arrow column of URLs", ABLOOM, {"add": 0.3}),
+        ("py-list-8", "a list of 8 keys", "our own loop", every(1.0)),
+        ("py-numpy-8", "a NumPy array of 8", "our ctypes path", every(0.3)),
+    ]
+}
+
+THREADS: dict[str, Case] = {}
+
+BATCHES = {
+    "c-blocked": Case(
+        "cpp",
+        "blocked",
+        C_BATCH,
+        BOOST,
+        {SMALL: every(1.0, add=1.25), LARGE: every(0.7)},
+        avx2=True,
+    ),
+    "go-batch": Case("go", "batch", GO_BATCH, "parquet-go loop", GO_BATCH_TARGETS, avx2=True),
+    "go-batch-slices": Case(
+        "go",
+        "batch-slices",
+        GO_BATCH + " of `[][]byte`",
+        "parquet-go loop",
+        GO_BATCH_TARGETS,
+        avx2=True,
+    ),
+    "go-default": Case(
+        "go",
+        "default",
+        "default, Go batch",
+        "bits-and-blooms loop",
+        {SMALL: every(0.9), LARGE: every(0.5)},
+        avx2=True,
+        slice_keys=SHORT_SLICE,
+    ),
+    "c-partitioned": Case(
+        "cpp",
+        "partitioned",
+        "partitioned XXH3, uint64 batch, C ABI",
+        "Boost classic, bulk",
+        {SMALL: every(1.0), LARGE: every(0.8)},
+        avx2=True,
+    ),
+    "go-concurrent": Case(
+        "go",
+        "concurrent",
+        "concurrent blocked, 2 goroutines",
+        "bits-and-blooms with a mutex",
+        {SMALL: {"add": 0.33}, LARGE: {"add": 0.25}},
+        avx2=True,
+        slice_keys=SHORT_SLICE,
+    ),
+    "go-writers": Case(
+        "go", "writers", "2 concurrent batch writers", "1 writer", {LARGE: {"add": 0.667}}
+    ),
+}
+
+
+def on_text(case: Case, text: str) -> Case:
+    """The same comparison on UUIDs or URLs, which has no targets."""
+    label = {"uuids": "UUID text", "urls": "URLs"}[text]
+    ours = f"{case.ours}, {label}"
+    return replace(case, ours=ours, targets={}, avx2=True, text=text, slice_keys=SHORT_SLICE)
+
+
+TEXT = {
+    f"{name}-{text}": on_text((SINGLE_CALLS | BATCHES)[name], text)
+    for text in ("uuids", "urls")
+    for name in (*SINGLE_CALLS, "go-batch", "go-default")
+}
+
+# Rows that set another peer beside something of ours that a row above already times.
+OTHER_PEERS = {
+    "go-single-hash16": Case("go", "single-hash16", GO_SINGLE, "parquet-go, its 16-byte hash"),
+    "go-batch-bulk": Case("go", "batch-bulk", GO_BATCH, "parquet-go, bulk", large=True),
+    "c-batch-libbloom": Case("cpp", "batch-libbloom", C_BATCH, "libbloom"),
+    "rust-wrapper": Case("rust", "wrapper", RUST_SINGLE, "the bare C call"),
+}
+
+CASES = {
+    **SINGLE_CALLS,
+    **PYTHON,
+    **THREADS,
+    **BATCHES,
+    **TEXT,
+    **OTHER_PEERS,
+    "cpp-wrapper": Case("cpp", "wrapper", "blocked, single C++ calls", "the bare C call"),
+    "rust-batch": Case("rust", "batch", "blocked, uint64 batch, Rust", "fastbloom"),
+    "py-uuids": Case("", "", "Python, a list of UUID text", ABLOOM),
+}

@@ -1,0 +1,36 @@
+"""Prints the text keys that the Go, C and Rust benchmarks share, one a line.
+
+usage: textkeys.py uuids|urls
+
+The keys are the same on every run, and no two are equal. The first million are added, and
+the second million stand for absent keys.
+"""
+
+import random
+import sys
+import uuid
+
+COUNT = 2_000_000
+SHORTEST_URL, LONGEST_URL = 30, 130
+
+
+def uuid_text(generator: random.Random, _number: int) -> str:
+    """A random UUID in its usual 36 bytes."""
+    return str(uuid.UUID(int=generator.getrandbits(128), version=4))
+
+
+def url(generator: random.Random, number: int) -> str:
+    """A URL whose length is drawn evenly from the whole range."""
+    length = generator.randint(SHORTEST_URL, LONGEST_URL)
+    path = generator.randbytes(LONGEST_URL // 2).hex("/", 6)
+    return f"https://s{generator.randrange(1000)}.example/{number:x}/{path}"[:length]
+
+
+def main() -> None:
+    """Print the kind of key that the argument names."""
+    make, generator = {"uuids": uuid_text, "urls": url}[sys.argv[1]], random.Random(1)
+    sys.stdout.writelines(make(generator, number) + "\n" for number in range(COUNT))
+
+
+if __name__ == "__main__":
+    main()
