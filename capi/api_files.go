@@ -5,7 +5,7 @@ import "C"
 import (
 	"bytes"
 
-	"github.com/ohbf/ohbf/ohbf"
+	"github.com/ohbf/ohbf/internal/engine"
 )
 
 // # Saving and loading
@@ -17,7 +17,7 @@ import (
 //
 //export ohbfgo_save
 func ohbfgo_save(f constHandle, path cString) status {
-	return with(f, func(f *ohbf.Filter) { check(f.Save(path.read("path"))) })
+	return with(f, func(f *engine.Filter) { check(f.Save(path.read("path"))) })
 }
 
 // Reads a saved filter into memory, and verifies it.
@@ -25,7 +25,7 @@ func ohbfgo_save(f constHandle, path cString) status {
 //export ohbfgo_load
 func ohbfgo_load(path cString, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(func() (*ohbf.Filter, error) { return ohbf.Load(path.read("path"), options.read()...) })
+		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return engine.Load(path.read("path"), o) })
 	})
 }
 
@@ -36,7 +36,7 @@ func ohbfgo_load(path cString, options optionsIn, out handleOut) status {
 //export ohbfgo_open
 func ohbfgo_open(path cString, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(func() (*ohbf.Filter, error) { return ohbf.Open(path.read("path"), options.read()...) })
+		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return engine.Open(path.read("path"), o) })
 	})
 }
 
@@ -44,16 +44,16 @@ func ohbfgo_open(path cString, options optionsIn, out handleOut) status {
 //
 //export ohbfgo_saved_size
 func ohbfgo_saved_size(f constHandle, out wordsOut) status {
-	return with(f, func(f *ohbf.Filter) { *one[uint64](out, "out") = f.SavedSize() })
+	return with(f, func(f *engine.Filter) { *one[uint64](out, "out") = f.Shape().FileSize() })
 }
 
 // Saves a filter to out, which has room for len >= ohbf_saved_size bytes.
 //
 //export ohbfgo_save_buffer
 func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) status {
-	return with(f, func(f *ohbf.Filter) {
-		if uint64(len) < f.SavedSize() {
-			refuse("out has room for %d bytes, and the filter needs %d", len, f.SavedSize())
+	return with(f, func(f *engine.Filter) {
+		if uint64(len) < f.Shape().FileSize() {
+			refuse("out has room for %d bytes, and the filter needs %d", len, f.Shape().FileSize())
 		}
 		must(f.WriteTo(bytes.NewBuffer(array[byte](out, len, "out")[:0])))
 	})
@@ -64,7 +64,9 @@ func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) status {
 //export ohbfgo_load_buffer
 func ohbfgo_load_buffer(data bytesIn, len size, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(func() (*ohbf.Filter, error) { return ohbf.FromBytes(array[byte](data, len, "data"), options.read()...) })
+		out.fill(options, func(o *engine.Options) (engine.Filter, error) {
+			return engine.FromBytes(array[byte](data, len, "data"), o)
+		})
 	})
 }
 
@@ -72,7 +74,7 @@ func ohbfgo_load_buffer(data bytesIn, len size, options optionsIn, out handleOut
 //
 //export ohbfgo_save_stream
 func ohbfgo_save_stream(f constHandle, write writeFn, context bytesOut) status {
-	return with(f, func(f *ohbf.Filter) { must(f.WriteTo(write.writer(context))) })
+	return with(f, func(f *engine.Filter) { must(f.WriteTo(write.writer(context))) })
 }
 
 // Reads one filter through a callback, and nothing past it.
@@ -80,6 +82,6 @@ func ohbfgo_save_stream(f constHandle, write writeFn, context bytesOut) status {
 //export ohbfgo_load_stream
 func ohbfgo_load_stream(read readFn, context bytesOut, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(func() (*ohbf.Filter, error) { return ohbf.Read(read.reader(context), options.read()...) })
+		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return engine.Read(read.reader(context), o) })
 	})
 }

@@ -3,7 +3,8 @@ package main
 import "C"
 
 import (
-	"github.com/ohbf/ohbf/ohbf"
+	"github.com/ohbf/ohbf/capi/internal/handles"
+	"github.com/ohbf/ohbf/internal/engine"
 )
 
 // # Making and freeing
@@ -13,7 +14,7 @@ import (
 //export ohbfgo_new
 func ohbfgo_new(capacity uint64, rate float64, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(func() (*ohbf.Filter, error) { return ohbf.New(capacity, rate, options.read()...) })
+		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return engine.New(capacity, rate, o) })
 	})
 }
 
@@ -22,9 +23,8 @@ func ohbfgo_new(capacity uint64, rate float64, options optionsIn, out handleOut)
 //
 //export ohbfgo_free
 func ohbfgo_free(f handle) status {
-	return guarded(func() {
-		table().remove(f)
-	})
+	// The wrapper has ended the handle. This runs when no call holds it any longer.
+	return guarded(func() { check(handles.Shared().Release(handles.Handle(f))) })
 }
 
 // Makes an empty filter from k pairwise coprime sizes, each at least 2. In the
@@ -33,8 +33,8 @@ func ohbfgo_free(f handle) status {
 //export ohbfgo_from_sizes
 func ohbfgo_from_sizes(sizes wordsIn, k size, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(func() (*ohbf.Filter, error) {
-			return ohbf.FromSizes(array[uint64](sizes, k, "sizes"), options.read()...)
+		out.fill(options, func(o *engine.Options) (engine.Filter, error) {
+			return engine.FromSizes(array[uint64](sizes, k, "sizes"), o)
 		})
 	})
 }
@@ -44,8 +44,8 @@ func ohbfgo_from_sizes(sizes wordsIn, k size, options optionsIn, out handleOut) 
 //export ohbfgo_plan
 func ohbfgo_plan(capacity uint64, rate float64, options optionsIn, out infoOut) status {
 	return guarded(func() {
-		given := options.fields()
-		out.write(must(ohbf.Plan(capacity, rate, options.read()...)), given.seed, given.flags&OHBF_CONCURRENT != 0)
+		o := options.read()
+		out.write(must(engine.Plan(capacity, rate, &o)), capacity, o)
 	})
 }
 
@@ -54,7 +54,7 @@ func ohbfgo_plan(capacity uint64, rate float64, options optionsIn, out infoOut) 
 //export ohbfgo_choose_partitions
 func ohbfgo_choose_partitions(bits uint64, k size, out wordsOut) status {
 	return guarded(func() {
-		sizes := must(ohbf.ChoosePartitions(bits, k.int("k")))
+		sizes := must(engine.ChoosePartitions(bits, k.int("k")))
 		copy(array[uint64](out, k, "out"), sizes)
 	})
 }
@@ -65,13 +65,7 @@ func ohbfgo_choose_partitions(bits uint64, k size, out wordsOut) status {
 //
 //export ohbfgo_describe
 func ohbfgo_describe(f constHandle, out infoOut) status {
-	return with(f, func(f *ohbf.Filter) {
-		out.write(ohbf.Sizing{
-			Layout: f.Layout(), Hash: f.Hash(), Sizes: f.Sizes(), Blocks: f.BlockCount(),
-			Bits: f.BitCount(), Bytes: uint64(f.Bits().Size()), Rate: f.ExpectedFPRate(),
-			DigestSize: f.DigestSize(), DigestCapped: f.DigestCapped(),
-		}, f.Seed(), f.IsConcurrent())
-	})
+	return with(f, func(f *engine.Filter) { out.write(f.Shape(), f.Len(), f.Options()) })
 }
 
 // Gives the number of adds, duplicates included, up to 2^63 - 1. A test-and-add
@@ -79,14 +73,14 @@ func ohbfgo_describe(f constHandle, out infoOut) status {
 //
 //export ohbfgo_len
 func ohbfgo_len(f constHandle, out wordsOut) status {
-	return with(f, func(f *ohbf.Filter) { *one[uint64](out, "out") = f.Len() })
+	return with(f, func(f *engine.Filter) { *one[uint64](out, "out") = f.Len() })
 }
 
 // Gives the false-positive rate that the layout's formula predicts at ohbf_len.
 //
 //export ohbfgo_expected_fp_rate
 func ohbfgo_expected_fp_rate(f constHandle, out doubleOut) status {
-	return with(f, func(f *ohbf.Filter) { *one[float64](out, "out") = f.ExpectedFPRate() })
+	return with(f, func(f *engine.Filter) { *one[float64](out, "out") = f.ExpectedFPRate() })
 }
 
 // Gives the share of the partitions' bits that are set: 0.4 to 0.5 at capacity.
@@ -96,14 +90,14 @@ func ohbfgo_expected_fp_rate(f constHandle, out doubleOut) status {
 //
 //export ohbfgo_fill_ratio
 func ohbfgo_fill_ratio(f constHandle, out doubleOut) status {
-	return with(f, func(f *ohbf.Filter) { *one[float64](out, "out") = f.FillRatio() })
+	return with(f, func(f *engine.Filter) { *one[float64](out, "out") = f.FillRatio() })
 }
 
 // Gives the chance that a key never added is reported present.
 //
 //export ohbfgo_current_fp_rate
 func ohbfgo_current_fp_rate(f constHandle, out doubleOut) status {
-	return with(f, func(f *ohbf.Filter) { *one[float64](out, "out") = f.CurrentFPRate() })
+	return with(f, func(f *engine.Filter) { *one[float64](out, "out") = f.CurrentFPRate() })
 }
 
 // Estimates the number of distinct keys: infinity when every bit is set, and too
@@ -111,7 +105,7 @@ func ohbfgo_current_fp_rate(f constHandle, out doubleOut) status {
 //
 //export ohbfgo_approx_count
 func ohbfgo_approx_count(f constHandle, out doubleOut) status {
-	return with(f, func(f *ohbf.Filter) { *one[float64](out, "out") = f.ApproxCount() })
+	return with(f, func(f *engine.Filter) { *one[float64](out, "out") = f.ApproxCount() })
 }
 
 // Writes the key's bit in each partition, counted from the partition's start, to
@@ -120,9 +114,9 @@ func ohbfgo_approx_count(f constHandle, out doubleOut) status {
 //
 //export ohbfgo_positions
 func ohbfgo_positions(f constHandle, key bytesIn, len size, out wordsOut, out_len size, block wordsOut) status {
-	return with(f, func(f *ohbf.Filter) {
-		bytes := array[byte](key, len, "key")
-		writePositions(f.Positions(bytes), f.Block(bytes), out, out_len, block)
+	return with(f, func(f *engine.Filter) {
+		index, positions := f.Locate(array[byte](key, len, "key"))
+		writePositions(positions, index, out, out_len, block)
 	})
 }
 
@@ -130,9 +124,9 @@ func ohbfgo_positions(f constHandle, key bytesIn, len size, out wordsOut, out_le
 //
 //export ohbfgo_positions_hash
 func ohbfgo_positions_hash(f constHandle, lanes wordsIn, count size, out wordsOut, out_len size, block wordsOut) status {
-	return with(f, func(f *ohbf.Filter) {
-		hash := array[uint64](lanes, count, "lanes")
-		writePositions(f.PositionsHash(hash...), f.BlockHash(hash...), out, out_len, block)
+	return with(f, func(f *engine.Filter) {
+		index, positions := f.LocateHash(array[uint64](lanes, count, "lanes"))
+		writePositions(positions, index, out, out_len, block)
 	})
 }
 
@@ -151,7 +145,7 @@ func writePositions(positions []uint64, index uint64, out wordsOut, room size, b
 //
 //export ohbfgo_read_bits
 func ohbfgo_read_bits(f constHandle, offset uint64, out bytesOut, len size) status {
-	return with(f, func(f *ohbf.Filter) {
+	return with(f, func(f *engine.Filter) {
 		bits := f.Bits()
 		if total := uint64(bits.Size()); offset > total || uint64(len) > total-offset {
 			refuse("%d bytes at offset %d pass the end of the bit array, at %d", len, offset, total)

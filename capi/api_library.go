@@ -6,10 +6,10 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/ohbf/ohbf/ohbf"
+	"github.com/ohbf/ohbf/internal/kernel"
 )
 
-var kernelName = C.CString(ohbf.Kernel())
+var kernelName = C.CString(kernel.Active.String())
 
 // # The library
 

@@ -2,7 +2,7 @@ package main
 
 import "C"
 
-import "github.com/ohbf/ohbf/ohbf"
+import "github.com/ohbf/ohbf/internal/engine"
 
 // # Whole filters
 
@@ -13,7 +13,7 @@ import "github.com/ohbf/ohbf/ohbf"
 //
 //export ohbfgo_union
 func ohbfgo_union(f handle, other constHandle) status {
-	return withBoth(f, other, func(f, other *ohbf.Filter) { check(f.Union(other)) })
+	return withBoth(f, other, func(f, other *engine.Filter) { check(f.Union(other)) })
 }
 
 // Keeps the bits of f that other also has, and the smaller len. Beside
@@ -21,7 +21,7 @@ func ohbfgo_union(f handle, other constHandle) status {
 //
 //export ohbfgo_intersect
 func ohbfgo_intersect(f handle, other constHandle) status {
-	return withBoth(f, other, func(f, other *ohbf.Filter) { check(f.Intersect(other)) })
+	return withBoth(f, other, func(f, other *engine.Filter) { check(f.Intersect(other)) })
 }
 
 // Sets *out to whether the filters have the same parameters and bits, whatever
@@ -29,7 +29,7 @@ func ohbfgo_intersect(f handle, other constHandle) status {
 //
 //export ohbfgo_equal
 func ohbfgo_equal(f constHandle, other constHandle, out boolsOut) status {
-	return withBoth(f, other, func(f, other *ohbf.Filter) { *one[bool](out, "out") = f.Equal(other) })
+	return withBoth(f, other, func(f, other *engine.Filter) { *one[bool](out, "out") = f.Equal(other) })
 }
 
 // Makes an independent copy, which is concurrent if f is or if options say so.
@@ -37,8 +37,8 @@ func ohbfgo_equal(f constHandle, other constHandle, out boolsOut) status {
 //
 //export ohbfgo_copy
 func ohbfgo_copy(f constHandle, options optionsIn, out handleOut) status {
-	return with(f, func(f *ohbf.Filter) {
-		out.fill(func() (*ohbf.Filter, error) { return f.Clone(options.read()...) })
+	return with(f, func(f *engine.Filter) {
+		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return f.Clone(*o) })
 	})
 }
 
@@ -46,5 +46,5 @@ func ohbfgo_copy(f constHandle, options optionsIn, out handleOut) status {
 //
 //export ohbfgo_clear
 func ohbfgo_clear(f handle) status {
-	return with(f, (*ohbf.Filter).Clear)
+	return with(f, (*engine.Filter).Clear)
 }

@@ -130,15 +130,15 @@ func FuzzBatchArguments(f *testing.F) {
 		})), boolsOut(out))
 		require.EqualValues(t, map[verdict]int{refused: OHBF_ERR_INVALID_ARGUMENT}[v], result)
 
-		expected := lookup(singly).filter
+		expected := filterOf(singly)
 		for i, key := range keys {
 			if kind == OHBF_KEYS_HASHES {
-				require.Equal(t, expected.TestAndAddHash(words(key, width, 8)...), answers[i])
+				require.Equal(t, expected.TestAndAddHash(words(key, width, 8)), answers[i])
 			} else {
 				require.Equal(t, expected.TestAndAdd(key), answers[i])
 			}
 		}
-		require.True(t, expected.Equal(lookup(batched).filter))
-		require.Equal(t, expected.Len(), lookup(batched).filter.Len())
+		require.True(t, expected.Equal(filterOf(batched)))
+		require.Equal(t, expected.Len(), filterOf(batched).Len())
 	})
 }

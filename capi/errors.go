@@ -1,16 +1,13 @@
 package main
 
-// #include "process.h"
-import "C"
-
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"syscall"
-	"unsafe"
 
-	"github.com/ohbf/ohbf/ohbf"
+	"github.com/ohbf/ohbf/capi/internal/handles"
+	"github.com/ohbf/ohbf/capi/internal/hosting"
+	"github.com/ohbf/ohbf/internal/engine"
 )
 
 // Inside an export, every failure is a panic, which is turned into a status.
@@ -29,7 +26,7 @@ func refuse(format string, args ...any) {
 	fail(OHBF_ERR_INVALID_ARGUMENT, "invalid argument: "+format, args...)
 }
 
-// check fails on an error, which is I/O's unless it is one of package ohbf's.
+// check fails on an error, which counts as a failure of I/O unless it is of a known kind.
 func check(err error) {
 	if err != nil {
 		panic(failure{statusOf(err, OHBF_ERR_IO), err})
@@ -43,13 +40,15 @@ func must[T any](value T, err error) T {
 
 // statuses is in order of precedence: a corrupt file also matches its cause.
 var statuses = []failure{
-	{OHBF_ERR_CORRUPT, ohbf.ErrCorrupt},
-	{OHBF_ERR_UNSUPPORTED, ohbf.ErrUnsupported},
-	{OHBF_ERR_NOT_COPRIME, ohbf.ErrNotCoprime},
-	{OHBF_ERR_OUT_OF_MEMORY, ohbf.ErrOutOfMemory},
-	{OHBF_ERR_MISMATCH, ohbf.ErrMismatch},
-	{OHBF_ERR_EXTERNAL_HASH, ohbf.ErrExternalHash},
-	{OHBF_ERR_INVALID_ARGUMENT, ohbf.ErrInvalidArgument},
+	{OHBF_ERR_CORRUPT, engine.ErrCorrupt},
+	{OHBF_ERR_UNSUPPORTED, engine.ErrUnsupported},
+	{OHBF_ERR_NOT_COPRIME, engine.ErrNotCoprime},
+	{OHBF_ERR_OUT_OF_MEMORY, engine.ErrOutOfMemory},
+	{OHBF_ERR_MISMATCH, engine.ErrMismatch},
+	{OHBF_ERR_EXTERNAL_HASH, engine.ErrExternalHash},
+	{OHBF_ERR_INVALID_ARGUMENT, engine.ErrInvalidArgument},
+	{OHBF_ERR_BAD_HANDLE, handles.ErrNull},
+	{OHBF_ERR_BAD_HANDLE, handles.ErrStale},
 }
 
 func statusOf(err error, otherwise status) status {
@@ -61,20 +60,20 @@ func statusOf(err error, otherwise status) status {
 	return otherwise
 }
 
-// guarded runs an export that takes no filter; the others go through with.
+// guarded runs the body of an export.
 func guarded(run func()) (result status) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			result = remember(cause)
+			result = report(cause)
 		}
 	}()
-	enter(false)
+	hosting.Enter()
 	run()
 	return OHBF_OK
 }
 
-// remember leaves the message of a panic for the calling thread.
-func remember(cause any) status {
+// report turns a panic into a status, and leaves its message for the calling thread.
+func report(cause any) status {
 	f, expected := cause.(failure)
 	if !expected {
 		err, _ := cause.(error)
@@ -86,8 +85,7 @@ func remember(cause any) status {
 		f.error = fmt.Errorf("ohbf: memory fault at %#x: a bad pointer, a mapped file that was cut short, or a bug in the library", fault.Addr())
 	}
 	errno, _ := errors.AsType[syscall.Errno](f.error)
-	message := strings.ReplaceAll(f.Error(), "\x00", `\0`) + "\x00"
-	C.ohbfc_set_error((*C.char)(unsafe.Pointer(unsafe.StringData(message))), C.int(errno))
+	hosting.SetError(f.Error(), errno)
 	return f.status
 }
 

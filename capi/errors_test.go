@@ -6,7 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/ohbf/ohbf/ohbf"
+	"github.com/ohbf/ohbf/capi/internal/fromc"
+	"github.com/ohbf/ohbf/internal/engine"
 )
 
 func TestAPanicIsAnInternalError(t *testing.T) {
@@ -22,15 +23,15 @@ func TestAPanicIsAnInternalError(t *testing.T) {
 		"fault": func() { *(*byte)(pointer(guardPage)) = 1 },
 	} {
 		assert.EqualValues(t, OHBF_ERR_INTERNAL, guarded(bug), name)
-		assert.EqualValues(t, OHBF_ERR_INTERNAL, with(h, func(*ohbf.Filter) { bug() }), name)
-		assert.EqualValues(t, OHBF_ERR_INTERNAL, withBoth(h, constHandle(h), func(_, _ *ohbf.Filter) { bug() }), name)
+		assert.EqualValues(t, OHBF_ERR_INTERNAL, holding(h, func(*engine.Filter) { bug() }), name)
+		assert.EqualValues(t, OHBF_ERR_INTERNAL, withBoth(h, constHandle(h), func(_, _ *engine.Filter) { bug() }), name)
 	}
 
 	// The failed calls have left the filter usable, and do not keep it open.
-	assert.Zero(t, ohbfgo_add_u64(h, 1))
-	e := lookup(h)
-	assert.Zero(t, ohbfgo_free(h))
-	assert.True(t, e.closed.Load())
+	assert.Zero(t, fromc.AddUint64(h, 1))
+	f := filterOf(h)
+	assert.Zero(t, fromc.Free(h))
+	assert.True(t, f.Closed())
 }
 
 func TestAnErrorNeverReadsAsAbsent(t *testing.T) {

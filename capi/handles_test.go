@@ -9,7 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ohbf/ohbf/ohbf"
+	"github.com/ohbf/ohbf/capi/internal/fromc"
+	"github.com/ohbf/ohbf/capi/internal/handles"
+	"github.com/ohbf/ohbf/internal/engine"
 )
 
 func TestHandlesAreNeitherLeakedNorRepeated(t *testing.T) {
@@ -18,15 +20,15 @@ func TestHandlesAreNeitherLeakedNorRepeated(t *testing.T) {
 	seen := map[handle]bool{}
 	for range 2 {
 		var live []handle
-		for range 2*pageSlots + 1 {
+		for range 2*handles.PageSlots + 1 {
 			require.Zero(t, ohbfgo_new(1, 0.5, 0, handleOut(out)))
 			require.False(t, seen[made[0]])
 			seen[made[0]], live = true, append(live, made[0])
 		}
 		assert.Equal(t, before+len(live), liveHandles())
 		for _, h := range live {
-			require.Zero(t, ohbfgo_free(h))
-			require.EqualValues(t, OHBF_ERR_BAD_HANDLE, ohbfgo_free(h))
+			require.Zero(t, fromc.Free(h))
+			require.EqualValues(t, OHBF_ERR_BAD_HANDLE, fromc.Free(h))
 		}
 	}
 	assert.Negative(t, ohbfgo_new(0, 0.5, 0, handleOut(out)))
@@ -37,28 +39,28 @@ func TestHandlesAreNeitherLeakedNorRepeated(t *testing.T) {
 
 func TestFreeLeavesTheFilterToACallUnderWay(t *testing.T) {
 	h := newHandle(t, ohbf_options{})
-	e := lookup(h)
-	assert.Zero(t, with(h, func(f *ohbf.Filter) {
-		assert.Zero(t, ohbfgo_free(h))
-		assert.EqualValues(t, OHBF_ERR_BAD_HANDLE, ohbfgo_add_u64(h, 1))
+	f := filterOf(h)
+	assert.Zero(t, holding(h, func(f *engine.Filter) {
+		assert.Zero(t, fromc.Free(h))
+		assert.EqualValues(t, OHBF_ERR_BAD_HANDLE, fromc.AddUint64(h, 1))
 		assert.False(t, f.TestAndAddUint64(1))
 	}))
-	assert.True(t, e.closed.Load())
+	assert.True(t, f.Closed())
 }
 
 func TestFreeRacesCalls(t *testing.T) {
 	before := liveHandles()
 	for range 300 {
 		h := newHandle(t, ohbf_options{flags: OHBF_CONCURRENT})
-		e := lookup(h)
+		f := filterOf(h)
 		var frees atomic.Int32
 		var callers sync.WaitGroup
 		for caller := range 4 {
 			callers.Go(func() {
-				var result status
+				var result int
 				for key := uint64(0); result == OHBF_OK; key++ {
-					result = ohbfgo_add_u64(h, key)
-					if caller < 2 && key == 20 && ohbfgo_free(h) == OHBF_OK {
+					result = fromc.AddUint64(h, key)
+					if caller < 2 && key == 20 && fromc.Free(h) == OHBF_OK {
 						frees.Add(1)
 					}
 					runtime.Gosched()
@@ -68,7 +70,7 @@ func TestFreeRacesCalls(t *testing.T) {
 		}
 		callers.Wait()
 		require.EqualValues(t, 1, frees.Load())
-		require.True(t, e.closed.Load())
+		require.True(t, f.Closed())
 	}
 	assert.Equal(t, before, liveHandles())
 }

@@ -6,6 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/ohbf/ohbf/capi/internal/fromc"
+	"github.com/ohbf/ohbf/capi/internal/handles"
+	"github.com/ohbf/ohbf/internal/engine"
 	"github.com/ohbf/ohbf/internal/testkit"
 )
 
@@ -28,13 +31,13 @@ func newHandle(t testing.TB, options ohbf_options) handle {
 	made, out := foreign(t, handle(0))
 	require.Zero(t, ohbfgo_new(1000, 0.01, optionsIn(addressOf(t, options)), handleOut(out)))
 	h := made[0]
-	t.Cleanup(func() { ohbfgo_free(h) })
+	t.Cleanup(func() { fromc.Free(h) })
 	return h
 }
 
-func liveHandles() int {
-	t := table()
-	t.Lock()
-	defer t.Unlock()
-	return int(t.pageCount*pageSlots) - len(t.free)
+func liveHandles() int { return handles.Shared().Len() }
+
+// holding runs use as the body of a call from C.
+func holding(h handle, use func(*engine.Filter)) status {
+	return fromc.Holding(h, func(h handle) status { return with(h, use) })
 }

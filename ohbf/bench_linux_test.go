@@ -33,7 +33,7 @@ func BenchmarkGiBFile(b *testing.B) {
 	b.Run("Load", func(b *testing.B) {
 		// The peer reads into huge pages too, which is the fastest plain read.
 		b.ReportMetric(testkit.Beside(b, size/64, load, func() {
-			file, region := must(os.Open(path)), must(memory.Alloc(size))
+			file, region := must(os.Open(path)), must(memory.Alloc(size, nil))
 			must(io.ReadFull(file, region.Bytes))
 			region.Release()
 			require.NoError(b, file.Close())

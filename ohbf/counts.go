@@ -1,21 +1,12 @@
 package ohbf
 
-import (
-	"math"
-	"runtime"
-)
-
 // Len returns the number of adds, duplicates included. A test-and-add counts
 // only when it reports its key as new. Len stops at 2^63-1.
-func (f *Filter) Len() uint64 {
-	f.open()
-	defer runtime.KeepAlive(f)
-	return f.tally.sum()
-}
+func (f *Filter) Len() uint64 { return f.core.Len() }
 
 // ExpectedFPRate returns the false-positive rate that the layout's formula
 // predicts for [Filter.Len] distinct keys.
-func (f *Filter) ExpectedFPRate() float64 { return f.open().rate(f.Len()) }
+func (f *Filter) ExpectedFPRate() float64 { return f.core.ExpectedFPRate() }
 
 // FillRatio returns the share of the partitions' bits that are set: one half,
 // or somewhat less, at capacity.
@@ -23,50 +14,11 @@ func (f *Filter) ExpectedFPRate() float64 { return f.open().rate(f.Len()) }
 // Like [Filter.CurrentFPRate] and [Filter.ApproxCount] it reads every bit, so
 // duplicates and unions do not distort it. Beside concurrent adds, each of the
 // three lies between its values at the start and the end of the call.
-func (f *Filter) FillRatio() float64 {
-	return float64(f.ones()) / float64(f.shape.usableBits())
-}
+func (f *Filter) FillRatio() float64 { return f.core.FillRatio() }
 
 // CurrentFPRate returns the chance that a key never added is reported present.
-func (f *Filter) CurrentFPRate() float64 {
-	defer runtime.KeepAlive(f)
-	if f.open().layout == Blocked {
-		return f.blocked.CurrentRate()
-	}
-	return f.partitioned.CurrentRate()
-}
+func (f *Filter) CurrentFPRate() float64 { return f.core.CurrentFPRate() }
 
 // ApproxCount estimates the number of distinct keys. It is +Inf when every bit
 // is set, and too high after [Filter.Intersect].
-func (f *Filter) ApproxCount() float64 {
-	ones := f.ones()
-	if ones >= f.shape.usableBits() {
-		return math.Inf(1)
-	}
-	// Solve for the n that is expected to leave this many bits clear. That
-	// number is convex in n, so Newton's method climbs to it from below.
-	zeros, copies := float64(f.shape.usableBits()-ones), float64(max(1, f.shape.blocks))
-	var n float64
-	for {
-		var expected, slope float64
-		for _, size := range f.shape.sizes {
-			bits := copies * float64(size)
-			decay := math.Log1p(-1 / bits)
-			left := bits * math.Exp(n*decay)
-			expected, slope = expected+left, slope+left*decay
-		}
-		step := (zeros - expected) / slope
-		if step <= 1e-12*n {
-			return n
-		}
-		n += step
-	}
-}
-
-func (f *Filter) ones() uint64 {
-	defer runtime.KeepAlive(f)
-	return f.words.Count(0, f.open().bitCount())
-}
-
-// usableBits leaves out the bits of a block that no partition covers.
-func (s shape) usableBits() uint64 { return max(1, s.blocks) * s.sum() }
+func (f *Filter) ApproxCount() float64 { return f.core.ApproxCount() }

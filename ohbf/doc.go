@@ -21,9 +21,10 @@
 //
 // # Goroutines
 //
-// Like a map, a filter allows many readers or one writer. With [Concurrent] it
-// allows any mix of calls, except those that replace or end it: [Filter.Close],
-// [Filter.ReadFrom] and [Filter.UnmarshalBinary].
+// A filter allows one writer at a time, beside any number of readers. A reader
+// finds every key whose add happened before its call. With [Concurrent] a filter
+// allows any number of writers. The calls that replace or end a filter must not
+// overlap any other: [Filter.Close], [Filter.ReadFrom] and [Filter.UnmarshalBinary].
 //
 // # Files
 //
@@ -37,10 +38,13 @@
 // out slice, use after Close, or the wrong kind of key for the filter's hash.
 package ohbf
 
-import "github.com/ohbf/ohbf/internal/kernel"
+import (
+	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/kernel"
+)
 
 // Version is the version of this library, in every language.
-const Version = "0.1.0"
+const Version = engine.Version
 
 // Kernel names the code that runs: "portable", "avx2" or "avx512". It is the
 // best that the CPU has, unless the OHBF_KERNEL environment variable names a

@@ -1,6 +1,8 @@
 package ohbf
 
-import "fmt"
+import (
+	"github.com/ohbf/ohbf/internal/engine"
+)
 
 // Layout is the arrangement of a filter's bits.
 type Layout uint8
@@ -15,17 +17,7 @@ const (
 	Blocked Layout = 2
 )
 
-func (l Layout) String() string {
-	switch l {
-	case Partitioned:
-		return "partitioned"
-	case Blocked:
-		return "blocked"
-	}
-	return fmt.Sprintf("Layout(%d)", uint8(l))
-}
-
-func (l Layout) known() bool { return l == Partitioned || l == Blocked }
+func (l Layout) String() string { return engine.Layout(l).String() }
 
 // Hash is the function that a filter applies to keys.
 type Hash uint8
@@ -43,62 +35,45 @@ const (
 	External Hash = 3
 )
 
-func (h Hash) String() string {
-	switch h {
-	case BLAKE2b:
-		return "blake2b"
-	case XXH3:
-		return "xxh3"
-	case External:
-		return "external"
-	}
-	return fmt.Sprintf("Hash(%d)", uint8(h))
-}
-
-func (h Hash) known() bool { return h >= BLAKE2b && h <= External }
+func (h Hash) String() string { return engine.Hash(h).String() }
 
 // An Option adjusts how a filter is made or loaded. When loading or cloning,
 // the options that describe the bits state what the caller expects, and a
 // filter that differs gives [ErrMismatch].
 type Option func(*settings)
 
-type settings struct {
-	layout     *Layout
-	hash       *Hash
-	seed       *uint64
-	blocks     uint64
-	concurrent bool
-	unverified bool
-}
+type settings engine.Options
 
-func settle(options []Option) settings {
-	var s settings
+func collect(options []Option) *engine.Options {
+	s := new(settings)
 	for _, option := range options {
 		if option != nil {
-			option(&s)
+			option(s)
 		}
 	}
-	return s
+	return (*engine.Options)(s)
 }
 
 // WithLayout chooses the layout.
-func WithLayout(layout Layout) Option { return func(s *settings) { s.layout = &layout } }
+func WithLayout(layout Layout) Option {
+	return func(s *settings) { s.Layout = engine.Some(engine.Layout(layout)) }
+}
 
 // WithHash chooses the hash. A filter with an [External] hash loads only when
 // it is named here.
-func WithHash(hash Hash) Option { return func(s *settings) { s.hash = &hash } }
+func WithHash(hash Hash) Option { return func(s *settings) { s.Hash = engine.Some(engine.Hash(hash)) } }
 
 // WithSeed seeds the hash; 0 means no seed. The seed is saved with the filter.
-func WithSeed(seed uint64) Option { return func(s *settings) { s.seed = &seed } }
+func WithSeed(seed uint64) Option { return func(s *settings) { s.Seed = engine.Some(seed) } }
 
 // WithBlocks gives [FromSizes] the number of blocks, and implies [Blocked].
-func WithBlocks(blocks uint64) Option { return func(s *settings) { s.blocks = blocks } }
+func WithBlocks(blocks uint64) Option { return func(s *settings) { s.Blocks = blocks } }
 
-// Concurrent lets goroutines add and look up at the same time, at the price of
+// Concurrent lets several goroutines write at the same time, at the price of
 // atomic writes. No key is lost, and racing test-and-adds report a key as new at
 // most once. It belongs to the *Filter, not to the bits, and is not saved.
-func Concurrent() Option { return func(s *settings) { s.concurrent = true } }
+func Concurrent() Option { return func(s *settings) { s.Concurrent = true } }
 
 // SkipChecksum loads or opens a filter without verifying its bits, so that
 // [Open] need not read them. The header is always verified.
-func SkipChecksum() Option { return func(s *settings) { s.unverified = true } }
+func SkipChecksum() Option { return func(s *settings) { s.SkipChecksum = true } }

@@ -18,7 +18,7 @@ import (
 const raceDetector = true
 
 // The concurrency tests mean something only if the detector can see the bits.
-// This control races a lookup, which touches nothing else, against a plain add.
+// This control has two writers on a plain filter, and looks for their race on the bits.
 func TestTheDetectorSeesTheBits(t *testing.T) {
 	if os.Getenv("OHBF_RACY_CONTROL") != "" {
 		f := testkit.WithKernel(kernel.Portable, func() *ohbf.Filter {
@@ -26,7 +26,7 @@ func TestTheDetectorSeesTheBits(t *testing.T) {
 		})
 		var group sync.WaitGroup
 		group.Go(func() { f.AddUint64(1) })
-		group.Go(func() { f.ContainsUint64(1) })
+		group.Go(func() { f.AddUint64(1) })
 		group.Wait()
 		return
 	}

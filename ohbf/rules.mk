@@ -14,14 +14,13 @@ test-go:
 	for kernel in $(KERNELS); do \
 		OHBF_KERNEL=$$kernel $(GO) test -count=1 -run 'Choice|Vectors' ./internal/kernel ./ohbf || exit; \
 	done
-	CGO_ENABLED=0 $(GO) test -tags purego -skip 'Rate|GiB' $(GO_CORE)
+	CGO_ENABLED=0 $(GO) test -tags purego -short $(GO_CORE)
 
 test-race:
-	$(GO) test -race -run 'Concurrent|Detector|Rac' ./ohbf ./capi
+	$(GO) test -race -short $(GO_CORE) ./capi
 
 # Needs qemu-user. Arguments: GOARCH, the kernel to expect, the emulator.
-cross = GOARCH=$(1) CGO_ENABLED=0 OHBF_EXPECT_KERNEL=$(2) $(GO) test -count=1 -exec '$(3)' \
-	-run 'Choice|Vectors|Agree|EveryRange|Format|Nonsense|Integers|Union|Concurrent|Counts' $(GO_CORE)
+cross = GOARCH=$(1) CGO_ENABLED=0 OHBF_EXPECT_KERNEL=$(2) $(GO) test -count=1 -short -exec '$(3)' $(GO_CORE)
 
 test-cross:
 	$(call cross,arm64,portable,qemu-aarch64)

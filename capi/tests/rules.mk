@@ -66,6 +66,6 @@ lint-c:
 	@mkdir -p $(CTEST)/cgo
 	cd capi && $(GO) tool cgo -objdir '$(CURDIR)/$(CTEST)/cgo' -- -I. \
 		$$($(GO) list -f '{{join .CgoFiles " "}}')
-	for mode in -UOHBF_STATIC -DOHBF_STATIC; do for file in capi/*.c; do \
+	for mode in -UOHBF_STATIC -DOHBF_STATIC; do for file in capi/*.c capi/internal/*/*.c; do \
 		$(CC) -std=c11 -D_POSIX_C_SOURCE=200809L -O2 -Wall -Wextra -Werror $$mode \
 			-Iinclude -Icapi -I$(CTEST)/cgo -c $$file -o /dev/null || exit; done; done

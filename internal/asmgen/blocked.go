@@ -1,12 +1,14 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The blocked kernels read a table; internal/blocked/table_amd64.go says
-// what is in it. Each has a variant for every shape of table.
+// The blocked kernels read a table; internal/blocked/table_amd64.go says what is
+// in it. Each kernel has a variant for every shape of table.
 
 type operation string
 
@@ -14,18 +16,71 @@ const (
 	add        operation = "add"
 	contains   operation = "contains"
 	testAndAdd operation = "testAndAdd"
-	// missing stores the hash's bits that its block lacks at the address in DI,
-	// and leaves in AX the set of words that have any.
+	// missing writes nothing to the block. It stores the hash's bits that the block
+	// lacks in the work's scratch, and sets bit i of AX if word i lacks any.
 	missing operation = "missing"
 )
 
+// work is one hash and its block. The hash is in memory or in a 32-bit register.
+type work struct {
+	hash           op
+	block, scratch mem
+}
+
 // prober is one instruction set's way to work on a block.
 type prober interface {
-	// prepare sets up a variant, and returns what emits the work for one hash.
-	// That leaves the zero flag set if the hash was present. In a loop, prepare
-	// keeps constants in registers; otherwise the work reads them from the table.
-	prepare(o operation, variant int, table reg.Register, inLoop bool) func(hash, block mem)
-	leave()
+	// prepare emits the set-up of a variant, and returns a function that emits the
+	// code for one hash. That code leaves the zero flag set if the hash was
+	// present. In a loop, the set-up loads the table's constants into registers;
+	// otherwise the code reads them from memory.
+	prepare(o operation, v variant, table reg.Register, inLoop bool) func(work)
+	// tidy emits what must come before a return. It leaves the flags alone.
+	tidy()
+}
+
+// variant is one of the Go constants of that type.
+type variant struct {
+	name   string
+	set    string // "IFMA", "Float" or "AVX2"
+	passes int    // groups when finding, rounds when marking
+}
+
+// The variants, with the usual one of each instruction set first.
+var (
+	permuted = variant{"markAVX2Permuted", "AVX2", 2}
+
+	finding      = []variant{{"findIFMAx1", "IFMA", 1}, {"findAVX2x1", "AVX2", 1}, {"findIFMAx2", "IFMA", 2}, {"findAVX2x2", "AVX2", 2}}
+	floatFinding = []variant{{"findFloatx1", "Float", 1}, {"findFloatx2", "Float", 2}}
+	marking      = []variant{
+		{"markIFMAx2", "IFMA", 2}, permuted, {"markIFMAx3", "IFMA", 3}, {"markIFMAx4", "IFMA", 4},
+		{"markAVX2x2", "AVX2", 2}, {"markAVX2x3", "AVX2", 3},
+	}
+	floatMarking = []variant{{"markFloatx2", "Float", 2}, {"markFloatx3", "Float", 3}, {"markFloatx4", "Float", 4}}
+)
+
+func (g *gen) prober(v variant) prober {
+	if v.set == "AVX2" {
+		return &probe256{gen: g}
+	}
+	return &probe512{gen: g, ifma: v.set == "IFMA"}
+}
+
+// ifVariant emits body, to run if the byte at selector names v. It must not fall through.
+func (g *gen) ifVariant(selector mem, v variant, body func(p prober, v variant)) {
+	other := g.newLabel("other")
+	g.compareWithConstant("CMPB", selector, v.name)
+	g.JNE(other)
+	body(g.prober(v), v)
+	g.place(other)
+}
+
+// eachVariant emits body for each of the variants, one of which selector names.
+func (g *gen) eachVariant(selector mem, variants []variant, body func(p prober, v variant)) {
+	last := variants[len(variants)-1]
+	for _, v := range variants[:len(variants)-1] {
+		g.ifVariant(selector, v, body)
+	}
+	body(g.prober(last), last)
 }
 
 func genBlocked(g *gen) {
@@ -37,46 +92,34 @@ func genBlocked(g *gen) {
 	g.missing()
 	g.sumOfProducts()
 
-	g.function("prefetchBlocks", "func(t *byte, hashes []uint64)")
-	table := g.argument("t")
+	g.function("prefetchBlocks", "func(a *byte, hashes []uint64)")
 	hashes, n := g.slice("hashes")
-	base := g.loadGeometry(table)
+	base := g.loadWords(g.argument("a"))
 	g.loop(n, 1, func(i reg.Register) { g.PREFETCHT0(g.inBlockOf(base, element(hashes, i, 8))) })
 	g.RET()
 }
 
-// eachVariant emits body for each variant that the table can name. The usual one
-// of each instruction set comes first.
-func (g *gen) eachVariant(o operation, table reg.Register, inBatch bool, body func(p prober, variant int)) {
-	const avx2, float = 16, 32
-	selector, variants, floats := "table_marks", []int{2, avx2 + permuted, 3, 4, avx2 + 2, avx2 + 3}, []int{float + 2, float + 3, float + 4}
-	if o == contains {
-		selector, variants, floats = "table_finds", []int{1, avx2 + 1, 2, avx2 + 2}, []int{float + 1, float + 2}
-	}
-	if inBatch {
-		variants = append(variants, floats...)
-	}
-	g.choose(field(table, selector), variants, func(variant int) {
-		if set := variant &^ 15; set == avx2 {
-			body(&probe256{gen: g}, variant&15)
-		} else {
-			body(&probe512{gen: g, ifma: set != float}, variant&15)
-		}
-	})
+// loadWords returns the address of an Array's words, and leaves their size in bytes in DX.
+func (g *gen) loadWords(array reg.Register) reg.Register {
+	base := g.GP64()
+	g.MOVQ(field(array, "Array_words"), base)
+	g.MOVQ(field(array, "Array_words").Offset(8), reg.RDX)
+	g.SHLQ(u8(3), reg.RDX)
+	return base
 }
 
-// loadGeometry returns the array's address, and leaves its bytes in DX.
-func (g *gen) loadGeometry(table reg.Register) reg.Register {
-	base := g.GP64()
-	g.MOVQ(field(table, "table_base"), base)
-	g.MOVQ(field(table, "table_bytes"), reg.RDX)
-	return base
+// loadTable returns an Array's table: "single" or "batch".
+func (g *gen) loadTable(array reg.Register, which string) reg.Register {
+	table := g.GP64()
+	g.MOVQ(field(array, "Array_Tables"), table)
+	g.MOVQ(field(table, "Tables_"+which), table)
+	return table
 }
 
 // inBlockOf addresses some byte of a hash's block, which is enough to prefetch it.
 func (g *gen) inBlockOf(base reg.Register, hash mem) mem {
 	offset := g.GP64()
-	g.MULXQ(hash, offset, offset) // the high half wins
+	g.MULXQ(hash, offset, offset) // when both halves go to one register, it gets the high one
 	return element(base, offset, 1)
 }
 
@@ -86,73 +129,96 @@ func (g *gen) blockOf(base reg.Register, hash mem) mem {
 	return block
 }
 
+// beginSingle starts a kernel whose first arguments are an Array and a hash.
+func (g *gen) beginSingle(name, signature string) (table reg.Register, w work) {
+	g.function(name, signature)
+	array := g.argument("a")
+	hash, _ := g.Param("hash").Resolve()
+	return g.loadTable(array, "single"), work{hash: hash.Addr, block: g.blockOf(g.loadWords(array), hash.Addr)}
+}
+
 func (g *gen) single(o operation) {
-	signature := "func(t *byte, hash uint64)"
+	signature := "func(a *byte, hash uint64)"
 	if o != add {
 		signature += " bool"
 	}
-	g.function(string(o)+"Vector", signature)
-	table := g.argument("t")
-	hash, _ := g.Param("hash").Resolve()
-	block := g.blockOf(g.loadGeometry(table), hash.Addr)
-	g.eachVariant(o, table, false, func(p prober, variant int) {
-		p.prepare(o, variant, table, false)(hash.Addr, block)
+	table, w := g.beginSingle(string(o)+"Vector", signature)
+	selector, variants := "table_marking", marking
+	if o == contains {
+		selector, variants = "table_finding", finding
+	}
+	g.eachVariant(field(table, selector), variants, func(p prober, v variant) {
+		p.prepare(o, v, table, false)(w)
 		if o != add {
 			result, _ := g.ReturnIndex(0).Resolve()
 			g.SETEQ(result.Addr)
 		}
-		p.leave()
+		p.tidy()
+		g.RET()
 	})
 }
 
-func (g *gen) missing() {
-	g.function("missingVector", "func(t *byte, hash uint64, bits *uint64) uint32")
-	table := g.argument("t")
-	hash, _ := g.Param("hash").Resolve()
-	block := g.blockOf(g.loadGeometry(table), hash.Addr)
-	// Ask for the line as a writer, so that it does not come once to be read and
-	// again to be written. Go's assembler has no name for PREFETCHW (AX).
+// prefetchToWrite asks for a block as a writer, so that it does not come once to
+// be read and again to be written.
+func (g *gen) prefetchToWrite(block mem) {
 	g.LEAQ(block, reg.RAX)
-	for _, code := range []u8{0x0f, 0x0d, 0x08} {
+	for _, code := range []u8{0x0f, 0x0d, 0x08} { // PREFETCHW (AX), for which Go's assembler has no name
 		g.Instruction(&ir.Instruction{Opcode: "BYTE", Operands: []op{code}, Inputs: []op{reg.RAX}})
 	}
-	g.Load(g.Param("bits"), reg.RDI)
-	g.eachVariant(missing, table, false, func(p prober, variant int) {
-		p.prepare(missing, variant, table, false)(hash.Addr, block)
+}
+
+func (g *gen) missing() {
+	table, w := g.beginSingle("missingVector", "func(a *byte, hash uint64, bits *uint64) uint32")
+	g.prefetchToWrite(w.block)
+	w.scratch = at(g.argument("bits"))
+	g.eachVariant(field(table, "table_marking"), marking, func(p prober, v variant) {
+		p.prepare(missing, v, table, false)(w)
 		g.Store(reg.EAX, g.ReturnIndex(0))
-		p.leave()
+		p.tidy()
+		g.RET()
 	})
 }
 
 func (g *gen) batch(o operation) {
 	var out reg.Register
 	if o == add {
-		g.function("addManyVector", "func(t *byte, hashes []uint64, next *uint64)")
+		g.function("addManyVector", "func(a *byte, hashes []uint64, next *uint64)")
 	} else {
-		g.function(string(o)+"ManyVector", "func(t *byte, hashes []uint64, next *uint64, out *bool)")
+		g.function(string(o)+"ManyVector", "func(a *byte, hashes []uint64, next *uint64, out *bool)")
 		out = g.argument("out")
 	}
-	table, next := g.argument("t"), g.argument("next")
+	array, next := g.argument("a"), g.argument("next")
 	hashes, n := g.slice("hashes")
-	base := g.loadGeometry(table)
-	g.eachVariant(o, table, true, func(p prober, variant int) {
-		probe := p.prepare(o, variant, table, true)
-		g.choose(field(table, "table_far"), []int{0, 1}, func(far int) {
+	base, table := g.loadWords(array), g.loadTable(array, "batch")
+	selector, variants := "table_marking", slices.Concat(marking, floatMarking)
+	if o == contains {
+		selector, variants = "table_finding", slices.Concat(finding, floatFinding)
+	}
+	g.eachVariant(field(table, selector), variants, func(p prober, v variant) {
+		probe := p.prepare(o, v, table, true)
+		loop := func(prefetch func(op)) {
 			g.unrolled(n, 4, func(i reg.Register, count int) {
 				blocks := make([]mem, count)
 				for j := range blocks {
 					blocks[j] = g.blockOf(base, element(hashes, i, 8).Offset(8*j))
 				}
 				for j, block := range blocks {
-					[]func(op){g.PREFETCHT0, g.PREFETCHT1}[far](g.inBlockOf(base, element(next, i, 8).Offset(8*j)))
-					probe(element(hashes, i, 8).Offset(8*j), block)
+					prefetch(g.inBlockOf(base, element(next, i, 8).Offset(8*j)))
+					probe(work{hash: element(hashes, i, 8).Offset(8 * j), block: block})
 					if o != add {
 						g.SETEQ(element(out, i, 1).Offset(j))
 					}
 				}
 			})
-			p.leave()
-		})
+			p.tidy()
+			g.RET()
+		}
+		far := g.newLabel("far")
+		g.compareWithConstant("CMPQ", reg.RDX, "nearBytes")
+		g.JA(far)
+		loop(g.PREFETCHT0)
+		g.place(far)
+		loop(g.PREFETCHT1)
 	})
 }
 

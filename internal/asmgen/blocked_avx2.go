@@ -8,9 +8,9 @@ type probe256 struct {
 	spare int // registers left for constants
 }
 
-// permuted is the variant of marks that spreads find's bits over the block.
-const permuted = 1
+func (p *probe256) tidy() { p.VZEROUPPER() }
 
+// hold loads a constant into a register, while there are any to spare.
 func (p *probe256) hold(from mem) op {
 	if p.spare == 0 {
 		return from
@@ -44,37 +44,41 @@ func (p *probe256) remainders(table reg.Register, name string, i int, bias op) f
 	}
 }
 
-func (p *probe256) prepare(o operation, variant int, table reg.Register, inLoop bool) func(hash, block mem) {
+func (p *probe256) prepare(o operation, v variant, table reg.Register, inLoop bool) func(work) {
 	if p.spare = 0; inLoop {
 		p.spare = 6
 	}
 	bias := p.hold(field(table, "table_bias"))
-	var work func(hash reg.VecVirtual, block mem)
+	var probe func(hash reg.VecVirtual, w work)
 	if o == contains {
-		work = p.find(variant, table, bias)
+		probe = p.find(v.passes, table, bias)
 	} else {
-		work = p.mark(o, variant, table, bias)
+		probe = p.mark(o, v, table, bias)
 	}
-	return func(hash, block mem) {
-		x := p.YMM()
+	return func(w work) {
+		hash, x := w.hash, p.YMM()
+		if _, inMemory := hash.(mem); !inMemory {
+			p.VMOVD(hash, x.AsX())
+			hash = x.AsX()
+		}
 		p.VPBROADCASTD(hash, x)
-		work(x, block)
+		probe(x, w)
 	}
 }
 
-func (p *probe256) find(groups int, table reg.Register, bias op) func(hash reg.VecVirtual, block mem) {
+func (p *probe256) find(groups int, table reg.Register, bias op) func(hash reg.VecVirtual, w work) {
 	var each []func(reg.VecVirtual) reg.VecVirtual
 	for i := range groups {
 		each = append(each, p.remainders(table, "table_find", i, bias))
 	}
 	low5 := p.hold(field(table, "table_low5"))
-	return func(hash reg.VecVirtual, block mem) {
+	return func(hash reg.VecVirtual, w work) {
 		var all reg.VecVirtual
 		for _, remainders := range each {
 			bit, low, high := remainders(hash), p.YMM(), p.YMM()
 			p.VPSRLD(u8(5), bit, high)
-			p.VPERMD(block, high, low)
-			p.VPERMD(block.Offset(32), high, high)
+			p.VPERMD(w.block, high, low)
+			p.VPERMD(w.block.Offset(32), high, high)
 			half := p.YMM()
 			p.VPSLLD(u8(23), bit, half)
 			p.VBLENDVPS(half, high, low, low)
@@ -91,14 +95,14 @@ func (p *probe256) find(groups int, table reg.Register, bias op) func(hash reg.V
 	}
 }
 
-func (p *probe256) mark(o operation, variant int, table reg.Register, bias op) func(hash reg.VecVirtual, block mem) {
+func (p *probe256) mark(o operation, v variant, table reg.Register, bias op) func(hash reg.VecVirtual, w work) {
 	one := p.register(field(table, "table_ones"))
-	counts, rounds := p.permutedCounts, 2
-	if variant != permuted {
-		counts, rounds = p.directCounts, variant
+	counts, rounds := p.directCounts, v.passes
+	if v == permuted {
+		counts = p.permutedCounts
 	}
 	begin := counts(rounds, table, bias)
-	return func(hash reg.VecVirtual, block mem) {
+	return func(hash reg.VecVirtual, w work) {
 		count := begin(hash)
 		var absent [2]reg.VecVirtual
 		for half := range 2 {
@@ -111,7 +115,7 @@ func (p *probe256) mark(o operation, variant int, table reg.Register, bias op) f
 				}
 				mask = bit
 			}
-			words := block.Offset(32 * half)
+			words := w.block.Offset(32 * half)
 			if o != add {
 				absent[half] = p.register(words)
 				p.VPANDN(mask, absent[half], absent[half])
@@ -129,7 +133,7 @@ func (p *probe256) mark(o operation, variant int, table reg.Register, bias op) f
 			zero, upper := p.YMM(), p.GP32()
 			p.VPXOR(zero, zero, zero)
 			for half, into := range []reg.Register{reg.EAX, upper} {
-				p.VMOVDQU(absent[half], at(reg.RDI).Offset(32*half))
+				p.VMOVDQU(absent[half], w.scratch.Offset(32*half))
 				p.VPCMPEQQ(zero, absent[half], absent[half])
 				p.VMOVMSKPD(absent[half], into)
 			}

@@ -17,7 +17,7 @@ var (
 	}
 )
 
-func (p *probe512) leave() { p.RET() }
+func (p *probe512) tidy() {}
 
 func (p *probe512) load(from mem) reg.VecPhysical {
 	z := p.free[0]
@@ -48,7 +48,7 @@ func (p *probe512) floatRemainders(group [3]op, bit, scale reg.VecPhysical) {
 	p.VPADDQ(group[2], bit, bit)
 }
 
-func (p *probe512) prepare(o operation, variant int, table reg.Register, inLoop bool) func(hash, block mem) {
+func (p *probe512) prepare(o operation, v variant, table reg.Register, inLoop bool) func(work) {
 	p.free = zConstants
 	hold := func(from mem) op {
 		if inLoop && len(p.free) > 0 {
@@ -62,14 +62,15 @@ func (p *probe512) prepare(o operation, variant int, table reg.Register, inLoop 
 		scale = p.load(field(table, "table_scale"))
 	}
 	name := map[bool]string{true: "table_find", false: "table_mark"}[o == contains]
-	groups := make([][3]op, variant)
+	groups := make([][3]op, v.passes)
 	for i := range groups {
 		for r := range groups[i] {
 			groups[i][r] = hold(groupRow(table, name, i, r))
 		}
 	}
 
-	return func(hash, block mem) {
+	return func(w work) {
+		hash, block := w.hash, w.block
 		if p.ifma {
 			p.VPBROADCASTD(hash, zHash)
 		} else {
@@ -108,7 +109,7 @@ func (p *probe512) prepare(o operation, variant int, table reg.Register, inLoop 
 			p.VMOVDQA64(zMask, block)
 		case missing:
 			p.VPTERNLOGQ(u8(0x50), block, zMask, zMask) // and not
-			p.VMOVDQU64(zMask, at(reg.RDI))
+			p.VMOVDQU64(zMask, w.scratch)
 			p.VPTESTMQ(zMask, zMask, reg.K2)
 			p.KMOVB(reg.K2, reg.EAX)
 		case testAndAdd:

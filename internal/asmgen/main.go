@@ -16,6 +16,7 @@ import (
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/printer"
@@ -143,6 +144,15 @@ func (g *gen) choose(selector op, cases []int, body func(value int)) {
 		g.place(other)
 	}
 	body(cases[len(cases)-1])
+}
+
+// goConstant names a constant of the Go package. It poses as a label, the one
+// kind of operand that avo prints as it is.
+func goConstant(name string) op { return operand.LabelRef("$const_" + name) }
+
+// compareWithConstant compares a value with a constant of the Go package.
+func (g *gen) compareWithConstant(opcode string, value op, name string) {
+	g.Instruction(&ir.Instruction{Opcode: opcode, Operands: []op{value, goConstant(name)}, Inputs: []op{value}})
 }
 
 // constant broadcasts a 64-bit value into a vector register.

@@ -1,6 +1,10 @@
 package bitarray
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/ohbf/ohbf/internal/relaxed"
+)
 
 // The arrays here have equal lengths, in whole cache lines. Their loops take
 // four words a step, which is what it takes to keep up with memory.
@@ -13,48 +17,55 @@ func (w Words) CopyTo(dst Words) {
 	}
 }
 
-// Or sets the bits that src has, atomically if shared.
-func (w Words) Or(src Words, shared bool) {
-	if shared {
-		for i := range w {
-			if word := atomic.LoadUint64(&src[i]); word&^atomic.LoadUint64(&w[i]) != 0 {
-				atomic.OrUint64(&w[i], word)
-			}
-		}
-		return
-	}
+// Or sets the bits that src has.
+func (w Words) Or(src Words) {
 	for ; len(w) >= 4 && len(src) >= 4; w, src = w[4:], src[4:] {
-		w[0] |= atomic.LoadUint64(&src[0])
-		w[1] |= atomic.LoadUint64(&src[1])
-		w[2] |= atomic.LoadUint64(&src[2])
-		w[3] |= atomic.LoadUint64(&src[3])
+		relaxed.Store(&w[0], w[0]|atomic.LoadUint64(&src[0]))
+		relaxed.Store(&w[1], w[1]|atomic.LoadUint64(&src[1]))
+		relaxed.Store(&w[2], w[2]|atomic.LoadUint64(&src[2]))
+		relaxed.Store(&w[3], w[3]|atomic.LoadUint64(&src[3]))
 	}
 }
 
-// And clears the bits that src lacks, atomically if shared.
-func (w Words) And(src Words, shared bool) {
-	if shared {
-		for i := range w {
-			if word := atomic.LoadUint64(&src[i]); atomic.LoadUint64(&w[i])&^word != 0 {
-				atomic.AndUint64(&w[i], word)
-			}
+// OrAtomic is Or for an array that has other writers.
+func (w Words) OrAtomic(src Words) {
+	for i := range w {
+		if word := atomic.LoadUint64(&src[i]); word&^atomic.LoadUint64(&w[i]) != 0 {
+			atomic.OrUint64(&w[i], word)
 		}
-		return
-	}
-	for ; len(w) >= 4 && len(src) >= 4; w, src = w[4:], src[4:] {
-		w[0] &= atomic.LoadUint64(&src[0])
-		w[1] &= atomic.LoadUint64(&src[1])
-		w[2] &= atomic.LoadUint64(&src[2])
-		w[3] &= atomic.LoadUint64(&src[3])
 	}
 }
 
-// Clear clears every bit, atomically if shared.
-func (w Words) Clear(shared bool) {
-	if !shared {
+// And clears the bits that src lacks.
+func (w Words) And(src Words) {
+	for ; len(w) >= 4 && len(src) >= 4; w, src = w[4:], src[4:] {
+		relaxed.Store(&w[0], w[0]&atomic.LoadUint64(&src[0]))
+		relaxed.Store(&w[1], w[1]&atomic.LoadUint64(&src[1]))
+		relaxed.Store(&w[2], w[2]&atomic.LoadUint64(&src[2]))
+		relaxed.Store(&w[3], w[3]&atomic.LoadUint64(&src[3]))
+	}
+}
+
+// AndAtomic is And for an array that has other writers.
+func (w Words) AndAtomic(src Words) {
+	for i := range w {
+		if word := atomic.LoadUint64(&src[i]); atomic.LoadUint64(&w[i])&^word != 0 {
+			atomic.AndUint64(&w[i], word)
+		}
+	}
+}
+
+// Clear clears every bit.
+func (w Words) Clear() {
+	if relaxed.RaceDetector { // which would report the built-in beside a reader
+		w.ClearAtomic()
+	} else {
 		clear(w)
-		return
 	}
+}
+
+// ClearAtomic is Clear for an array that has other writers.
+func (w Words) ClearAtomic() {
 	for i := range w {
 		if atomic.LoadUint64(&w[i]) != 0 {
 			atomic.StoreUint64(&w[i], 0)

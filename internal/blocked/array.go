@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/relaxed"
 )
 
 // maxK bounds the partitions of a block: the first 19 primes add up to 568.
@@ -15,27 +16,18 @@ const maxK = 18
 
 // Array probes a bit array.
 type Array struct {
-	Vector
-	batch  *table // not nil if Ready
-	words  bitarray.Words
-	blocks uint64
-	parts  []partition
+	words bitarray.Words
+	*Tables
 }
 
-// Vector is an Array's vector kernels, in methods small enough to inline.
-type Vector struct{ table *table }
-
-// Ready reports whether there are kernels. The other methods need them.
-func (v Vector) Ready() bool { return v.table != nil }
-
-// Add is Array.Add.
-func (v Vector) Add(hash uint64) { addVector(v.table, hash) }
-
-// Contains is Array.Contains.
-func (v Vector) Contains(hash uint64) bool { return containsVector(v.table, hash) }
-
-// TestAndAdd is Array.TestAndAdd.
-func (v Vector) TestAndAdd(hash uint64) bool { return testAndAddVector(v.table, hash) }
+// Tables is all that follows from the partitions' sizes. It never changes, so
+// arrays with the same sizes share one, whatever their number of blocks.
+type Tables struct {
+	parts []partition
+	// The vector kernels' tables for single calls and for batches. Both are nil
+	// where the portable code runs.
+	single, batch *table
+}
 
 type partition struct {
 	reciprocal uint64 // ⌈2^52/size⌉
@@ -43,17 +35,24 @@ type partition struct {
 	start      uint64
 }
 
-// New lays blocks over words. The sizes must be coprime and fit in a block.
-func New(words bitarray.Words, sizes []uint64) *Array {
-	a := &Array{words: words, blocks: uint64(len(words) / 8), parts: make([]partition, len(sizes))}
+// NewTables prepares partitions whose sizes are coprime and fit in a block.
+func NewTables(sizes []uint64) *Tables {
+	t := &Tables{parts: make([]partition, len(sizes))}
 	var start uint64
 	for p, m := range sizes {
-		a.parts[p] = partition{(1<<52-1)/m + 1, m, start}
+		t.parts[p] = partition{(1<<52-1)/m + 1, m, start}
 		start += m
 	}
-	a.table, a.batch = vectorTables(a)
-	return a
+	t.single, t.batch = vectorTables(t)
+	return t
 }
+
+// Over lays blocks over words.
+func (t *Tables) Over(words bitarray.Words) Array { return Array{words, t} }
+
+func (t *Tables) hasKernels() bool { return t.single != nil }
+
+func (a *Array) blocks() uint64 { return uint64(len(a.words) / 8) }
 
 // bit returns the hash's bit, counted from the start of the block. The
 // remainder is exact because 32 bits of hash and 10 of size fit in 52.
@@ -63,7 +62,7 @@ func (p *partition) bit(hash uint64) uint64 {
 
 // Block returns the index of the hash's block.
 func (a *Array) Block(hash uint64) uint64 {
-	index, _ := bits.Mul64(hash, a.blocks)
+	index, _ := bits.Mul64(hash, a.blocks())
 	return index
 }
 
@@ -78,14 +77,14 @@ func (a *Array) Positions(hash uint64) []uint64 {
 	return positions
 }
 
-// AddAtomic is Add for an array that others are using. Atomic writes are slow,
+// AddAtomic is Add for an array that has other writers. Atomic writes are slow,
 // so it leaves out those that would change nothing.
 func (a *Array) AddAtomic(hash uint64) {
 	var missing [8]uint64
 	var words uint32
 	block := a.block(hash)
-	if a.Ready() {
-		words = missingVector(a.table, hash, &missing)
+	if a.hasKernels() {
+		words = missingVector(a, hash, &missing)
 	} else {
 		for i := range a.parts {
 			bit := a.parts[i].bit(hash)
@@ -102,21 +101,21 @@ func (a *Array) AddAtomic(hash uint64) {
 
 // Add sets the hash's bits.
 func (a *Array) Add(hash uint64) {
-	if a.Ready() {
-		a.Vector.Add(hash)
+	if a.hasKernels() {
+		addVector(a, hash)
 		return
 	}
 	block, parts := a.block(hash), a.parts
 	for i := range parts {
 		bit := parts[i].bit(hash)
-		block[bit/64] |= 1 << bitarray.Shift(bit)
+		relaxed.Store(&block[bit/64], block[bit/64]|1<<bitarray.Shift(bit))
 	}
 }
 
 // Contains reports whether all the hash's bits are set.
 func (a *Array) Contains(hash uint64) bool {
-	if a.Ready() {
-		return a.Vector.Contains(hash)
+	if a.hasKernels() {
+		return containsVector(a, hash)
 	}
 	block, parts, all := a.block(hash), a.parts, uint64(1)
 	for i := range parts {
@@ -128,14 +127,14 @@ func (a *Array) Contains(hash uint64) bool {
 
 // TestAndAdd is Contains, then Add.
 func (a *Array) TestAndAdd(hash uint64) bool {
-	if a.Ready() {
-		return a.Vector.TestAndAdd(hash)
+	if a.hasKernels() {
+		return testAndAddVector(a, hash)
 	}
 	block, parts, all := a.block(hash), a.parts, uint64(1)
 	for i := range parts {
 		bit := parts[i].bit(hash)
 		all &= block[bit/64] >> bitarray.Shift(bit)
-		block[bit/64] |= 1 << bitarray.Shift(bit)
+		relaxed.Store(&block[bit/64], block[bit/64]|1<<bitarray.Shift(bit))
 	}
 	return all == 1
 }

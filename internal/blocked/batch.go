@@ -1,6 +1,10 @@
 package blocked
 
-import "sync/atomic"
+import (
+	"unsafe"
+
+	"github.com/ohbf/ohbf/internal/prefetch"
+)
 
 // Run is the most hashes that one batch call takes; it needs at least one.
 const Run = 128
@@ -9,7 +13,7 @@ const Run = 128
 // blocks of as many hashes from the next, whatever that array holds.
 type Hashes = [Run]uint64
 
-// AddManyAtomic is AddMany for an array that others are using.
+// AddManyAtomic is AddMany for an array that has other writers.
 func (a *Array) AddManyAtomic(hashes []uint64, next *Hashes) {
 	// Atomic writes wait for each other, so a few prefetches at a time hide
 	// behind them, where a whole run would queue.
@@ -24,8 +28,8 @@ func (a *Array) AddManyAtomic(hashes []uint64, next *Hashes) {
 
 // AddMany adds the hashes.
 func (a *Array) AddMany(hashes []uint64, next *Hashes) {
-	if a.Ready() {
-		addManyVector(a.batch, hashes, next)
+	if a.hasKernels() {
+		addManyVector(a, hashes, next)
 		return
 	}
 	for _, hash := range hashes {
@@ -36,8 +40,8 @@ func (a *Array) AddMany(hashes []uint64, next *Hashes) {
 
 // ContainsMany sets out[i] to Contains(hashes[i]).
 func (a *Array) ContainsMany(hashes []uint64, next *Hashes, out []bool) {
-	if a.Ready() {
-		containsManyVector(a.batch, hashes, next, &out[0])
+	if a.hasKernels() {
+		containsManyVector(a, hashes, next, &out[0])
 		return
 	}
 	for i, hash := range hashes {
@@ -48,8 +52,8 @@ func (a *Array) ContainsMany(hashes []uint64, next *Hashes, out []bool) {
 
 // TestAndAddMany sets out[i] to TestAndAdd(hashes[i]), in order.
 func (a *Array) TestAndAddMany(hashes []uint64, next *Hashes, out []bool) {
-	if a.Ready() {
-		testAndAddManyVector(a.batch, hashes, next, &out[0])
+	if a.hasKernels() {
+		testAndAddManyVector(a, hashes, next, &out[0])
 		return
 	}
 	for i, hash := range hashes {
@@ -58,14 +62,19 @@ func (a *Array) TestAndAddMany(hashes []uint64, next *Hashes, out []bool) {
 	a.Prefetch(next[:len(hashes)])
 }
 
-// Prefetch starts fetching the blocks of one or more hashes. Portable Go has no
-// instruction for it, and makes do with loads that nothing waits on.
+// Prefetch starts fetching the blocks of one or more hashes.
 func (a *Array) Prefetch(hashes []uint64) {
-	if a.Ready() {
-		prefetchBlocks(a.table, hashes)
+	if a.hasKernels() {
+		prefetchBlocks(a, hashes)
 		return
 	}
-	for _, hash := range hashes {
-		atomic.LoadUint64(&a.words[8*a.Block(hash)])
+	var offsets [16]uint64
+	for len(hashes) > 0 {
+		n := min(len(hashes), len(offsets))
+		for i, hash := range hashes[:n] {
+			offsets[i] = a.Block(hash) * Bits / 8
+		}
+		prefetch.Lines(unsafe.Pointer(&a.words[0]), offsets[:n])
+		hashes = hashes[n:]
 	}
 }

@@ -77,7 +77,7 @@ func TestKernelsAgreeWithTheModel(t *testing.T) {
 		for _, sizes := range shapes {
 			blocks := 1 + r.IntN(40)
 			words := bitarray.Words(testkit.Guarded(t, make([]uint64, 8*blocks)))
-			a, m := New(words, sizes), model{sizes, make([]byte, 64*blocks)}
+			a, m := NewTables(sizes).Over(words), model{sizes, make([]byte, 64*blocks)}
 			next := (*Hashes)(testkit.Guarded(t, testkit.Words(r, Run)))
 			for way := range 8 {
 				hashes := testkit.Guarded(t, hardHashes(r, sizes))

@@ -9,11 +9,7 @@ import (
 	"github.com/ohbf/ohbf/internal/kernel"
 )
 
-// nearBytes is the size up to which blocks are prefetched into the first-level
-// cache. Past it, the second level can keep more fetches in flight.
-const nearBytes = 16 << 20
-
-// table is what the kernels know of an array.
+// table holds the constants that the kernels need for one list of sizes.
 //
 // To find a hash, each lane works out one partition's bit and picks it from the
 // block. To mark one, each lane stands for a word of the block, and in each of a
@@ -33,20 +29,46 @@ type table struct {
 	wordStarts [16]uint32
 	bias, low5 [8]uint32
 
-	base  uintptr
-	bytes uint64
-	finds uint8 // groups in find
-	marks uint8 // rounds in mark, or permuted
-	far   bool
+	level            kernel.Level
+	finding, marking variant
 }
 
-// finds and marks name the kernels' variants. Choosing among them in assembly
-// leaves Go a single call to make, which it can inline.
+// A variant names the code that a kernel runs for a table. Finding has one for
+// each number of groups, and marking for each number of rounds. The kernels
+// choose by these names, so that Go has a single call to make.
+type variant uint8
+
 const (
-	permuted = 1
-	avx2     = 16 // added to both
-	float    = 32 // the same; only batches have these
+	findIFMAx1 variant = iota + 1
+	findIFMAx2
+	markIFMAx2
+	markIFMAx3
+	markIFMAx4
+
+	findFloatx1 // only batches have the Float variants
+	findFloatx2
+	markFloatx2
+	markFloatx3
+	markFloatx4
+
+	findAVX2x1
+	findAVX2x2
+	markAVX2x2
+	markAVX2x3
+	markAVX2Permuted // see table.sources
 )
+
+// instructionSets says how each level's kernels want their table.
+var instructionSets = map[kernel.Level]struct {
+	wordBits int // of a lane
+	set      func(g *group, lane int, p partition, origin uint64)
+	finding  []variant // for 1 group, 2 groups
+	marking  []variant // for 2 rounds, 3 rounds, ...
+}{
+	kernel.AVX2:   {32, (*group).setAVX2, []variant{findAVX2x1, findAVX2x2}, []variant{markAVX2x2, markAVX2x3}},
+	kernel.AVX512: {64, (*group).setFloat, []variant{findFloatx1, findFloatx2}, []variant{markFloatx2, markFloatx3, markFloatx4}},
+	kernel.IFMA:   {64, (*group).setIFMA, []variant{findIFMAx1, findIFMAx2}, []variant{markIFMAx2, markIFMAx3, markIFMAx4}},
+}
 
 // group holds the constants of start + hash mod size, for a vector's lanes.
 type group [3][8]uint64
@@ -66,11 +88,11 @@ func (g *group) setFloat(lane int, p partition, origin uint64) {
 	g[0][lane], g[1][lane], g[2][lane] = math.Float64bits(1/float64(p.size))+1, p.size, p.start-origin
 }
 
-// set256 fills a 32-bit lane. The fraction hash/size needs only its top 16 bits,
+// setAVX2 fills a 32-bit lane. The fraction hash/size needs only its top 16 bits,
 // which come from the hash times ⌊2^32/size⌋ plus its high half times the next
 // 16 bits of that quotient. They fall short by under 4 units, which is the bias;
 // 4 units times a size of at most 512 is still less than one.
-func (g *group) set256(lane int, p partition, origin uint64) {
+func (g *group) setAVX2(lane int, p partition, origin uint64) {
 	rows, quotient := (*[4][8]uint32)(unsafe.Pointer(g)), 1<<48/p.size
 	rows[0][lane], rows[1][lane] = uint32(quotient>>16), uint32(quotient)<<16
 	rows[2][lane], rows[3][lane] = uint32(p.size)<<16, uint32(p.start-origin)
@@ -78,30 +100,24 @@ func (g *group) set256(lane int, p partition, origin uint64) {
 
 // newTable returns nil if the partitions are too many or too small for the
 // kernels, which those chosen by Choose never are.
-func newTable(a *Array, level kernel.Level) *table {
-	wordBits, maxRounds, set := 64, 4, (*group).setIFMA
-	var variants uint8
-	switch level {
-	case kernel.AVX2:
-		wordBits, maxRounds, set, variants = 32, 3, (*group).set256, avx2
-	case kernel.AVX512:
-		set, variants = (*group).setFloat, float
-	}
-	overlaps, rounds := a.overlaps(uint64(wordBits))
-	if len(a.parts) > 16 || rounds > maxRounds {
+func newTable(of *Tables, level kernel.Level) *table {
+	isa := instructionSets[level]
+	wordBits, set, groups := isa.wordBits, isa.set, (len(of.parts)+7)/8
+	overlaps, rounds := of.overlaps(uint64(wordBits))
+	if groups > len(isa.finding) || rounds > len(isa.marking)+1 {
 		return nil
 	}
-	t := &table{
-		base: uintptr(unsafe.Pointer(&a.words[0])), bytes: a.blocks * Bits / 8, far: len(a.words) > nearBytes/8,
-		finds: uint8((len(a.parts) + 7) / 8), marks: uint8(rounds),
+	t := &table{level: level, finding: isa.finding[groups-1], marking: isa.marking[rounds-2]}
+	if t.finding == findAVX2x1 && t.marking == markAVX2x2 {
+		t.marking = markAVX2Permuted
 	}
 	for i := range 16 { // spare lanes repeat partitions
-		set(&t.find[i/8], i%8, a.parts[i%len(a.parts)], 0)
+		set(&t.find[i/8], i%8, of.parts[i%len(of.parts)], 0)
 	}
 	for word, parts := range overlaps {
 		for round := range rounds {
 			i, p := round*len(overlaps)/8+word/8, parts[round%len(parts)]
-			set(&t.mark[i], word%8, a.parts[p], uint64(word*wordBits))
+			set(&t.mark[i], word%8, of.parts[p], uint64(word*wordBits))
 			if i < len(t.sources) {
 				t.sources[i][word%8] = uint32(p)
 			}
@@ -111,19 +127,15 @@ func newTable(a *Array, level kernel.Level) *table {
 	for lane := range 8 {
 		t.ones[lane], t.scale[lane], t.bias[lane], t.low5[lane] = 1|1<<wordBits, 1<<36, 4<<16, 31
 	}
-	if level == kernel.AVX2 && t.finds == 1 && rounds == 2 {
-		t.marks = permuted
-	}
-	t.finds, t.marks = variants+t.finds, variants+t.marks
 	return t
 }
 
 // overlaps lists the partitions that overlap each word of a block, and returns
 // the rounds that it takes to cover them all, at least 2. A word past the last
 // partition lists that one, whose bit never falls in it.
-func (a *Array) overlaps(wordBits uint64) (words [][]int, rounds int) {
+func (t *Tables) overlaps(wordBits uint64) (words [][]int, rounds int) {
 	words, rounds = make([][]int, Bits/wordBits), 2
-	for i, p := range a.parts {
+	for i, p := range t.parts {
 		for word := p.start / wordBits; word*wordBits < p.start+p.size; word++ {
 			words[word] = append(words[word], i)
 			rounds = max(rounds, len(words[word]))
@@ -131,7 +143,7 @@ func (a *Array) overlaps(wordBits uint64) (words [][]int, rounds int) {
 	}
 	for word := range words {
 		if words[word] == nil {
-			words[word] = []int{len(a.parts) - 1}
+			words[word] = []int{len(t.parts) - 1}
 		}
 	}
 	return words, rounds

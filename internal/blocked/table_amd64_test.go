@@ -14,7 +14,7 @@ import (
 func TestEveryChosenShapeHasVectorKernels(t *testing.T) {
 	for _, sizes := range bestSizes {
 		for _, level := range []kernel.Level{kernel.AVX2, kernel.AVX512, kernel.IFMA} {
-			table := newTable(New(make([]uint64, 8), sizes), level)
+			table := newTable(NewTables(sizes), level)
 			require.NotNil(t, table, "%v on %v", sizes, level)
 			require.Zero(t, uintptr(unsafe.Pointer(table))%64)
 		}

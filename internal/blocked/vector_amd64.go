@@ -8,46 +8,50 @@ import (
 	"github.com/ohbf/ohbf/internal/kernel"
 )
 
+// nearBytes is the size of array up to which the kernels prefetch blocks into the
+// first-level cache. Past it, the second level can keep more fetches in flight.
+const nearBytes = 16 << 20 //nolint:unused // the assembly reads it
+
 // The slices passed to the kernels are not empty, and out is as long as hashes.
 
 //go:noescape
-func addVector(t *table, hash uint64)
+func addVector(a *Array, hash uint64)
 
 //go:noescape
-func containsVector(t *table, hash uint64) bool
+func containsVector(a *Array, hash uint64) bool
 
 //go:noescape
-func testAndAddVector(t *table, hash uint64) bool
+func testAndAddVector(a *Array, hash uint64) bool
 
-// missingVector sets bits to those of the hash that its block lacks, and returns
-// the set of words that have any.
+// missingVector stores in bits those of the hash's bits that its block lacks.
+// Bit i of the result says whether word i of the block lacks any.
 //
 //go:noescape
-func missingVector(t *table, hash uint64, bits *[8]uint64) uint32
+func missingVector(a *Array, hash uint64, bits *[8]uint64) uint32
 
 //go:noescape
-func addManyVector(t *table, hashes []uint64, next *Hashes)
+func addManyVector(a *Array, hashes []uint64, next *Hashes)
 
 //go:noescape
-func containsManyVector(t *table, hashes []uint64, next *Hashes, out *bool)
+func containsManyVector(a *Array, hashes []uint64, next *Hashes, out *bool)
 
 //go:noescape
-func testAndAddManyVector(t *table, hashes []uint64, next *Hashes, out *bool)
+func testAndAddManyVector(a *Array, hashes []uint64, next *Hashes, out *bool)
 
 //go:noescape
-func prefetchBlocks(t *table, hashes []uint64)
+func prefetchBlocks(a *Array, hashes []uint64)
 
 // vectorTables returns the tables for single calls and for batches. The CPUs
 // whose AVX-512 lacks IFMA slow their clock to run it, which only a batch repays.
-func vectorTables(a *Array) (single, batch *table) {
+func vectorTables(t *Tables) (single, batch *table) {
 	switch kernel.Active {
 	case kernel.Portable:
 		return nil, nil
 	case kernel.AVX512:
-		single = newTable(a, kernel.AVX2)
-		return single, cmp.Or(newTable(a, kernel.AVX512), single)
+		single = newTable(t, kernel.AVX2)
+		return single, cmp.Or(newTable(t, kernel.AVX512), single)
 	}
-	single = newTable(a, kernel.Active)
+	single = newTable(t, kernel.Active)
 	return single, single
 }
 
@@ -57,7 +61,7 @@ func vectorTables(a *Array) (single, batch *table) {
 func sumOfProductsAVX512(blocks []uint64, lasts *[16]uint64, used uint64) float64
 
 func (a *Array) sumOfProducts(blocks []uint64) float64 {
-	if !a.Ready() || a.table.finds >= avx2 {
+	if !a.hasKernels() || a.single.level != kernel.IFMA {
 		return a.sumOfProductsPortable(blocks)
 	}
 	var lasts [16]uint64

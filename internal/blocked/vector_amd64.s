@@ -5,15 +5,18 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func addVector(t *byte, hash uint64)
+// func addVector(a *byte, hash uint64)
 // Requires: AVX, AVX2, AVX512F, AVX512IFMA, BMI2
 TEXT ·addVector(SB), NOSPLIT, $0-16
-	MOVQ         t+0(FP), AX
-	MOVQ         table_base+0(AX), CX
-	MOVQ         table_bytes+0(AX), DX
+	MOVQ         a+0(FP), DX
+	MOVQ         Array_Tables+0(DX), AX
+	MOVQ         Tables_single+0(AX), AX
+	MOVQ         Array_words+0(DX), CX
+	MOVQ         Array_words+8(DX), DX
+	SHLQ         $0x03, DX
 	MULXQ        hash+8(FP), DX, DX
 	ANDQ         $-64, DX
-	CMPB         table_marks+0(AX), $0x02
+	CMPB         table_marking+0(AX), $const_markIFMAx2
 	JNE          other1
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -31,7 +34,7 @@ TEXT ·addVector(SB), NOSPLIT, $0-16
 	RET
 
 other1:
-	CMPB         table_marks+0(AX), $0x11
+	CMPB         table_marking+0(AX), $const_markAVX2Permuted
 	JNE          other2
 	VMOVDQU      table_ones+0(AX), Y0
 	VMOVDQU      table_sources+0(AX), Y1
@@ -68,7 +71,7 @@ other1:
 	RET
 
 other2:
-	CMPB         table_marks+0(AX), $0x03
+	CMPB         table_marking+0(AX), $const_markIFMAx3
 	JNE          other3
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -92,7 +95,7 @@ other2:
 	RET
 
 other3:
-	CMPB         table_marks+0(AX), $0x04
+	CMPB         table_marking+0(AX), $const_markIFMAx4
 	JNE          other4
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -122,7 +125,7 @@ other3:
 	RET
 
 other4:
-	CMPB         table_marks+0(AX), $0x12
+	CMPB         table_marking+0(AX), $const_markAVX2x2
 	JNE          other5
 	VMOVDQU      table_ones+0(AX), Y0
 	VPBROADCASTD hash+8(FP), Y1
@@ -229,16 +232,19 @@ other5:
 	VZEROUPPER
 	RET
 
-// func addManyVector(t *byte, hashes []uint64, next *uint64)
+// func addManyVector(a *byte, hashes []uint64, next *uint64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·addManyVector(SB), NOSPLIT, $0-40
-	MOVQ      t+0(FP), AX
+	MOVQ      a+0(FP), AX
 	MOVQ      next+32(FP), CX
 	MOVQ      hashes_base+8(FP), BX
 	MOVQ      hashes_len+16(FP), SI
-	MOVQ      table_base+0(AX), DI
-	MOVQ      table_bytes+0(AX), DX
-	CMPB      table_marks+0(AX), $0x02
+	MOVQ      Array_words+0(AX), DI
+	MOVQ      Array_words+8(AX), DX
+	SHLQ      $0x03, DX
+	MOVQ      Array_Tables+0(AX), AX
+	MOVQ      Tables_batch+0(AX), AX
+	CMPB      table_marking+0(AX), $const_markIFMAx2
 	JNE       other1
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
@@ -247,8 +253,8 @@ TEXT ·addManyVector(SB), NOSPLIT, $0-40
 	VMOVDQU64 table_mark+192(AX), Z24
 	VMOVDQU64 table_mark+256(AX), Z25
 	VMOVDQU64 table_mark+320(AX), Z26
-	CMPB      table_far+0(AX), $0x00
-	JNE       other2
+	CMPQ      DX, $const_nearBytes
+	JA        far2
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
@@ -352,7 +358,7 @@ loop5:
 done6:
 	RET
 
-other2:
+far2:
 	XORL AX, AX
 	MOVQ SI, R8
 	ANDQ $-4, R8
@@ -457,7 +463,7 @@ done10:
 	RET
 
 other1:
-	CMPB    table_marks+0(AX), $0x11
+	CMPB    table_marking+0(AX), $const_markAVX2Permuted
 	JNE     other11
 	VMOVDQU table_bias+0(AX), Y0
 	VMOVDQU table_ones+0(AX), Y1
@@ -468,8 +474,8 @@ other1:
 	VMOVDQU table_sources+32(AX), Y6
 	VMOVDQU table_sources+64(AX), Y7
 	VMOVDQU table_sources+96(AX), Y8
-	CMPB    table_far+0(AX), $0x00
-	JNE     other12
+	CMPQ    DX, $const_nearBytes
+	JA      far12
 	XORL    R8, R8
 	MOVQ    SI, R9
 	ANDQ    $-4, R9
@@ -644,7 +650,7 @@ done16:
 	VZEROUPPER
 	RET
 
-other12:
+far12:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
@@ -820,7 +826,7 @@ done20:
 	RET
 
 other11:
-	CMPB      table_marks+0(AX), $0x03
+	CMPB      table_marking+0(AX), $const_markIFMAx3
 	JNE       other21
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
@@ -832,8 +838,8 @@ other11:
 	VMOVDQU64 table_mark+384(AX), Z27
 	VMOVDQU64 table_mark+448(AX), Z28
 	VMOVDQU64 table_mark+512(AX), Z29
-	CMPB      table_far+0(AX), $0x00
-	JNE       other22
+	CMPQ      DX, $const_nearBytes
+	JA        far22
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
@@ -967,7 +973,7 @@ loop25:
 done26:
 	RET
 
-other22:
+far22:
 	XORL AX, AX
 	MOVQ SI, R8
 	ANDQ $-4, R8
@@ -1102,7 +1108,7 @@ done30:
 	RET
 
 other21:
-	CMPB      table_marks+0(AX), $0x04
+	CMPB      table_marking+0(AX), $const_markIFMAx4
 	JNE       other31
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
@@ -1116,8 +1122,8 @@ other21:
 	VMOVDQU64 table_mark+512(AX), Z29
 	VMOVDQU64 table_mark+576(AX), Z30
 	VMOVDQU64 table_mark+640(AX), Z31
-	CMPB      table_far+0(AX), $0x00
-	JNE       other32
+	CMPQ      DX, $const_nearBytes
+	JA        far32
 	XORL      R8, R8
 	MOVQ      SI, R9
 	ANDQ      $-4, R9
@@ -1281,7 +1287,7 @@ loop35:
 done36:
 	RET
 
-other32:
+far32:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
@@ -1446,7 +1452,7 @@ done40:
 	RET
 
 other31:
-	CMPB    table_marks+0(AX), $0x12
+	CMPB    table_marking+0(AX), $const_markAVX2x2
 	JNE     other41
 	VMOVDQU table_bias+0(AX), Y0
 	VMOVDQU table_ones+0(AX), Y1
@@ -1455,8 +1461,8 @@ other31:
 	VMOVDQU table_mark+64(AX), Y4
 	VMOVDQU table_mark+96(AX), Y5
 	VMOVDQU table_mark+192(AX), Y6
-	CMPB    table_far+0(AX), $0x00
-	JNE     other42
+	CMPQ    DX, $const_nearBytes
+	JA      far42
 	XORL    R8, R8
 	MOVQ    SI, R9
 	ANDQ    $-4, R9
@@ -1696,7 +1702,7 @@ done46:
 	VZEROUPPER
 	RET
 
-other42:
+far42:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
@@ -1937,7 +1943,7 @@ done50:
 	RET
 
 other41:
-	CMPB    table_marks+0(AX), $0x13
+	CMPB    table_marking+0(AX), $const_markAVX2x3
 	JNE     other51
 	VMOVDQU table_bias+0(AX), Y0
 	VMOVDQU table_ones+0(AX), Y1
@@ -1946,8 +1952,8 @@ other41:
 	VMOVDQU table_mark+64(AX), Y4
 	VMOVDQU table_mark+96(AX), Y5
 	VMOVDQU table_mark+192(AX), Y6
-	CMPB    table_far+0(AX), $0x00
-	JNE     other52
+	CMPQ    DX, $const_nearBytes
+	JA      far52
 	XORL    R8, R8
 	MOVQ    SI, R9
 	ANDQ    $-4, R9
@@ -2277,7 +2283,7 @@ done56:
 	VZEROUPPER
 	RET
 
-other52:
+far52:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
@@ -2608,7 +2614,7 @@ done60:
 	RET
 
 other51:
-	CMPB      table_marks+0(AX), $0x22
+	CMPB      table_marking+0(AX), $const_markFloatx2
 	JNE       other61
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_scale+0(AX), Z21
@@ -2618,8 +2624,8 @@ other51:
 	VMOVDQU64 table_mark+192(AX), Z25
 	VMOVDQU64 table_mark+256(AX), Z26
 	VMOVDQU64 table_mark+320(AX), Z27
-	CMPB      table_far+0(AX), $0x00
-	JNE       other62
+	CMPQ      DX, $const_nearBytes
+	JA        far62
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
@@ -2728,7 +2734,7 @@ loop65:
 done66:
 	RET
 
-other62:
+far62:
 	XORL AX, AX
 	MOVQ SI, R8
 	ANDQ $-4, R8
@@ -2838,7 +2844,7 @@ done70:
 	RET
 
 other61:
-	CMPB      table_marks+0(AX), $0x23
+	CMPB      table_marking+0(AX), $const_markFloatx3
 	JNE       other71
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_scale+0(AX), Z21
@@ -2851,8 +2857,8 @@ other61:
 	VMOVDQU64 table_mark+384(AX), Z28
 	VMOVDQU64 table_mark+448(AX), Z29
 	VMOVDQU64 table_mark+512(AX), Z30
-	CMPB      table_far+0(AX), $0x00
-	JNE       other72
+	CMPQ      DX, $const_nearBytes
+	JA        far72
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
@@ -2991,7 +2997,7 @@ loop75:
 done76:
 	RET
 
-other72:
+far72:
 	XORL AX, AX
 	MOVQ SI, R8
 	ANDQ $-4, R8
@@ -3143,8 +3149,8 @@ other71:
 	VMOVDQU64 table_mark+448(AX), Z29
 	VMOVDQU64 table_mark+512(AX), Z30
 	VMOVDQU64 table_mark+576(AX), Z31
-	CMPB      table_far+0(AX), $0x00
-	JNE       other81
+	CMPQ      DX, $const_nearBytes
+	JA        far81
 	XORL      R8, R8
 	MOVQ      SI, R9
 	ANDQ      $-4, R9
@@ -3313,7 +3319,7 @@ loop84:
 done85:
 	RET
 
-other81:
+far81:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
@@ -3482,15 +3488,18 @@ loop88:
 done89:
 	RET
 
-// func containsVector(t *byte, hash uint64) bool
+// func containsVector(a *byte, hash uint64) bool
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
 TEXT ·containsVector(SB), NOSPLIT, $0-17
-	MOVQ         t+0(FP), AX
-	MOVQ         table_base+0(AX), CX
-	MOVQ         table_bytes+0(AX), DX
+	MOVQ         a+0(FP), DX
+	MOVQ         Array_Tables+0(DX), AX
+	MOVQ         Tables_single+0(AX), AX
+	MOVQ         Array_words+0(DX), CX
+	MOVQ         Array_words+8(DX), DX
+	SHLQ         $0x03, DX
 	MULXQ        hash+8(FP), DX, DX
 	ANDQ         $-64, DX
-	CMPB         table_finds+0(AX), $0x01
+	CMPB         table_finding+0(AX), $const_findIFMAx1
 	JNE          other1
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -3506,7 +3515,7 @@ TEXT ·containsVector(SB), NOSPLIT, $0-17
 	RET
 
 other1:
-	CMPB         table_finds+0(AX), $0x11
+	CMPB         table_finding+0(AX), $const_findAVX2x1
 	JNE          other2
 	VPBROADCASTD hash+8(FP), Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
@@ -3530,7 +3539,7 @@ other1:
 	RET
 
 other2:
-	CMPB         table_finds+0(AX), $0x02
+	CMPB         table_finding+0(AX), $const_findIFMAx2
 	JNE          other3
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -3590,24 +3599,27 @@ other3:
 	VZEROUPPER
 	RET
 
-// func containsManyVector(t *byte, hashes []uint64, next *uint64, out *bool)
+// func containsManyVector(a *byte, hashes []uint64, next *uint64, out *bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·containsManyVector(SB), NOSPLIT, $0-48
 	MOVQ      out+40(FP), AX
-	MOVQ      t+0(FP), CX
+	MOVQ      a+0(FP), CX
 	MOVQ      next+32(FP), BX
 	MOVQ      hashes_base+8(FP), SI
 	MOVQ      hashes_len+16(FP), DI
-	MOVQ      table_base+0(CX), R8
-	MOVQ      table_bytes+0(CX), DX
-	CMPB      table_finds+0(CX), $0x01
+	MOVQ      Array_words+0(CX), R8
+	MOVQ      Array_words+8(CX), DX
+	SHLQ      $0x03, DX
+	MOVQ      Array_Tables+0(CX), CX
+	MOVQ      Tables_batch+0(CX), CX
+	CMPB      table_finding+0(CX), $const_findIFMAx1
 	JNE       other1
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_find+0(CX), Z21
 	VMOVDQU64 table_find+64(CX), Z22
 	VMOVDQU64 table_find+128(CX), Z23
-	CMPB      table_far+0(CX), $0x00
-	JNE       other2
+	CMPQ      DX, $const_nearBytes
+	JA        far2
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
@@ -3701,7 +3713,7 @@ loop5:
 done6:
 	RET
 
-other2:
+far2:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
@@ -3796,7 +3808,7 @@ done10:
 	RET
 
 other1:
-	CMPB    table_finds+0(CX), $0x11
+	CMPB    table_finding+0(CX), $const_findAVX2x1
 	JNE     other11
 	VMOVDQU table_bias+0(CX), Y0
 	VMOVDQU table_find+0(CX), Y1
@@ -3804,8 +3816,8 @@ other1:
 	VMOVDQU table_find+64(CX), Y3
 	VMOVDQU table_find+96(CX), Y4
 	VMOVDQU table_low5+0(CX), Y5
-	CMPB    table_far+0(CX), $0x00
-	JNE     other12
+	CMPQ    DX, $const_nearBytes
+	JA      far12
 	XORL    CX, CX
 	MOVQ    DI, R9
 	ANDQ    $-4, R9
@@ -3940,7 +3952,7 @@ done16:
 	VZEROUPPER
 	RET
 
-other12:
+far12:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
@@ -4076,7 +4088,7 @@ done20:
 	RET
 
 other11:
-	CMPB      table_finds+0(CX), $0x02
+	CMPB      table_finding+0(CX), $const_findIFMAx2
 	JNE       other21
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_find+0(CX), Z21
@@ -4085,8 +4097,8 @@ other11:
 	VMOVDQU64 table_find+192(CX), Z24
 	VMOVDQU64 table_find+256(CX), Z25
 	VMOVDQU64 table_find+320(CX), Z26
-	CMPB      table_far+0(CX), $0x00
-	JNE       other22
+	CMPQ      DX, $const_nearBytes
+	JA        far22
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
@@ -4220,7 +4232,7 @@ loop25:
 done26:
 	RET
 
-other22:
+far22:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
@@ -4355,7 +4367,7 @@ done30:
 	RET
 
 other21:
-	CMPB    table_finds+0(CX), $0x12
+	CMPB    table_finding+0(CX), $const_findAVX2x2
 	JNE     other31
 	VMOVDQU table_bias+0(CX), Y0
 	VMOVDQU table_find+0(CX), Y1
@@ -4363,8 +4375,8 @@ other21:
 	VMOVDQU table_find+64(CX), Y3
 	VMOVDQU table_find+96(CX), Y4
 	VMOVDQU table_find+192(CX), Y5
-	CMPB    table_far+0(CX), $0x00
-	JNE     other32
+	CMPQ    DX, $const_nearBytes
+	JA      far32
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
@@ -4574,7 +4586,7 @@ done36:
 	VZEROUPPER
 	RET
 
-other32:
+far32:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
@@ -4785,15 +4797,15 @@ done40:
 	RET
 
 other31:
-	CMPB      table_finds+0(CX), $0x21
+	CMPB      table_finding+0(CX), $const_findFloatx1
 	JNE       other41
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
 	VMOVDQU64 table_find+0(CX), Z22
 	VMOVDQU64 table_find+64(CX), Z23
 	VMOVDQU64 table_find+128(CX), Z24
-	CMPB      table_far+0(CX), $0x00
-	JNE       other42
+	CMPQ      DX, $const_nearBytes
+	JA        far42
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
@@ -4892,7 +4904,7 @@ loop45:
 done46:
 	RET
 
-other42:
+far42:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
@@ -5000,8 +5012,8 @@ other41:
 	VMOVDQU64 table_find+192(CX), Z25
 	VMOVDQU64 table_find+256(CX), Z26
 	VMOVDQU64 table_find+320(CX), Z27
-	CMPB      table_far+0(CX), $0x00
-	JNE       other51
+	CMPQ      DX, $const_nearBytes
+	JA        far51
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
@@ -5140,7 +5152,7 @@ loop54:
 done55:
 	RET
 
-other51:
+far51:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
@@ -5279,15 +5291,18 @@ loop58:
 done59:
 	RET
 
-// func testAndAddVector(t *byte, hash uint64) bool
+// func testAndAddVector(a *byte, hash uint64) bool
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
 TEXT ·testAndAddVector(SB), NOSPLIT, $0-17
-	MOVQ         t+0(FP), AX
-	MOVQ         table_base+0(AX), CX
-	MOVQ         table_bytes+0(AX), DX
+	MOVQ         a+0(FP), DX
+	MOVQ         Array_Tables+0(DX), AX
+	MOVQ         Tables_single+0(AX), AX
+	MOVQ         Array_words+0(DX), CX
+	MOVQ         Array_words+8(DX), DX
+	SHLQ         $0x03, DX
 	MULXQ        hash+8(FP), DX, DX
 	ANDQ         $-64, DX
-	CMPB         table_marks+0(AX), $0x02
+	CMPB         table_marking+0(AX), $const_markIFMAx2
 	JNE          other1
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -5310,7 +5325,7 @@ TEXT ·testAndAddVector(SB), NOSPLIT, $0-17
 	RET
 
 other1:
-	CMPB         table_marks+0(AX), $0x11
+	CMPB         table_marking+0(AX), $const_markAVX2Permuted
 	JNE          other2
 	VMOVDQU      table_ones+0(AX), Y0
 	VMOVDQU      table_sources+0(AX), Y1
@@ -5354,7 +5369,7 @@ other1:
 	RET
 
 other2:
-	CMPB         table_marks+0(AX), $0x03
+	CMPB         table_marking+0(AX), $const_markIFMAx3
 	JNE          other3
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -5383,7 +5398,7 @@ other2:
 	RET
 
 other3:
-	CMPB         table_marks+0(AX), $0x04
+	CMPB         table_marking+0(AX), $const_markIFMAx4
 	JNE          other4
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -5418,7 +5433,7 @@ other3:
 	RET
 
 other4:
-	CMPB         table_marks+0(AX), $0x12
+	CMPB         table_marking+0(AX), $const_markAVX2x2
 	JNE          other5
 	VMOVDQU      table_ones+0(AX), Y0
 	VPBROADCASTD hash+8(FP), Y1
@@ -5539,17 +5554,20 @@ other5:
 	VZEROUPPER
 	RET
 
-// func testAndAddManyVector(t *byte, hashes []uint64, next *uint64, out *bool)
+// func testAndAddManyVector(a *byte, hashes []uint64, next *uint64, out *bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·testAndAddManyVector(SB), NOSPLIT, $0-48
 	MOVQ      out+40(FP), AX
-	MOVQ      t+0(FP), CX
+	MOVQ      a+0(FP), CX
 	MOVQ      next+32(FP), BX
 	MOVQ      hashes_base+8(FP), SI
 	MOVQ      hashes_len+16(FP), DI
-	MOVQ      table_base+0(CX), R8
-	MOVQ      table_bytes+0(CX), DX
-	CMPB      table_marks+0(CX), $0x02
+	MOVQ      Array_words+0(CX), R8
+	MOVQ      Array_words+8(CX), DX
+	SHLQ      $0x03, DX
+	MOVQ      Array_Tables+0(CX), CX
+	MOVQ      Tables_batch+0(CX), CX
+	CMPB      table_marking+0(CX), $const_markIFMAx2
 	JNE       other1
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_mark+0(CX), Z21
@@ -5558,8 +5576,8 @@ TEXT ·testAndAddManyVector(SB), NOSPLIT, $0-48
 	VMOVDQU64 table_mark+192(CX), Z24
 	VMOVDQU64 table_mark+256(CX), Z25
 	VMOVDQU64 table_mark+320(CX), Z26
-	CMPB      table_far+0(CX), $0x00
-	JNE       other2
+	CMPQ      DX, $const_nearBytes
+	JA        far2
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
@@ -5688,7 +5706,7 @@ loop5:
 done6:
 	RET
 
-other2:
+far2:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
@@ -5818,7 +5836,7 @@ done10:
 	RET
 
 other1:
-	CMPB    table_marks+0(CX), $0x11
+	CMPB    table_marking+0(CX), $const_markAVX2Permuted
 	JNE     other11
 	VMOVDQU table_bias+0(CX), Y0
 	VMOVDQU table_ones+0(CX), Y1
@@ -5829,8 +5847,8 @@ other1:
 	VMOVDQU table_sources+32(CX), Y6
 	VMOVDQU table_sources+64(CX), Y7
 	VMOVDQU table_sources+96(CX), Y8
-	CMPB    table_far+0(CX), $0x00
-	JNE     other12
+	CMPQ    DX, $const_nearBytes
+	JA      far12
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
@@ -6040,7 +6058,7 @@ done16:
 	VZEROUPPER
 	RET
 
-other12:
+far12:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
@@ -6251,7 +6269,7 @@ done20:
 	RET
 
 other11:
-	CMPB      table_marks+0(CX), $0x03
+	CMPB      table_marking+0(CX), $const_markIFMAx3
 	JNE       other21
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_mark+0(CX), Z21
@@ -6263,8 +6281,8 @@ other11:
 	VMOVDQU64 table_mark+384(CX), Z27
 	VMOVDQU64 table_mark+448(CX), Z28
 	VMOVDQU64 table_mark+512(CX), Z29
-	CMPB      table_far+0(CX), $0x00
-	JNE       other22
+	CMPQ      DX, $const_nearBytes
+	JA        far22
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
@@ -6423,7 +6441,7 @@ loop25:
 done26:
 	RET
 
-other22:
+far22:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
@@ -6583,7 +6601,7 @@ done30:
 	RET
 
 other21:
-	CMPB      table_marks+0(CX), $0x04
+	CMPB      table_marking+0(CX), $const_markIFMAx4
 	JNE       other31
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_mark+0(CX), Z21
@@ -6597,8 +6615,8 @@ other21:
 	VMOVDQU64 table_mark+512(CX), Z29
 	VMOVDQU64 table_mark+576(CX), Z30
 	VMOVDQU64 table_mark+640(CX), Z31
-	CMPB      table_far+0(CX), $0x00
-	JNE       other32
+	CMPQ      DX, $const_nearBytes
+	JA        far32
 	XORL      R9, R9
 	MOVQ      DI, R10
 	ANDQ      $-4, R10
@@ -6787,7 +6805,7 @@ loop35:
 done36:
 	RET
 
-other32:
+far32:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
@@ -6977,7 +6995,7 @@ done40:
 	RET
 
 other31:
-	CMPB    table_marks+0(CX), $0x12
+	CMPB    table_marking+0(CX), $const_markAVX2x2
 	JNE     other41
 	VMOVDQU table_bias+0(CX), Y0
 	VMOVDQU table_ones+0(CX), Y1
@@ -6986,8 +7004,8 @@ other31:
 	VMOVDQU table_mark+64(CX), Y4
 	VMOVDQU table_mark+96(CX), Y5
 	VMOVDQU table_mark+192(CX), Y6
-	CMPB    table_far+0(CX), $0x00
-	JNE     other42
+	CMPQ    DX, $const_nearBytes
+	JA      far42
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
@@ -7262,7 +7280,7 @@ done46:
 	VZEROUPPER
 	RET
 
-other42:
+far42:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
@@ -7538,7 +7556,7 @@ done50:
 	RET
 
 other41:
-	CMPB    table_marks+0(CX), $0x13
+	CMPB    table_marking+0(CX), $const_markAVX2x3
 	JNE     other51
 	VMOVDQU table_bias+0(CX), Y0
 	VMOVDQU table_ones+0(CX), Y1
@@ -7547,8 +7565,8 @@ other41:
 	VMOVDQU table_mark+64(CX), Y4
 	VMOVDQU table_mark+96(CX), Y5
 	VMOVDQU table_mark+192(CX), Y6
-	CMPB    table_far+0(CX), $0x00
-	JNE     other52
+	CMPQ    DX, $const_nearBytes
+	JA      far52
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
@@ -7913,7 +7931,7 @@ done56:
 	VZEROUPPER
 	RET
 
-other52:
+far52:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
@@ -8279,7 +8297,7 @@ done60:
 	RET
 
 other51:
-	CMPB      table_marks+0(CX), $0x22
+	CMPB      table_marking+0(CX), $const_markFloatx2
 	JNE       other61
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
@@ -8289,8 +8307,8 @@ other51:
 	VMOVDQU64 table_mark+192(CX), Z25
 	VMOVDQU64 table_mark+256(CX), Z26
 	VMOVDQU64 table_mark+320(CX), Z27
-	CMPB      table_far+0(CX), $0x00
-	JNE       other62
+	CMPQ      DX, $const_nearBytes
+	JA        far62
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
@@ -8424,7 +8442,7 @@ loop65:
 done66:
 	RET
 
-other62:
+far62:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
@@ -8559,7 +8577,7 @@ done70:
 	RET
 
 other61:
-	CMPB      table_marks+0(CX), $0x23
+	CMPB      table_marking+0(CX), $const_markFloatx3
 	JNE       other71
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
@@ -8572,8 +8590,8 @@ other61:
 	VMOVDQU64 table_mark+384(CX), Z28
 	VMOVDQU64 table_mark+448(CX), Z29
 	VMOVDQU64 table_mark+512(CX), Z30
-	CMPB      table_far+0(CX), $0x00
-	JNE       other72
+	CMPQ      DX, $const_nearBytes
+	JA        far72
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
@@ -8737,7 +8755,7 @@ loop75:
 done76:
 	RET
 
-other72:
+far72:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
@@ -8914,8 +8932,8 @@ other71:
 	VMOVDQU64 table_mark+448(CX), Z29
 	VMOVDQU64 table_mark+512(CX), Z30
 	VMOVDQU64 table_mark+576(CX), Z31
-	CMPB      table_far+0(CX), $0x00
-	JNE       other81
+	CMPQ      DX, $const_nearBytes
+	JA        far81
 	XORL      R9, R9
 	MOVQ      DI, R10
 	ANDQ      $-4, R10
@@ -9109,7 +9127,7 @@ loop84:
 done85:
 	RET
 
-other81:
+far81:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
@@ -9303,20 +9321,23 @@ loop88:
 done89:
 	RET
 
-// func missingVector(t *byte, hash uint64, bits *uint64) uint32
+// func missingVector(a *byte, hash uint64, bits *uint64) uint32
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
 TEXT ·missingVector(SB), NOSPLIT, $0-28
-	MOVQ         t+0(FP), CX
-	MOVQ         table_base+0(CX), BX
-	MOVQ         table_bytes+0(CX), DX
+	MOVQ         a+0(FP), AX
+	MOVQ         Array_Tables+0(AX), CX
+	MOVQ         Tables_single+0(CX), CX
+	MOVQ         Array_words+0(AX), BX
+	MOVQ         Array_words+8(AX), DX
+	SHLQ         $0x03, DX
 	MULXQ        hash+8(FP), DX, DX
 	ANDQ         $-64, DX
 	LEAQ         (BX)(DX*1), AX
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
-	MOVQ         bits+16(FP), DI
-	CMPB         table_marks+0(CX), $0x02
+	MOVQ         bits+16(FP), SI
+	CMPB         table_marking+0(CX), $const_markIFMAx2
 	JNE          other1
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -9331,14 +9352,14 @@ TEXT ·missingVector(SB), NOSPLIT, $0-28
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
 	VPTERNLOGQ   $0x50, (BX)(DX*1), Z19, Z19
-	VMOVDQU64    Z19, (DI)
+	VMOVDQU64    Z19, (SI)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
 	MOVL         AX, ret+24(FP)
 	RET
 
 other1:
-	CMPB         table_marks+0(CX), $0x11
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
 	JNE          other2
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_sources+0(CX), Y1
@@ -9372,10 +9393,10 @@ other1:
 	VMOVDQU      32(BX)(DX*1), Y0
 	VPANDN       Y3, Y0, Y0
 	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, (DI)
+	VMOVDQU      Y1, (SI)
 	VPCMPEQQ     Y2, Y1, Y1
 	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, 32(DI)
+	VMOVDQU      Y0, 32(SI)
 	VPCMPEQQ     Y2, Y0, Y0
 	VMOVMSKPD    Y0, CX
 	SHLL         $0x04, CX
@@ -9386,7 +9407,7 @@ other1:
 	RET
 
 other2:
-	CMPB         table_marks+0(CX), $0x03
+	CMPB         table_marking+0(CX), $const_markIFMAx3
 	JNE          other3
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -9407,14 +9428,14 @@ other2:
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
 	VPTERNLOGQ   $0x50, (BX)(DX*1), Z19, Z19
-	VMOVDQU64    Z19, (DI)
+	VMOVDQU64    Z19, (SI)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
 	MOVL         AX, ret+24(FP)
 	RET
 
 other3:
-	CMPB         table_marks+0(CX), $0x04
+	CMPB         table_marking+0(CX), $const_markIFMAx4
 	JNE          other4
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD hash+8(FP), Z16
@@ -9441,14 +9462,14 @@ other3:
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
 	VPTERNLOGQ   $0x50, (BX)(DX*1), Z19, Z19
-	VMOVDQU64    Z19, (DI)
+	VMOVDQU64    Z19, (SI)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
 	MOVL         AX, ret+24(FP)
 	RET
 
 other4:
-	CMPB         table_marks+0(CX), $0x12
+	CMPB         table_marking+0(CX), $const_markAVX2x2
 	JNE          other5
 	VMOVDQU      table_ones+0(CX), Y0
 	VPBROADCASTD hash+8(FP), Y1
@@ -9491,10 +9512,10 @@ other4:
 	VMOVDQU      32(BX)(DX*1), Y0
 	VPANDN       Y4, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y2, (DI)
+	VMOVDQU      Y2, (SI)
 	VPCMPEQQ     Y1, Y2, Y2
 	VMOVMSKPD    Y2, AX
-	VMOVDQU      Y0, 32(DI)
+	VMOVDQU      Y0, 32(SI)
 	VPCMPEQQ     Y1, Y0, Y0
 	VMOVMSKPD    Y0, CX
 	SHLL         $0x04, CX
@@ -9564,10 +9585,10 @@ other5:
 	VMOVDQU      32(BX)(DX*1), Y0
 	VPANDN       Y2, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, (DI)
+	VMOVDQU      Y3, (SI)
 	VPCMPEQQ     Y1, Y3, Y3
 	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, 32(DI)
+	VMOVDQU      Y0, 32(SI)
 	VPCMPEQQ     Y1, Y0, Y0
 	VMOVMSKPD    Y0, CX
 	SHLL         $0x04, CX
@@ -9645,14 +9666,15 @@ loop1:
 	VZEROUPPER
 	RET
 
-// func prefetchBlocks(t *byte, hashes []uint64)
+// func prefetchBlocks(a *byte, hashes []uint64)
 // Requires: BMI2, MMX+
 TEXT ·prefetchBlocks(SB), NOSPLIT, $0-32
-	MOVQ t+0(FP), DX
 	MOVQ hashes_base+8(FP), AX
 	MOVQ hashes_len+16(FP), CX
-	MOVQ table_base+0(DX), BX
-	MOVQ table_bytes+0(DX), DX
+	MOVQ a+0(FP), DX
+	MOVQ Array_words+0(DX), BX
+	MOVQ Array_words+8(DX), DX
+	SHLQ $0x03, DX
 	XORL SI, SI
 
 loop1:

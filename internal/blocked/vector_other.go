@@ -7,15 +7,15 @@ type table struct{}
 
 const noKernel = "blocked: this build has no vector kernels"
 
-func vectorTables(*Array) (single, batch *table) { return nil, nil }
+func vectorTables(*Tables) (single, batch *table) { return nil, nil }
 
 func (a *Array) sumOfProducts(blocks []uint64) float64 { return a.sumOfProductsPortable(blocks) }
 
-func addVector(*table, uint64)                              { panic(noKernel) }
-func containsVector(*table, uint64) bool                    { panic(noKernel) }
-func testAndAddVector(*table, uint64) bool                  { panic(noKernel) }
-func missingVector(*table, uint64, *[8]uint64) uint32       { panic(noKernel) }
-func addManyVector(*table, []uint64, *Hashes)               { panic(noKernel) }
-func containsManyVector(*table, []uint64, *Hashes, *bool)   { panic(noKernel) }
-func testAndAddManyVector(*table, []uint64, *Hashes, *bool) { panic(noKernel) }
-func prefetchBlocks(*table, []uint64)                       { panic(noKernel) }
+func addVector(*Array, uint64)                              { panic(noKernel) }
+func containsVector(*Array, uint64) bool                    { panic(noKernel) }
+func testAndAddVector(*Array, uint64) bool                  { panic(noKernel) }
+func missingVector(*Array, uint64, *[8]uint64) uint32       { panic(noKernel) }
+func addManyVector(*Array, []uint64, *Hashes)               { panic(noKernel) }
+func containsManyVector(*Array, []uint64, *Hashes, *bool)   { panic(noKernel) }
+func testAndAddManyVector(*Array, []uint64, *Hashes, *bool) { panic(noKernel) }
+func prefetchBlocks(*Array, []uint64)                       { panic(noKernel) }

@@ -44,7 +44,7 @@ func withinBudget(mapIt func() ([]byte, error)) (*Region, error) {
 		mappedNow.Add(-1)
 		return nil, err
 	}
-	return Adopt(b, true), nil
+	return &Region{Bytes: b, Mapped: true}, nil
 }
 
 func releaseMapping(b []byte) {

@@ -12,7 +12,7 @@ const canMap = false
 
 // MapFile reads the file into a new region: this system has no mmap.
 func MapFile(file *os.File, fileSize, size uint64) (*Region, error) {
-	r, err := Alloc(size)
+	r, err := Alloc(size, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -5,25 +5,52 @@ import (
 	"strings"
 )
 
-// Body is the wrapper's statements.
+// Body is the statements of the C function that wraps a Go export.
 func (f function) Body() string {
-	var before string
-	var arguments []string
+	var lines, arguments []string
+	add := func(format string, args ...any) { lines = append(lines, "  "+fmt.Sprintf(format, args...)) }
+	filters := 0
 	for _, p := range f.parameters {
 		if p.kind == "ohbf_filter **" {
-			before = fmt.Sprintf("  if (%s) *%[1]s = NULL;\n", p.name)
+			add("if (%s) *%[1]s = NULL;", p.name)
 		}
-		if strings.HasSuffix(p.kind, "*") || strings.HasSuffix(p.kind, "_fn") {
-			p.name = "(uintptr_t)" + p.name
+		argument := p.asInteger()
+		if p.isFilter() {
+			argument = fmt.Sprintf("ohbfc_hold(caller, %d, %s)", filters, argument)
+			filters++
 		}
-		arguments = append(arguments, p.name)
+		arguments = append(arguments, argument)
 	}
+	call := fmt.Sprintf("go->go_%s(%s)", f.Name, strings.Join(arguments, ", "))
+
 	if f.Name == "free" { // succeeds even where no runtime can run
-		before = "  if (!f) return OHBF_OK;\n"
+		add("if (!f) return OHBF_OK;")
 	}
-	call, forked := fmt.Sprintf("go->go_%s(%s)", f.Name, strings.Join(arguments, ", ")), "OHBF_ERR_FORKED"
-	if f.result == "const char *" {
-		call, forked = "(const char *)"+call, `""`
+	add("const struct ohbfc_exports *go = ohbfc_exports(&own_exports);")
+	switch {
+	case f.Name == "free":
+		add("return go ? ohbfc_free((uintptr_t)f, go->go_free) : OHBF_ERR_FORKED;")
+	case f.result == "const char *":
+		add(`return go ? (const char *)%s : "";`, call)
+	case filters == 0:
+		add("return go ? %s : OHBF_ERR_FORKED;", call)
+	default:
+		add("if (!go) return OHBF_ERR_FORKED;")
+		add("struct ohbfc_caller *caller = ohbfc_begin_call();")
+		add("if (!caller) return OHBF_ERR_OUT_OF_MEMORY;")
+		add("const int result = %s;", call)
+		add("ohbfc_end_call(caller, go->go_free);")
+		add("return result;")
 	}
-	return fmt.Sprintf("%s  const struct ohbfc_exports *go = exports();\n  return go ? %s : %s;", before, call, forked)
+	return strings.Join(lines, "\n")
+}
+
+func (p parameter) isFilter() bool { return strings.TrimPrefix(p.kind, "const ") == "ohbf_filter *" }
+
+// asInteger is the argument as Go takes it.
+func (p parameter) asInteger() string {
+	if strings.HasSuffix(p.kind, "*") || strings.HasSuffix(p.kind, "_fn") {
+		return "(uintptr_t)" + p.name
+	}
+	return p.name
 }

@@ -1,4 +1,4 @@
-package main
+package handles
 
 // #include <stdlib.h>
 import "C"
@@ -6,15 +6,12 @@ import "C"
 import (
 	"syscall"
 	"unsafe"
-
-	"github.com/ohbf/ohbf/internal/memory"
 )
 
-// Small filters live in C's heap: Go's does not outlive a fork, and a mapping
-// for each would use up the process's mappings.
-func init() { memory.Small = cHeap{} }
-
-// cHeap aligns a region within a larger block, and notes in the byte before the
+// cHeap is where small filters live. Go's heap does not outlive a fork, and a
+// mapping for each would use up the process's mappings.
+//
+// It aligns a region within a larger block, and notes in the byte before the
 // region how far in it lies. aligned_alloc would fragment glibc's heap.
 type cHeap struct{}
 

@@ -4,14 +4,25 @@
  * hang. So its first call loads a fresh copy of this library, with a runtime of
  * its own, and from then on the wrappers call that copy's exports. */
 #define _GNU_SOURCE
-#include "process.h"
+#include "private.h"
 
 #include <errno.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
-const struct ohbfc_exports *_Atomic ohbfc_live_exports = &ohbfc_own_exports;
+const struct ohbfc_exports *_Atomic ohbfc_live_exports;
+
+/* A copy has the layout of the original, so its variables all lie at one distance from those. */
+static uintptr_t past_original; /* in a copy, that distance */
+static uintptr_t to_live_copy;  /* in the original, that of the copy whose runtime is alive */
+static bool runtime_is_dead;
+
+void *ohbfc_in_original(void *variable) { return (void *)((uintptr_t)variable - past_original); }
+
+static void *in_live_copy(const void *variable) {
+  return (void *)((uintptr_t)variable + to_live_copy);
+}
 
 static pthread_mutex_t restart_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -23,15 +34,16 @@ static void in_parent(void) { pthread_mutex_unlock(&restart_lock); }
 /* A signal must not enter the dead runtime any more than a call may. */
 static void in_child(void) {
   ohbfc_live_exports = NULL;
+  runtime_is_dead = true;
   ohbfc_return_signals();
   pthread_mutex_unlock(&restart_lock);
 }
 
-static const struct ohbfc_exports *give_up(const char *reason, const char *detail) {
+static bool give_up(const char *reason, const char *detail) {
   char message[512];
   snprintf(message, sizeof message, "ohbf: cannot run in a forked child: %s: %s", reason, detail);
   ohbfc_set_error(message, 0);
-  return NULL;
+  return false;
 }
 
 #if defined(__linux__) && defined(__GLIBC__) && !defined(OHBF_STATIC)
@@ -51,7 +63,7 @@ static const struct ohbfc_exports *give_up(const char *reason, const char *detai
 static const char *image, *own_base;
 static size_t image_size;
 
-static bool is_copy(void) {
+bool ohbfc_is_copy(void) {
   Dl_info self;
   return dladdr(&image, &self) && strncmp(self.dli_fname, COPY_PATH, strlen(COPY_PATH)) == 0;
 }
@@ -103,7 +115,7 @@ static const char *limit_in_the_way(void) {
   return NULL;
 }
 
-static const struct ohbfc_exports *load_copy(void) {
+static bool load_copy(void) {
   if (!image) return give_up("no copy to load", "the library's file was unreadable at start");
   const char *limit = limit_in_the_way();
   if (limit) return give_up("no room for a copy", limit);
@@ -112,7 +124,7 @@ static const struct ohbfc_exports *load_copy(void) {
   if (write_image(fd) != 0) {
     give_up("copying the library", strerror(errno));
     close(fd);
-    return NULL;
+    return false;
   }
   void *library = open_copy(fd);
   close(fd);
@@ -123,36 +135,34 @@ static const struct ohbfc_exports *load_copy(void) {
   Dl_info copy;
   if (!dladdr(dlsym(library, "ohbf_version"), &copy)) return give_up("dlsym", "not this library");
 
-  /* The copy has the same layout, so its private symbols lie at the same offsets. */
-  uintptr_t shift = (uintptr_t)copy.dli_fbase - (uintptr_t)own_base;
-  *(struct ohbfc_process **)((uintptr_t)&ohbfc_process + shift) = ohbfc_process;
-  ohbfc_signals = *(const struct ohbfc_signals *)((uintptr_t)&ohbfc_signals + shift);
-  return (const struct ohbfc_exports *)((uintptr_t)&ohbfc_own_exports + shift);
+  to_live_copy = (uintptr_t)copy.dli_fbase - (uintptr_t)own_base;
+  *(uintptr_t *)in_live_copy(&past_original) = to_live_copy;
+  ohbfc_signals = *(const struct ohbfc_signals *)in_live_copy(&ohbfc_signals);
+  return true;
 }
 
 #else
 
-static bool is_copy(void) { return false; }
+bool ohbfc_is_copy(void) { return false; }
 
 static void keep_image(void) {}
 
-static const struct ohbfc_exports *load_copy(void) {
+static bool load_copy(void) {
   return give_up("no copy to load", "that takes the shared library, on Linux with glibc");
 }
 
 #endif
 
-const struct ohbfc_exports *ohbfc_restart(void) {
+const struct ohbfc_exports *ohbfc_restart(const struct ohbfc_exports *own) {
   pthread_mutex_lock(&restart_lock);
-  if (!ohbfc_live_exports) ohbfc_live_exports = load_copy();
+  if (runtime_is_dead) runtime_is_dead = !load_copy();
+  if (!runtime_is_dead) ohbfc_live_exports = in_live_copy(own);
   const struct ohbfc_exports *exports = ohbfc_live_exports;
   pthread_mutex_unlock(&restart_lock);
   return exports;
 }
 
 void ohbfc_prepare_for_forks(void) {
-  if (is_copy()) return; /* the original's wrappers and fork handlers serve every copy */
-  ohbfc_make_error_key();
   keep_image();
   pthread_atfork(before_fork, in_parent, in_child);
 }

@@ -4,7 +4,7 @@
  * take signals that the host means to sigwait for, handle SIGPIPE, raise the limit on open
  * files, and still be opening and closing files of its own when the host's code begins. */
 #define _GNU_SOURCE
-#include "process.h"
+#include "private.h"
 
 #include <sys/resource.h>
 #include <time.h>
@@ -73,5 +73,7 @@ __attribute__((AFTER_RUNTIME)) static void after_runtime(void) {
   ohbfc_signals.runtime = preemption.sa_handler;
   /* Under `go test` the runtime starts later, in main. */
   if (preemption.sa_handler != ohbfc_signals.host[0].sa_handler) await_runtime();
+  if (ohbfc_is_copy()) return; /* the original serves every copy */
+  ohbfc_make_error_key();
   ohbfc_prepare_for_forks();
 }

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"github.com/ohbf/ohbf/capi/internal/handles"
+	"github.com/ohbf/ohbf/internal/engine"
+)
+
+// filterOf returns the filter of a handle. The wrapper holds it until the call ends.
+func filterOf[Handle handle | constHandle](h Handle) *engine.Filter {
+	return must(handles.Shared().Find(handles.Handle(h)))
+}
+
+// with runs an export that takes a filter.
+func with[Handle handle | constHandle](h Handle, use func(*engine.Filter)) status {
+	return guarded(func() { use(filterOf(h)) })
+}
+
+// withBoth runs an export that takes two.
+func withBoth[Handle handle | constHandle](h Handle, other constHandle, use func(f, other *engine.Filter)) status {
+	return guarded(func() { use(filterOf(h), filterOf(other)) })
+}
+
+// fill makes a filter and stores a new handle to it.
+func (out handleOut) fill(options optionsIn, create func(*engine.Options) (engine.Filter, error)) {
+	target := one[handle](out, "out")
+	o := options.read()
+	o.Host = &handles.Shared().Host
+	f := must(create(&o))
+	*target = handle(must(handles.Shared().Insert(&f)))
+}

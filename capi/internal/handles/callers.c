@@ -1,0 +1,85 @@
+/* Gives each calling thread a record, and takes it back when the thread ends or the process forks.
+ * Records are reused and never freed, so that a free can read them without a lock. */
+#include "../hosting/hosting.h"
+#include "private.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct ohbfc_caller *_Atomic ohbfc_callers;
+_Thread_local struct ohbfc_caller *ohbfc_this_caller __attribute__((tls_model("initial-exec")));
+
+static atomic_size_t threads_with_records;
+
+/* The key is there for its destructor. */
+static pthread_key_t thread_end;
+static bool has_thread_end;
+
+bool ohbfc_has_other_callers(void) { return threads_with_records > (ohbfc_this_caller != NULL); }
+
+static struct ohbfc_caller *take_record(void) {
+  for (struct ohbfc_caller *record = ohbfc_callers; record; record = record->next)
+    if (!record->owned && !atomic_exchange(&record->owned, true)) return record;
+
+  struct ohbfc_caller *record = aligned_alloc(_Alignof(struct ohbfc_caller), sizeof *record);
+  if (!record) return NULL;
+  memset(record, 0, sizeof *record);
+  record->owned = true;
+  record->next = ohbfc_callers;
+  while (!atomic_compare_exchange_weak(&ohbfc_callers, &record->next, record)) continue;
+  return record;
+}
+
+static void return_record(struct ohbfc_caller *record) {
+  record->held[0] = record->held[1] = 0;
+  record->busy = false;
+  record->nested = NULL;
+  record->owned = false;
+}
+
+static struct ohbfc_caller *enrol_this_thread(void) {
+  if (!(ohbfc_this_caller = take_record())) return NULL;
+  if (has_thread_end) pthread_setspecific(thread_end, ohbfc_this_caller);
+  threads_with_records++;
+  atomic_thread_fence(memory_order_seq_cst); /* a free that missed this thread is seen by it */
+  return ohbfc_this_caller;
+}
+
+struct ohbfc_caller *ohbfc_begin_call(void) {
+  struct ohbfc_caller *caller = ohbfc_this_caller ? ohbfc_this_caller : enrol_this_thread();
+  for (; caller && caller->busy; caller = caller->nested)
+    if (!caller->nested) caller->nested = take_record();
+  if (caller)
+    caller->busy = true;
+  else
+    ohbfc_set_error("ohbf: out of memory: no room for this thread's record", ENOMEM);
+  return caller;
+}
+
+static void at_thread_end(void *first) {
+  for (struct ohbfc_caller *record = first, *nested; record; record = nested) {
+    nested = record->nested;
+    return_record(record);
+  }
+  ohbfc_this_caller = NULL;
+  threads_with_records--;
+}
+
+/* The parent's other threads do not exist here, so their calls and locks will never end. */
+static void in_forked_child(void) {
+  for (struct ohbfc_caller *record = ohbfc_callers; record; record = record->next)
+    if (record->owned) return_record(record);
+  if (has_thread_end) pthread_setspecific(thread_end, NULL);
+  ohbfc_this_caller = NULL;
+  threads_with_records = 0;
+  for (size_t i = 0; i < OHBF_KEY_LOCKS; i++)
+    if (ohbfc_table.key_locks[i]) ohbfc_table.key_locks[i] = 0;
+}
+
+__attribute__((constructor(101))) static void prepare_records(void) {
+  if (ohbfc_is_copy()) return;
+  has_thread_end = pthread_key_create(&thread_end, at_thread_end) == 0;
+  pthread_atfork(NULL, NULL, in_forked_child);
+}

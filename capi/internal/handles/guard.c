@@ -1,0 +1,53 @@
+/* Holding and freeing handles. handles.h says how the two meet. */
+#include "../hosting/hosting.h"
+#include "private.h"
+
+struct ohbfc_table ohbfc_table;
+
+struct ohbfc_table *ohbfc_shared_table(void) {
+  return ohbfc_in_original(&ohbfc_table);
+}
+
+static bool is_live(uintptr_t handle) {
+  struct ohbfc_slot *slot = ohbfc_slot_of(handle);
+  return slot && __atomic_load_n(&slot->live, __ATOMIC_ACQUIRE) == handle;
+}
+
+/* Clears a field if it holds the handle. Of threads that race to do so, one succeeds. */
+static bool take(uintptr_t *field, uintptr_t handle) {
+  return __atomic_compare_exchange_n(field, &handle, 0, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}
+
+uintptr_t ohbfc_hold(struct ohbfc_caller *caller, int which, uintptr_t handle) {
+  atomic_store_explicit(&caller->held[which], handle, memory_order_relaxed);
+  ohbfc_barrier_for_call();
+  return !handle || is_live(handle) ? handle : OHBF_STALE_HANDLE;
+}
+
+/* Releases a freed filter unless a call holds it. Each such call comes here as it ends. */
+static void release_if_idle(uintptr_t handle, ohbfc_release_fn release) {
+  struct ohbfc_slot *slot = ohbfc_slot_of(handle);
+  if (!slot || __atomic_load_n(&slot->unreleased, __ATOMIC_ACQUIRE) != handle) return;
+  ohbfc_barrier_for_free();
+  for (struct ohbfc_caller *caller = ohbfc_callers; caller; caller = caller->next)
+    if (caller->held[0] == handle || caller->held[1] == handle) return;
+  if (take(&slot->unreleased, handle)) release(handle);
+}
+
+void ohbfc_end_call(struct ohbfc_caller *caller, ohbfc_release_fn release) {
+  for (int which = 0; which < 2; which++) {
+    const uintptr_t handle = atomic_load_explicit(&caller->held[which], memory_order_relaxed);
+    if (!handle) continue;
+    atomic_store_explicit(&caller->held[which], 0, memory_order_release);
+    ohbfc_barrier_for_call();
+    if (!is_live(handle)) release_if_idle(handle, release);
+  }
+  caller->busy = false;
+}
+
+int ohbfc_free(uintptr_t handle, ohbfc_release_fn release) {
+  struct ohbfc_slot *slot = ohbfc_slot_of(handle);
+  if (!slot || !take(&slot->live, handle)) return release(OHBF_STALE_HANDLE); /* for its error */
+  release_if_idle(handle, release);
+  return 0;
+}

@@ -1,0 +1,68 @@
+/* Handles, and the guard that keeps a filter alive while calls are using it.
+ *
+ * A handle is a generation above the index of a slot. Slots lie in C's memory and hold no Go
+ * pointer, so they outlive the Go runtime in the child of a fork. table.go fills and reuses them.
+ *
+ * The guard costs a call no atomic instruction. The call writes its handle in its thread's record,
+ * and then checks that the slot is live. A free clears the slot, makes every thread's writes
+ * visible, and then reads the records. So either the call sees the free, or the free sees the
+ * call. */
+#ifndef OHBF_HANDLES_H
+#define OHBF_HANDLES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define OHBF_PAGE_SLOTS 1024
+#define OHBF_SLOT_PAGES 4096
+#define OHBF_KEY_LOCKS 4096
+
+/* Go is given this in place of a handle that is not live. No filter has it. */
+#define OHBF_STALE_HANDLE 1
+
+/* Threads share the fields that hold a handle, and use the __atomic built-ins on them. Go cannot
+ * read a struct with _Atomic fields. */
+struct ohbfc_slot {
+  uintptr_t live;       /* the handle until it is freed, and then 0 */
+  uintptr_t unreleased; /* the handle until the last call has left, and then 0 */
+
+  /* The rest belongs to table.go. It is what a new runtime needs to attach to the filter. */
+  uintptr_t generation;
+  uintptr_t address, size; /* of the filter's region; address is 0 in an unused slot */
+  bool mapped, concurrent;
+};
+
+struct ohbfc_table {
+  struct ohbfc_slot *pages[OHBF_SLOT_PAGES];
+  uint32_t key_locks[OHBF_KEY_LOCKS]; /* Go's keylock.Table */
+};
+
+/* A thread's record of the handles that it is using. */
+struct ohbfc_caller;
+
+/* The Go function that releases a freed filter. */
+typedef int32_t (*ohbfc_release_fn)(uintptr_t handle);
+
+#pragma GCC visibility push(hidden)
+
+/* The table that the original library and all its copies share. */
+struct ohbfc_table *ohbfc_shared_table(void);
+
+/* Begins a call. Returns NULL, with a message for the thread, if there is no memory. */
+struct ohbfc_caller *ohbfc_begin_call(void);
+
+/* Keeps a filter alive until the call ends, as its first (0) or second (1) filter. Returns the
+ * handle to give to Go: the same one, or OHBF_STALE_HANDLE. */
+uintptr_t ohbfc_hold(struct ohbfc_caller *caller, int which, uintptr_t handle);
+
+/* Ends a call, and releases any filter that was freed meanwhile and has no other call. */
+void ohbfc_end_call(struct ohbfc_caller *caller, ohbfc_release_fn release);
+
+/* Ends a handle at once, and returns a status. The memory goes when the last call leaves, so this
+ * does not wait for a call that has entered Go, even one further up its own stack. */
+int ohbfc_free(uintptr_t handle, ohbfc_release_fn release);
+
+#pragma GCC visibility pop
+
+#endif

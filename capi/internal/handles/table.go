@@ -1,0 +1,194 @@
+// Package handles gives C its handles to filters. handles.h describes them, and
+// the guard against a free that races other calls.
+package handles
+
+// #cgo CFLAGS: -std=c11 -D_POSIX_C_SOURCE=200809L -Wall
+// #include <stdlib.h>
+// #include "handles.h"
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	_ "github.com/ohbf/ohbf/capi/internal/hosting" // its C serves ours
+	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/keylock"
+	"github.com/ohbf/ohbf/internal/memory"
+)
+
+// Handle is a generation above the index of a slot.
+type Handle uintptr
+
+// The number of slots in a page, and in all.
+const (
+	PageSlots = C.OHBF_PAGE_SLOTS
+	maxSlots  = PageSlots * C.OHBF_SLOT_PAGES
+)
+
+// The errors for a handle that names no filter.
+var (
+	ErrNull  = errors.New("ohbf: the filter is NULL")
+	ErrStale = errors.New("ohbf: the filter has been freed, or never existed")
+)
+
+type slot = C.struct_ohbfc_slot
+
+func (h Handle) page() uintptr { return uintptr(h % maxSlots / PageSlots) }
+
+// sharedWord views a slot's field that holds a handle.
+func sharedWord(field *C.uintptr_t) *atomic.Uintptr { return (*atomic.Uintptr)(unsafe.Pointer(field)) }
+
+// Table is this runtime's view of the slots.
+type Table struct {
+	// Host is for the options of every filter that goes into the table.
+	Host engine.Host
+
+	pages *[C.OHBF_SLOT_PAGES]atomic.Pointer[[PageSlots]slot]
+	// filters mirrors the pages. Calls read it without a lock. A filter that was
+	// made before a fork is nil here until its first use.
+	filters [C.OHBF_SLOT_PAGES]atomic.Pointer[[PageSlots]atomic.Pointer[engine.Filter]]
+
+	lock      sync.Mutex // held to make, attach and release, never during a call
+	pageCount uintptr
+	unused    []uint32 // indexes of slots
+}
+
+// Shared returns the process's table. It is made on first use, since a runtime that
+// starts after a fork learns where the slots are only once it has loaded.
+var Shared = sync.OnceValue(func() *Table {
+	shared := C.ohbfc_shared_table()
+	locks := (*[len(keylock.Table{})]C.uint32_t)(&shared.key_locks) // compiles only if the sizes agree
+	t := &Table{
+		Host:  engine.Host{Heap: cHeap{}, Locks: (*keylock.Table)(unsafe.Pointer(locks))},
+		pages: (*[C.OHBF_SLOT_PAGES]atomic.Pointer[[PageSlots]slot])(unsafe.Pointer(&shared.pages)),
+	}
+	for t.pageCount < C.OHBF_SLOT_PAGES && t.pages[t.pageCount].Load() != nil {
+		t.adoptPage()
+	}
+	return t
+})
+
+// adoptPage takes note of the next page, which is new or left by a fork.
+func (t *Table) adoptPage() {
+	t.filters[t.pageCount].Store(new([PageSlots]atomic.Pointer[engine.Filter]))
+	page := t.pages[t.pageCount].Load()
+	for i := range page {
+		if page[i].address == 0 {
+			t.unused = append(t.unused, uint32(t.pageCount*PageSlots)+uint32(i))
+		} else if page[i].mapped {
+			memory.Inherit()
+		}
+	}
+	t.pageCount++
+}
+
+func (t *Table) addPage() {
+	if t.pageCount == C.OHBF_SLOT_PAGES {
+		return
+	}
+	if page, err := t.Host.Heap.Alloc(PageSlots * C.sizeof_struct_ohbfc_slot); err == nil {
+		t.pages[t.pageCount].Store((*[PageSlots]slot)(unsafe.Pointer(&page[0])))
+		t.adoptPage()
+	}
+}
+
+func (t *Table) slot(h Handle) *slot { return &t.pages[h.page()].Load()[h%PageSlots] }
+
+func (t *Table) filter(h Handle) *atomic.Pointer[engine.Filter] {
+	return &t.filters[h.page()].Load()[h%PageSlots]
+}
+
+// Insert returns a new handle to f. If it cannot, it closes f.
+func (t *Table) Insert(f *engine.Filter) (Handle, error) {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	if len(t.unused) == 0 {
+		t.addPage()
+	}
+	if len(t.unused) == 0 {
+		f.Close()
+		return 0, fmt.Errorf("%w: no room for another filter; the limit is %d at a time", engine.ErrOutOfMemory, maxSlots)
+	}
+	index := Handle(t.unused[len(t.unused)-1])
+	t.unused = t.unused[:len(t.unused)-1]
+
+	s, region, options := t.slot(index), f.Region(), f.Options()
+	s.generation = s.generation%(^C.uintptr_t(0)/maxSlots) + 1
+	s.address, s.size = C.uintptr_t(uintptr(unsafe.Pointer(&region.Bytes[0]))), C.uintptr_t(len(region.Bytes))
+	s.mapped, s.concurrent = C.bool(region.Mapped), C.bool(options.Concurrent)
+	h := Handle(s.generation)*maxSlots + index
+	t.filter(h).Store(f)
+	// The slot is whole before it goes live, for a fork at any moment. It is live
+	// before it is unreleased, since one that is only the latter has been freed.
+	sharedWord(&s.live).Store(uintptr(h))
+	sharedWord(&s.unreleased).Store(uintptr(h))
+	return h, nil
+}
+
+// Find returns the filter of a handle that the calling thread holds.
+func (t *Table) Find(h Handle) (*engine.Filter, error) {
+	if h == 0 {
+		return nil, ErrNull
+	}
+	if h == C.OHBF_STALE_HANDLE {
+		return nil, ErrStale
+	}
+	if f := t.filter(h).Load(); f != nil {
+		return f, nil
+	}
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	if t.filter(h).Load() == nil {
+		s := t.slot(h)
+		f, err := engine.Attach(t.region(s), &engine.Options{Concurrent: bool(s.concurrent), Host: &t.Host})
+		if err != nil {
+			return nil, err
+		}
+		t.filter(h).Store(&f)
+	}
+	return t.filter(h).Load(), nil
+}
+
+// region returns the memory of a filter that was made before a fork.
+func (t *Table) region(s *slot) *memory.Region {
+	return memory.Adopt(unsafe.Slice((*byte)(unsafe.Add(nil, s.address)), s.size), bool(s.mapped), t.Host.Heap)
+}
+
+// Release frees the memory and the slot of a handle that has been freed, once no
+// call holds it. The guard calls it once for each filter.
+func (t *Table) Release(h Handle) error {
+	if h == C.OHBF_STALE_HANDLE {
+		return ErrStale
+	}
+	if f, inherited := t.vacate(h); f != nil {
+		f.Close()
+	} else {
+		inherited.Release()
+	}
+	return nil
+}
+
+// vacate returns what the slot had: a filter, or the region of one that has not
+// been used since a fork.
+func (t *Table) vacate(h Handle) (f *engine.Filter, inherited *memory.Region) {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	s := t.slot(h)
+	if f = t.filter(h).Swap(nil); f == nil {
+		inherited = t.region(s)
+	}
+	s.address = 0
+	t.unused = append(t.unused, uint32(h%maxSlots))
+	return f, inherited
+}
+
+// Len returns the number of filters that have not been released.
+func (t *Table) Len() int {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	return int(t.pageCount*PageSlots) - len(t.unused)
+}

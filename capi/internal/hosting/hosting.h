@@ -1,0 +1,43 @@
+/* What the hosting of the Go runtime offers to the rest of the library's C. */
+#ifndef OHBF_HOSTING_H
+#define OHBF_HOSTING_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#pragma GCC visibility push(hidden)
+
+/* The child of a fork loads a copy of the library, for the sake of its fresh Go runtime. The host
+ * goes on calling the original's functions, and only those call into the copy. */
+
+/* Whether this code belongs to such a copy. */
+bool ohbfc_is_copy(void);
+
+/* Finds a variable of this library in the original, where it outlives every runtime. */
+void *ohbfc_in_original(void *variable);
+
+/* A table of the Go functions that C calls. Whoever defines it names it to the two below. */
+struct ohbfc_exports;
+
+/* Returns the table of a runtime that is alive in this process, and starts one if need be.
+ * Returns NULL, with a message for the thread, if that cannot be done. */
+const struct ohbfc_exports *ohbfc_restart(const struct ohbfc_exports *own);
+
+/* What ohbfc_restart last returned in this process; NULL before then. */
+extern const struct ohbfc_exports *_Atomic ohbfc_live_exports;
+
+static inline const struct ohbfc_exports *ohbfc_exports(const struct ohbfc_exports *own) {
+  const struct ohbfc_exports *go = atomic_load_explicit(&ohbfc_live_exports, memory_order_acquire);
+  return go ? go : ohbfc_restart(own);
+}
+
+/* Leaves a message, and the errno behind it, for the calling thread. */
+void ohbfc_set_error(const char *message, int error_number);
+
+/* Called by Go when it has initialised. */
+void ohbfc_runtime_started(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,31 @@
+/* What the files of this folder share. */
+#ifndef OHBF_HOSTING_PRIVATE_H
+#define OHBF_HOSTING_PRIVATE_H
+
+#include "hosting.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+#define OHBF_TAKEN_SIGNALS 4
+
+/* The handler that a runtime installed, and the host's actions that it replaced. */
+struct ohbfc_signals {
+  void (*runtime)(int);
+  struct sigaction host[OHBF_TAKEN_SIGNALS];
+};
+
+#pragma GCC visibility push(hidden)
+
+extern struct ohbfc_signals ohbfc_signals;
+
+/* Puts the host's actions back wherever the library's handlers are still installed. */
+void ohbfc_return_signals(void);
+
+/* These two are called once, when the original library has loaded. */
+void ohbfc_make_error_key(void);
+void ohbfc_prepare_for_forks(void);
+
+#pragma GCC visibility pop
+
+#endif

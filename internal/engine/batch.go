@@ -1,0 +1,145 @@
+package engine
+
+import (
+	"bytes"
+	"runtime"
+	"unsafe"
+
+	"github.com/ohbf/ohbf/internal/keys"
+)
+
+// Operation is what a batch does with each key.
+type Operation uint8
+
+// The operations.
+const (
+	Add Operation = iota
+	Contains
+	TestAndAdd
+)
+
+// Answers reports whether the operation gives an answer for each key.
+func (op Operation) Answers() bool { return op != Add }
+
+// apply probes a run of n keys, and returns how many of them the len counts.
+func (op Operation) apply(p probe, r *run, n int) (counted int) {
+	switch op {
+	case Add:
+		p.addRun(r)
+		return n
+	case TestAndAdd:
+		p.testAndAddRun(r)
+		return countFalse(r.out)
+	default:
+		p.containsRun(r)
+		return 0
+	}
+}
+
+func countFalse(answers []bool) int {
+	return bytes.Count(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(answers))), len(answers)), []byte{0})
+}
+
+// answersFor returns the part of out that belongs to the keys from start up to end.
+func (op Operation) answersFor(out []bool, start, end int) []bool {
+	if !op.Answers() {
+		return nil
+	}
+	return out[start:end]
+}
+
+// Apply does an operation on each key of a batch, as a loop of single calls
+// would. It sets out[i] to the answer for key i, if the operation has answers.
+func (f *Filter) Apply(op Operation, batch *keys.Batch, out []bool) {
+	if f.mustBeOpen(); batch.N == 0 {
+		return
+	}
+	if batch.Kind == keys.Hashes {
+		f.mustTake(takesHashes)
+	} else {
+		f.mustTake(takesKeys)
+	}
+	if op.Answers() && len(out) < batch.N {
+		panic(invalid("out has room for %d answers, and there are %d keys", len(out), batch.N))
+	}
+	j := job{op: op, hasher: f.hasher, probe: f.probe, batch: borrow(batch), out: borrowSlice(out)}
+	if counted := j.doRange(0, batch.N); counted > 0 {
+		f.tally.add(uint64(counted))
+	}
+	runtime.KeepAlive(f)
+}
+
+// ApplySplit is Apply for the keys of a splitter, which it uses up. They must lie
+// outside Go's stacks.
+func (f *Filter) ApplySplit(op Operation, splitter *keys.Splitter, out []bool) {
+	if splitter.Left() <= 32 { // clearing the larger list would take longer than these keys do
+		var room [32]string
+		f.applyLists(op, splitter, room[:], out)
+		return
+	}
+	var room [1024]string
+	f.applyLists(op, splitter, room[:], out)
+}
+
+func (f *Filter) applyLists(op Operation, splitter *keys.Splitter, room []string, out []bool) {
+	for done := 0; splitter.Left() > 0; {
+		list := splitter.Next(room)
+		f.Apply(op, &keys.Batch{Kind: keys.Strings, N: len(list), Strings: list}, op.answersFor(out, done, done+len(list)))
+		done += len(list)
+	}
+}
+
+// job is one operation on one batch.
+type job struct {
+	op     Operation
+	hasher hasher
+	probe  probe
+	batch  *keys.Batch
+	out    []bool
+}
+
+// The sizes of the buffers that hold a run's hashes, in words. Go clears a
+// buffer before use, so the small one serves wherever it can.
+const (
+	smallBuffer = 128
+	largeBuffer = 1024
+)
+
+// runSize returns the keys in a full run, and the lanes in each hash.
+func (j *job) runSize() (length, lanes int) {
+	length, lanes = j.probe.runLimits()
+	if lanes = min(lanes, j.hasher.lanes(j.batch)); lanes > 1 {
+		length = min(length, largeBuffer/lanes&^15) // a whole number of vectors
+	}
+	return length, lanes
+}
+
+// doRange does the keys from start up to end, and returns how many the len counts.
+func (j *job) doRange(start, end int) (counted int) {
+	length, lanes := j.runSize()
+	if min(length, end-start)*lanes <= smallBuffer {
+		var buffers [2][smallBuffer]uint64
+		return j.doRuns(start, end, length, lanes, borrowSlice(buffers[0][:]), borrowSlice(buffers[1][:]))
+	}
+	var buffers [2][largeBuffer]uint64
+	return j.doRuns(start, end, length, lanes, borrowSlice(buffers[0][:]), borrowSlice(buffers[1][:]))
+}
+
+// doRuns hashes one run ahead of the run that it probes, so that the probe can
+// prefetch. The two buffers take turns.
+func (j *job) doRuns(start, end, length, lanes int, current, next []uint64) (counted int) {
+	n := min(length, end-start)
+	r := borrow(&run{hashes: current[:n*lanes], lanes: lanes})
+	j.hasher.sumRun(r.hashes, j.batch, start, n)
+	j.probe.beginRuns(r)
+	for n > 0 {
+		following := min(length, end-start-n)
+		if following > 0 {
+			j.hasher.sumRun(next[:following*lanes], j.batch, start+n, following)
+		}
+		r.hashes, r.next, r.out = current[:n*lanes], next, j.op.answersFor(j.out, start, start+n)
+		counted += j.op.apply(j.probe, r, n)
+		start, n, current, next = start+n, following, next, current
+	}
+	return counted
+}

@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/ohbf/ohbf/internal/bitarray"
+)
+
+// Layout is an arrangement of the bits, by the number that files store.
+type Layout uint8
+
+// The layouts.
+const (
+	Partitioned Layout = 1
+	Blocked     Layout = 2
+)
+
+// layouts holds each layout, by its number.
+var layouts = [256]layout{
+	Partitioned: partitionedLayout{},
+	Blocked:     blockedLayout{},
+}
+
+func (l Layout) known() bool { return layouts[l] != nil }
+
+func (l Layout) String() string {
+	if !l.known() {
+		return fmt.Sprintf("Layout(%d)", uint8(l))
+	}
+	return layouts[l].name()
+}
+
+// layout knows how to size, check and probe one arrangement of the bits.
+type layout interface {
+	name() string
+	defaultHash() Hash
+
+	// choose sizes a filter, for a capacity and a rate that are valid in themselves.
+	choose(capacity uint64, rate float64) (sizes []uint64, blocks uint64, err error)
+	// checkSum and checkBlocks apply the layout's limits, on the sum of the sizes
+	// and on the number of blocks.
+	checkSum(sum uint64) error
+	checkBlocks(blocks uint64) error
+
+	bitCount(sum, blocks uint64) uint64
+	// rate predicts the false-positive rate after n distinct keys.
+	rate(sizes []uint64, blocks, n uint64) float64
+	// digestSize returns the bytes of hash that a key's positions need.
+	digestSize(sizes []uint64) int
+
+	// prepare works out the tables for valid sizes. The probes that the result
+	// makes all share them.
+	prepare(sizes []uint64) func(words bitarray.Words) arrayProbe
+}

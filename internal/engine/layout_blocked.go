@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/blocked"
+)
+
+// blockedLayout keeps each key in one cache line.
+type blockedLayout struct{}
+
+func (blockedLayout) name() string      { return "blocked" }
+func (blockedLayout) defaultHash() Hash { return XXH3 }
+
+func (blockedLayout) choose(capacity uint64, rate float64) ([]uint64, uint64, error) {
+	if rate < blocked.MinRate {
+		return nil, 0, invalid("rate %v is below the blocked layout's limit of %v; use the partitioned layout", rate, blocked.MinRate)
+	}
+	sizes, blocks := blocked.Choose(capacity, rate)
+	if sizes == nil {
+		return nil, 0, invalid("capacity %d at rate %v needs more blocks than the limit of 2^32", capacity, rate)
+	}
+	return sizes, blocks, nil
+}
+
+func (blockedLayout) checkSum(sum uint64) error {
+	if sum > blocked.Bits {
+		return invalid("the sizes add up to %d bits; a block has %d", sum, blocked.Bits)
+	}
+	return nil
+}
+
+func (blockedLayout) checkBlocks(blocks uint64) error {
+	if blocks < 1 || blocks > blocked.MaxBlocks {
+		return invalid("blocks is %d; the blocked layout has from 1 to 2^32", blocks)
+	}
+	return nil
+}
+
+func (blockedLayout) bitCount(_, blocks uint64) uint64 { return blocks * blocked.Bits }
+
+func (blockedLayout) rate(sizes []uint64, blocks, n uint64) float64 {
+	return blocked.Rate(sizes, blocks, n)
+}
+
+func (blockedLayout) digestSize([]uint64) int { return 8 }
+
+func (blockedLayout) prepare(sizes []uint64) func(bitarray.Words) arrayProbe {
+	tables := blocked.NewTables(sizes)
+	return func(words bitarray.Words) arrayProbe { return &blockedProbe{tables.Over(words)} }
+}
+
+// blockedProbe uses the lowest lane of a hash.
+type blockedProbe struct{ blocked.Array }
+
+func (p *blockedProbe) add(hash []uint64)             { p.Add(hash[0]) }
+func (p *blockedProbe) addAtomic(hash []uint64)       { p.AddAtomic(hash[0]) }
+func (p *blockedProbe) contains(hash []uint64) bool   { return p.Contains(hash[0]) }
+func (p *blockedProbe) testAndAdd(hash []uint64) bool { return p.TestAndAdd(hash[0]) }
+
+func (p *blockedProbe) runLimits() (hashes, lanes int) { return blocked.Run, 1 }
+
+func (p *blockedProbe) beginRuns(first *run) { p.Prefetch(first.hashes) }
+func (p *blockedProbe) addRun(r *run)        { p.AddMany(r.hashes, (*blocked.Hashes)(r.next)) }
+func (p *blockedProbe) addRunAtomic(r *run)  { p.AddManyAtomic(r.hashes, (*blocked.Hashes)(r.next)) }
+
+func (p *blockedProbe) containsRun(r *run) {
+	p.ContainsMany(r.hashes, (*blocked.Hashes)(r.next), r.out)
+}
+
+func (p *blockedProbe) testAndAddRun(r *run) {
+	p.TestAndAddMany(r.hashes, (*blocked.Hashes)(r.next), r.out)
+}
+
+func (p *blockedProbe) locate(hash []uint64) (uint64, []uint64) {
+	return p.Block(hash[0]), p.Positions(hash[0])
+}
+
+func (p *blockedProbe) currentRate() float64 { return p.CurrentRate() }
+
+func (p *blockedProbe) hasStrayBits(stretch bitarray.Words) bool { return p.HasStrayBits(stretch) }

@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/keylock"
+)
+
+// probe turns hashes into positions, and reads and writes them. Its methods must
+// not keep their arguments: see borrow.
+type probe interface {
+	add(hash []uint64)
+	contains(hash []uint64) bool
+	testAndAdd(hash []uint64) bool
+
+	// runLimits returns the most hashes in a run, and the most lanes of a hash
+	// that the probe uses.
+	runLimits() (hashes, lanes int)
+	// beginRuns comes before the first run of a batch, so that the probe can start
+	// fetching its memory. Each run then names the next.
+	beginRuns(first *run)
+	addRun(r *run)
+	containsRun(r *run)
+	testAndAddRun(r *run)
+
+	// locate returns the hash's block, and its position within each partition.
+	locate(hash []uint64) (block uint64, positions []uint64)
+	// currentRate returns the chance that a random hash finds all its bits set.
+	currentRate() float64
+	// hasStrayBits reports whether a stretch of the array, in whole cache lines, has
+	// bits set between the partitions.
+	hasStrayBits(stretch bitarray.Words) bool
+}
+
+// run is the part of a batch that a probe takes at once.
+type run struct {
+	hashes []uint64 // of n keys, with lane j of key i at j*n+i
+	lanes  int
+	next   []uint64 // the whole buffer that holds the next run's hashes, to prefetch by
+	out    []bool   // n answers; nil for an add
+}
+
+// arrayProbe is a layout's probe, for one writer at a time. Its atomic methods
+// let concurrentProbe make one for many.
+type arrayProbe interface {
+	probe
+	addAtomic(hash []uint64)
+	addRunAtomic(r *run)
+}
+
+// concurrentProbe lets any number of threads write.
+type concurrentProbe struct {
+	arrayProbe
+	locks *keylock.Table
+}
+
+func (p *concurrentProbe) add(hash []uint64) { p.addAtomic(hash) }
+
+func (p *concurrentProbe) addRun(r *run) { p.addRunAtomic(r) }
+
+func (p *concurrentProbe) testAndAdd(hash []uint64) bool {
+	return p.contains(hash) || p.addIfAbsent(hash)
+}
+
+// testAndAddRun looks every key up first, since one that is found needs no lock.
+func (p *concurrentProbe) testAndAddRun(r *run) {
+	p.containsRun(r)
+	var room [MaxLanes]uint64
+	hash := borrowSlice(room[:r.lanes])
+	for i, present := range r.out {
+		if !present {
+			for j := range hash {
+				hash[j] = r.hashes[j*len(r.out)+i]
+			}
+			r.out[i] = p.addIfAbsent(hash)
+		}
+	}
+}
+
+// addIfAbsent looks again under the key's lock, and reports what it found.
+func (p *concurrentProbe) addIfAbsent(hash []uint64) (present bool) {
+	lock := p.locks.For(hash[0])
+	lock.Acquire()
+	defer lock.Release() // a fault on a truncated mapped file can be a panic
+	if present = p.contains(hash); !present {
+		p.addAtomic(hash)
+	}
+	return present
+}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"runtime"
+
+	"github.com/ohbf/ohbf/internal/keys"
+)
+
+// Add adds a key.
+func (f *Filter) Add(key []byte) {
+	var room digest
+	f.add(f.hashOf(&room, key))
+}
+
+// Contains reports whether the key may have been added.
+func (f *Filter) Contains(key []byte) bool {
+	var room digest
+	return f.contains(f.hashOf(&room, key))
+}
+
+// TestAndAdd adds a key, and reports whether it was there already.
+func (f *Filter) TestAndAdd(key []byte) bool {
+	var room digest
+	return f.testAndAdd(f.hashOf(&room, key))
+}
+
+// AddUint64 is Add for an integer.
+func (f *Filter) AddUint64(key uint64) {
+	bytes := keys.Integer(key)
+	f.Add(bytes[:])
+}
+
+// ContainsUint64 is Contains for an integer.
+func (f *Filter) ContainsUint64(key uint64) bool {
+	bytes := keys.Integer(key)
+	return f.Contains(bytes[:])
+}
+
+// TestAndAddUint64 is TestAndAdd for an integer.
+func (f *Filter) TestAndAddUint64(key uint64) bool {
+	bytes := keys.Integer(key)
+	return f.TestAndAdd(bytes[:])
+}
+
+// AddHash is Add for an external hash.
+func (f *Filter) AddHash(lanes []uint64) { f.add(f.given(lanes)) }
+
+// ContainsHash is Contains for an external hash.
+func (f *Filter) ContainsHash(lanes []uint64) bool { return f.contains(f.given(lanes)) }
+
+// TestAndAddHash is TestAndAdd for an external hash.
+func (f *Filter) TestAndAddHash(lanes []uint64) bool { return f.testAndAdd(f.given(lanes)) }
+
+// Locate returns the index of the key's block, and its bit in each partition.
+func (f *Filter) Locate(key []byte) (block uint64, positions []uint64) {
+	var room digest
+	hash := f.hashOf(&room, key)
+	return f.probe.locate(hash)
+}
+
+// LocateHash is Locate for an external hash.
+func (f *Filter) LocateHash(lanes []uint64) (block uint64, positions []uint64) {
+	hash := f.given(lanes)
+	return f.probe.locate(hash)
+}
+
+func (f *Filter) add(hash []uint64) {
+	f.probe.add(hash)
+	f.tally.add(1)
+	runtime.KeepAlive(f)
+}
+
+func (f *Filter) contains(hash []uint64) bool {
+	present := f.probe.contains(hash)
+	runtime.KeepAlive(f)
+	return present
+}
+
+func (f *Filter) testAndAdd(hash []uint64) bool {
+	present := f.probe.testAndAdd(hash)
+	if !present {
+		f.tally.add(1)
+	}
+	runtime.KeepAlive(f)
+	return present
+}
+
+// hashOf hashes a key into room.
+func (f *Filter) hashOf(room *digest, key []byte) []uint64 {
+	f.mustTake(takesKeys)
+	return f.hasher.sum(borrow(room), borrowSlice(key))
+}
+
+// given checks a hash that the caller made.
+func (f *Filter) given(lanes []uint64) []uint64 {
+	f.mustTake(takesHashes)
+	if err := checkLanes(len(lanes)); err != nil {
+		panic(err)
+	}
+	return borrowSlice(lanes)
+}
+
+var errNeedsHashes = failure(ErrExternalHash, "give it hashes, not keys")
+
+// mustTake panics unless the filter is open and takes this kind of input.
+func (f *Filter) mustTake(kind input) {
+	if f.takes != kind {
+		panic(f.wrongInput())
+	}
+}
+
+func (f *Filter) wrongInput() error {
+	if f.mustBeOpen(); f.takes == takesHashes {
+		return errNeedsHashes
+	}
+	return invalid("the filter hashes keys with %v, and takes no hashes", f.shape.hash)
+}
