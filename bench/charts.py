@@ -75,7 +75,7 @@ def speed(results: Results) -> Figure:
         "Nanoseconds a key for the blocked layout at a 1% rate: the mean of add, hit and miss. "
         "Each panel has its own scale.\n"
         "Keys are uint64 in C and Rust, and 16 bytes in Go.\n"
-        "Python's single keys are words; its batch is URLs, in Arrow for ohbf and a list for abloom.",
+        "Python's single keys are words. Its batch is URLs: Arrow for ohbf, a list for abloom.",
         fontsize=9,
     )
     return figure
