@@ -31,7 +31,7 @@ def test_help_shows_one_class_with_no_private_parts():
     assert OneHashBloomFilter.__mro__ == (OneHashBloomFilter, object)
     text = pydoc.plain(pydoc.render_doc(OneHashBloomFilter))
     assert "A Bloom filter that hashes each key once." in text
-    assert "from_capacity(capacity: " in text
+    assert "Make an empty filter that holds `capacity` keys" in text
     assert not [word for word in ("inherited", "_methods", "_in_python") if word in text]
 
 
