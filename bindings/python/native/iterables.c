@@ -61,15 +61,21 @@ static int fill_from_iterator(struct handle *handle, struct source *source, stru
   return 1;
 }
 
+/* Three cache lines cover most of a str of the length of a URL, which follows its header. */
+static inline void prefetch_object(const PyObject *object) {
+  for (uintptr_t line = 0; line < 3; line++)
+    __builtin_prefetch((const void *)((uintptr_t)object + 64 * line));
+}
+
 static int fill_from_sequence(struct handle *handle, struct source *source, struct chunk *chunk) {
   /* The objects may lie anywhere in memory, so each is prefetched AHEAD keys before it is read. */
-  enum { AHEAD = 16 };
+  enum { AHEAD = 64 };
   PyObject *sequence = source->object, *coming[AHEAD];
   Py_ssize_t i = source->next, fetched = i, end = source->length(sequence);
   int status = 0;
   for (; i < end && !is_full(chunk) && status == 0; i++) {
     for (; fetched < end && fetched < i + AHEAD; fetched++)
-      __builtin_prefetch(coming[(size_t)fetched % AHEAD] = source->item(sequence, fetched), 1);
+      prefetch_object(coming[(size_t)fetched % AHEAD] = source->item(sequence, fetched));
     PyObject *object = coming[(size_t)i % AHEAD];
     struct key key;
     if (read_key_in_place(object, &key)) {
