@@ -86,49 +86,62 @@ func (h *Hasher) Lanes() int { return (int(h.size) + 7) / 8 }
 
 // Sum hashes key into dst and returns the lanes that hold the digest.
 func (h *Hasher) Sum(dst *[MaxLanes]uint64, key []byte) []uint64 {
-	switch {
-	case len(key) > blockSize:
-		h.sumLong(dst, key)
-	case len(key) == 0 && h.seed != 0: // the seed's own block is the last
-		*dst = h.parameters()
-		compress(dst, &[blockWords]uint64{h.seed}, blockSize, true)
-	default:
-		h.sumBlockPortable(dst, key)
+	if len(key) == 0 && h.seed != 0 { // the seed's own block is the last
+		start, seed := h.parameters(), [blockSize]byte{}
+		binary.LittleEndian.PutUint64(seed[:], h.seed)
+		return h.finish(dst, &start, 0, seed[:])
 	}
-	lanes := dst[:h.Lanes()]
+	return h.finish(dst, &h.initial, h.prefix, key)
+}
+
+// finish is Sum from a state that has taken in count bytes. It hashes the rest.
+func (h *Hasher) finish(dst, state *[8]uint64, count uint64, rest []byte) []uint64 {
+	if len(rest) <= blockSize {
+		h.lastBlock(dst, state, count+uint64(len(rest)), rest)
+	} else {
+		manyBlocks(dst, state, count, rest)
+	}
+	return h.trim(dst)
+}
+
+// trim cuts a key's last state down to its digest.
+func (h *Hasher) trim(state *[8]uint64) []uint64 {
+	lanes := state[:h.Lanes()]
 	lanes[len(lanes)-1] &= h.lastLane
 	return lanes
 }
 
-// sumBlockPortable sets dst to the state after a key of at most one block.
-func (h *Hasher) sumBlockPortable(dst *[MaxLanes]uint64, key []byte) {
+// lastBlockPortable sets dst to the state after a key's last block, which may
+// be partial. The count is of all the bytes, this block's included.
+func lastBlockPortable(dst, state *[8]uint64, count uint64, block []byte) {
 	var padded [blockSize]byte
 	var message [blockWords]uint64
-	for i := range (copy(padded[:], key) + 7) / 8 {
+	for i := range (copy(padded[:], block) + 7) / 8 {
 		message[i] = binary.LittleEndian.Uint64(padded[8*i:])
 	}
-	*dst = h.initial
-	compress(dst, &message, h.prefix+uint64(len(key)), true)
+	*dst = *state
+	compress(dst, &message, count, true)
 }
 
 // SumMany hashes n of the batch's keys, from start on. Lane j of key start+i
 // goes to dst[j*n+i].
 func (h *Hasher) SumMany(dst []uint64, batch *keys.Batch, start, n int) {
-	for i := h.sumVectors(dst, batch, start, n); i < n; i++ {
-		h.sumInto(dst[i:], n, batch, start+i)
+	if h.sumVectors(dst, batch, start, n) {
+		return
+	}
+	var digest [MaxLanes]uint64
+	for i := range n {
+		if batch.Kind == keys.Integers {
+			key := keys.Integer(batch.Words[start+i])
+			scatter(dst[i:], n, h.Sum(&digest, key[:]))
+		} else {
+			scatter(dst[i:], n, h.Sum(&digest, batch.At(start+i)))
+		}
 	}
 }
 
-// sumInto hashes key i of the batch, with lane j going to dst[j*stride].
-func (h *Hasher) sumInto(dst []uint64, stride int, batch *keys.Batch, i int) {
-	var digest [MaxLanes]uint64
-	var lanes []uint64
-	if batch.Kind == keys.Integers {
-		key := keys.Integer(batch.Words[i])
-		lanes = h.Sum(&digest, key[:])
-	} else {
-		lanes = h.Sum(&digest, batch.At(i))
-	}
+// scatter writes lane j to dst[j*stride].
+func scatter(dst []uint64, stride int, lanes []uint64) {
 	for j, lane := range lanes {
 		dst[j*stride] = lane
 	}

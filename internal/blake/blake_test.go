@@ -77,3 +77,35 @@ func TestMixedLengthsAndEveryDigestSize(t *testing.T) {
 		}
 	})
 }
+
+func TestEveryKindOfBatchEqualsSingleKeys(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
+		r := testkit.Random(4)
+		for round := range 200 {
+			n, longest := 1+r.IntN(70), []int{9, 41, 140, 400}[round%4]
+			batch := keys.Batch{N: n, Offsets32: []uint32{0}, Words: []uint64{0}}
+			for range n {
+				key := testkit.Bytes(r, r.IntN(1+r.IntN(longest)))
+				batch.Slices, batch.Strings = append(batch.Slices, key), append(batch.Strings, string(key))
+				batch.Data = append(batch.Data, key...)
+				batch.Offsets32 = append(batch.Offsets32, uint32(len(batch.Data)))
+				batch.Words = append(batch.Words, uint64(len(batch.Data)))
+			}
+			batch.Data = testkit.Guarded(t, batch.Data)
+			h, start := New(1+r.IntN(MaxSize), uint64(r.IntN(2))), r.IntN(min(n, 3))
+			count := 1 + r.IntN(n-start)
+			for _, batch.Kind = range []keys.Kind{keys.Slices, keys.Strings, keys.Packed32, keys.Packed64, keys.Integers} {
+				got, want := testkit.Guarded(t, make([]uint64, count*h.Lanes())), make([]uint64, count*h.Lanes())
+				h.SumMany(got, &batch, start, count)
+				for i := range count {
+					key := batch.Slices[start+i]
+					if batch.Kind == keys.Integers {
+						key = binary.LittleEndian.AppendUint64(nil, batch.Words[start+i])
+					}
+					scatter(want[i:], count, h.Sum(new([MaxLanes]uint64), key))
+				}
+				require.Equal(t, want, got, "round %d, kind %d", round, batch.Kind)
+			}
+		}
+	})
+}

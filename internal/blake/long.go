@@ -25,16 +25,17 @@ var streams = sync.Pool{New: func() any {
 	return &stream{hash: digest, restore: digest.(encoding.BinaryUnmarshaler)}
 }}
 
-// sumLong sets dst to the state after a key that is not empty.
-func (h *Hasher) sumLong(dst *[MaxLanes]uint64, key []byte) {
+// manyBlocks sets dst to the state after the rest of a key, which is not empty.
+// It starts from a state that has taken in count bytes.
+func manyBlocks(dst, state *[8]uint64, count uint64, rest []byte) {
 	s := streams.Get().(*stream)
-	if err := s.restore.UnmarshalBinary(h.appendState(s.buffer[:0])); err != nil {
+	if err := s.restore.UnmarshalBinary(appendState(s.buffer[:0], state, count)); err != nil {
 		panic(err)
 	}
-	for len(key) > 0 {
-		n := copy(s.buffer[:], key)
+	for len(rest) > 0 {
+		n := copy(s.buffer[:], rest)
 		s.hash.Write(s.buffer[:n])
-		key = key[n:]
+		rest = rest[n:]
 	}
 	digest := s.hash.Sum(s.buffer[:0])
 	for j := range dst {
@@ -43,15 +44,15 @@ func (h *Hasher) sumLong(dst *[MaxLanes]uint64, key []byte) {
 	streams.Put(s)
 }
 
-// appendState appends the initial state in the form that x/crypto marshals,
+// appendState appends a state in the form that x/crypto marshals,
 // which Go's hashes keep readable from one version to the next.
-func (h *Hasher) appendState(b []byte) []byte {
+func appendState(b []byte, state *[8]uint64, count uint64) []byte {
 	b = append(b, "b2b"...)
-	for _, word := range &h.initial {
+	for _, word := range state {
 		b = binary.BigEndian.AppendUint64(b, word)
 	}
-	b = binary.BigEndian.AppendUint64(b, h.prefix) // the count of bytes: its low half,
-	b = binary.BigEndian.AppendUint64(b, 0)        // and its high half
-	b = append(b, MaxSize)                         // how many bytes Sum returns
-	return append(b[:len(b)+blockSize], 0)         // a pending block, with no bytes in use
+	b = binary.BigEndian.AppendUint64(b, count)
+	b = binary.BigEndian.AppendUint64(b, 0) // the high half of the count
+	b = append(b, MaxSize)                  // how many bytes Sum returns
+	return append(b[:len(b)+blockSize], 0)  // a pending block, with no bytes in use
 }

@@ -3,207 +3,212 @@
 package blake
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"unsafe"
-
-	"golang.org/x/crypto/blake2b"
 
 	"github.com/ohbf/ohbf/internal/kernel"
 	"github.com/ohbf/ohbf/internal/keys"
 )
 
-// width is the number of keys that a kernel takes.
-const width = 16
+// groupSize is the most keys that are hashed together, one in each vector lane.
+// A set of a group's keys is a uint with a bit for each.
+const groupSize = 16
 
-// row holds one word of each key's state or message.
-type row [width]uint64
+// row holds the same word of every key's state or message.
+type row [groupSize]uint64
 
-type chain [8]row
+// states holds the state of every key in a group.
+type states [8]row
 
 // block is one message block of each key. The kernels expect words first.
 type block struct {
-	words   [blake2b.BlockSize / 8]row
+	words   [blockWords]row
 	counter row // bytes hashed, this block included
 	final   row // all ones in a key's last block
+	longest int // the most bytes that any key has here; the words past them are zero
 }
 
-//go:noescape
-func compressAVX512(out, in *chain, b *block)
-
-//go:noescape
-func compressAVX2(out, in *chain, b *block)
-
-func (h *Hasher) compress(out, in *chain, b *block) {
-	if h.level >= kernel.AVX512 {
-		compressAVX512(out, in, b)
-	} else {
-		compressAVX2(out, in, b)
-	}
-}
-
-// worthwhile is how many blocks x/crypto hashes in the time of a kernel call.
-func (h *Hasher) worthwhile() int {
-	if h.level >= kernel.AVX512 {
-		return 3
-	}
-	return 6
-}
-
-// group is the scratch space for hashing up to width keys.
+// group is the scratch space for hashing a group.
 type group struct {
+	initial, current states
 	block
-	initial, state chain
-	used           int // rows of words that may not be zero
 }
 
-// sumVectors is SumMany, unless it returns 0 for the keys that it has done.
-func (h *Hasher) sumVectors(dst []uint64, batch *keys.Batch, start, n int) int {
-	if h.level == kernel.Portable {
-		return 0
+// These kernels compress a block of every key, or of at least the first n.
+
+//go:noescape
+func compressAVX512(out, in *states, b *block)
+
+//go:noescape
+func compressAVX2(out, in *states, b *block, n int)
+
+//go:noescape
+func compressShortAVX2(out, in *states, b *block, n int)
+
+// broadcast gives every key the same state.
+//
+//go:noescape
+func broadcast(dst *states, state *[8]uint64)
+
+// prefetchKeys prefetches the bytes of one or more keys.
+//
+//go:noescape
+func prefetchKeys(list []string)
+
+// loadBlocks fills b with the block at offset of each of 1 to groupSize keys,
+// counting prefix bytes before every key. It returns the set of keys that have
+// no bytes after this block. A call that is given fewer keys than the next one
+// leaves stale words behind, so the list must never grow.
+//
+//go:noescape
+func loadBlocks(b *block, list []string, offset int, prefix uint64) (ending uint)
+
+// compress takes the group's block into the states of its first n keys.
+func (h *Hasher) compress(g *group, in *states, n int) {
+	switch {
+	case h.level >= kernel.AVX512:
+		compressAVX512(&g.current, in, &g.block)
+	case g.longest <= 8*shortWords:
+		compressShortAVX2(&g.current, in, &g.block, n)
+	default:
+		compressAVX2(&g.current, in, &g.block, n)
+	}
+}
+
+// vectorsPay reports whether compressing a set of keys together is quicker than
+// compressing each alone. AVX-512 always works on a whole group, and AVX2 on
+// all the keys up to the last in the set.
+func (h *Hasher) vectorsPay(set uint) bool {
+	if h.level >= kernel.AVX512 {
+		return bits.OnesCount(set) >= 4
+	}
+	return 2*bits.OnesCount(set) > max(2, bits.Len(set))
+}
+
+// sumVectors is SumMany, if it returns true.
+func (h *Hasher) sumVectors(dst []uint64, batch *keys.Batch, start, n int) bool {
+	if h.level == kernel.Portable || !h.vectorsPay(1<<min(n, groupSize)-1) {
+		return false
 	}
 	var space [unsafe.Sizeof(group{}) + 64]byte // the stack is not aligned for vectors
 	g := (*group)(unsafe.Pointer(&space[-uintptr(unsafe.Pointer(&space))&63]))
-	for i, word := range &h.initial {
-		for lane := range width {
-			g.initial[i][lane] = word
-		}
+	broadcast(&g.initial, &h.initial)
+	done := h.sumWords(dst, g, batch, start, n)
+	if done == n {
+		return true
 	}
-	var list [width][]byte
-	for i := h.sumEqual(dst, g, batch, start, n); i < n; i += width {
-		members := list[:min(width, n-i)]
-		for lane := range members {
-			if batch.Kind == keys.Integers {
-				list[lane] = (*[8]byte)(unsafe.Pointer(&batch.Words[start+i+lane]))[:]
-			} else {
-				list[lane] = batch.At(start + i + lane)
-			}
+	next, _ := listKeys(batch, start+done)
+	for ; done < n; done += groupSize {
+		list, following := next, 0
+		if next, following = listKeys(batch, start+done+groupSize); following > 0 {
+			prefetchKeys(next[:following])
 		}
-		for lane, left := 0, h.sumGroup(dst[i:], n, g, members); left != 0; lane, left = lane+1, left>>1 {
-			if left&1 != 0 {
-				h.sumInto(dst[i+lane:], n, batch, start+i+lane)
-			}
-		}
+		h.sumGroup(dst[done:], n, g, list[:min(groupSize, n-done)])
 	}
-	return n
+	return true
 }
 
-// sumEqual hashes whole groups of keys that share a length and fit in a block,
-// and returns how many keys that is. Only their words differ from group to group.
-func (h *Hasher) sumEqual(dst []uint64, g *group, batch *keys.Batch, start, n int) (done int) {
+// listKeys returns up to a group of the batch's keys from start on, and how many
+// they are. Storing them through a pointer would make them escape to the heap.
+func listKeys(batch *keys.Batch, start int) (list [groupSize]string, n int) {
+	if n = min(groupSize, batch.N-start); n <= 0 {
+		return list, 0
+	}
+	switch batch.Kind {
+	case keys.Strings:
+		for i, key := range batch.Strings[start:][:n] {
+			list[i] = key
+		}
+	case keys.Integers:
+		for i := range n {
+			list[i] = unsafe.String((*byte)(unsafe.Pointer(&batch.Words[start+i])), 8)
+		}
+	default:
+		for i := range n {
+			key := batch.At(start + i)
+			list[i] = unsafe.String(unsafe.SliceData(key), len(key))
+		}
+	}
+	return list, n
+}
+
+// sumWords hashes whole groups of keys that are each one word, or each two, and
+// returns how many keys that is. Only those words differ from group to group.
+func (h *Hasher) sumWords(dst []uint64, g *group, batch *keys.Batch, start, n int) (done int) {
 	data, size := batch.Data, batch.Width
 	switch {
 	case batch.Kind == keys.Integers:
 		data, size = unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(batch.Words))), 8*len(batch.Words)), 8
-	case batch.Kind != keys.Fixed || size == 0 || size > blake2b.BlockSize:
+	case batch.Kind != keys.Fixed || size != 8 && size != 16:
 		return 0
 	}
-	g.used = (size + 7) / 8
-	for lane := range width {
-		g.counter[lane], g.final[lane] = h.prefix+uint64(size), ^uint64(0)
+	g.longest = size
+	for i := range groupSize {
+		g.counter[i], g.final[i] = h.prefix+uint64(size), ^uint64(0)
 	}
-	for ; done+width <= n; done += width {
-		members := data[(start+done)*size:][:width*size]
-		for word := range size / 8 {
-			g.words[word].gather(unsafe.Pointer(&members[8*word]), size)
-		}
-		if size%8 != 0 {
-			for lane := range width {
-				g.words[size/8][lane] = tail(members[lane*size:][:size], size%8)
+	for ; done+groupSize <= n; done += groupSize {
+		first := unsafe.Pointer(&data[(start+done)*size:][:groupSize*size][0])
+		if size == 8 {
+			g.words[0] = *(*row)(first)
+		} else {
+			for i, key := range (*[groupSize][2]uint64)(first) {
+				g.words[0][i], g.words[1][i] = key[0], key[1]
 			}
 		}
-		h.compress(&g.state, &g.initial, &g.block)
-		h.store(dst[done:], n, &g.state, 1<<width-1)
+		h.compress(g, &g.initial, groupSize)
+		h.storeFirst(dst[done:], n, &g.current, groupSize)
 	}
 	return done
 }
 
-func (r *row) gather(first unsafe.Pointer, stride int) {
-	for lane := range r {
-		r[lane] = *(*uint64)(unsafe.Add(first, lane*stride))
-	}
-}
-
-// store writes the digests of a set of lanes.
-func (h *Hasher) store(dst []uint64, stride int, state *chain, set uint) {
-	for j, lanes := 0, h.Lanes(); j < lanes; j++ {
-		mask, out := ^uint64(0), dst[j*stride:]
-		if j == lanes-1 {
-			mask >>= -h.size & 7 * 8 // the digest's part of its last lane
-		}
-		if set == 1<<width-1 && mask == ^uint64(0) {
-			*(*row)(out) = state[j]
+// sumGroup hashes the keys in list, with lane j of key i going to dst[j*stride+i].
+// They go together for as long as enough of them have blocks left, and then alone.
+func (h *Hasher) sumGroup(dst []uint64, stride int, g *group, list []string) {
+	var digest [MaxLanes]uint64
+	unfinished, state, offset := uint(1)<<len(list)-1, &g.initial, 0
+	for ; h.vectorsPay(unfinished); offset += blockSize {
+		ending := unfinished & loadBlocks(&g.block, list, offset, h.prefix)
+		h.compress(g, state, bits.Len(unfinished))
+		state, unfinished = &g.current, unfinished&^ending
+		if offset == 0 {
+			h.storeFirst(dst, stride, state, len(list)) // unfinished keys are stored again later
 			continue
 		}
-		for rest := set; rest != 0; rest &= rest - 1 {
-			lane := bits.TrailingZeros(rest) & (width - 1)
-			out[lane] = state[j][lane] & mask
+		for ; ending != 0; ending &= ending - 1 {
+			i := bits.TrailingZeros(ending)
+			state.copyKey(&digest, i)
+			scatter(dst[i:], stride, h.trim(&digest))
 		}
 	}
-}
-
-// sumGroup hashes the members for as long as enough of them have blocks left.
-// It returns the set of lanes that it leaves to x/crypto, which always has the
-// seeded empty key: there, the seed's own block is the last.
-func (h *Hasher) sumGroup(dst []uint64, stride int, g *group, members [][]byte) (left uint) {
-	active := uint(1)<<len(members) - 1
-	in := &g.initial
-	for offset := 0; bits.OnesCount(active) >= h.worthwhile(); offset += blake2b.BlockSize {
-		ending, empty := g.load(members, offset, h.prefix)
-		ending &= active
-		h.compress(&g.state, in, &g.block)
-		in, active = &g.state, active&^ending
-		if h.seed != 0 {
-			left |= empty
-		}
-		h.store(dst, stride, &g.state, ending)
+	for ; unfinished != 0; unfinished &= unfinished - 1 {
+		i := bits.TrailingZeros(unfinished)
+		state.copyKey(&digest, i)
+		scatter(dst[i:], stride, h.finish(&digest, &digest, h.prefix+uint64(offset), keys.Bytes(list[i][offset:])))
 	}
-	return left | active
-}
-
-// load fills the block from each member's bytes at offset. It returns the sets
-// of lanes that have no bytes after this block, and that have none at all.
-func (g *group) load(members [][]byte, offset int, prefix uint64) (ending, empty uint) {
-	clear(g.words[:g.used])
-	used := 0
-	for lane, key := range members {
-		lane &= width - 1
-		n := len(key) - offset
-		g.final[lane] = 0
-		if n <= blake2b.BlockSize {
-			g.final[lane] = ^uint64(0)
-			ending |= 1 << lane
-		} else {
-			n = blake2b.BlockSize
-		}
-		g.counter[lane] = prefix + uint64(offset+n)
-		if n <= 0 {
-			if len(key) == 0 {
-				empty |= 1 << lane
+	if h.seed != 0 {
+		for i, key := range list {
+			if key == "" { // its last block is the seed's, which the initial state has passed
+				scatter(dst[i:], stride, h.Sum(&digest, nil))
 			}
-			continue
 		}
-		rest, word := key[offset:offset+n], 0
-		for ; len(rest) >= 8; rest, word = rest[8:], word+1 {
-			g.words[word&15][lane] = binary.LittleEndian.Uint64(rest)
-		}
-		if len(rest) > 0 {
-			g.words[word&15][lane] = tail(key[:offset+n], len(rest))
-			word++
-		}
-		used = max(used, word)
 	}
-	g.used = used
-	return ending, empty
 }
 
-// tail returns the last n bytes of key, from 1 to 7, reading nothing outside it.
-func tail(key []byte, n int) uint64 {
-	switch {
-	case len(key) >= 8:
-		return binary.LittleEndian.Uint64(key[len(key)-8:]) >> (-n * 8 & 63)
-	case n >= 4:
-		return uint64(binary.LittleEndian.Uint32(key)) | uint64(binary.LittleEndian.Uint32(key[n-4:]))<<((n-4)*8&63)
+// storeFirst writes the digests of the first n keys.
+func (h *Hasher) storeFirst(dst []uint64, stride int, s *states, n int) {
+	last, mask := h.Lanes()-1, h.lastLane
+	for j := range last {
+		copy(dst[j*stride:], s[j][:n])
 	}
-	return uint64(key[0]) | uint64(key[n/2])<<(n/2*8&63) | uint64(key[n-1])<<((n-1)*8&63)
+	out := dst[last*stride:][:n]
+	for i, lane := range s[last][:n] {
+		out[i] = lane & mask
+	}
+}
+
+// copyKey copies out the state of key i.
+func (s *states) copyKey(dst *[8]uint64, i int) {
+	for j := range dst {
+		dst[j] = s[j][i]
+	}
 }

@@ -15,6 +15,4452 @@ DATA iv<>+48(SB)/8, $0x1f83d9abfb41bd6b
 DATA iv<>+56(SB)/8, $0x5be0cd19137e2179
 GLOBL iv<>(SB), RODATA|NOPTR, $64
 
+DATA lastRow<>+0(SB)/8, $0x510e527fade682d1
+DATA lastRow<>+8(SB)/8, $0x9b05688c2b3e6c1f
+DATA lastRow<>+16(SB)/8, $0xe07c265404be4294
+DATA lastRow<>+24(SB)/8, $0x5be0cd19137e2179
+GLOBL lastRow<>(SB), RODATA|NOPTR, $32
+
+DATA rotate24<>+0(SB)/8, $0x0201000706050403
+DATA rotate24<>+8(SB)/8, $0x0a09080f0e0d0c0b
+DATA rotate24<>+16(SB)/8, $0x0201000706050403
+DATA rotate24<>+24(SB)/8, $0x0a09080f0e0d0c0b
+GLOBL rotate24<>(SB), RODATA|NOPTR, $32
+
+DATA rotate16<>+0(SB)/8, $0x0100070605040302
+DATA rotate16<>+8(SB)/8, $0x09080f0e0d0c0b0a
+DATA rotate16<>+16(SB)/8, $0x0100070605040302
+DATA rotate16<>+24(SB)/8, $0x09080f0e0d0c0b0a
+GLOBL rotate16<>(SB), RODATA|NOPTR, $32
+
+// func lastBlockAVX512(out *uint64, in *uint64, message *uint64, count uint64)
+// Requires: AVX, AVX2, AVX512F, AVX512VL
+TEXT ·lastBlockAVX512(SB), NOSPLIT, $0-32
+	MOVQ         in+8(FP), AX
+	MOVQ         message+16(FP), CX
+	VMOVDQU      (AX), Y0
+	VMOVDQU      32(AX), Y1
+	VMOVDQU      iv<>+0(SB), Y2
+	MOVQ         count+24(FP), DX
+	VMOVQ        DX, X3
+	VPXOR        lastRow<>+0(SB), Y3, Y3
+	VPXOR        Y4, Y4, Y4
+	VPBROADCASTQ (CX), Y4
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 48(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 8(CX), Y4
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 40(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 56(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 112(CX), Y4
+	VPBROADCASTQ 64(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 80(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 96(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 120(CX), Y4
+	VPBROADCASTQ 72(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 88(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 104(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 112(CX), Y4
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 72(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 104(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 80(CX), Y4
+	VPBROADCASTQ 64(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 120(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 48(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 40(CX), Y4
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ (CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 88(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 24(CX), Y4
+	VPBROADCASTQ 96(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 16(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 56(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 88(CX), Y4
+	VPBROADCASTQ 96(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 40(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 120(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 64(CX), Y4
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 16(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 104(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 72(CX), Y4
+	VPBROADCASTQ 80(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 24(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 56(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 32(CX), Y4
+	VPBROADCASTQ 112(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 48(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 56(CX), Y4
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 104(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 88(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 72(CX), Y4
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 96(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 112(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 120(CX), Y4
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 40(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 64(CX), Y4
+	VPBROADCASTQ 48(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 80(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 72(CX), Y4
+	VPBROADCASTQ 40(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 16(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 80(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ (CX), Y4
+	VPBROADCASTQ 56(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 120(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 24(CX), Y4
+	VPBROADCASTQ 112(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 88(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 48(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 104(CX), Y4
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 96(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 64(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 16(CX), Y4
+	VPBROADCASTQ 48(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ (CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 64(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 96(CX), Y4
+	VPBROADCASTQ 80(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 88(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 8(CX), Y4
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 56(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 120(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 72(CX), Y4
+	VPBROADCASTQ 104(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 40(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 112(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 96(CX), Y4
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 112(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 40(CX), Y4
+	VPBROADCASTQ 120(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 104(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 80(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 64(CX), Y4
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 48(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 72(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 88(CX), Y4
+	VPBROADCASTQ 56(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 24(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 104(CX), Y4
+	VPBROADCASTQ 56(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 96(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 88(CX), Y4
+	VPBROADCASTQ 112(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 8(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 72(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 16(CX), Y4
+	VPBROADCASTQ 40(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 120(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 64(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 80(CX), Y4
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 48(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 48(CX), Y4
+	VPBROADCASTQ 112(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 88(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 120(CX), Y4
+	VPBROADCASTQ 72(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 24(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 64(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 80(CX), Y4
+	VPBROADCASTQ 96(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 104(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 40(CX), Y4
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 56(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 80(CX), Y4
+	VPBROADCASTQ 64(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 56(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 16(CX), Y4
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 48(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 40(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 104(CX), Y4
+	VPBROADCASTQ 120(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 72(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ (CX), Y4
+	VPBROADCASTQ 88(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 112(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 96(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ (CX), Y4
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 48(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 8(CX), Y4
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 40(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 56(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 112(CX), Y4
+	VPBROADCASTQ 64(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 80(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 96(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 120(CX), Y4
+	VPBROADCASTQ 72(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 88(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 104(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 112(CX), Y4
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 72(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 104(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 80(CX), Y4
+	VPBROADCASTQ 64(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 120(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 48(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 40(CX), Y4
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ (CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 88(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 24(CX), Y4
+	VPBROADCASTQ 96(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 16(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPBROADCASTQ 56(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	MOVQ         out+0(FP), CX
+	VPXOR        (AX), Y0, Y0
+	VPXOR        Y2, Y0, Y0
+	VMOVDQU      Y0, (CX)
+	VPXOR        32(AX), Y1, Y1
+	VPXOR        Y3, Y1, Y1
+	VMOVDQU      Y1, 32(CX)
+	VZEROUPPER
+	RET
+
+// func shortLastBlockAVX512(out *uint64, in *uint64, message *uint64, count uint64)
+// Requires: AVX, AVX2, AVX512F, AVX512VL
+TEXT ·shortLastBlockAVX512(SB), NOSPLIT, $0-32
+	MOVQ         in+8(FP), AX
+	MOVQ         message+16(FP), CX
+	VMOVDQU      (AX), Y0
+	VMOVDQU      32(AX), Y1
+	VMOVDQU      iv<>+0(SB), Y2
+	MOVQ         count+24(FP), DX
+	VMOVQ        DX, X3
+	VPXOR        lastRow<>+0(SB), Y3, Y3
+	VPXOR        Y4, Y4, Y4
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ 16(CX), Y6
+	VPBLENDD     $0x0c, Y6, Y5, Y6
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0x30, Y5, Y6, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ 24(CX), Y6
+	VPBLENDD     $0x0c, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ (CX), Y6
+	VPBLENDD     $0x30, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ 16(CX), Y6
+	VPBLENDD     $0x30, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 16(CX), Y6
+	VPBLENDD     $0x30, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0x30, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ 8(CX), Y6
+	VPBLENDD     $0xc0, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0xc0, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0x30, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0x30, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ (CX), Y6
+	VPBLENDD     $0x30, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0x0c, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0xc0, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0x30, Y5, Y4, Y5
+	VPBROADCASTQ 16(CX), Y6
+	VPBLENDD     $0xc0, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x30, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0x30, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0x30, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0xc0, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 16(CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0x0c, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0xc0, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ (CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ 16(CX), Y6
+	VPBLENDD     $0x0c, Y6, Y5, Y6
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0x30, Y5, Y6, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ 24(CX), Y6
+	VPBLENDD     $0x0c, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 32(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 8(CX), Y5
+	VPBLENDD     $0x0c, Y5, Y4, Y5
+	VPBROADCASTQ (CX), Y6
+	VPBLENDD     $0x30, Y6, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x18, Y1, Y1
+	VPBROADCASTQ 24(CX), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y5
+	VPBROADCASTQ 16(CX), Y4
+	VPBLENDD     $0x30, Y4, Y5, Y4
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPRORQ       $0x10, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPRORQ       $0x3f, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	MOVQ         out+0(FP), CX
+	VPXOR        (AX), Y0, Y0
+	VPXOR        Y2, Y0, Y0
+	VMOVDQU      Y0, (CX)
+	VPXOR        32(AX), Y1, Y1
+	VPXOR        Y3, Y1, Y1
+	VMOVDQU      Y1, 32(CX)
+	VZEROUPPER
+	RET
+
+// func lastBlockAVX2(out *uint64, in *uint64, message *uint64, count uint64)
+// Requires: AVX, AVX2
+TEXT ·lastBlockAVX2(SB), NOSPLIT, $0-32
+	MOVQ         in+8(FP), AX
+	MOVQ         message+16(FP), CX
+	VMOVDQU      (AX), Y0
+	VMOVDQU      32(AX), Y1
+	VMOVDQU      iv<>+0(SB), Y2
+	MOVQ         count+24(FP), DX
+	VMOVQ        DX, X3
+	VPXOR        lastRow<>+0(SB), Y3, Y3
+	VMOVDQU      rotate24<>+0(SB), Y4
+	VMOVDQU      rotate16<>+0(SB), Y5
+	VPXOR        Y6, Y6, Y6
+	VPBROADCASTQ (CX), Y6
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 48(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 8(CX), Y6
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 40(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 56(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 112(CX), Y6
+	VPBROADCASTQ 64(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 80(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 96(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 120(CX), Y6
+	VPBROADCASTQ 72(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 88(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 104(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 112(CX), Y6
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 72(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 104(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 80(CX), Y6
+	VPBROADCASTQ 64(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 120(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 48(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 40(CX), Y6
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ (CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 88(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 24(CX), Y6
+	VPBROADCASTQ 96(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 16(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 56(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 88(CX), Y6
+	VPBROADCASTQ 96(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 40(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 120(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 64(CX), Y6
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 16(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 104(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 72(CX), Y6
+	VPBROADCASTQ 80(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 24(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 56(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 32(CX), Y6
+	VPBROADCASTQ 112(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 48(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 56(CX), Y6
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 104(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 88(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 72(CX), Y6
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 96(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 112(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 120(CX), Y6
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 40(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 64(CX), Y6
+	VPBROADCASTQ 48(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 80(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 72(CX), Y6
+	VPBROADCASTQ 40(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 16(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 80(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ (CX), Y6
+	VPBROADCASTQ 56(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 120(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 24(CX), Y6
+	VPBROADCASTQ 112(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 88(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 48(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 104(CX), Y6
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 96(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 64(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 16(CX), Y6
+	VPBROADCASTQ 48(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ (CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 64(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 96(CX), Y6
+	VPBROADCASTQ 80(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 88(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 8(CX), Y6
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 56(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 120(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 72(CX), Y6
+	VPBROADCASTQ 104(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 40(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 112(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 96(CX), Y6
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 112(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 40(CX), Y6
+	VPBROADCASTQ 120(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 104(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 80(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 64(CX), Y6
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 48(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 72(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 88(CX), Y6
+	VPBROADCASTQ 56(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 24(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 104(CX), Y6
+	VPBROADCASTQ 56(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 96(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 88(CX), Y6
+	VPBROADCASTQ 112(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 8(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 72(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 16(CX), Y6
+	VPBROADCASTQ 40(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 120(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 64(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 80(CX), Y6
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 48(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 48(CX), Y6
+	VPBROADCASTQ 112(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 88(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 120(CX), Y6
+	VPBROADCASTQ 72(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 24(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 64(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 80(CX), Y6
+	VPBROADCASTQ 96(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 104(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 40(CX), Y6
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 56(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 80(CX), Y6
+	VPBROADCASTQ 64(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 56(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 16(CX), Y6
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 48(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 40(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 104(CX), Y6
+	VPBROADCASTQ 120(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 72(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ (CX), Y6
+	VPBROADCASTQ 88(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 112(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 96(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ (CX), Y6
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 48(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 8(CX), Y6
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 40(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 56(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 112(CX), Y6
+	VPBROADCASTQ 64(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 80(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 96(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 120(CX), Y6
+	VPBROADCASTQ 72(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 88(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 104(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 112(CX), Y6
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 72(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 104(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 80(CX), Y6
+	VPBROADCASTQ 64(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 120(CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 48(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y6
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 40(CX), Y6
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ (CX), Y6
+	VPBLENDD     $0x30, Y6, Y7, Y6
+	VPBROADCASTQ 88(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 24(CX), Y4
+	VPBROADCASTQ 96(CX), Y6
+	VPBLENDD     $0x0c, Y6, Y4, Y6
+	VPBROADCASTQ 16(CX), Y4
+	VPBLENDD     $0x30, Y4, Y6, Y4
+	VPBROADCASTQ 56(CX), Y6
+	VPBLENDD     $0xc0, Y6, Y4, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y4
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y4, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	MOVQ         out+0(FP), CX
+	VPXOR        (AX), Y0, Y0
+	VPXOR        Y2, Y0, Y0
+	VMOVDQU      Y0, (CX)
+	VPXOR        32(AX), Y1, Y1
+	VPXOR        Y3, Y1, Y1
+	VMOVDQU      Y1, 32(CX)
+	VZEROUPPER
+	RET
+
+// func shortLastBlockAVX2(out *uint64, in *uint64, message *uint64, count uint64)
+// Requires: AVX, AVX2
+TEXT ·shortLastBlockAVX2(SB), NOSPLIT, $0-32
+	MOVQ         in+8(FP), AX
+	MOVQ         message+16(FP), CX
+	VMOVDQU      (AX), Y0
+	VMOVDQU      32(AX), Y1
+	VMOVDQU      iv<>+0(SB), Y2
+	MOVQ         count+24(FP), DX
+	VMOVQ        DX, X3
+	VPXOR        lastRow<>+0(SB), Y3, Y3
+	VMOVDQU      rotate24<>+0(SB), Y4
+	VMOVDQU      rotate16<>+0(SB), Y5
+	VPXOR        Y6, Y6, Y6
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPBROADCASTQ 16(CX), Y8
+	VPBLENDD     $0x0c, Y8, Y7, Y8
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0x30, Y7, Y8, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPBROADCASTQ 24(CX), Y8
+	VPBLENDD     $0x0c, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ (CX), Y8
+	VPBLENDD     $0x30, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPBROADCASTQ 16(CX), Y8
+	VPBLENDD     $0x30, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 16(CX), Y8
+	VPBLENDD     $0x30, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0x30, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPBROADCASTQ 8(CX), Y8
+	VPBLENDD     $0xc0, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y8
+	VPBLENDD     $0xc0, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0x30, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y8
+	VPBLENDD     $0x30, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPBROADCASTQ (CX), Y8
+	VPBLENDD     $0x30, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y8
+	VPBLENDD     $0x0c, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y8
+	VPBLENDD     $0xc0, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0x30, Y7, Y6, Y7
+	VPBROADCASTQ 16(CX), Y8
+	VPBLENDD     $0xc0, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x30, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y8
+	VPBLENDD     $0x30, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0x30, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y8
+	VPBLENDD     $0xc0, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 16(CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPBROADCASTQ 32(CX), Y8
+	VPBLENDD     $0x0c, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 24(CX), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ (CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPBROADCASTQ 16(CX), Y8
+	VPBLENDD     $0x0c, Y8, Y7, Y8
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0x30, Y7, Y8, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y7
+	VPBROADCASTQ 24(CX), Y8
+	VPBLENDD     $0x0c, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	VPBROADCASTQ 32(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y7
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VPERMQ       $0x93, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x39, Y2, Y2
+	VPBROADCASTQ 8(CX), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y7
+	VPBROADCASTQ (CX), Y8
+	VPBLENDD     $0x30, Y8, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VPBROADCASTQ 24(CX), Y4
+	VPBLENDD     $0x03, Y4, Y6, Y4
+	VPBROADCASTQ 16(CX), Y6
+	VPBLENDD     $0x30, Y6, Y4, Y6
+	VPADDQ       Y6, Y0, Y0
+	VPADDQ       Y1, Y0, Y0
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      Y5, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y4
+	VPADDQ       Y1, Y1, Y1
+	VPOR         Y4, Y1, Y1
+	VPERMQ       $0x39, Y0, Y0
+	VPERMQ       $0x4e, Y3, Y3
+	VPERMQ       $0x93, Y2, Y2
+	MOVQ         out+0(FP), CX
+	VPXOR        (AX), Y0, Y0
+	VPXOR        Y2, Y0, Y0
+	VMOVDQU      Y0, (CX)
+	VPXOR        32(AX), Y1, Y1
+	VPXOR        Y3, Y1, Y1
+	VMOVDQU      Y1, 32(CX)
+	VZEROUPPER
+	RET
+
+// func lastBlockScalar(out *uint64, in *uint64, message *uint64, count uint64)
+// Requires: BMI2
+TEXT ·lastBlockScalar(SB), NOSPLIT, $160-32
+	MOVQ  message+16(FP), AX
+	MOVQ  (AX), CX
+	MOVQ  CX, 32(SP)
+	MOVQ  8(AX), CX
+	MOVQ  CX, 40(SP)
+	MOVQ  16(AX), CX
+	MOVQ  CX, 48(SP)
+	MOVQ  24(AX), CX
+	MOVQ  CX, 56(SP)
+	MOVQ  32(AX), CX
+	MOVQ  CX, 64(SP)
+	MOVQ  40(AX), CX
+	MOVQ  CX, 72(SP)
+	MOVQ  48(AX), CX
+	MOVQ  CX, 80(SP)
+	MOVQ  56(AX), CX
+	MOVQ  CX, 88(SP)
+	MOVQ  64(AX), CX
+	MOVQ  CX, 96(SP)
+	MOVQ  72(AX), CX
+	MOVQ  CX, 104(SP)
+	MOVQ  80(AX), CX
+	MOVQ  CX, 112(SP)
+	MOVQ  88(AX), CX
+	MOVQ  CX, 120(SP)
+	MOVQ  96(AX), CX
+	MOVQ  CX, 128(SP)
+	MOVQ  104(AX), CX
+	MOVQ  CX, 136(SP)
+	MOVQ  112(AX), CX
+	MOVQ  CX, 144(SP)
+	MOVQ  120(AX), AX
+	MOVQ  AX, 152(SP)
+	MOVQ  in+8(FP), R9
+	MOVQ  (R9), AX
+	MOVQ  8(R9), CX
+	MOVQ  16(R9), DX
+	MOVQ  24(R9), BX
+	MOVQ  32(R9), SI
+	MOVQ  40(R9), DI
+	MOVQ  48(R9), R8
+	MOVQ  56(R9), R9
+	MOVQ  iv<>+16(SB), R10
+	MOVQ  R10, 16(SP)
+	MOVQ  iv<>+24(SB), R11
+	MOVQ  R11, 24(SP)
+	MOVQ  iv<>+0(SB), R10
+	MOVQ  iv<>+8(SB), R11
+	MOVQ  lastRow<>+0(SB), R12
+	MOVQ  lastRow<>+8(SB), R13
+	MOVQ  lastRow<>+16(SB), R14
+	MOVQ  lastRow<>+24(SB), R15
+	MOVQ  count+24(FP), BP
+	XORQ  BP, R12
+	ADDQ  32(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  48(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  40(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  56(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  64(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  80(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  72(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  88(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  96(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  112(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  104(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  120(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  128(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  144(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  136(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  152(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  144(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  64(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  112(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  96(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  104(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  136(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  152(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  80(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  40(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  32(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  128(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  48(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  120(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  72(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  88(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  56(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  120(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  128(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  96(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  32(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  72(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  152(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  48(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  136(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  112(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  56(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  144(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  80(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  88(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  104(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  40(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  64(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  88(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  56(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  104(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  40(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  136(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  120(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  128(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  144(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  48(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  72(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  80(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  112(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  64(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  152(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  32(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  96(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  104(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  72(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  32(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  88(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  48(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  112(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  64(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  152(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  144(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  120(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  40(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  128(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  80(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  56(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  96(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  136(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  48(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  80(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  128(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  112(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  32(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  96(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  120(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  56(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  64(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  88(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  136(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  72(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  152(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  40(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  144(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  104(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  128(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  40(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  72(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  152(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  144(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  64(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  136(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  112(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  32(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  80(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  88(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  56(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  104(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  96(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  48(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  120(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  136(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  88(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  120(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  144(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  128(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  56(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  40(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  104(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  72(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  152(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  32(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  64(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  96(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  48(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  80(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  112(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  80(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  144(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  152(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  104(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  120(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  32(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  56(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  96(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  128(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  136(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  48(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  88(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  40(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  112(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  64(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  72(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  112(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  96(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  48(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  64(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  88(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  40(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  80(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  72(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  152(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  104(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  120(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  144(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  56(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  136(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  128(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  32(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  32(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  48(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  40(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  56(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  64(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  80(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  72(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  88(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  96(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  112(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  104(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  120(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  128(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  144(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  136(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  152(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  144(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  64(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  112(SP), AX
+	ADDQ  SI, AX
+	XORQ  AX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R10
+	XORQ  R10, SI
+	RORXQ $0x3f, SI, SI
+	ADDQ  96(SP), CX
+	ADDQ  DI, CX
+	XORQ  CX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R11
+	XORQ  R11, DI
+	RORXQ $0x3f, DI, DI
+	MOVQ  R10, (SP)
+	MOVQ  16(SP), R10
+	MOVQ  R11, 8(SP)
+	MOVQ  24(SP), R11
+	ADDQ  104(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  136(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  152(SP), DX
+	ADDQ  R8, DX
+	XORQ  DX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R10
+	XORQ  R10, R8
+	RORXQ $0x3f, R8, R8
+	ADDQ  80(SP), BX
+	ADDQ  R9, BX
+	XORQ  BX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R11
+	XORQ  R11, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  40(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x20, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x18, DI, DI
+	ADDQ  32(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x20, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x18, R8, R8
+	ADDQ  128(SP), AX
+	ADDQ  DI, AX
+	XORQ  AX, R15
+	RORXQ $0x10, R15, R15
+	ADDQ  R15, R10
+	XORQ  R10, DI
+	RORXQ $0x3f, DI, DI
+	ADDQ  48(SP), CX
+	ADDQ  R8, CX
+	XORQ  CX, R12
+	RORXQ $0x10, R12, R12
+	ADDQ  R12, R11
+	XORQ  R11, R8
+	RORXQ $0x3f, R8, R8
+	MOVQ  R10, 16(SP)
+	MOVQ  (SP), R10
+	MOVQ  R11, 24(SP)
+	MOVQ  8(SP), R11
+	ADDQ  120(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x20, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x18, R9, R9
+	ADDQ  72(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x20, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x18, SI, SI
+	ADDQ  88(SP), DX
+	ADDQ  R9, DX
+	XORQ  DX, R13
+	RORXQ $0x10, R13, R13
+	ADDQ  R13, R10
+	XORQ  R10, R9
+	RORXQ $0x3f, R9, R9
+	ADDQ  56(SP), BX
+	ADDQ  SI, BX
+	XORQ  BX, R14
+	RORXQ $0x10, R14, R14
+	ADDQ  R14, R11
+	XORQ  R11, SI
+	RORXQ $0x3f, SI, SI
+	XORQ  R10, AX
+	XORQ  R11, CX
+	XORQ  16(SP), DX
+	XORQ  24(SP), BX
+	XORQ  R12, SI
+	XORQ  R13, DI
+	XORQ  R14, R8
+	XORQ  R15, R9
+	MOVQ  in+8(FP), R10
+	MOVQ  out+0(FP), R11
+	XORQ  (R10), AX
+	MOVQ  AX, (R11)
+	XORQ  8(R10), CX
+	MOVQ  CX, 8(R11)
+	XORQ  16(R10), DX
+	MOVQ  DX, 16(R11)
+	XORQ  24(R10), BX
+	MOVQ  BX, 24(R11)
+	XORQ  32(R10), SI
+	MOVQ  SI, 32(R11)
+	XORQ  40(R10), DI
+	MOVQ  DI, 40(R11)
+	XORQ  48(R10), R8
+	MOVQ  R8, 48(R11)
+	XORQ  56(R10), R9
+	MOVQ  R9, 56(R11)
+	RET
+
+// func broadcast(dst *byte, state *byte)
+// Requires: AVX, AVX2
+TEXT ·broadcast(SB), NOSPLIT, $0-16
+	MOVQ dst+0(FP), AX
+	MOVQ state+8(FP), CX
+	XORL DX, DX
+
+loop1:
+	VPBROADCASTQ (CX)(DX*1), Y0
+	VMOVDQU      Y0, (AX)
+	VMOVDQU      Y0, 32(AX)
+	VMOVDQU      Y0, 64(AX)
+	VMOVDQU      Y0, 96(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, $0x40
+	JB           loop1
+	VZEROUPPER
+	RET
+
+// func prefetchKeys(list []string)
+// Requires: MMX+
+TEXT ·prefetchKeys(SB), NOSPLIT, $0-24
+	MOVQ list_base+0(FP), AX
+	MOVQ list_len+8(FP), CX
+	XORL DX, DX
+
+loop1:
+	MOVQ       (AX), BX
+	MOVQ       8(AX), SI
+	PREFETCHT0 (BX)
+	PREFETCHT0 -1(BX)(SI*1)
+	SHRQ       $0x01, SI
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x10, AX
+	ADDQ       $0x00000001, DX
+	CMPQ       DX, CX
+	JB         loop1
+	RET
+
+// func loadBlocks(b *byte, list []string, offset int, prefix uint64) (ending uint)
+// Requires: AVX, AVX2, BMI2, CMOV
+TEXT ·loadBlocks(SB), $2112-56
+	MOVQ  b+0(FP), AX
+	MOVQ  offset+32(FP), CX
+	MOVQ  list_base+8(FP), DX
+	MOVQ  list_len+16(FP), BX
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
+	XORL  R8, R8
+	XORL  R9, R9
+
+loop1:
+	MOVQ    (DX), R10
+	MOVQ    8(DX), R11
+	ADDQ    CX, R10
+	XORL    R12, R12
+	SUBQ    CX, R11
+	CMOVQLT R12, R11
+	MOVL    $0x00000080, R12
+	CMPQ    R11, $0x00000081
+	CMOVQCC R12, R11
+	SBBQ    R12, R12
+	MOVQ    R12, block_final+0(AX)(R9*8)
+	ANDL    $0x01, R12
+	SHLXQ   R9, R12, R12
+	ORQ     R12, DI
+	LEAQ    (CX)(R11*1), R12
+	MOVQ    prefix+40(FP), R13
+	ADDQ    R13, R12
+	MOVQ    R12, block_counter+0(AX)(R9*8)
+	CMPQ    R11, R8
+	CMOVQHI R11, R8
+	VMOVDQA Y0, (SI)
+	VMOVDQA Y0, 32(SI)
+	VMOVDQA Y0, 64(SI)
+	VMOVDQA Y0, 96(SI)
+	CMPQ    R11, $0x20
+	JB      shorter3
+	SUBQ    $0x20, R11
+	VMOVDQU (R10), Y1
+	VMOVDQU Y1, (SI)
+	VMOVDQU (R10)(R11*1), Y1
+	VMOVDQU Y1, (SI)(R11*1)
+	MOVL    $0x00000020, R12
+	CMPQ    R11, R12
+	CMOVQCS R11, R12
+	VMOVDQU (R10)(R12*1), Y1
+	VMOVDQU Y1, (SI)(R12*1)
+	MOVL    $0x00000040, R12
+	CMPQ    R11, R12
+	CMOVQCS R11, R12
+	VMOVDQU (R10)(R12*1), Y1
+	VMOVDQU Y1, (SI)(R12*1)
+	JMP     copied2
+
+shorter3:
+	CMPQ    R11, $0x10
+	JB      shorter4
+	SUBQ    $0x10, R11
+	VMOVDQU (R10), X1
+	VMOVDQU X1, (SI)
+	VMOVDQU (R10)(R11*1), X1
+	VMOVDQU X1, (SI)(R11*1)
+	JMP     copied2
+
+shorter4:
+	CMPQ R11, $0x08
+	JB   shorter5
+	SUBQ $0x08, R11
+	MOVQ (R10), R12
+	MOVQ R12, (SI)
+	MOVQ (R10)(R11*1), R10
+	MOVQ R10, (SI)(R11*1)
+	JMP  copied2
+
+shorter5:
+	CMPQ R11, $0x04
+	JB   shorter6
+	SUBQ $0x04, R11
+	MOVL (R10), R12
+	MOVL R12, (SI)
+	MOVL (R10)(R11*1), R10
+	MOVL R10, (SI)(R11*1)
+	JMP  copied2
+
+shorter6:
+	CMPQ R11, $0x01
+	JB   shorter7
+	SUBQ $0x01, R11
+	MOVB (R10), R12
+	MOVB R12, (SI)
+	MOVB (R10)(R11*1), R12
+	MOVB R12, (SI)(R11*1)
+	SHRQ $0x01, R11
+	MOVB (R10)(R11*1), R10
+	MOVB R10, (SI)(R11*1)
+	JMP  copied2
+
+shorter7:
+copied2:
+	ADDQ    $0x00000080, SI
+	ADDQ    $0x10, DX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, BX
+	JB      loop1
+	MOVQ    DI, ending+48(FP)
+	MOVQ    block_longest+0(AX), CX
+	MOVQ    R8, block_longest+0(AX)
+	CMPQ    R8, CX
+	CMOVQHI R8, CX
+	LEAQ    63(SP), DX
+	ANDQ    $-64, DX
+	XORL    SI, SI
+
+loop8:
+	LEAQ (AX)(SI*8), DI
+	XORL R8, R8
+
+loop9:
+	VMOVDQA     (DX)(R8*1), X2
+	VINSERTI128 $0x01, 256(DX)(R8*1), Y2, Y2
+	VMOVDQA     128(DX)(R8*1), X3
+	VINSERTI128 $0x01, 384(DX)(R8*1), Y3, Y3
+	VPUNPCKLQDQ Y3, Y2, Y0
+	VMOVDQU     Y0, (DI)
+	VPUNPCKHQDQ Y3, Y2, Y0
+	VMOVDQU     Y0, 128(DI)
+	VMOVDQA     16(DX)(R8*1), X4
+	VINSERTI128 $0x01, 272(DX)(R8*1), Y4, Y4
+	VMOVDQA     144(DX)(R8*1), X5
+	VINSERTI128 $0x01, 400(DX)(R8*1), Y5, Y5
+	VPUNPCKLQDQ Y5, Y4, Y0
+	VMOVDQU     Y0, 256(DI)
+	VPUNPCKHQDQ Y5, Y4, Y0
+	VMOVDQU     Y0, 384(DI)
+	ADDQ        $0x00000200, DI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, CX
+	JB          loop9
+	ADDQ        $0x00000200, DX
+	ADDQ        $0x00000004, SI
+	CMPQ        SI, BX
+	JB          loop8
+	VZEROUPPER
+	RET
+
 DATA schedule<>+0(SB)/8, $0x0180010000800000
 DATA schedule<>+8(SB)/8, $0x0380030002800200
 DATA schedule<>+16(SB)/8, $0x0580050004800400
@@ -64,18 +4510,6 @@ DATA schedule<>+360(SB)/8, $0x0300068007800480
 DATA schedule<>+368(SB)/8, $0x0100000006000080
 DATA schedule<>+376(SB)/8, $0x0180028003800580
 GLOBL schedule<>(SB), RODATA|NOPTR, $384
-
-DATA rotate24<>+0(SB)/8, $0x0201000706050403
-DATA rotate24<>+8(SB)/8, $0x0a09080f0e0d0c0b
-DATA rotate24<>+16(SB)/8, $0x0201000706050403
-DATA rotate24<>+24(SB)/8, $0x0a09080f0e0d0c0b
-GLOBL rotate24<>(SB), RODATA|NOPTR, $32
-
-DATA rotate16<>+0(SB)/8, $0x0100070605040302
-DATA rotate16<>+8(SB)/8, $0x09080f0e0d0c0b0a
-DATA rotate16<>+16(SB)/8, $0x0100070605040302
-DATA rotate16<>+24(SB)/8, $0x09080f0e0d0c0b0a
-GLOBL rotate16<>(SB), RODATA|NOPTR, $32
 
 // func compressAVX512(out *byte, in *byte, b *byte)
 // Requires: AVX, AVX512F
@@ -417,13 +4851,16 @@ loop1:
 	VZEROUPPER
 	RET
 
-// func compressAVX2(out *byte, in *byte, b *byte)
+// func compressAVX2(out *byte, in *byte, b *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·compressAVX2(SB), NOSPLIT, $32-24
+TEXT ·compressAVX2(SB), NOSPLIT, $64-32
 	MOVQ out+0(FP), AX
 	MOVQ in+8(FP), CX
 	MOVQ b+16(FP), DX
-	XORL BX, BX
+	LEAQ 31(SP), BX
+	ANDQ $-32, BX
+	MOVQ n+24(FP), SI
+	XORL DI, DI
 
 loop1:
 	VMOVDQU      (CX), Y0
@@ -444,18 +4881,18 @@ loop1:
 	VPBROADCASTQ iv<>+56(SB), Y15
 	VPXOR        block_counter+0(DX), Y12, Y12
 	VPXOR        block_final+0(DX), Y14, Y14
-	LEAQ         schedule<>+0(SB), SI
-	XORL         DI, DI
+	LEAQ         schedule<>+0(SB), R8
+	XORL         R9, R9
 
 loop2:
-	MOVWQZX (SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y0, Y0
-	MOVWQZX 4(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y1, Y1
-	MOVWQZX 8(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y2, Y2
-	MOVWQZX 12(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y3, Y3
+	MOVWQZX (R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y0, Y0
+	MOVWQZX 4(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y1, Y1
+	MOVWQZX 8(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y2, Y2
+	MOVWQZX 12(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y3, Y3
 	VPADDQ  Y4, Y0, Y0
 	VPADDQ  Y5, Y1, Y1
 	VPADDQ  Y6, Y2, Y2
@@ -480,14 +4917,14 @@ loop2:
 	VPSHUFB rotate24<>+0(SB), Y5, Y5
 	VPSHUFB rotate24<>+0(SB), Y6, Y6
 	VPSHUFB rotate24<>+0(SB), Y7, Y7
-	MOVWQZX 2(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y0, Y0
-	MOVWQZX 6(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y1, Y1
-	MOVWQZX 10(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y2, Y2
-	MOVWQZX 14(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y3, Y3
+	MOVWQZX 2(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y0, Y0
+	MOVWQZX 6(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y1, Y1
+	MOVWQZX 10(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y2, Y2
+	MOVWQZX 14(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y3, Y3
 	VPADDQ  Y4, Y0, Y0
 	VPADDQ  Y5, Y1, Y1
 	VPADDQ  Y6, Y2, Y2
@@ -508,7 +4945,7 @@ loop2:
 	VPXOR   Y9, Y5, Y5
 	VPXOR   Y10, Y6, Y6
 	VPXOR   Y11, Y7, Y7
-	VMOVDQU Y8, (SP)
+	VMOVDQU Y8, (BX)
 	VPSRLQ  $0x3f, Y4, Y8
 	VPADDQ  Y4, Y4, Y4
 	VPOR    Y8, Y4, Y4
@@ -521,15 +4958,15 @@ loop2:
 	VPSRLQ  $0x3f, Y7, Y8
 	VPADDQ  Y7, Y7, Y7
 	VPOR    Y8, Y7, Y7
-	VMOVDQU (SP), Y8
-	MOVWQZX 16(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y0, Y0
-	MOVWQZX 20(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y1, Y1
-	MOVWQZX 24(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y2, Y2
-	MOVWQZX 28(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y3, Y3
+	VMOVDQU (BX), Y8
+	MOVWQZX 16(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y0, Y0
+	MOVWQZX 20(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y1, Y1
+	MOVWQZX 24(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y2, Y2
+	MOVWQZX 28(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y3, Y3
 	VPADDQ  Y5, Y0, Y0
 	VPADDQ  Y6, Y1, Y1
 	VPADDQ  Y7, Y2, Y2
@@ -554,14 +4991,14 @@ loop2:
 	VPSHUFB rotate24<>+0(SB), Y6, Y6
 	VPSHUFB rotate24<>+0(SB), Y7, Y7
 	VPSHUFB rotate24<>+0(SB), Y4, Y4
-	MOVWQZX 18(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y0, Y0
-	MOVWQZX 22(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y1, Y1
-	MOVWQZX 26(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y2, Y2
-	MOVWQZX 30(SI)(DI*1), R8
-	VPADDQ  (DX)(R8*1), Y3, Y3
+	MOVWQZX 18(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y0, Y0
+	MOVWQZX 22(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y1, Y1
+	MOVWQZX 26(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y2, Y2
+	MOVWQZX 30(R8)(R9*1), R10
+	VPADDQ  (DX)(R10*1), Y3, Y3
 	VPADDQ  Y5, Y0, Y0
 	VPADDQ  Y6, Y1, Y1
 	VPADDQ  Y7, Y2, Y2
@@ -582,7 +5019,7 @@ loop2:
 	VPXOR   Y11, Y6, Y6
 	VPXOR   Y8, Y7, Y7
 	VPXOR   Y9, Y4, Y4
-	VMOVDQU Y8, (SP)
+	VMOVDQU Y8, (BX)
 	VPSRLQ  $0x3f, Y5, Y8
 	VPADDQ  Y5, Y5, Y5
 	VPOR    Y8, Y5, Y5
@@ -595,9 +5032,9 @@ loop2:
 	VPSRLQ  $0x3f, Y4, Y8
 	VPADDQ  Y4, Y4, Y4
 	VPOR    Y8, Y4, Y4
-	VMOVDQU (SP), Y8
-	ADDQ    $0x00000020, DI
-	CMPQ    DI, $0x00000180
+	VMOVDQU (BX), Y8
+	ADDQ    $0x00000020, R9
+	CMPQ    R9, $0x00000180
 	JB      loop2
 	VPXOR   Y8, Y0, Y0
 	VPXOR   (CX), Y0, Y0
@@ -626,8 +5063,1523 @@ loop2:
 	ADDQ    $0x20, AX
 	ADDQ    $0x20, CX
 	ADDQ    $0x20, DX
-	ADDQ    $0x00000001, BX
-	CMPQ    BX, $0x04
+	ADDQ    $0x00000004, DI
+	CMPQ    DI, SI
 	JB      loop1
+	VZEROUPPER
+	RET
+
+// func compressShortAVX2(out *byte, in *byte, b *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·compressShortAVX2(SB), NOSPLIT, $64-32
+	MOVQ out+0(FP), AX
+	MOVQ in+8(FP), CX
+	MOVQ b+16(FP), DX
+	LEAQ 31(SP), BX
+	ANDQ $-32, BX
+	MOVQ n+24(FP), SI
+	XORL DI, DI
+
+loop1:
+	VMOVDQU      (CX), Y0
+	VPBROADCASTQ iv<>+0(SB), Y8
+	VMOVDQU      128(CX), Y1
+	VPBROADCASTQ iv<>+8(SB), Y9
+	VMOVDQU      256(CX), Y2
+	VPBROADCASTQ iv<>+16(SB), Y10
+	VMOVDQU      384(CX), Y3
+	VPBROADCASTQ iv<>+24(SB), Y11
+	VMOVDQU      512(CX), Y4
+	VPBROADCASTQ iv<>+32(SB), Y12
+	VMOVDQU      640(CX), Y5
+	VPBROADCASTQ iv<>+40(SB), Y13
+	VMOVDQU      768(CX), Y6
+	VPBROADCASTQ iv<>+48(SB), Y14
+	VMOVDQU      896(CX), Y7
+	VPBROADCASTQ iv<>+56(SB), Y15
+	VPXOR        block_counter+0(DX), Y12, Y12
+	VPXOR        block_final+0(DX), Y14, Y14
+	VPADDQ       (DX), Y0, Y0
+	VPADDQ       256(DX), Y1, Y1
+	VPADDQ       512(DX), Y2, Y2
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       128(DX), Y0, Y0
+	VPADDQ       384(DX), Y1, Y1
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       512(DX), Y1, Y1
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       128(DX), Y0, Y0
+	VPADDQ       (DX), Y1, Y1
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       256(DX), Y1, Y1
+	VPADDQ       384(DX), Y3, Y3
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       (DX), Y1, Y1
+	VPADDQ       256(DX), Y2, Y2
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       384(DX), Y1, Y1
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       128(DX), Y2, Y2
+	VPADDQ       512(DX), Y3, Y3
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       384(DX), Y1, Y1
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       128(DX), Y1, Y1
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       256(DX), Y0, Y0
+	VPADDQ       512(DX), Y2, Y2
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       (DX), Y2, Y2
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       256(DX), Y2, Y2
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       (DX), Y0, Y0
+	VPADDQ       512(DX), Y2, Y2
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       384(DX), Y3, Y3
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       128(DX), Y0, Y0
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       256(DX), Y0, Y0
+	VPADDQ       (DX), Y2, Y2
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       384(DX), Y3, Y3
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       512(DX), Y0, Y0
+	VPADDQ       128(DX), Y3, Y3
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       128(DX), Y1, Y1
+	VPADDQ       512(DX), Y3, Y3
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       (DX), Y0, Y0
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       384(DX), Y1, Y1
+	VPADDQ       256(DX), Y2, Y2
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       384(DX), Y3, Y3
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       128(DX), Y2, Y2
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       256(DX), Y3, Y3
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       (DX), Y0, Y0
+	VPADDQ       512(DX), Y1, Y1
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       (DX), Y3, Y3
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       384(DX), Y2, Y2
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       128(DX), Y2, Y2
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       256(DX), Y0, Y0
+	VPADDQ       512(DX), Y2, Y2
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       128(DX), Y3, Y3
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       256(DX), Y0, Y0
+	VPADDQ       512(DX), Y1, Y1
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       384(DX), Y2, Y2
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       (DX), Y3, Y3
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       (DX), Y0, Y0
+	VPADDQ       256(DX), Y1, Y1
+	VPADDQ       512(DX), Y2, Y2
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       128(DX), Y0, Y0
+	VPADDQ       384(DX), Y1, Y1
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPADDQ       512(DX), Y1, Y1
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y1, Y13, Y13
+	VPXOR        Y2, Y14, Y14
+	VPXOR        Y3, Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPADDQ       Y12, Y8, Y8
+	VPADDQ       Y13, Y9, Y9
+	VPADDQ       Y14, Y10, Y10
+	VPADDQ       Y15, Y11, Y11
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y10, Y6, Y6
+	VPXOR        Y11, Y7, Y7
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (BX), Y8
+	VPADDQ       128(DX), Y0, Y0
+	VPADDQ       (DX), Y1, Y1
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFD      $0xb1, Y15, Y15
+	VPSHUFD      $0xb1, Y12, Y12
+	VPSHUFD      $0xb1, Y13, Y13
+	VPSHUFD      $0xb1, Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VPSHUFB      rotate24<>+0(SB), Y5, Y5
+	VPSHUFB      rotate24<>+0(SB), Y6, Y6
+	VPSHUFB      rotate24<>+0(SB), Y7, Y7
+	VPSHUFB      rotate24<>+0(SB), Y4, Y4
+	VPADDQ       256(DX), Y1, Y1
+	VPADDQ       384(DX), Y3, Y3
+	VPADDQ       Y5, Y0, Y0
+	VPADDQ       Y6, Y1, Y1
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPXOR        Y0, Y15, Y15
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y13, Y13
+	VPXOR        Y3, Y14, Y14
+	VPSHUFB      rotate16<>+0(SB), Y15, Y15
+	VPSHUFB      rotate16<>+0(SB), Y12, Y12
+	VPSHUFB      rotate16<>+0(SB), Y13, Y13
+	VPSHUFB      rotate16<>+0(SB), Y14, Y14
+	VPADDQ       Y15, Y10, Y10
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y13, Y8, Y8
+	VPADDQ       Y14, Y9, Y9
+	VPXOR        Y10, Y5, Y5
+	VPXOR        Y11, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	VPXOR        Y9, Y4, Y4
+	VMOVDQU      Y8, (BX)
+	VPSRLQ       $0x3f, Y5, Y8
+	VPADDQ       Y5, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y6, Y8
+	VPADDQ       Y6, Y6, Y6
+	VPOR         Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y7, Y8
+	VPADDQ       Y7, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y4, Y8
+	VPADDQ       Y4, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      (BX), Y8
+	VPXOR        Y8, Y0, Y0
+	VPXOR        (CX), Y0, Y0
+	VMOVDQU      Y0, (AX)
+	VPXOR        Y9, Y1, Y1
+	VPXOR        128(CX), Y1, Y1
+	VMOVDQU      Y1, 128(AX)
+	VPXOR        Y10, Y2, Y2
+	VPXOR        256(CX), Y2, Y2
+	VMOVDQU      Y2, 256(AX)
+	VPXOR        Y11, Y3, Y3
+	VPXOR        384(CX), Y3, Y3
+	VMOVDQU      Y3, 384(AX)
+	VPXOR        Y12, Y4, Y4
+	VPXOR        512(CX), Y4, Y4
+	VMOVDQU      Y4, 512(AX)
+	VPXOR        Y13, Y5, Y5
+	VPXOR        640(CX), Y5, Y5
+	VMOVDQU      Y5, 640(AX)
+	VPXOR        Y14, Y6, Y6
+	VPXOR        768(CX), Y6, Y6
+	VMOVDQU      Y6, 768(AX)
+	VPXOR        Y15, Y7, Y7
+	VPXOR        896(CX), Y7, Y7
+	VMOVDQU      Y7, 896(AX)
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, CX
+	ADDQ         $0x20, DX
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, SI
+	JB           loop1
 	VZEROUPPER
 	RET
