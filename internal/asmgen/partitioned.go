@@ -8,19 +8,13 @@ func genPartitioned(g *gen) {
 	const (
 		row   = "func(words *uint64, start uint64, positions []uint64)"
 		ahead = "func(words *uint64, start uint64, positions []uint64, nextStart uint64, next *uint64)"
-		some  = "func(words *uint64, start uint64, positions *uint64, candidates []uint8)"
 	)
-	var words, start, positions, candidates, n, shift reg.Register
+	var words, start, positions, n, shift reg.Register
 	begin := func(name, signature string, shiftBy int32) {
 		g.function(name, signature)
 		words, start, shift = g.argument("words"), g.argument("start"), g.GP64()
 		g.MOVQ(i32(shiftBy), shift)
-		if signature == row || signature == ahead {
-			positions, n = g.slice("positions")
-		} else {
-			positions = g.argument("positions")
-			candidates, n = g.slice("candidates")
-		}
+		positions, n = g.slice("positions")
 	}
 	// locate returns a position's bit in the partition at first, and that shifted right.
 	locate := func(first reg.Register, position mem) (bit, index reg.Register) {
@@ -29,11 +23,6 @@ func genPartitioned(g *gen) {
 		g.ADDQ(first, bit)
 		g.SHRXQ(shift, bit, index)
 		return bit, index
-	}
-	candidate := func(i reg.Register, j int) reg.GPVirtual {
-		index := g.GP64()
-		g.MOVBQZX(element(candidates, i, 1).Offset(j), index)
-		return index
 	}
 	prefetch := func(position mem) {
 		_, index := locate(start, position)
@@ -44,14 +33,6 @@ func genPartitioned(g *gen) {
 	g.unrolled(n, 4, func(i reg.Register, count int) {
 		for j := range count {
 			prefetch(element(positions, i, 8).Offset(8 * j))
-		}
-	})
-	g.RET()
-
-	begin("prefetchSome", some, 3)
-	g.unrolled(n, 4, func(i reg.Register, count int) {
-		for j := range count {
-			prefetch(element(positions, candidate(i, j), 8))
 		}
 	})
 	g.RET()
@@ -92,20 +73,92 @@ func genPartitioned(g *gen) {
 	})
 	g.RET()
 
-	begin("siftSome", some+" int", 6)
-	kept := g.GP64()
-	g.MOVQ(candidates, kept)
-	g.unrolled(n, 4, func(i reg.Register, count int) {
-		for j := range count {
-			index := candidate(i, j)
-			bit, word := locate(start, element(positions, index, 8))
-			g.MOVB(index.As8(), at(kept))
-			g.MOVQ(element(words, word, 8), word)
-			g.BTQ(bit, word)
-			g.ADCQ(u8(0), kept)
-		}
+	genCandidates(g)
+	genPartitionedSingle(g)
+
+}
+
+// genCandidates writes the kernels that take a set of candidates, as four words
+// with a bit for each position.
+func genCandidates(g *gen) {
+	const signature = "func(words *uint64, start uint64, positions *uint64, candidates *uint64)"
+	var words, start, positions, six reg.Register
+	// eachWord runs body on each word of the set that is not empty, with
+	// positions pointing to the 64 that the word stands for.
+	eachWord := func(name string, body func(members reg.Register, stored mem)) {
+		g.function(name, signature)
+		words, start, positions, six = g.argument("words"), g.argument("start"), g.argument("positions"), g.GP64()
+		candidates := g.argument("candidates")
+		g.MOVQ(i32(6), six)
+		g.loop(u8(4), 1, func(w reg.Register) {
+			members, empty := g.GP64(), g.newLabel("empty")
+			g.MOVQ(element(candidates, w, 8), members)
+			g.TESTQ(members, members)
+			g.JZ(empty)
+			body(members, element(candidates, w, 8))
+			g.place(empty)
+			g.ADDQ(u32(64*8), positions)
+		})
+		g.RET()
+	}
+	// eachMember empties members, running body on the index of each.
+	eachMember := func(members reg.Register, body func(i reg.Register)) {
+		i, top := g.GP64(), g.newLabel("member")
+		g.place(top)
+		g.TZCNTQ(members, i)
+		body(i)
+		g.BLSRQ(members, members)
+		g.JNZ(top)
+	}
+	// locate returns a position's bit in the array, and the word that holds it.
+	locate := func(position mem) (bit reg.Register, word mem) {
+		bit, index := g.GP64(), g.GP64()
+		g.MOVQ(position, bit)
+		g.ADDQ(start, bit)
+		g.SHRXQ(six, bit, index)
+		return bit, element(words, index, 8)
+	}
+	// test sets the carry flag to a position's bit.
+	test := func(position mem) {
+		bit, word := locate(position)
+		g.MOVQ(word, word.Index)
+		g.BTQ(bit, word.Index)
+	}
+
+	eachWord("prefetchCandidates", func(members reg.Register, _ mem) {
+		eachMember(members, func(i reg.Register) {
+			_, word := locate(element(positions, i, 8))
+			g.PREFETCHT1(word)
+		})
 	})
-	g.SUBQ(candidates, kept)
-	g.Store(kept, g.ReturnIndex(0))
-	g.RET()
+
+	// No address here depends on a bit that was loaded, so the loads all overlap.
+	eachWord("siftCandidates", func(members reg.Register, stored mem) {
+		kept, some, done := g.GP64(), g.newLabel("some"), g.newLabel("done")
+		g.XORL(kept.As32(), kept.As32())
+		g.CMPQ(members, i8(-1))
+		g.JNE(some)
+		// All 64 are candidates. Shift in their bits, from the last to the first.
+		last := g.GP64()
+		g.LEAQ(at(positions).Offset(63*8), last)
+		g.loop(u8(64), 8, func(reg.Register) {
+			for j := range 8 {
+				test(at(last).Offset(-8 * j))
+				g.ADCQ(kept, kept)
+			}
+			g.SUBQ(u8(8*8), last)
+		})
+		g.JMP(done)
+
+		g.place(some)
+		eachMember(members, func(i reg.Register) {
+			with := g.GP64()
+			g.BLSIQ(members, with)
+			g.ORQ(kept, with)
+			test(element(positions, i, 8))
+			g.CMOVQCS(with, kept)
+		})
+		g.place(done)
+		g.MOVQ(kept, stored)
+	})
 }

@@ -1,8 +1,15 @@
 package partitioned
 
-// Batches go one partition at a time: reduce every hash in vectors, prefetch
-// the lines, then probe. Partitions share no bits, so this gives the answers
-// that going key by key would. Hashes are planar, as fastmod takes them.
+import (
+	"unsafe"
+
+	"github.com/ohbf/ohbf/internal/prefetch"
+)
+
+// A batch goes one partition at a time: it reduces every hash by that size,
+// prefetches the cache lines, and then probes. Partitions share no bits, so this
+// gives the answers that going key by key would. For n hashes, lane j of hash i
+// is hashes[j*n+i], which is how fastmod takes them.
 
 // Run is the most hashes that one call takes.
 const Run = 256
@@ -53,7 +60,7 @@ func (a *Array) addUncached(hashes []uint64, lanes int) {
 // TestAndAddMany sets out[i] to what TestAndAdd would return for hash i.
 func (a *Array) TestAndAddMany(hashes []uint64, lanes int, out []bool) {
 	var buffer [Run]uint64
-	var all [Run]uint8
+	var found [Run]uint8 // how many of each hash's bits were set already
 	positions, words := buffer[:len(out)], a.words
 	for _, p := range a.parts {
 		p.size.ModWideMany(positions, hashes, lanes)
@@ -61,39 +68,14 @@ func (a *Array) TestAndAddMany(hashes []uint64, lanes int, out []bool) {
 			a.prefetch(p.start, positions)
 		}
 		for i, position := range positions {
-			all[i] += uint8(words.Bit(p.start + position))
+			found[i] += uint8(words.Bit(p.start + position))
 			words.Set(p.start + position)
 		}
 	}
 	for i := range out {
-		out[i] = int(all[i]) == len(a.parts)
+		out[i] = int(found[i]) == len(a.parts)
 	}
 }
-
-// ContainsMany sets out[i] to what Contains would return for hash i. A hash
-// drops out at its first clear bit, so a miss touches two lines on average.
-func (a *Array) ContainsMany(hashes []uint64, lanes int, out []bool) {
-	var positions [Run]uint64
-	candidates := everyIndex
-	left := len(out)
-	for _, p := range a.parts {
-		p.size.ModWideMany(positions[:], hashes, lanes)
-		if left = a.sift(p.start, &positions, candidates[:left]); left == 0 {
-			break
-		}
-	}
-	clear(out)
-	for _, i := range candidates[:left] {
-		out[i] = true
-	}
-}
-
-var everyIndex = func() (indexes [Run]uint8) {
-	for i := range indexes {
-		indexes[i] = uint8(i)
-	}
-	return indexes
-}()
 
 func (a *Array) setPortable(start uint64, positions []uint64) {
 	words := a.words
@@ -107,21 +89,15 @@ func (a *Array) setAheadPortable(start uint64, positions []uint64, nextStart uin
 	a.setPortable(start, positions)
 }
 
-// siftPortable moves the candidates whose bit is set to the front, without a
-// branch, and returns how many they are.
-func (a *Array) siftPortable(start uint64, positions *[Run]uint64, candidates []uint8) int {
-	words, kept := a.words, 0
-	for _, i := range candidates {
-		candidates[kept] = i
-		kept += int(words.Bit(start + positions[i]))
-	}
-	return kept
-}
-
-// prefetchPortable stands in for prefetching with loads that nothing waits on.
+// prefetchPortable starts fetching the lines of the positions' bits.
 func (a *Array) prefetchPortable(start uint64, positions []uint64) {
-	words := a.words
-	for _, position := range positions {
-		words.Bit(start + position)
+	var offsets [64]uint64
+	for len(positions) > 0 {
+		part := positions[:min(len(positions), len(offsets))]
+		for i, position := range part {
+			offsets[i] = (start + position) / 8
+		}
+		prefetch.Lines(unsafe.Pointer(&a.words[0]), offsets[:len(part)])
+		positions = positions[len(part):]
 	}
 }

@@ -8,7 +8,7 @@ import "github.com/ohbf/ohbf/internal/kernel"
 func prefetchAll(words *uint64, start uint64, positions []uint64)
 
 //go:noescape
-func prefetchSome(words *uint64, start uint64, positions *[Run]uint64, candidates []uint8)
+func prefetchCandidates(words *uint64, start uint64, positions *[Run]uint64, candidates *indexSet)
 
 //go:noescape
 func setAll(words *uint64, start uint64, positions []uint64)
@@ -17,7 +17,7 @@ func setAll(words *uint64, start uint64, positions []uint64)
 func setAllAhead(words *uint64, start uint64, positions []uint64, nextStart uint64, next *uint64)
 
 //go:noescape
-func siftSome(words *uint64, start uint64, positions *[Run]uint64, candidates []uint8) int
+func siftCandidates(words *uint64, start uint64, positions *[Run]uint64, candidates *indexSet)
 
 func (a *Array) prefetch(start uint64, positions []uint64) {
 	if a.level == kernel.Portable {
@@ -43,12 +43,13 @@ func (a *Array) setAhead(start uint64, positions []uint64, nextStart uint64, nex
 	}
 }
 
-func (a *Array) sift(start uint64, positions *[Run]uint64, candidates []uint8) int {
+func (a *Array) sift(start uint64, positions *[Run]uint64, candidates *indexSet) {
 	if a.level == kernel.Portable {
-		return a.siftPortable(start, positions, candidates)
+		a.siftPortable(start, positions, candidates)
+		return
 	}
 	if a.uncached {
-		prefetchSome(&a.words[0], start, positions, candidates)
+		prefetchCandidates(&a.words[0], start, positions, candidates)
 	}
-	return siftSome(&a.words[0], start, positions, candidates)
+	siftCandidates(&a.words[0], start, positions, candidates)
 }

@@ -56,63 +56,6 @@ loop3:
 done4:
 	RET
 
-// func prefetchSome(words *uint64, start uint64, positions *uint64, candidates []uint8)
-// Requires: BMI2, MMX+
-TEXT ·prefetchSome(SB), NOSPLIT, $0-48
-	MOVQ words+0(FP), AX
-	MOVQ start+8(FP), CX
-	MOVQ $+3, DX
-	MOVQ positions+16(FP), BX
-	MOVQ candidates_base+24(FP), SI
-	MOVQ candidates_len+32(FP), DI
-	XORL R8, R8
-	MOVQ DI, R9
-	ANDQ $-4, R9
-	CMPQ R8, R9
-	JAE  done2
-
-loop1:
-	MOVBQZX    (SI)(R8*1), R10
-	MOVQ       (BX)(R10*8), R10
-	ADDQ       CX, R10
-	SHRXQ      DX, R10, R10
-	PREFETCHT1 (AX)(R10*1)
-	MOVBQZX    1(SI)(R8*1), R10
-	MOVQ       (BX)(R10*8), R10
-	ADDQ       CX, R10
-	SHRXQ      DX, R10, R10
-	PREFETCHT1 (AX)(R10*1)
-	MOVBQZX    2(SI)(R8*1), R10
-	MOVQ       (BX)(R10*8), R10
-	ADDQ       CX, R10
-	SHRXQ      DX, R10, R10
-	PREFETCHT1 (AX)(R10*1)
-	MOVBQZX    3(SI)(R8*1), R10
-	MOVQ       (BX)(R10*8), R10
-	ADDQ       CX, R10
-	SHRXQ      DX, R10, R10
-	PREFETCHT1 (AX)(R10*1)
-	ADDQ       $0x00000004, R8
-	CMPQ       R8, R9
-	JB         loop1
-
-done2:
-	CMPQ R8, DI
-	JAE  done4
-
-loop3:
-	MOVBQZX    (SI)(R8*1), R9
-	MOVQ       (BX)(R9*8), R9
-	ADDQ       CX, R9
-	SHRXQ      DX, R9, R9
-	PREFETCHT1 (AX)(R9*1)
-	ADDQ       $0x00000001, R8
-	CMPQ       R8, DI
-	JB         loop3
-
-done4:
-	RET
-
 // func setAll(words *uint64, start uint64, positions []uint64)
 // Requires: BMI2
 TEXT ·setAll(SB), NOSPLIT, $0-40
@@ -249,77 +192,558 @@ loop3:
 done4:
 	RET
 
-// func siftSome(words *uint64, start uint64, positions *uint64, candidates []uint8) int
-// Requires: BMI2
-TEXT ·siftSome(SB), NOSPLIT, $0-56
+// func prefetchCandidates(words *uint64, start uint64, positions *uint64, candidates *uint64)
+// Requires: BMI, BMI2, MMX+
+TEXT ·prefetchCandidates(SB), NOSPLIT, $0-32
 	MOVQ words+0(FP), AX
 	MOVQ start+8(FP), CX
-	MOVQ $+6, DX
-	MOVQ positions+16(FP), BX
-	MOVQ candidates_base+24(FP), SI
-	MOVQ candidates_len+32(FP), DI
-	MOVQ SI, R8
-	XORL R9, R9
-	MOVQ DI, R10
-	ANDQ $-4, R10
-	CMPQ R9, R10
-	JAE  done2
+	MOVQ positions+16(FP), DX
+	MOVQ candidates+24(FP), SI
+	MOVQ $+6, BX
+	XORL DI, DI
 
 loop1:
-	MOVBQZX (SI)(R9*1), R11
-	MOVQ    (BX)(R11*8), R12
-	ADDQ    CX, R12
-	SHRXQ   DX, R12, R13
-	MOVB    R11, (R8)
-	MOVQ    (AX)(R13*8), R13
-	BTQ     R12, R13
-	ADCQ    $0x00, R8
-	MOVBQZX 1(SI)(R9*1), R11
-	MOVQ    (BX)(R11*8), R12
-	ADDQ    CX, R12
-	SHRXQ   DX, R12, R13
-	MOVB    R11, (R8)
-	MOVQ    (AX)(R13*8), R13
-	BTQ     R12, R13
-	ADCQ    $0x00, R8
-	MOVBQZX 2(SI)(R9*1), R11
-	MOVQ    (BX)(R11*8), R12
-	ADDQ    CX, R12
-	SHRXQ   DX, R12, R13
-	MOVB    R11, (R8)
-	MOVQ    (AX)(R13*8), R13
-	BTQ     R12, R13
-	ADCQ    $0x00, R8
-	MOVBQZX 3(SI)(R9*1), R11
-	MOVQ    (BX)(R11*8), R12
-	ADDQ    CX, R12
-	SHRXQ   DX, R12, R13
-	MOVB    R11, (R8)
-	MOVQ    (AX)(R13*8), R13
-	BTQ     R12, R13
-	ADCQ    $0x00, R8
-	ADDQ    $0x00000004, R9
-	CMPQ    R9, R10
-	JB      loop1
+	MOVQ  (SI)(DI*8), R8
+	TESTQ R8, R8
+	JZ    empty2
 
-done2:
-	CMPQ R9, DI
-	JAE  done4
+member3:
+	TZCNTQ     R8, R9
+	MOVQ       (DX)(R9*8), R9
+	ADDQ       CX, R9
+	SHRXQ      BX, R9, R9
+	PREFETCHT1 (AX)(R9*8)
+	BLSRQ      R8, R8
+	JNZ        member3
 
-loop3:
-	MOVBQZX (SI)(R9*1), R10
-	MOVQ    (BX)(R10*8), R11
-	ADDQ    CX, R11
-	SHRXQ   DX, R11, R12
-	MOVB    R10, (R8)
+empty2:
+	ADDQ $0x00000200, DX
+	ADDQ $0x00000001, DI
+	CMPQ DI, $0x04
+	JB   loop1
+	RET
+
+// func siftCandidates(words *uint64, start uint64, positions *uint64, candidates *uint64)
+// Requires: BMI, BMI2, CMOV
+TEXT ·siftCandidates(SB), NOSPLIT, $0-32
+	MOVQ words+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ positions+16(FP), DX
+	MOVQ candidates+24(FP), SI
+	MOVQ $+6, BX
+	XORL DI, DI
+
+loop1:
+	MOVQ  (SI)(DI*8), R8
+	TESTQ R8, R8
+	JZ    empty2
+	XORL  R9, R9
+	CMPQ  R8, $-1
+	JNE   some3
+	LEAQ  504(DX), R8
+	XORL  R10, R10
+
+loop5:
+	MOVQ  (R8), R11
+	ADDQ  CX, R11
+	SHRXQ BX, R11, R12
+	MOVQ  (AX)(R12*8), R12
+	BTQ   R11, R12
+	ADCQ  R9, R9
+	MOVQ  -8(R8), R11
+	ADDQ  CX, R11
+	SHRXQ BX, R11, R12
+	MOVQ  (AX)(R12*8), R12
+	BTQ   R11, R12
+	ADCQ  R9, R9
+	MOVQ  -16(R8), R11
+	ADDQ  CX, R11
+	SHRXQ BX, R11, R12
+	MOVQ  (AX)(R12*8), R12
+	BTQ   R11, R12
+	ADCQ  R9, R9
+	MOVQ  -24(R8), R11
+	ADDQ  CX, R11
+	SHRXQ BX, R11, R12
+	MOVQ  (AX)(R12*8), R12
+	BTQ   R11, R12
+	ADCQ  R9, R9
+	MOVQ  -32(R8), R11
+	ADDQ  CX, R11
+	SHRXQ BX, R11, R12
+	MOVQ  (AX)(R12*8), R12
+	BTQ   R11, R12
+	ADCQ  R9, R9
+	MOVQ  -40(R8), R11
+	ADDQ  CX, R11
+	SHRXQ BX, R11, R12
+	MOVQ  (AX)(R12*8), R12
+	BTQ   R11, R12
+	ADCQ  R9, R9
+	MOVQ  -48(R8), R11
+	ADDQ  CX, R11
+	SHRXQ BX, R11, R12
+	MOVQ  (AX)(R12*8), R12
+	BTQ   R11, R12
+	ADCQ  R9, R9
+	MOVQ  -56(R8), R11
+	ADDQ  CX, R11
+	SHRXQ BX, R11, R12
+	MOVQ  (AX)(R12*8), R12
+	BTQ   R11, R12
+	ADCQ  R9, R9
+	SUBQ  $0x40, R8
+	ADDQ  $0x00000008, R10
+	CMPQ  R10, $0x40
+	JB    loop5
+	JMP   done4
+
+some3:
+member6:
+	TZCNTQ  R8, R10
+	BLSIQ   R8, R11
+	ORQ     R9, R11
+	MOVQ    (DX)(R10*8), R10
+	ADDQ    CX, R10
+	SHRXQ   BX, R10, R12
 	MOVQ    (AX)(R12*8), R12
-	BTQ     R11, R12
-	ADCQ    $0x00, R8
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, DI
-	JB      loop3
+	BTQ     R10, R12
+	CMOVQCS R11, R9
+	BLSRQ   R8, R8
+	JNZ     member6
 
 done4:
-	SUBQ SI, R8
-	MOVQ R8, ret+48(FP)
+	MOVQ R9, (SI)(DI*8)
+
+empty2:
+	ADDQ $0x00000200, DX
+	ADDQ $0x00000001, DI
+	CMPQ DI, $0x04
+	JB   loop1
+	RET
+
+// func locateOne(t *byte, hash []uint64, indexes *uint32)
+// Requires: AVX, AVX2
+TEXT ·locateOne(SB), NOSPLIT, $0-40
+	MOVQ indexes+32(FP), AX
+	MOVQ t+0(FP), CX
+	MOVQ hash_base+8(FP), SI
+	MOVQ hash_len+16(FP), DI
+	MOVQ vectorTable_rows+0(CX), DX
+	MOVQ vectorTable_parts+0(CX), BX
+
+eight1:
+	LEAQ         64(DX), R8
+	VPBROADCASTQ vectorTable_bias+0(CX), Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      (R8), Y2
+	VPBROADCASTQ vectorTable_bias+0(CX), Y3
+	VPXOR        Y4, Y4, Y4
+	VMOVSHDUP    (R8), Y5
+	XORL         R9, R9
+
+loop2:
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      32(R8), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    32(R8), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	VPBROADCASTD 4(SI)(R9*8), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      64(R8), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    64(R8), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	ADDQ         $0x40, R8
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JB           loop2
+	VMOVDQU      (DX), Y2
+	VPSRLQ       $0x20, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPMULUDQ     Y2, Y0, Y0
+	VMOVSHDUP    (DX), Y1
+	VPSRLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPMULUDQ     Y1, Y3, Y3
+	VPSRLQ       $0x20, Y0, Y0
+	VPBLENDD     $0xaa, Y3, Y0, Y0
+	VPADDD       32(DX), Y0, Y0
+	VMOVDQU      Y0, (AX)
+	ADDQ         $0x20, AX
+	ADDQ         vectorTable_step+0(CX), DX
+	SUBQ         $0x08, BX
+	JG           eight1
+	VZEROUPPER
+	RET
+
+// func containsOne(t *byte, hash []uint64, words *uint64) bool
+// Requires: AVX, AVX2
+TEXT ·containsOne(SB), NOSPLIT, $0-41
+	MOVQ words+32(FP), AX
+	MOVQ t+0(FP), DX
+	MOVQ hash_base+8(FP), DI
+	MOVQ hash_len+16(FP), R8
+	MOVQ vectorTable_rows+0(DX), BX
+	MOVQ vectorTable_parts+0(DX), SI
+
+eight2:
+	LEAQ         64(BX), CX
+	VPBROADCASTQ vectorTable_bias+0(DX), Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      (CX), Y2
+	VPBROADCASTQ vectorTable_bias+0(DX), Y3
+	VPXOR        Y4, Y4, Y4
+	VMOVSHDUP    (CX), Y5
+	XORL         R9, R9
+
+loop3:
+	VPBROADCASTD (DI)(R9*8), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      32(CX), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    32(CX), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	VPBROADCASTD 4(DI)(R9*8), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      64(CX), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    64(CX), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	ADDQ         $0x40, CX
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, R8
+	JB           loop3
+	VMOVDQU      (BX), Y2
+	VPSRLQ       $0x20, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPMULUDQ     Y2, Y0, Y0
+	VMOVSHDUP    (BX), Y1
+	VPSRLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPMULUDQ     Y1, Y3, Y3
+	VPSRLQ       $0x20, Y0, Y0
+	VPBLENDD     $0xaa, Y3, Y0, Y0
+	VPADDD       32(BX), Y0, Y0
+	VPSRLD       $0x05, Y0, Y1
+	VPCMPEQD     Y2, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y3
+	VPANDN       Y3, Y0, Y0
+	VPGATHERDD   Y2, (AX)(Y1*4), Y3
+	VPSLLVD      Y0, Y3, Y3
+	VMOVMSKPS    Y3, CX
+	CMPL         CX, $0x000000ff
+	SETEQ        CL
+	CMPQ         SI, $0x08
+	JLE          done1
+	TESTB        CL, CL
+	JZ           done1
+	ADDQ         vectorTable_step+0(DX), BX
+	SUBQ         $0x08, SI
+	JG           eight2
+
+done1:
+	MOVB CL, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func addOne(t *byte, hash []uint64, words *uint64)
+// Requires: AVX, AVX2, BMI2
+TEXT ·addOne(SB), NOSPLIT, $32-40
+	MOVQ words+32(FP), AX
+	MOVL $0x00000001, CX
+	MOVQ t+0(FP), DX
+	MOVQ hash_base+8(FP), DI
+	MOVQ hash_len+16(FP), R8
+	MOVQ vectorTable_rows+0(DX), BX
+	MOVQ vectorTable_parts+0(DX), SI
+
+eight1:
+	LEAQ         64(BX), R9
+	VPBROADCASTQ vectorTable_bias+0(DX), Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      (R9), Y2
+	VPBROADCASTQ vectorTable_bias+0(DX), Y3
+	VPXOR        Y4, Y4, Y4
+	VMOVSHDUP    (R9), Y5
+	XORL         R10, R10
+
+loop2:
+	VPBROADCASTD (DI)(R10*8), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      32(R9), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    32(R9), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	VPBROADCASTD 4(DI)(R10*8), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      64(R9), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    64(R9), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	ADDQ         $0x40, R9
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R8
+	JB           loop2
+	VMOVDQU      (BX), Y2
+	VPSRLQ       $0x20, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPMULUDQ     Y2, Y0, Y0
+	VMOVSHDUP    (BX), Y1
+	VPSRLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPMULUDQ     Y1, Y3, Y3
+	VPSRLQ       $0x20, Y0, Y0
+	VPBLENDD     $0xaa, Y3, Y0, Y0
+	VPADDD       32(BX), Y0, Y0
+	VMOVDQU      Y0, (SP)
+	MOVL         (SP), R9
+	SHLXQ        R9, CX, R10
+	SHRL         $0x06, R9
+	MOVQ         (AX)(R9*8), R11
+	ORQ          R10, R11
+	MOVQ         R11, (AX)(R9*8)
+	CMPQ         SI, $0x01
+	JEQ          done3
+	MOVL         4(SP), R9
+	SHLXQ        R9, CX, R10
+	SHRL         $0x06, R9
+	MOVQ         (AX)(R9*8), R11
+	ORQ          R10, R11
+	MOVQ         R11, (AX)(R9*8)
+	CMPQ         SI, $0x02
+	JEQ          done3
+	MOVL         8(SP), R9
+	SHLXQ        R9, CX, R10
+	SHRL         $0x06, R9
+	MOVQ         (AX)(R9*8), R11
+	ORQ          R10, R11
+	MOVQ         R11, (AX)(R9*8)
+	CMPQ         SI, $0x03
+	JEQ          done3
+	MOVL         12(SP), R9
+	SHLXQ        R9, CX, R10
+	SHRL         $0x06, R9
+	MOVQ         (AX)(R9*8), R11
+	ORQ          R10, R11
+	MOVQ         R11, (AX)(R9*8)
+	CMPQ         SI, $0x04
+	JEQ          done3
+	MOVL         16(SP), R9
+	SHLXQ        R9, CX, R10
+	SHRL         $0x06, R9
+	MOVQ         (AX)(R9*8), R11
+	ORQ          R10, R11
+	MOVQ         R11, (AX)(R9*8)
+	CMPQ         SI, $0x05
+	JEQ          done3
+	MOVL         20(SP), R9
+	SHLXQ        R9, CX, R10
+	SHRL         $0x06, R9
+	MOVQ         (AX)(R9*8), R11
+	ORQ          R10, R11
+	MOVQ         R11, (AX)(R9*8)
+	CMPQ         SI, $0x06
+	JEQ          done3
+	MOVL         24(SP), R9
+	SHLXQ        R9, CX, R10
+	SHRL         $0x06, R9
+	MOVQ         (AX)(R9*8), R11
+	ORQ          R10, R11
+	MOVQ         R11, (AX)(R9*8)
+	CMPQ         SI, $0x07
+	JEQ          done3
+	MOVL         28(SP), R9
+	SHLXQ        R9, CX, R10
+	SHRL         $0x06, R9
+	MOVQ         (AX)(R9*8), R11
+	ORQ          R10, R11
+	MOVQ         R11, (AX)(R9*8)
+
+done3:
+	ADDQ vectorTable_step+0(DX), BX
+	SUBQ $0x08, SI
+	JG   eight1
+	VZEROUPPER
+	RET
+
+// func testAndAddOne(t *byte, hash []uint64, words *uint64) bool
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·testAndAddOne(SB), NOSPLIT, $32-41
+	XORL AX, AX
+	MOVQ words+32(FP), CX
+	MOVL $0x00000001, DX
+	MOVQ t+0(FP), BX
+	MOVQ hash_base+8(FP), R8
+	MOVQ hash_len+16(FP), R9
+	MOVQ vectorTable_rows+0(BX), SI
+	MOVQ vectorTable_parts+0(BX), DI
+
+eight1:
+	LEAQ         64(SI), R10
+	VPBROADCASTQ vectorTable_bias+0(BX), Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      (R10), Y2
+	VPBROADCASTQ vectorTable_bias+0(BX), Y3
+	VPXOR        Y4, Y4, Y4
+	VMOVSHDUP    (R10), Y5
+	XORL         R11, R11
+
+loop2:
+	VPBROADCASTD (R8)(R11*8), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      32(R10), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    32(R10), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	VPBROADCASTD 4(R8)(R11*8), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      64(R10), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    64(R10), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, R9
+	JB           loop2
+	VMOVDQU      (SI), Y2
+	VPSRLQ       $0x20, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPMULUDQ     Y2, Y0, Y0
+	VMOVSHDUP    (SI), Y1
+	VPSRLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPMULUDQ     Y1, Y3, Y3
+	VPSRLQ       $0x20, Y0, Y0
+	VPBLENDD     $0xaa, Y3, Y0, Y0
+	VPADDD       32(SI), Y0, Y0
+	VMOVDQU      Y0, (SP)
+	MOVL         (SP), R10
+	SHLXQ        R10, DX, R11
+	SHRL         $0x06, R10
+	MOVQ         (CX)(R10*8), R12
+	ANDNQ        R11, R12, R13
+	ORQ          R13, AX
+	ORQ          R11, R12
+	MOVQ         R12, (CX)(R10*8)
+	CMPQ         DI, $0x01
+	JEQ          done3
+	MOVL         4(SP), R10
+	SHLXQ        R10, DX, R11
+	SHRL         $0x06, R10
+	MOVQ         (CX)(R10*8), R12
+	ANDNQ        R11, R12, R13
+	ORQ          R13, AX
+	ORQ          R11, R12
+	MOVQ         R12, (CX)(R10*8)
+	CMPQ         DI, $0x02
+	JEQ          done3
+	MOVL         8(SP), R10
+	SHLXQ        R10, DX, R11
+	SHRL         $0x06, R10
+	MOVQ         (CX)(R10*8), R12
+	ANDNQ        R11, R12, R13
+	ORQ          R13, AX
+	ORQ          R11, R12
+	MOVQ         R12, (CX)(R10*8)
+	CMPQ         DI, $0x03
+	JEQ          done3
+	MOVL         12(SP), R10
+	SHLXQ        R10, DX, R11
+	SHRL         $0x06, R10
+	MOVQ         (CX)(R10*8), R12
+	ANDNQ        R11, R12, R13
+	ORQ          R13, AX
+	ORQ          R11, R12
+	MOVQ         R12, (CX)(R10*8)
+	CMPQ         DI, $0x04
+	JEQ          done3
+	MOVL         16(SP), R10
+	SHLXQ        R10, DX, R11
+	SHRL         $0x06, R10
+	MOVQ         (CX)(R10*8), R12
+	ANDNQ        R11, R12, R13
+	ORQ          R13, AX
+	ORQ          R11, R12
+	MOVQ         R12, (CX)(R10*8)
+	CMPQ         DI, $0x05
+	JEQ          done3
+	MOVL         20(SP), R10
+	SHLXQ        R10, DX, R11
+	SHRL         $0x06, R10
+	MOVQ         (CX)(R10*8), R12
+	ANDNQ        R11, R12, R13
+	ORQ          R13, AX
+	ORQ          R11, R12
+	MOVQ         R12, (CX)(R10*8)
+	CMPQ         DI, $0x06
+	JEQ          done3
+	MOVL         24(SP), R10
+	SHLXQ        R10, DX, R11
+	SHRL         $0x06, R10
+	MOVQ         (CX)(R10*8), R12
+	ANDNQ        R11, R12, R13
+	ORQ          R13, AX
+	ORQ          R11, R12
+	MOVQ         R12, (CX)(R10*8)
+	CMPQ         DI, $0x07
+	JEQ          done3
+	MOVL         28(SP), R10
+	SHLXQ        R10, DX, R11
+	SHRL         $0x06, R10
+	MOVQ         (CX)(R10*8), R12
+	ANDNQ        R11, R12, R13
+	ORQ          R13, AX
+	ORQ          R11, R12
+	MOVQ         R12, (CX)(R10*8)
+
+done3:
+	ADDQ  vectorTable_step+0(BX), SI
+	SUBQ  $0x08, DI
+	JG    eight1
+	TESTQ AX, AX
+	SETEQ AL
+	MOVB  AL, ret+40(FP)
+	VZEROUPPER
 	RET

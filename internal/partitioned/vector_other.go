@@ -10,6 +10,6 @@ func (a *Array) setAhead(start uint64, positions []uint64, nextStart uint64, nex
 	a.setAheadPortable(start, positions, nextStart, next)
 }
 
-func (a *Array) sift(start uint64, positions *[Run]uint64, candidates []uint8) int {
-	return a.siftPortable(start, positions, candidates)
+func (a *Array) sift(start uint64, positions *[Run]uint64, candidates *indexSet) {
+	a.siftPortable(start, positions, candidates)
 }

@@ -1,0 +1,67 @@
+package partitioned
+
+// position returns the hash's position within the partition.
+func (p partition) position(hash []uint64) uint64 {
+	if len(hash) == 1 {
+		return p.size.Mod(hash[0])
+	}
+	return p.size.ModWide(hash)
+}
+
+// Positions returns the hash's position within each partition.
+func (a *Array) Positions(hash []uint64) []uint64 {
+	positions := make([]uint64, len(a.parts))
+	for i, p := range a.parts {
+		positions[i] = p.position(hash)
+	}
+	return positions
+}
+
+// Add sets the hash's bits.
+func (a *Array) Add(hash []uint64) {
+	if a.vectors.take(hash) {
+		a.vectors.add(a.words, hash)
+		return
+	}
+	for _, p := range a.parts {
+		a.words.Set(p.start + p.position(hash))
+	}
+}
+
+// AddAtomic is Add for an array that others are using.
+func (a *Array) AddAtomic(hash []uint64) {
+	if a.vectors.take(hash) {
+		a.vectors.addAtomic(a.words, hash)
+		return
+	}
+	for _, p := range a.parts {
+		a.words.SetAtomic(p.start + p.position(hash))
+	}
+}
+
+// Contains reports whether all the hash's bits are set.
+func (a *Array) Contains(hash []uint64) bool {
+	if a.vectors.take(hash) {
+		return a.vectors.contains(a.words, hash, a.uncached)
+	}
+	for _, p := range a.parts {
+		if a.words.Bit(p.start+p.position(hash)) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// TestAndAdd is Contains, then Add.
+func (a *Array) TestAndAdd(hash []uint64) bool {
+	if a.vectors.take(hash) {
+		return a.vectors.testAndAdd(a.words, hash)
+	}
+	all := uint64(1)
+	for _, p := range a.parts {
+		bit := p.start + p.position(hash)
+		all &= a.words.Bit(bit)
+		a.words.Set(bit)
+	}
+	return all == 1
+}

@@ -1,0 +1,113 @@
+//go:build !purego
+
+package partitioned
+
+import (
+	"math/bits"
+
+	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/kernel"
+)
+
+// A single call reduces its hash by eight partitions at once, one in each
+// 32-bit lane of an AVX2 vector, by the method of package fastmod. Then it
+// probes them all together, so that its cache misses overlap.
+
+const (
+	vectorParts    = 8  // partitions in a vector
+	maxVectorParts = 64 // the most partitions that the kernels take
+	maxVectorLanes = 8  // the widest hash that they take
+)
+
+// vectorTable is the partitions as the single-call kernels read them.
+// The zero value takes no hash.
+type vectorTable struct {
+	// For each eight partitions, rows has their sizes, their starts, and then
+	// 2*lanes+1 digits of 1/size in base 2^32. The last partition is repeated to
+	// fill the last eight.
+	rows  [][vectorParts]uint32
+	step  int // bytes from one eight's rows to the next's
+	parts int
+	lanes int // the widest hash that the digits serve
+	// bias is the most that truncation takes from the fraction hash/size, in
+	// units of 2^-32. A remainder is exact while bias times the size is below 2^32.
+	bias uint64
+}
+
+func newVectorTable(parts []partition, level kernel.Level) vectorTable {
+	var largest, total uint64
+	digestBits := 64 // at least as many as DigestSize gives, and quicker to work out
+	for _, p := range parts {
+		m := p.size.Value()
+		largest, total, digestBits = max(largest, m), total+m, digestBits+bits.Len64(m)
+	}
+	if level == kernel.Portable || len(parts) > maxVectorParts || 3*min(largest, 1<<32) >= 1<<32 || total > 1<<32 {
+		return vectorTable{}
+	}
+	lanes := min(maxVectorLanes, (digestBits+63)/64, int((1<<32-1)/largest-1)/2)
+	digits, eights := 2*lanes+1, (len(parts)+vectorParts-1)/vectorParts
+	t := vectorTable{
+		rows: make([][vectorParts]uint32, eights*(2+digits)), step: (2 + digits) * 4 * vectorParts,
+		parts: len(parts), lanes: lanes, bias: uint64(digits),
+	}
+	for i := range eights * vectorParts {
+		p, rows, column := parts[min(i, len(parts)-1)], t.rows[i/vectorParts*(2+digits):], i%vectorParts
+		m, rest := uint32(p.size.Value()), uint32(1)
+		rows[0][column], rows[1][column] = m, uint32(p.start)
+		for j := range digits {
+			rows[2+j][column], rest = bits.Div32(rest, 0, m)
+		}
+	}
+	return t
+}
+
+// take reports whether the kernels can take the hash.
+func (t *vectorTable) take(hash []uint64) bool { return uint(len(hash)-1) < uint(t.lanes) }
+
+// locateOne sets indexes[i] to the index in the array of the hash's bit in partition i.
+//
+//go:noescape
+func locateOne(t *vectorTable, hash []uint64, indexes *[maxVectorParts]uint32)
+
+//go:noescape
+func addOne(t *vectorTable, hash []uint64, words *uint64)
+
+//go:noescape
+func containsOne(t *vectorTable, hash []uint64, words *uint64) bool
+
+//go:noescape
+func testAndAddOne(t *vectorTable, hash []uint64, words *uint64) bool
+
+func (t *vectorTable) add(words bitarray.Words, hash []uint64) { addOne(t, hash, &words[0]) }
+
+func (t *vectorTable) addAtomic(words bitarray.Words, hash []uint64) {
+	var indexes [maxVectorParts]uint32
+	locateOne(t, hash, &indexes)
+	for _, bit := range indexes[:t.parts] {
+		words.SetAtomic(uint64(bit))
+	}
+}
+
+func (t *vectorTable) contains(words bitarray.Words, hash []uint64, uncached bool) bool {
+	if uncached {
+		return t.containsUncached(words, hash)
+	}
+	return containsOne(t, hash, &words[0])
+}
+
+// containsUncached stops at the first clear bit. Where every probe waits for
+// memory, a mispredicted branch costs less than the probes that it saves.
+func (t *vectorTable) containsUncached(words bitarray.Words, hash []uint64) bool {
+	var indexes [maxVectorParts]uint32
+	locateOne(t, hash, &indexes)
+	for _, bit := range indexes[:t.parts] {
+		if words.Bit(uint64(bit)) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *vectorTable) testAndAdd(words bitarray.Words, hash []uint64) bool {
+	return testAndAddOne(t, hash, &words[0])
+}

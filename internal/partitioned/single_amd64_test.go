@@ -1,0 +1,46 @@
+//go:build !purego
+
+package partitioned
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/ohbf/ohbf/internal/testkit"
+)
+
+func TestSingleKernelsAreExactUpToTheirLimits(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
+		r := testkit.Random(3)
+		for digits := uint64(2); digits <= 2*maxVectorLanes+2; digits++ {
+			for _, k := range []int{1, 3, 7, 17} {
+				for offset := range uint64(4) {
+					m := model{sizes: slices.Repeat([]uint64{1<<32/digits + offset - 2}, k)}
+					table := &NewTables(m.sizes).vectors
+					for range 20 * table.lanes {
+						hash := nearAMultiple(r, 1+r.IntN(table.lanes), m.sizes[0])
+						var indexes [maxVectorParts]uint32
+						locateOne(table, hash, &indexes)
+						for i, bit := range m.bits(hash) {
+							if bit != uint64(indexes[i]) {
+								t.Fatalf("size %d, hash %x: wrong bit in partition %d", m.sizes[0], hash, i)
+							}
+						}
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestSingleKernelsTakeTheUsualFilters(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
+		for _, size := range []uint64{1_000, 1_369_000, 137_000_000} {
+			sizes := slices.Repeat([]uint64{size}, 7)
+			tables, hash := NewTables(sizes), make([]uint64, (DigestSize(sizes)+7)/8)
+			require.Equal(t, tables.level > 0, tables.vectors.take(hash))
+		}
+	})
+}
