@@ -101,15 +101,6 @@ func genCandidates(g *gen) {
 		})
 		g.RET()
 	}
-	// eachMember empties members, running body on the index of each.
-	eachMember := func(members reg.Register, body func(i reg.Register)) {
-		i, top := g.GP64(), g.newLabel("member")
-		g.place(top)
-		g.TZCNTQ(members, i)
-		body(i)
-		g.BLSRQ(members, members)
-		g.JNZ(top)
-	}
 	// locate returns a position's bit in the array, and the word that holds it.
 	locate := func(position mem) (bit reg.Register, word mem) {
 		bit, index := g.GP64(), g.GP64()
@@ -126,7 +117,7 @@ func genCandidates(g *gen) {
 	}
 
 	eachWord("prefetchCandidates", func(members reg.Register, _ mem) {
-		eachMember(members, func(i reg.Register) {
+		g.eachMember(members, func(i reg.Register) {
 			_, word := locate(element(positions, i, 8))
 			g.PREFETCHT1(word)
 		})
@@ -151,7 +142,7 @@ func genCandidates(g *gen) {
 		g.JMP(done)
 
 		g.place(some)
-		eachMember(members, func(i reg.Register) {
+		g.eachMember(members, func(i reg.Register) {
 			with := g.GP64()
 			g.BLSIQ(members, with)
 			g.ORQ(kept, with)
@@ -161,4 +152,15 @@ func genCandidates(g *gen) {
 		g.place(done)
 		g.MOVQ(kept, stored)
 	})
+}
+
+// eachMember runs body on the index of each bit in a set that is not empty. It
+// clears each bit after its turn.
+func (g *gen) eachMember(set reg.Register, body func(i reg.Register)) {
+	i, top := g.GP64(), g.newLabel("member")
+	g.place(top)
+	g.TZCNTQ(set, i)
+	body(i)
+	g.BLSRQ(set, set)
+	g.JNZ(top)
 }

@@ -1,55 +1,188 @@
 package main
 
-import "github.com/mmcloughlin/avo/reg"
+import (
+	"encoding/binary"
+	"encoding/hex"
 
-const xxhPrime = 0x9fb21c651e98df25
+	"github.com/mmcloughlin/avo/reg"
+)
 
-// ahead is how far past the keys being hashed to prefetch. Runs of hashing are
-// too brief and far apart for the CPU's own prefetcher to keep up.
-const ahead = 2048
+// xxhSecret is the start of the default secret in XXH3's specification: all that
+// keys of up to 240 bytes use.
+var xxhSecret, _ = hex.DecodeString("" +
+	"b8fe6c3923a44bbe7c01812cf721ad1cded46de9839097db7240a4a4b7b3671f" +
+	"cb79e64eccc0e578825ad07dccff7221b8084674f743248ee03590e6813a264c" +
+	"3c2852bb91c300cb88d0658b1b532ea371644897a20df94e3819ef46a9deacd8" +
+	"a8fa763fe39c343ff9dcbbc7c70b4f1d8a51e04bcdb45931c89f7ec9d9787364" +
+	"eac5ac8334d3ebc3")
 
+func xxhSecretWord(offset int) uint64 { return binary.LittleEndian.Uint64(xxhSecret[offset:]) }
+
+// The multipliers of XXH3.
+const (
+	xxhUpTo8Prime     = 0x9fb21c651e98df25
+	xxhAvalanchePrime = 0x165667919e3779f9
+	xxhLengthPrime    = 0x9e3779b185ebca87
+)
+
+// keysAhead is how many bytes past the keys being hashed to prefetch. Runs of
+// hashing are too brief and far apart for the CPU's own prefetcher to keep up.
+const keysAhead = 2048
+
+// xxhFixed is the signature of the kernels for keys of one particular width.
 const xxhFixed = "func(h *byte, dst []uint64, src *byte)"
 
-// genXXH writes the vector forms of XXH3's short cases.
+// genXXH writes the batch kernels of XXH3. Package xxh describes each one.
 func genXXH(g *gen) {
-	genXXHAVX512(g)
+	reverse := g.data("reverse", 0x0001020304050607, 0x08090a0b0c0d0e0f) // the bytes of each word
+	genXXHAVX512(g, reverse)
+	genXXHAVX2(g, reverse)
+	genXXHClasses(g)
+}
 
+// genXXHAVX2 writes the kernels that hash four keys at a time.
+func genXXHAVX2(g *gen, reverse mem) {
+	secret := func(name string) vector {
+		v := g.YMM()
+		g.VPBROADCASTQ(field(g.argument("h"), "Hasher_"+name), v)
+		return v
+	}
+	shuffle := func(order mem) vector {
+		v := g.YMM()
+		g.VBROADCASTI128(order, v)
+		return v
+	}
+	xorShift := func(x vector, bits u8) {
+		shifted := g.YMM()
+		g.VPSRLQ(bits, x, shifted)
+		g.VPXOR(shifted, x, x)
+	}
+	// multiplier returns what multiplies each word by prime, in 32-bit halves.
+	multiplier := func(prime uint64) func(x vector) {
+		low, high := g.constant(prime, g.YMM()), g.constant(prime>>32, g.YMM())
+		return func(x vector) {
+			a, b := g.YMM(), g.YMM()
+			g.VPSHUFD(u8(0xb1), x, a)
+			g.VPMULUDQ(low, a, a)
+			g.VPMULUDQ(high, x, b)
+			g.VPADDQ(a, b, a)
+			g.VPSLLQ(u8(32), a, a)
+			g.VPMULUDQ(low, x, x)
+			g.VPADDQ(a, x, x)
+		}
+	}
+	rotateLeft24 := g.data("rotateLeft24", 0x0403020100070605, 0x0c0b0a09080f0e0d)
+
+	// This is Hasher.upTo8.
 	g.function("sum8AVX2", xxhFixed)
 	dst, n := g.slice("dst")
-	src, secret := g.argument("src"), g.YMM()
-	g.VPBROADCASTQ(field(g.argument("h"), "Hasher_short"), secret)
-	prime, length := g.constant(xxhPrime, g.YMM()), g.constant(8, g.YMM())
-	primeHigh := g.constant(xxhPrime>>32, g.YMM())
-	multiply := func(x reg.VecVirtual) {
-		a, b := g.YMM(), g.YMM()
-		g.VPSHUFD(u8(0xb1), x, a)
-		g.VPMULUDQ(prime, a, a)
-		g.VPMULUDQ(primeHigh, x, b)
-		g.VPADDQ(a, b, a)
-		g.VPSLLQ(u8(32), a, a)
-		g.VPMULUDQ(prime, x, x)
-		g.VPADDQ(a, x, x)
-	}
+	src, short, length := g.argument("src"), secret("short"), g.constant(8, g.YMM())
+	multiply, rotation := multiplier(xxhUpTo8Prime), shuffle(rotateLeft24)
 	g.loop(n, 4, func(i reg.Register) {
-		key, x, a := g.YMM(), g.YMM(), g.YMM()
-		g.PREFETCHT0(element(src, i, 8).Offset(ahead))
-		g.VPSHUFD(u8(0xb1), element(src, i, 8), key)
-		g.VPXOR(secret, key, key)
-		g.VMOVDQA(key, x)
-		for _, bits := range []u8{49, 24} {
-			g.VPSLLQ(bits, key, a)
-			g.VPXOR(a, x, x)
-			g.VPSRLQ(64-bits, key, a)
-			g.VPXOR(a, x, x)
-		}
+		x, a, b, c := g.YMM(), g.YMM(), g.YMM(), g.YMM()
+		g.PREFETCHT0(element(src, i, 8).Offset(keysAhead))
+		g.VPSHUFD(u8(0xb1), element(src, i, 8), x)
+		g.VPXOR(short, x, x)
+		g.VPSHUFB(rotation, x, a)
+		g.VPSLLQ(u8(49), x, b)
+		g.VPSRLQ(u8(64-49), x, c)
+		g.VPXOR(a, x, x)
+		g.VPXOR(b, c, c)
+		g.VPXOR(c, x, x)
 		multiply(x)
 		g.VPSRLQ(u8(35), x, a)
 		g.VPADDQ(length, a, a)
 		g.VPXOR(a, x, x)
 		multiply(x)
-		g.VPSRLQ(u8(28), x, a)
-		g.VPXOR(a, x, x)
+		xorShift(x, 28)
 		g.VMOVDQU(x, element(dst, i, 8))
 	})
+	g.leave()
+
+	// sixteen returns Hasher.upTo16 for four keys of 16 bytes: keys 0 and 2 are in
+	// even, and keys 1 and 3 in odd. The 128-bit product comes from 32-bit halves.
+	sixteen := func() func(even, odd vector) vector {
+		low, high, reversal, zero := secret("low"), secret("high"), shuffle(reverse), g.YMM()
+		length, multiply := g.constant(16, g.YMM()), multiplier(xxhAvalanchePrime)
+		g.VPXOR(zero, zero, zero)
+		return func(even, odd vector) vector {
+			a, b, aTop, bTop, x := g.YMM(), g.YMM(), g.YMM(), g.YMM(), g.YMM()
+			g.VPUNPCKLQDQ(odd, even, a)
+			g.VPUNPCKHQDQ(odd, even, b)
+			g.VPXOR(low, a, a)
+			g.VPXOR(high, b, b)
+			g.VPSHUFB(reversal, a, x)
+			g.VPADDQ(length, x, x)
+			g.VPADDQ(b, x, x)
+
+			bottom, top, part := g.YMM(), g.YMM(), g.YMM()
+			g.VPSHUFD(u8(0xb1), a, aTop)
+			g.VPSHUFD(u8(0xb1), b, bTop)
+			g.VPMULUDQ(a, b, bottom)
+			g.VPMULUDQ(aTop, bTop, top)
+			g.VPMULUDQ(b, aTop, aTop)
+			g.VPMULUDQ(a, bTop, bTop)
+			g.VPSRLQ(u8(32), bottom, part)
+			g.VPADDQ(part, aTop, aTop)
+			g.VPBLENDD(u8(0xaa), zero, aTop, part)
+			g.VPADDQ(part, bTop, bTop) // the low half of this is bits 32 to 63
+			for _, middle := range []vector{aTop, bTop} {
+				g.VPSRLQ(u8(32), middle, part)
+				g.VPADDQ(part, top, top)
+			}
+			g.VPSHUFD(u8(0xb1), bTop, bTop)
+			g.VPBLENDD(u8(0xaa), bTop, bottom, bottom)
+			g.VPXOR(bottom, top, top)
+			g.VPADDQ(top, x, x)
+
+			xorShift(x, 37)
+			multiply(x)
+			xorShift(x, 32)
+			return x
+		}
+	}
+	pair := func(first, second mem) vector {
+		v := g.YMM()
+		g.VMOVDQU(first, v.AsX())
+		g.VINSERTI128(u8(1), second, v, v)
+		return v
+	}
+
+	g.function("sum16AVX2", xxhFixed)
+	dst, n = g.slice("dst")
+	src, hash := g.argument("src"), sixteen()
+	g.loop(n, 4, func(i reg.Register) {
+		key := func(j int) mem { return at(src).Offset(16 * j) }
+		g.PREFETCHT0(at(src).Offset(2 * keysAhead))
+		g.VMOVDQU(hash(pair(key(0), key(2)), pair(key(1), key(3))), element(dst, i, 8))
+		g.ADDQ(u8(64), src)
+	})
+	g.leave()
+
+	g.function("sumList16AVX2", "func(h *byte, dst []uint64, list *byte, stride, lead uintptr) (done int)")
+	dst, n = g.slice("dst")
+	list, stride, lead := g.argument("list"), g.argument("stride"), g.argument("lead")
+	hash, done, stop := sixteen(), g.GP64(), g.newLabel("stop")
+	g.loop(n, 4, func(i reg.Register) {
+		g.MOVQ(i, done)
+		var keys [4]mem
+		for j := range keys {
+			g.CMPQ(at(list).Offset(8), u8(16))
+			g.JNE(stop)
+			key := g.GP64()
+			if j%2 == 0 {
+				g.PREFETCHT0(at(list).Offset(2 * keysAhead))
+			}
+			g.MOVQ(element(list, lead, 1), key)
+			g.PREFETCHT0(at(key))
+			g.MOVQ(at(list), key)
+			g.ADDQ(stride, list)
+			keys[j] = at(key)
+		}
+		g.VMOVDQU(hash(pair(keys[0], keys[2]), pair(keys[1], keys[3])), element(dst, i, 8))
+	})
+	g.MOVQ(n, done)
+	g.place(stop)
+	g.Store(done, g.ReturnIndex(0))
 	g.leave()
 }

@@ -2,8 +2,8 @@ package main
 
 import "github.com/mmcloughlin/avo/reg"
 
-// hasher512 hashes eight keys at a time. Its methods set up constants, and
-// return what emits the work.
+// hasher512 hashes eight keys at a time. Most of its methods load their constants
+// at once, outside the loop, and return a function that writes the work inside it.
 type hasher512 struct {
 	*gen
 	hasher, dst, n       reg.Register
@@ -12,19 +12,19 @@ type hasher512 struct {
 
 type vector = reg.VecVirtual
 
-func genXXHAVX512(g *gen) {
+func genXXHAVX512(g *gen, reverse mem) {
 	h := &hasher512{
 		gen:     g,
 		evens:   g.data("evens", 0, 2, 4, 6, 8, 10, 12, 14),
 		odds:    g.data("odds", 1, 3, 5, 7, 9, 11, 13, 15),
-		reverse: g.data("reverse", 0x0001020304050607, 0x08090a0b0c0d0e0f),
+		reverse: reverse,
 	}
 
 	h.begin("sum8AVX512", xxhFixed)
 	src, upTo8, length := g.argument("src"), h.upTo8(), g.constant(8, g.ZMM())
 	g.loop(h.n, 8, func(i reg.Register) {
 		x := g.ZMM()
-		g.PREFETCHT0(element(src, i, 8).Offset(ahead))
+		g.PREFETCHT0(element(src, i, 8).Offset(keysAhead))
 		g.VPROLQ(u8(32), element(src, i, 8), x)
 		g.VMOVDQU64(upTo8(x, length), element(h.dst, i, 8))
 	})
@@ -34,18 +34,18 @@ func genXXHAVX512(g *gen) {
 	src, length = g.argument("src"), g.constant(16, g.ZMM())
 	split, upTo16 := h.split(), h.upTo16()
 	g.loop(h.n, 8, func(i reg.Register) {
-		g.PREFETCHT0(at(src).Offset(2 * ahead))
-		g.PREFETCHT0(at(src).Offset(2*ahead + 64))
+		g.PREFETCHT0(at(src).Offset(2 * keysAhead))
+		g.PREFETCHT0(at(src).Offset(2*keysAhead + 64))
 		first, last := split(at(src))
 		g.VMOVDQU64(upTo16(first, last, length), element(h.dst, i, 8))
 		g.ADDQ(u32(128), src)
 	})
 	g.leave()
 
-	h.begin("sumListAVX512", "func(h *byte, dst []uint64, list *byte, stride, lead uintptr) uint64")
+	h.begin("sumListAVX512", "func(h *byte, dst []uint64, list *byte, stride, lead uintptr) (skipped uint64)")
 	list, stride, lead := g.argument("list"), g.argument("stride"), g.argument("lead")
 	h.mixed(func(_, key, length reg.Register) {
-		g.PREFETCHT0(at(list).Offset(2 * ahead))
+		g.PREFETCHT0(at(list).Offset(2 * keysAhead))
 		g.MOVQ(element(list, lead, 1), key)
 		g.PREFETCHT0(at(key))
 		g.MOVQ(at(list), key)
@@ -54,7 +54,7 @@ func genXXHAVX512(g *gen) {
 	})
 
 	for _, size := range []uint8{4, 8} {
-		h.begin(map[uint8]string{4: "sumPacked32AVX512", 8: "sumPacked64AVX512"}[size], "func(h *byte, dst []uint64, data, offsets *byte, size uint64) uint64")
+		h.begin(map[uint8]string{4: "sumPacked32AVX512", 8: "sumPacked64AVX512"}[size], "func(h *byte, dst []uint64, data, offsets *byte, size uint64) (skipped uint64)")
 		data, offsets, limit := g.argument("data"), g.argument("offsets"), g.argument("size")
 		h.mixed(func(i, key, length reg.Register) {
 			// Clamping keeps the load inside data, should the caller change its offsets.
@@ -71,7 +71,7 @@ func genXXHAVX512(g *gen) {
 			g.CMOVQHI(length, key)
 			g.SUBQ(key, length)
 			g.ADDQ(data, key)
-			g.PREFETCHT0(at(key).Offset(ahead))
+			g.PREFETCHT0(at(key).Offset(keysAhead))
 		})
 	}
 }
@@ -111,7 +111,7 @@ func (h *hasher512) xorShift(x vector, bits u8) {
 
 // upTo8 is Hasher.upTo8.
 func (h *hasher512) upTo8() func(x, length vector) vector {
-	secret, prime := h.secret("short"), h.constant(xxhPrime, h.ZMM())
+	secret, prime := h.secret("short"), h.constant(xxhUpTo8Prime, h.ZMM())
 	return func(x, length vector) vector {
 		a, b := h.ZMM(), h.ZMM()
 		h.VPXORQ(secret, x, x)
@@ -128,15 +128,32 @@ func (h *hasher512) upTo8() func(x, length vector) vector {
 	}
 }
 
-// upTo16 is Hasher.SumMedium. The 128-bit product comes from 32-bit limbs.
+// upTo16 is Hasher.upTo16.
 func (h *hasher512) upTo16() func(first, last, length vector) vector {
-	low, high, prime, reverse := h.secret("low"), h.secret("high"), h.constant(0x165667919e3779f9, h.ZMM()), h.ZMM()
+	low, high, reverse := h.secret("low"), h.secret("high"), h.ZMM()
 	h.VBROADCASTI32X4(h.reverse, reverse)
-	low32 := h.constant(1<<32-1, h.ZMM())
+	multiplyFold, avalanche := h.multiplyFold(), h.avalanche()
 	return func(a, b, length vector) vector {
-		aTop, bTop, bottom, top, x := h.ZMM(), h.ZMM(), h.ZMM(), h.ZMM(), h.ZMM()
+		x := h.ZMM()
 		h.VPXORQ(low, a, a)
 		h.VPXORQ(high, b, b)
+		product := multiplyFold(a, b)
+		h.VPSHUFB(reverse, a, x)
+		for _, term := range []vector{length, b, product} {
+			h.VPADDQ(term, x, x)
+		}
+		return avalanche(x)
+	}
+}
+
+// multiplyFold multiplies words, and combines the two halves of each 128-bit
+// product with an exclusive or. It builds the product from 32-bit halves.
+func (h *hasher512) multiplyFold() func(a, b vector) vector {
+	low32, highHalves := h.constant(1<<32-1, h.ZMM()), h.GP32()
+	h.MOVL(u32(0xaaaa), highHalves)
+	h.KMOVW(highHalves, reg.K7)
+	return func(a, b vector) vector {
+		aTop, bTop, bottom, top, x := h.ZMM(), h.ZMM(), h.ZMM(), h.ZMM(), h.ZMM()
 		h.VPSHUFD(u8(0xb1), a, aTop)
 		h.VPSHUFD(u8(0xb1), b, bTop)
 		h.VPMULUDQ(a, b, bottom)
@@ -151,13 +168,16 @@ func (h *hasher512) upTo16() func(first, last, length vector) vector {
 			h.VPSRLQ(u8(32), middle, x)
 			h.VPADDQ(x, top, top)
 		}
-		h.VPSLLQ(u8(32), bTop, bTop)
-		h.VPTERNLOGQ(u8(0x78), low32, bottom, bTop) // bTop ^ bottom & low32
-		h.VPXORQ(bTop, top, top)
-		h.VPSHUFB(reverse, a, x)
-		for _, term := range []vector{length, b, top} {
-			h.VPADDQ(term, x, x)
-		}
+		h.VPSHUFD(u8(0xb1), bTop, reg.K7, bottom)
+		h.VPXORQ(bottom, top, top)
+		return top
+	}
+}
+
+// avalanche is the last step for keys of more than 8 bytes.
+func (h *hasher512) avalanche() func(x vector) vector {
+	prime := h.constant(xxhAvalanchePrime, h.ZMM())
+	return func(x vector) vector {
 		h.xorShift(x, 37)
 		h.VPMULLQ(prime, x, x)
 		h.xorShift(x, 32)
@@ -166,7 +186,7 @@ func (h *hasher512) upTo16() func(first, last, length vector) vector {
 }
 
 // mixed hashes up to 64 keys of any lengths without branching on them, and
-// returns the set of those that it got wrong: the ones not of 4 to 16 bytes.
+// returns the set of those whose hashes are of no use: the ones not of 4 to 16 bytes.
 // Masked loads first copy each key to the stack, reading nothing past its end.
 func (h *hasher512) mixed(locate func(i, key, length reg.Register)) {
 	h.Attributes(0) // the frame needs a stack check
@@ -191,8 +211,8 @@ func (h *hasher512) mixed(locate func(i, key, length reg.Register)) {
 	for _, n := range []uint64{4, 8, 12, 32, 64} {
 		number[n] = h.constant(n, h.ZMM())
 	}
-	wrong, pairs := h.GP64(), h.GP64()
-	h.XORL(wrong.As32(), wrong.As32())
+	skipped, pairs := h.GP64(), h.GP64()
+	h.XORL(skipped.As32(), skipped.As32())
 	h.MOVQ(staged, pairs)
 	h.loop(h.n, 8, func(i reg.Register) {
 		length, shift, x, last := h.ZMM(), h.ZMM(), h.ZMM(), h.ZMM()
@@ -205,7 +225,7 @@ func (h *hasher512) mixed(locate func(i, key, length reg.Register)) {
 		bits := h.GP64()
 		h.KMOVB(reg.K2, bits.As32())
 		h.SHLXQ(i, bits, bits)
-		h.ORQ(bits, wrong)
+		h.ORQ(bits, skipped)
 
 		h.VPSLLQ(u8(3), shift, shift)
 		h.VPSRLVQ(shift, first, last) // the last four bytes, of up to eight
@@ -224,6 +244,6 @@ func (h *hasher512) mixed(locate func(i, key, length reg.Register)) {
 		h.VPBLENDMQ(medium, short, reg.K2, short)
 		h.VMOVDQU64(short, element(h.dst, i, 8))
 	})
-	h.Store(wrong, h.ReturnIndex(0))
+	h.Store(skipped, h.ReturnIndex(0))
 	h.leave()
 }

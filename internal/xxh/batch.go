@@ -10,13 +10,13 @@ import (
 // SumMany fills dst with the hashes of the batch's keys from start on.
 func (h *Hasher) SumMany(dst []uint64, batch *keys.Batch, start int) {
 	for len(dst) > 0 {
-		done, wrong := h.sumVectors(dst, batch, start)
+		done, skipped := h.sumByKernel(dst, batch, start)
 		if done == 0 {
 			h.sumPortable(dst, batch, start)
 			return
 		}
-		for ; wrong != 0; wrong &= wrong - 1 {
-			i := bits.TrailingZeros64(wrong)
+		for ; skipped != 0; skipped &= skipped - 1 {
+			i := bits.TrailingZeros64(skipped)
 			dst[i] = h.Sum(batch.At(start + i))
 		}
 		dst, start = dst[done:], start+done
@@ -43,7 +43,7 @@ func (h *Hasher) sumPortable(dst []uint64, batch *keys.Batch, start int) {
 }
 
 func (h *Hasher) sumFixed(dst []uint64, data []byte, width int) {
-	if !IsMedium(data[:width]) {
+	if !isMedium(data[:width]) {
 		for i := range dst {
 			dst[i] = h.Sum(data[i*width:][:width])
 		}
@@ -51,14 +51,15 @@ func (h *Hasher) sumFixed(dst []uint64, data []byte, width int) {
 	}
 	first := unsafe.Pointer(&data[:len(dst)*width][0]) // one bounds check for the run
 	for i := range dst {
-		dst[i] = h.sumMedium(unsafe.Add(first, i*width), width)
+		dst[i] = h.upTo16(unsafe.Add(first, i*width), width)
 	}
 }
 
 func sumList[Key []byte | string](h *Hasher, dst []uint64, list []Key) {
 	for i := range dst {
-		if key := keys.Bytes(*(*string)(unsafe.Pointer(&list[i]))); IsMedium(key) { // a slice starts as a string does
-			dst[i] = h.SumMedium(key)
+		// A slice begins with the same two words as a string.
+		if key := keys.Bytes(*(*string)(unsafe.Pointer(&list[i]))); isMedium(key) {
+			dst[i] = h.upTo16(unsafe.Pointer(unsafe.SliceData(key)), len(key))
 		} else {
 			dst[i] = h.Sum(key)
 		}

@@ -5,6 +5,10 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+DATA reverse<>+0(SB)/8, $0x0001020304050607
+DATA reverse<>+8(SB)/8, $0x08090a0b0c0d0e0f
+GLOBL reverse<>(SB), RODATA|NOPTR, $16
+
 DATA evens<>+0(SB)/8, $0x0000000000000000
 DATA evens<>+8(SB)/8, $0x0000000000000002
 DATA evens<>+16(SB)/8, $0x0000000000000004
@@ -24,10 +28,6 @@ DATA odds<>+40(SB)/8, $0x000000000000000b
 DATA odds<>+48(SB)/8, $0x000000000000000d
 DATA odds<>+56(SB)/8, $0x000000000000000f
 GLOBL odds<>(SB), RODATA|NOPTR, $64
-
-DATA reverse<>+0(SB)/8, $0x0001020304050607
-DATA reverse<>+8(SB)/8, $0x08090a0b0c0d0e0f
-GLOBL reverse<>(SB), RODATA|NOPTR, $16
 
 // func sum8AVX512(h *byte, dst []uint64, src *byte)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -80,11 +80,13 @@ TEXT ·sum16AVX512(SB), NOSPLIT, $0-40
 	VMOVDQU64       odds<>+0(SB), Z2
 	VPBROADCASTQ    Hasher_low+0(AX), Z3
 	VPBROADCASTQ    Hasher_high+0(AX), Z4
-	MOVQ            $0x165667919e3779f9, AX
-	VMOVQ           AX, X5
-	VPBROADCASTQ    X5, Z5
-	VBROADCASTI32X4 reverse<>+0(SB), Z6
+	VBROADCASTI32X4 reverse<>+0(SB), Z5
 	MOVQ            $0x00000000ffffffff, AX
+	VMOVQ           AX, X6
+	VPBROADCASTQ    X6, Z6
+	MOVL            $0x0000aaaa, AX
+	KMOVW           AX, K7
+	MOVQ            $0x165667919e3779f9, AX
 	VMOVQ           AX, X7
 	VPBROADCASTQ    X7, Z7
 	XORL            AX, AX
@@ -106,25 +108,24 @@ loop1:
 	VPMULUDQ   Z8, Z11, Z11
 	VPSRLQ     $0x20, Z12, Z14
 	VPADDQ     Z14, Z10, Z10
-	VPANDQ     Z7, Z10, Z14
+	VPANDQ     Z6, Z10, Z14
 	VPADDQ     Z14, Z11, Z11
 	VPSRLQ     $0x20, Z10, Z14
 	VPADDQ     Z14, Z13, Z13
 	VPSRLQ     $0x20, Z11, Z14
 	VPADDQ     Z14, Z13, Z13
-	VPSLLQ     $0x20, Z11, Z11
-	VPTERNLOGQ $0x78, Z7, Z12, Z11
-	VPXORQ     Z11, Z13, Z13
-	VPSHUFB    Z6, Z8, Z14
-	VPADDQ     Z0, Z14, Z14
-	VPADDQ     Z9, Z14, Z14
-	VPADDQ     Z13, Z14, Z14
-	VPSRLQ     $0x25, Z14, Z8
-	VPXORQ     Z8, Z14, Z14
-	VPMULLQ    Z5, Z14, Z14
-	VPSRLQ     $0x20, Z14, Z8
-	VPXORQ     Z8, Z14, Z14
-	VMOVDQU64  Z14, (CX)(AX*8)
+	VPSHUFD    $0xb1, Z11, K7, Z12
+	VPXORQ     Z12, Z13, Z13
+	VPSHUFB    Z5, Z8, Z8
+	VPADDQ     Z0, Z8, Z8
+	VPADDQ     Z9, Z8, Z8
+	VPADDQ     Z13, Z8, Z8
+	VPSRLQ     $0x25, Z8, Z9
+	VPXORQ     Z9, Z8, Z8
+	VPMULLQ    Z7, Z8, Z8
+	VPSRLQ     $0x20, Z8, Z9
+	VPXORQ     Z9, Z8, Z8
+	VMOVDQU64  Z8, (CX)(AX*8)
 	ADDQ       $0x00000080, BX
 	ADDQ       $0x00000008, AX
 	CMPQ       AX, DX
@@ -132,7 +133,7 @@ loop1:
 	VZEROUPPER
 	RET
 
-// func sumListAVX512(h *byte, dst []uint64, list *byte, stride uintptr, lead uintptr) uint64
+// func sumListAVX512(h *byte, dst []uint64, list *byte, stride uintptr, lead uintptr) (skipped uint64)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2, MMX+
 TEXT ·sumListAVX512(SB), $1600-64
 	MOVQ h+0(FP), AX
@@ -170,11 +171,13 @@ loop1:
 	VPBROADCASTQ    X3, Z3
 	VPBROADCASTQ    Hasher_low+0(AX), Z4
 	VPBROADCASTQ    Hasher_high+0(AX), Z5
-	MOVQ            $0x165667919e3779f9, AX
-	VMOVQ           AX, X6
-	VPBROADCASTQ    X6, Z6
-	VBROADCASTI32X4 reverse<>+0(SB), Z7
+	VBROADCASTI32X4 reverse<>+0(SB), Z6
 	MOVQ            $0x00000000ffffffff, AX
+	VMOVQ           AX, X7
+	VPBROADCASTQ    X7, Z7
+	MOVL            $0x0000aaaa, AX
+	KMOVW           AX, K7
+	MOVQ            $0x165667919e3779f9, AX
 	VMOVQ           AX, X8
 	VPBROADCASTQ    X8, Z8
 	MOVQ            $0x0000000000000004, AX
@@ -238,35 +241,34 @@ loop2:
 	VPMULUDQ   Z18, Z19, Z19
 	VPSRLQ     $0x20, Z20, Z22
 	VPADDQ     Z22, Z15, Z15
-	VPANDQ     Z8, Z15, Z22
+	VPANDQ     Z7, Z15, Z22
 	VPADDQ     Z22, Z19, Z19
 	VPSRLQ     $0x20, Z15, Z22
 	VPADDQ     Z22, Z21, Z21
 	VPSRLQ     $0x20, Z19, Z22
 	VPADDQ     Z22, Z21, Z21
-	VPSLLQ     $0x20, Z19, Z19
-	VPTERNLOGQ $0x78, Z8, Z20, Z19
-	VPXORQ     Z19, Z21, Z21
-	VPSHUFB    Z7, Z18, Z22
-	VPADDQ     Z14, Z22, Z22
-	VPADDQ     Z17, Z22, Z22
-	VPADDQ     Z21, Z22, Z22
-	VPSRLQ     $0x25, Z22, Z15
-	VPXORQ     Z15, Z22, Z22
-	VPMULLQ    Z6, Z22, Z22
-	VPSRLQ     $0x20, Z22, Z15
-	VPXORQ     Z15, Z22, Z22
+	VPSHUFD    $0xb1, Z19, K7, Z20
+	VPXORQ     Z20, Z21, Z21
+	VPSHUFB    Z6, Z18, Z15
+	VPADDQ     Z14, Z15, Z15
+	VPADDQ     Z17, Z15, Z15
+	VPADDQ     Z21, Z15, Z15
+	VPSRLQ     $0x25, Z15, Z17
+	VPXORQ     Z17, Z15, Z15
+	VPMULLQ    Z8, Z15, Z15
+	VPSRLQ     $0x20, Z15, Z17
+	VPXORQ     Z17, Z15, Z15
 	VPCMPUQ    $0x06, Z10, Z14, K2
-	VPBLENDMQ  Z22, Z16, K2, Z16
+	VPBLENDMQ  Z15, Z16, K2, Z16
 	VMOVDQU64  Z16, (CX)(SI*8)
 	ADDQ       $0x00000008, SI
 	CMPQ       SI, DX
 	JB         loop2
-	MOVQ       AX, ret+56(FP)
+	MOVQ       AX, skipped+56(FP)
 	VZEROUPPER
 	RET
 
-// func sumPacked32AVX512(h *byte, dst []uint64, data *byte, offsets *byte, size uint64) uint64
+// func sumPacked32AVX512(h *byte, dst []uint64, data *byte, offsets *byte, size uint64) (skipped uint64)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sumPacked32AVX512(SB), $1600-64
 	MOVQ h+0(FP), AX
@@ -307,11 +309,13 @@ loop1:
 	VPBROADCASTQ    X3, Z3
 	VPBROADCASTQ    Hasher_low+0(AX), Z4
 	VPBROADCASTQ    Hasher_high+0(AX), Z5
-	MOVQ            $0x165667919e3779f9, AX
-	VMOVQ           AX, X6
-	VPBROADCASTQ    X6, Z6
-	VBROADCASTI32X4 reverse<>+0(SB), Z7
+	VBROADCASTI32X4 reverse<>+0(SB), Z6
 	MOVQ            $0x00000000ffffffff, AX
+	VMOVQ           AX, X7
+	VPBROADCASTQ    X7, Z7
+	MOVL            $0x0000aaaa, AX
+	KMOVW           AX, K7
+	MOVQ            $0x165667919e3779f9, AX
 	VMOVQ           AX, X8
 	VPBROADCASTQ    X8, Z8
 	MOVQ            $0x0000000000000004, AX
@@ -375,35 +379,34 @@ loop2:
 	VPMULUDQ   Z18, Z19, Z19
 	VPSRLQ     $0x20, Z20, Z22
 	VPADDQ     Z22, Z15, Z15
-	VPANDQ     Z8, Z15, Z22
+	VPANDQ     Z7, Z15, Z22
 	VPADDQ     Z22, Z19, Z19
 	VPSRLQ     $0x20, Z15, Z22
 	VPADDQ     Z22, Z21, Z21
 	VPSRLQ     $0x20, Z19, Z22
 	VPADDQ     Z22, Z21, Z21
-	VPSLLQ     $0x20, Z19, Z19
-	VPTERNLOGQ $0x78, Z8, Z20, Z19
-	VPXORQ     Z19, Z21, Z21
-	VPSHUFB    Z7, Z18, Z22
-	VPADDQ     Z14, Z22, Z22
-	VPADDQ     Z17, Z22, Z22
-	VPADDQ     Z21, Z22, Z22
-	VPSRLQ     $0x25, Z22, Z15
-	VPXORQ     Z15, Z22, Z22
-	VPMULLQ    Z6, Z22, Z22
-	VPSRLQ     $0x20, Z22, Z15
-	VPXORQ     Z15, Z22, Z22
+	VPSHUFD    $0xb1, Z19, K7, Z20
+	VPXORQ     Z20, Z21, Z21
+	VPSHUFB    Z6, Z18, Z15
+	VPADDQ     Z14, Z15, Z15
+	VPADDQ     Z17, Z15, Z15
+	VPADDQ     Z21, Z15, Z15
+	VPSRLQ     $0x25, Z15, Z17
+	VPXORQ     Z17, Z15, Z15
+	VPMULLQ    Z8, Z15, Z15
+	VPSRLQ     $0x20, Z15, Z17
+	VPXORQ     Z17, Z15, Z15
 	VPCMPUQ    $0x06, Z10, Z14, K2
-	VPBLENDMQ  Z22, Z16, K2, Z16
+	VPBLENDMQ  Z15, Z16, K2, Z16
 	VMOVDQU64  Z16, (CX)(SI*8)
 	ADDQ       $0x00000008, SI
 	CMPQ       SI, DX
 	JB         loop2
-	MOVQ       AX, ret+56(FP)
+	MOVQ       AX, skipped+56(FP)
 	VZEROUPPER
 	RET
 
-// func sumPacked64AVX512(h *byte, dst []uint64, data *byte, offsets *byte, size uint64) uint64
+// func sumPacked64AVX512(h *byte, dst []uint64, data *byte, offsets *byte, size uint64) (skipped uint64)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sumPacked64AVX512(SB), $1600-64
 	MOVQ h+0(FP), AX
@@ -444,11 +447,13 @@ loop1:
 	VPBROADCASTQ    X3, Z3
 	VPBROADCASTQ    Hasher_low+0(AX), Z4
 	VPBROADCASTQ    Hasher_high+0(AX), Z5
-	MOVQ            $0x165667919e3779f9, AX
-	VMOVQ           AX, X6
-	VPBROADCASTQ    X6, Z6
-	VBROADCASTI32X4 reverse<>+0(SB), Z7
+	VBROADCASTI32X4 reverse<>+0(SB), Z6
 	MOVQ            $0x00000000ffffffff, AX
+	VMOVQ           AX, X7
+	VPBROADCASTQ    X7, Z7
+	MOVL            $0x0000aaaa, AX
+	KMOVW           AX, K7
+	MOVQ            $0x165667919e3779f9, AX
 	VMOVQ           AX, X8
 	VPBROADCASTQ    X8, Z8
 	MOVQ            $0x0000000000000004, AX
@@ -512,88 +517,2897 @@ loop2:
 	VPMULUDQ   Z18, Z19, Z19
 	VPSRLQ     $0x20, Z20, Z22
 	VPADDQ     Z22, Z15, Z15
-	VPANDQ     Z8, Z15, Z22
+	VPANDQ     Z7, Z15, Z22
 	VPADDQ     Z22, Z19, Z19
 	VPSRLQ     $0x20, Z15, Z22
 	VPADDQ     Z22, Z21, Z21
 	VPSRLQ     $0x20, Z19, Z22
 	VPADDQ     Z22, Z21, Z21
-	VPSLLQ     $0x20, Z19, Z19
-	VPTERNLOGQ $0x78, Z8, Z20, Z19
-	VPXORQ     Z19, Z21, Z21
-	VPSHUFB    Z7, Z18, Z22
-	VPADDQ     Z14, Z22, Z22
-	VPADDQ     Z17, Z22, Z22
-	VPADDQ     Z21, Z22, Z22
-	VPSRLQ     $0x25, Z22, Z15
-	VPXORQ     Z15, Z22, Z22
-	VPMULLQ    Z6, Z22, Z22
-	VPSRLQ     $0x20, Z22, Z15
-	VPXORQ     Z15, Z22, Z22
+	VPSHUFD    $0xb1, Z19, K7, Z20
+	VPXORQ     Z20, Z21, Z21
+	VPSHUFB    Z6, Z18, Z15
+	VPADDQ     Z14, Z15, Z15
+	VPADDQ     Z17, Z15, Z15
+	VPADDQ     Z21, Z15, Z15
+	VPSRLQ     $0x25, Z15, Z17
+	VPXORQ     Z17, Z15, Z15
+	VPMULLQ    Z8, Z15, Z15
+	VPSRLQ     $0x20, Z15, Z17
+	VPXORQ     Z17, Z15, Z15
 	VPCMPUQ    $0x06, Z10, Z14, K2
-	VPBLENDMQ  Z22, Z16, K2, Z16
+	VPBLENDMQ  Z15, Z16, K2, Z16
 	VMOVDQU64  Z16, (CX)(SI*8)
 	ADDQ       $0x00000008, SI
 	CMPQ       SI, DX
 	JB         loop2
-	MOVQ       AX, ret+56(FP)
+	MOVQ       AX, skipped+56(FP)
 	VZEROUPPER
 	RET
+
+DATA rotateLeft24<>+0(SB)/8, $0x0403020100070605
+DATA rotateLeft24<>+8(SB)/8, $0x0c0b0a09080f0e0d
+GLOBL rotateLeft24<>(SB), RODATA|NOPTR, $16
 
 // func sum8AVX2(h *byte, dst []uint64, src *byte)
 // Requires: AVX, AVX2, MMX+
 TEXT ·sum8AVX2(SB), NOSPLIT, $0-40
-	MOVQ         dst_base+8(FP), AX
-	MOVQ         dst_len+16(FP), CX
-	MOVQ         src+32(FP), DX
-	MOVQ         h+0(FP), BX
-	VPBROADCASTQ Hasher_short+0(BX), Y0
-	MOVQ         $0x9fb21c651e98df25, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	MOVQ         $0x0000000000000008, BX
-	VMOVQ        BX, X2
-	VPBROADCASTQ X2, Y2
-	MOVQ         $0x000000009fb21c65, BX
-	VMOVQ        BX, X3
-	VPBROADCASTQ X3, Y3
-	XORL         BX, BX
+	MOVQ           dst_base+8(FP), AX
+	MOVQ           dst_len+16(FP), CX
+	MOVQ           src+32(FP), DX
+	MOVQ           h+0(FP), BX
+	VPBROADCASTQ   Hasher_short+0(BX), Y0
+	MOVQ           $0x0000000000000008, BX
+	VMOVQ          BX, X1
+	VPBROADCASTQ   X1, Y1
+	MOVQ           $0x9fb21c651e98df25, BX
+	VMOVQ          BX, X2
+	VPBROADCASTQ   X2, Y2
+	MOVQ           $0x000000009fb21c65, BX
+	VMOVQ          BX, X3
+	VPBROADCASTQ   X3, Y3
+	VBROADCASTI128 rotateLeft24<>+0(SB), Y4
+	XORL           BX, BX
 
 loop1:
 	PREFETCHT0 2048(DX)(BX*8)
-	VPSHUFD    $0xb1, (DX)(BX*8), Y4
-	VPXOR      Y0, Y4, Y4
-	VMOVDQA    Y4, Y5
-	VPSLLQ     $0x31, Y4, Y6
+	VPSHUFD    $0xb1, (DX)(BX*8), Y5
+	VPXOR      Y0, Y5, Y5
+	VPSHUFB    Y4, Y5, Y6
+	VPSLLQ     $0x31, Y5, Y7
+	VPSRLQ     $0x0f, Y5, Y8
 	VPXOR      Y6, Y5, Y5
-	VPSRLQ     $0x0f, Y4, Y6
-	VPXOR      Y6, Y5, Y5
-	VPSLLQ     $0x18, Y4, Y6
-	VPXOR      Y6, Y5, Y5
-	VPSRLQ     $0x28, Y4, Y6
-	VPXOR      Y6, Y5, Y5
-	VPSHUFD    $0xb1, Y5, Y4
-	VPMULUDQ   Y1, Y4, Y4
-	VPMULUDQ   Y3, Y5, Y6
-	VPADDQ     Y4, Y6, Y4
-	VPSLLQ     $0x20, Y4, Y4
-	VPMULUDQ   Y1, Y5, Y5
-	VPADDQ     Y4, Y5, Y5
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y8, Y5, Y5
+	VPSHUFD    $0xb1, Y5, Y6
+	VPMULUDQ   Y2, Y6, Y6
+	VPMULUDQ   Y3, Y5, Y7
+	VPADDQ     Y6, Y7, Y6
+	VPSLLQ     $0x20, Y6, Y6
+	VPMULUDQ   Y2, Y5, Y5
+	VPADDQ     Y6, Y5, Y5
 	VPSRLQ     $0x23, Y5, Y6
-	VPADDQ     Y2, Y6, Y6
+	VPADDQ     Y1, Y6, Y6
 	VPXOR      Y6, Y5, Y5
-	VPSHUFD    $0xb1, Y5, Y4
-	VPMULUDQ   Y1, Y4, Y4
-	VPMULUDQ   Y3, Y5, Y6
-	VPADDQ     Y4, Y6, Y4
-	VPSLLQ     $0x20, Y4, Y4
-	VPMULUDQ   Y1, Y5, Y5
-	VPADDQ     Y4, Y5, Y5
+	VPSHUFD    $0xb1, Y5, Y6
+	VPMULUDQ   Y2, Y6, Y6
+	VPMULUDQ   Y3, Y5, Y7
+	VPADDQ     Y6, Y7, Y6
+	VPSLLQ     $0x20, Y6, Y6
+	VPMULUDQ   Y2, Y5, Y5
+	VPADDQ     Y6, Y5, Y5
 	VPSRLQ     $0x1c, Y5, Y6
 	VPXOR      Y6, Y5, Y5
 	VMOVDQU    Y5, (AX)(BX*8)
 	ADDQ       $0x00000004, BX
 	CMPQ       BX, CX
 	JB         loop1
+	VZEROUPPER
+	RET
+
+// func sum16AVX2(h *byte, dst []uint64, src *byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·sum16AVX2(SB), NOSPLIT, $0-40
+	MOVQ           dst_base+8(FP), AX
+	MOVQ           dst_len+16(FP), CX
+	MOVQ           src+32(FP), DX
+	MOVQ           h+0(FP), BX
+	VPBROADCASTQ   Hasher_low+0(BX), Y0
+	MOVQ           h+0(FP), BX
+	VPBROADCASTQ   Hasher_high+0(BX), Y1
+	VBROADCASTI128 reverse<>+0(SB), Y2
+	MOVQ           $0x0000000000000010, BX
+	VMOVQ          BX, X4
+	VPBROADCASTQ   X4, Y4
+	MOVQ           $0x165667919e3779f9, BX
+	VMOVQ          BX, X5
+	VPBROADCASTQ   X5, Y5
+	MOVQ           $0x0000000016566791, BX
+	VMOVQ          BX, X6
+	VPBROADCASTQ   X6, Y6
+	VPXOR          Y3, Y3, Y3
+	XORL           BX, BX
+
+loop1:
+	PREFETCHT0  4096(DX)
+	VMOVDQU     (DX), X7
+	VINSERTI128 $0x01, 32(DX), Y7, Y7
+	VMOVDQU     16(DX), X8
+	VINSERTI128 $0x01, 48(DX), Y8, Y8
+	VPUNPCKLQDQ Y8, Y7, Y9
+	VPUNPCKHQDQ Y8, Y7, Y10
+	VPXOR       Y0, Y9, Y9
+	VPXOR       Y1, Y10, Y10
+	VPSHUFB     Y2, Y9, Y13
+	VPADDQ      Y4, Y13, Y13
+	VPADDQ      Y10, Y13, Y13
+	VPSHUFD     $0xb1, Y9, Y11
+	VPSHUFD     $0xb1, Y10, Y12
+	VPMULUDQ    Y9, Y10, Y14
+	VPMULUDQ    Y11, Y12, Y15
+	VPMULUDQ    Y10, Y11, Y11
+	VPMULUDQ    Y9, Y12, Y12
+	VPSRLQ      $0x20, Y14, Y9
+	VPADDQ      Y9, Y11, Y11
+	VPBLENDD    $0xaa, Y3, Y11, Y9
+	VPADDQ      Y9, Y12, Y12
+	VPSRLQ      $0x20, Y11, Y9
+	VPADDQ      Y9, Y15, Y15
+	VPSRLQ      $0x20, Y12, Y9
+	VPADDQ      Y9, Y15, Y15
+	VPSHUFD     $0xb1, Y12, Y12
+	VPBLENDD    $0xaa, Y12, Y14, Y14
+	VPXOR       Y14, Y15, Y15
+	VPADDQ      Y15, Y13, Y13
+	VPSRLQ      $0x25, Y13, Y9
+	VPXOR       Y9, Y13, Y13
+	VPSHUFD     $0xb1, Y13, Y9
+	VPMULUDQ    Y5, Y9, Y9
+	VPMULUDQ    Y6, Y13, Y10
+	VPADDQ      Y9, Y10, Y9
+	VPSLLQ      $0x20, Y9, Y9
+	VPMULUDQ    Y5, Y13, Y13
+	VPADDQ      Y9, Y13, Y13
+	VPSRLQ      $0x20, Y13, Y9
+	VPXOR       Y9, Y13, Y13
+	VMOVDQU     Y13, (AX)(BX*8)
+	ADDQ        $0x40, DX
+	ADDQ        $0x00000004, BX
+	CMPQ        BX, CX
+	JB          loop1
+	VZEROUPPER
+	RET
+
+// func sumList16AVX2(h *byte, dst []uint64, list *byte, stride uintptr, lead uintptr) (done int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·sumList16AVX2(SB), NOSPLIT, $0-64
+	MOVQ           dst_base+8(FP), AX
+	MOVQ           dst_len+16(FP), CX
+	MOVQ           list+32(FP), DX
+	MOVQ           stride+40(FP), BX
+	MOVQ           lead+48(FP), SI
+	MOVQ           h+0(FP), DI
+	VPBROADCASTQ   Hasher_low+0(DI), Y0
+	MOVQ           h+0(FP), DI
+	VPBROADCASTQ   Hasher_high+0(DI), Y1
+	VBROADCASTI128 reverse<>+0(SB), Y2
+	MOVQ           $0x0000000000000010, DI
+	VMOVQ          DI, X4
+	VPBROADCASTQ   X4, Y4
+	MOVQ           $0x165667919e3779f9, DI
+	VMOVQ          DI, X5
+	VPBROADCASTQ   X5, Y5
+	MOVQ           $0x0000000016566791, DI
+	VMOVQ          DI, X6
+	VPBROADCASTQ   X6, Y6
+	VPXOR          Y3, Y3, Y3
+	XORL           R8, R8
+
+loop2:
+	MOVQ        R8, DI
+	CMPQ        8(DX), $0x10
+	JNE         stop1
+	PREFETCHT0  4096(DX)
+	MOVQ        (DX)(SI*1), R9
+	PREFETCHT0  (R9)
+	MOVQ        (DX), R9
+	ADDQ        BX, DX
+	CMPQ        8(DX), $0x10
+	JNE         stop1
+	MOVQ        (DX)(SI*1), R10
+	PREFETCHT0  (R10)
+	MOVQ        (DX), R10
+	ADDQ        BX, DX
+	CMPQ        8(DX), $0x10
+	JNE         stop1
+	PREFETCHT0  4096(DX)
+	MOVQ        (DX)(SI*1), R11
+	PREFETCHT0  (R11)
+	MOVQ        (DX), R11
+	ADDQ        BX, DX
+	CMPQ        8(DX), $0x10
+	JNE         stop1
+	MOVQ        (DX)(SI*1), DI
+	PREFETCHT0  (DI)
+	MOVQ        (DX), DI
+	ADDQ        BX, DX
+	VMOVDQU     (R9), X7
+	VINSERTI128 $0x01, (R11), Y7, Y7
+	VMOVDQU     (R10), X8
+	VINSERTI128 $0x01, (DI), Y8, Y8
+	VPUNPCKLQDQ Y8, Y7, Y9
+	VPUNPCKHQDQ Y8, Y7, Y10
+	VPXOR       Y0, Y9, Y9
+	VPXOR       Y1, Y10, Y10
+	VPSHUFB     Y2, Y9, Y13
+	VPADDQ      Y4, Y13, Y13
+	VPADDQ      Y10, Y13, Y13
+	VPSHUFD     $0xb1, Y9, Y11
+	VPSHUFD     $0xb1, Y10, Y12
+	VPMULUDQ    Y9, Y10, Y14
+	VPMULUDQ    Y11, Y12, Y15
+	VPMULUDQ    Y10, Y11, Y11
+	VPMULUDQ    Y9, Y12, Y12
+	VPSRLQ      $0x20, Y14, Y9
+	VPADDQ      Y9, Y11, Y11
+	VPBLENDD    $0xaa, Y3, Y11, Y9
+	VPADDQ      Y9, Y12, Y12
+	VPSRLQ      $0x20, Y11, Y9
+	VPADDQ      Y9, Y15, Y15
+	VPSRLQ      $0x20, Y12, Y9
+	VPADDQ      Y9, Y15, Y15
+	VPSHUFD     $0xb1, Y12, Y12
+	VPBLENDD    $0xaa, Y12, Y14, Y14
+	VPXOR       Y14, Y15, Y15
+	VPADDQ      Y15, Y13, Y13
+	VPSRLQ      $0x25, Y13, Y9
+	VPXOR       Y9, Y13, Y13
+	VPSHUFD     $0xb1, Y13, Y9
+	VPMULUDQ    Y5, Y9, Y9
+	VPMULUDQ    Y6, Y13, Y10
+	VPADDQ      Y9, Y10, Y9
+	VPSLLQ      $0x20, Y9, Y9
+	VPMULUDQ    Y5, Y13, Y13
+	VPADDQ      Y9, Y13, Y13
+	VPSRLQ      $0x20, Y13, Y9
+	VPXOR       Y9, Y13, Y13
+	VMOVDQU     Y13, (AX)(R8*8)
+	ADDQ        $0x00000004, R8
+	CMPQ        R8, CX
+	JB          loop2
+	MOVQ        CX, DI
+
+stop1:
+	MOVQ DI, done+56(FP)
+	VZEROUPPER
+	RET
+
+DATA secret<>+0(SB)/8, $0xbe4ba423396cfeb8
+DATA secret<>+8(SB)/8, $0x1cad21f72c81017c
+DATA secret<>+16(SB)/8, $0xdb979083e96dd4de
+DATA secret<>+24(SB)/8, $0x1f67b3b7a4a44072
+DATA secret<>+32(SB)/8, $0x78e5c0cc4ee679cb
+DATA secret<>+40(SB)/8, $0x2172ffcc7dd05a82
+DATA secret<>+48(SB)/8, $0x8e2443f7744608b8
+DATA secret<>+56(SB)/8, $0x4c263a81e69035e0
+DATA secret<>+64(SB)/8, $0xcb00c391bb52283c
+DATA secret<>+72(SB)/8, $0xa32e531b8b65d088
+DATA secret<>+80(SB)/8, $0x4ef90da297486471
+DATA secret<>+88(SB)/8, $0xd8acdea946ef1938
+DATA secret<>+96(SB)/8, $0x3f349ce33f76faa8
+DATA secret<>+104(SB)/8, $0x1d4f0bc7c7bbdcf9
+DATA secret<>+112(SB)/8, $0x3159b4cd4be0518a
+DATA secret<>+120(SB)/8, $0x647378d9c97e9fc8
+DATA secret<>+128(SB)/8, $0x81017cbe4ba42339
+DATA secret<>+136(SB)/8, $0x6dd4de1cad21f72c
+DATA secret<>+144(SB)/8, $0xa44072db979083e9
+DATA secret<>+152(SB)/8, $0xe679cb1f67b3b7a4
+DATA secret<>+160(SB)/8, $0xd05a8278e5c0cc4e
+DATA secret<>+168(SB)/8, $0x4608b82172ffcc7d
+DATA secret<>+176(SB)/8, $0x9035e08e2443f774
+DATA secret<>+184(SB)/8, $0x52283c4c263a81e6
+DATA secret<>+192(SB)/8, $0x65d088cb00c391bb
+DATA secret<>+200(SB)/8, $0x486471a32e531b8b
+DATA secret<>+208(SB)/8, $0xef19384ef90da297
+DATA secret<>+216(SB)/8, $0x76faa8d8acdea946
+DATA secret<>+224(SB)/8, $0xbbdcf93f349ce33f
+DATA secret<>+232(SB)/8, $0xe0518a1d4f0bc7c7
+DATA secret<>+240(SB)/8, $0x7378d9c97e9fc831
+DATA secret<>+248(SB)/8, $0xebd33483acc5ea64
+GLOBL secret<>(SB), RODATA|NOPTR, $256
+
+DATA pieceMasks<>+0(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+8(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+16(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+24(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+32(SB)/8, $0xc003c003c0030000
+DATA pieceMasks<>+40(SB)/8, $0xc003c003c003c003
+DATA pieceMasks<>+48(SB)/8, $0xc003c003c003c003
+DATA pieceMasks<>+56(SB)/8, $0xc003c003c003c003
+DATA pieceMasks<>+64(SB)/8, $0xf00ff00ff00fc003
+DATA pieceMasks<>+72(SB)/8, $0xf00ff00ff00ff00f
+DATA pieceMasks<>+80(SB)/8, $0xf00ff00ff00ff00f
+DATA pieceMasks<>+88(SB)/8, $0xf00ff00ff00ff00f
+DATA pieceMasks<>+96(SB)/8, $0xf00ff00ff00ff00f
+DATA pieceMasks<>+104(SB)/8, $0xf00ff00ff00ff00f
+DATA pieceMasks<>+112(SB)/8, $0xf00ff00ff00ff00f
+DATA pieceMasks<>+120(SB)/8, $0xf00ff00ff00ff00f
+DATA pieceMasks<>+128(SB)/8, $0xfc3ffc3ffc3ff00f
+DATA pieceMasks<>+136(SB)/8, $0xfc3ffc3ffc3ffc3f
+DATA pieceMasks<>+144(SB)/8, $0xfc3ffc3ffc3ffc3f
+DATA pieceMasks<>+152(SB)/8, $0xfc3ffc3ffc3ffc3f
+DATA pieceMasks<>+160(SB)/8, $0xfc3ffc3ffc3ffc3f
+DATA pieceMasks<>+168(SB)/8, $0xfc3ffc3ffc3ffc3f
+DATA pieceMasks<>+176(SB)/8, $0xfc3ffc3ffc3ffc3f
+DATA pieceMasks<>+184(SB)/8, $0xfc3ffc3ffc3ffc3f
+DATA pieceMasks<>+192(SB)/8, $0xfffffffffffffc3f
+DATA pieceMasks<>+200(SB)/8, $0xffffffffffffffff
+DATA pieceMasks<>+208(SB)/8, $0xffffffffffffffff
+DATA pieceMasks<>+216(SB)/8, $0xffffffffffffffff
+DATA pieceMasks<>+224(SB)/8, $0xffffffffffffffff
+DATA pieceMasks<>+232(SB)/8, $0xffffffffffffffff
+DATA pieceMasks<>+240(SB)/8, $0xffffffffffffffff
+DATA pieceMasks<>+248(SB)/8, $0xffffffffffffffff
+DATA pieceMasks<>+256(SB)/8, $0x000000000000ffff
+DATA pieceMasks<>+264(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+272(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+280(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+288(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+296(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+304(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+312(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+320(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+328(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+336(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+344(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+352(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+360(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+368(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+376(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+384(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+392(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+400(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+408(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+416(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+424(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+432(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+440(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+448(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+456(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+464(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+472(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+480(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+488(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+496(SB)/8, $0x0000000000000000
+DATA pieceMasks<>+504(SB)/8, $0x0000000000000000
+GLOBL pieceMasks<>(SB), RODATA|NOPTR, $512
+
+// func sumFixedScalar(h *byte, dst []uint64, src *byte, width int)
+// Requires: AVX, AVX2, BMI2, MMX+
+TEXT ·sumFixedScalar(SB), $320-48
+	MOVQ         h+0(FP), AX
+	MOVQ         dst_base+8(FP), CX
+	MOVQ         dst_len+16(FP), BX
+	VPBROADCASTQ Hasher_seed+0(AX), Y0
+	VPXOR        Y1, Y1, Y1
+	VPSUBQ       Y0, Y1, Y1
+	VPBLENDD     $0x33, Y0, Y1, Y1
+	VPADDQ       secret<>+0(SB), Y1, Y0
+	VMOVDQU      Y0, (SP)
+	VPADDQ       secret<>+32(SB), Y1, Y0
+	VMOVDQU      Y0, 32(SP)
+	VPADDQ       secret<>+64(SB), Y1, Y0
+	VMOVDQU      Y0, 64(SP)
+	VPADDQ       secret<>+96(SB), Y1, Y0
+	VMOVDQU      Y0, 96(SP)
+	VPADDQ       secret<>+128(SB), Y1, Y0
+	VMOVDQU      Y0, 128(SP)
+	VPADDQ       secret<>+160(SB), Y1, Y0
+	VMOVDQU      Y0, 160(SP)
+	VPADDQ       secret<>+192(SB), Y1, Y0
+	VMOVDQU      Y0, 192(SP)
+	VPADDQ       secret<>+224(SB), Y1, Y0
+	VMOVDQU      Y0, 224(SP)
+	MOVQ         src+32(FP), SI
+	MOVQ         width+40(FP), DI
+	CMPQ         DI, $0x00000003
+	JA           longer1
+	XORL         DX, DX
+
+loop2:
+	PREFETCHT0 6144(SI)
+	MOVQ       DI, R8
+	SHRQ       $0x01, R8
+	MOVBLZX    (SI)(R8*1), R8
+	SHLQ       $0x08, R8
+	MOVBLZX    (SI), R9
+	ORQ        R9, R8
+	SHLQ       $0x08, R8
+	MOVBLZX    DI, R9
+	ORQ        R9, R8
+	SHLQ       $0x08, R8
+	MOVBLZX    -1(SI)(DI*1), R9
+	ORQ        R9, R8
+	MOVL       $0x87275a9b, R9
+	ADDQ       Hasher_seed+0(AX), R9
+	XORQ       R9, R8
+	MOVQ       R8, R9
+	SHRQ       $0x21, R9
+	XORQ       R9, R8
+	MOVQ       $0xc2b2ae3d27d4eb4f, R9
+	IMULQ      R9, R8
+	MOVQ       R8, R9
+	SHRQ       $0x1d, R9
+	XORQ       R9, R8
+	MOVQ       $0x165667b19e3779f9, R9
+	IMULQ      R9, R8
+	MOVQ       R8, R9
+	SHRQ       $0x20, R9
+	XORQ       R9, R8
+	MOVQ       R8, (CX)(DX*8)
+	ADDQ       DI, SI
+	ADDQ       $0x00000001, DX
+	CMPQ       DX, BX
+	JB         loop2
+	VZEROUPPER
+	RET
+
+longer1:
+	CMPQ DI, $0x00000008
+	JA   longer3
+	XORL DX, DX
+
+loop4:
+	PREFETCHT0 6144(SI)
+	MOVL       (SI), R8
+	MOVL       -4(SI)(DI*1), R9
+	SHLQ       $0x20, R8
+	XORQ       Hasher_short+0(AX), R9
+	XORQ       R9, R8
+	RORXQ      $0x0f, R8, R9
+	RORXQ      $0x28, R8, R10
+	XORQ       R9, R8
+	XORQ       R10, R8
+	MOVQ       $0x9fb21c651e98df25, R10
+	IMULQ      R10, R8
+	MOVQ       R8, R9
+	SHRQ       $0x23, R9
+	ADDQ       DI, R9
+	XORQ       R9, R8
+	IMULQ      R10, R8
+	MOVQ       R8, R9
+	SHRQ       $0x1c, R9
+	XORQ       R9, R8
+	MOVQ       R8, (CX)(DX*8)
+	ADDQ       DI, SI
+	ADDQ       $0x00000001, DX
+	CMPQ       DX, BX
+	JB         loop4
+	VZEROUPPER
+	RET
+
+longer3:
+	CMPQ DI, $0x00000010
+	JA   longer5
+	XORL R8, R8
+
+loop6:
+	PREFETCHT0 6144(SI)
+	MOVQ       -8(SI)(DI*1), R9
+	XORQ       Hasher_high+0(AX), R9
+	LEAQ       (R9)(DI*1), R10
+	MOVQ       (SI), DX
+	XORQ       Hasher_low+0(AX), DX
+	MULXQ      R9, R9, R11
+	BSWAPQ     DX
+	ADDQ       DX, R10
+	XORQ       R11, R9
+	ADDQ       R9, R10
+	MOVQ       R10, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R10
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R10
+	MOVQ       R10, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R10
+	MOVQ       R10, (CX)(R8*8)
+	ADDQ       DI, SI
+	ADDQ       $0x00000001, R8
+	CMPQ       R8, BX
+	JB         loop6
+	VZEROUPPER
+	RET
+
+longer5:
+	CMPQ DI, $0x00000020
+	JA   longer7
+	XORL AX, AX
+
+loop8:
+	PREFETCHT0 6144(SI)
+	MOVQ       $0x9e3779b185ebca87, R8
+	IMULQ      DI, R8
+	MOVQ       (SI), DX
+	MOVQ       8(SI), R9
+	XORQ       (SP), DX
+	XORQ       8(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       -16(SI)(DI*1), DX
+	MOVQ       -8(SI)(DI*1), R9
+	XORQ       16(SP), DX
+	XORQ       24(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       R8, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R8
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R8
+	MOVQ       R8, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R8
+	MOVQ       R8, (CX)(AX*8)
+	ADDQ       DI, SI
+	ADDQ       $0x00000001, AX
+	CMPQ       AX, BX
+	JB         loop8
+	VZEROUPPER
+	RET
+
+longer7:
+	CMPQ DI, $0x00000040
+	JA   longer9
+	XORL AX, AX
+
+loop10:
+	PREFETCHT0 6144(SI)
+	MOVQ       $0x9e3779b185ebca87, R8
+	IMULQ      DI, R8
+	MOVQ       (SI), DX
+	MOVQ       8(SI), R9
+	XORQ       (SP), DX
+	XORQ       8(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       -16(SI)(DI*1), DX
+	MOVQ       -8(SI)(DI*1), R9
+	XORQ       16(SP), DX
+	XORQ       24(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       16(SI), DX
+	MOVQ       24(SI), R9
+	XORQ       32(SP), DX
+	XORQ       40(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       -32(SI)(DI*1), DX
+	MOVQ       -24(SI)(DI*1), R9
+	XORQ       48(SP), DX
+	XORQ       56(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       R8, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R8
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R8
+	MOVQ       R8, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R8
+	MOVQ       R8, (CX)(AX*8)
+	ADDQ       DI, SI
+	ADDQ       $0x00000001, AX
+	CMPQ       AX, BX
+	JB         loop10
+	VZEROUPPER
+	RET
+
+longer9:
+	CMPQ DI, $0x00000060
+	JA   longer11
+	XORL AX, AX
+
+loop12:
+	PREFETCHT0 6144(SI)
+	PREFETCHT0 6208(SI)
+	MOVQ       $0x9e3779b185ebca87, R8
+	IMULQ      DI, R8
+	MOVQ       (SI), DX
+	MOVQ       8(SI), R9
+	XORQ       (SP), DX
+	XORQ       8(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       -16(SI)(DI*1), DX
+	MOVQ       -8(SI)(DI*1), R9
+	XORQ       16(SP), DX
+	XORQ       24(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       16(SI), DX
+	MOVQ       24(SI), R9
+	XORQ       32(SP), DX
+	XORQ       40(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       -32(SI)(DI*1), DX
+	MOVQ       -24(SI)(DI*1), R9
+	XORQ       48(SP), DX
+	XORQ       56(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       32(SI), DX
+	MOVQ       40(SI), R9
+	XORQ       64(SP), DX
+	XORQ       72(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       -48(SI)(DI*1), DX
+	MOVQ       -40(SI)(DI*1), R9
+	XORQ       80(SP), DX
+	XORQ       88(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       R8, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R8
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R8
+	MOVQ       R8, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R8
+	MOVQ       R8, (CX)(AX*8)
+	ADDQ       DI, SI
+	ADDQ       $0x00000001, AX
+	CMPQ       AX, BX
+	JB         loop12
+	VZEROUPPER
+	RET
+
+longer11:
+	CMPQ DI, $0x00000080
+	JA   longer13
+	XORL AX, AX
+
+loop14:
+	PREFETCHT0 6144(SI)
+	PREFETCHT0 6208(SI)
+	MOVQ       $0x9e3779b185ebca87, R8
+	IMULQ      DI, R8
+	MOVQ       (SI), DX
+	MOVQ       8(SI), R9
+	XORQ       (SP), DX
+	XORQ       8(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       -16(SI)(DI*1), DX
+	MOVQ       -8(SI)(DI*1), R9
+	XORQ       16(SP), DX
+	XORQ       24(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       16(SI), DX
+	MOVQ       24(SI), R9
+	XORQ       32(SP), DX
+	XORQ       40(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       -32(SI)(DI*1), DX
+	MOVQ       -24(SI)(DI*1), R9
+	XORQ       48(SP), DX
+	XORQ       56(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       32(SI), DX
+	MOVQ       40(SI), R9
+	XORQ       64(SP), DX
+	XORQ       72(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       -48(SI)(DI*1), DX
+	MOVQ       -40(SI)(DI*1), R9
+	XORQ       80(SP), DX
+	XORQ       88(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       48(SI), DX
+	MOVQ       56(SI), R9
+	XORQ       96(SP), DX
+	XORQ       104(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       -64(SI)(DI*1), DX
+	MOVQ       -56(SI)(DI*1), R9
+	XORQ       112(SP), DX
+	XORQ       120(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       R8, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R8
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R8
+	MOVQ       R8, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R8
+	MOVQ       R8, (CX)(AX*8)
+	ADDQ       DI, SI
+	ADDQ       $0x00000001, AX
+	CMPQ       AX, BX
+	JB         loop14
+	VZEROUPPER
+	RET
+
+longer13:
+	CMPQ DI, $0x000000f0
+	JA   longer15
+	XORL AX, AX
+
+loop16:
+	PREFETCHT0 6144(SI)
+	PREFETCHT0 6208(SI)
+	PREFETCHT0 6272(SI)
+	PREFETCHT0 6336(SI)
+	MOVQ       $0x9e3779b185ebca87, R8
+	IMULQ      DI, R8
+	MOVQ       (SI), DX
+	MOVQ       8(SI), R9
+	XORQ       (SP), DX
+	XORQ       8(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       16(SI), DX
+	MOVQ       24(SI), R9
+	XORQ       16(SP), DX
+	XORQ       24(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       32(SI), DX
+	MOVQ       40(SI), R9
+	XORQ       32(SP), DX
+	XORQ       40(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       48(SI), DX
+	MOVQ       56(SI), R9
+	XORQ       48(SP), DX
+	XORQ       56(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       64(SI), DX
+	MOVQ       72(SI), R9
+	XORQ       64(SP), DX
+	XORQ       72(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       80(SI), DX
+	MOVQ       88(SI), R9
+	XORQ       80(SP), DX
+	XORQ       88(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       96(SI), DX
+	MOVQ       104(SI), R9
+	XORQ       96(SP), DX
+	XORQ       104(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       112(SI), DX
+	MOVQ       120(SI), R9
+	XORQ       112(SP), DX
+	XORQ       120(SP), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	ADDQ       R9, R8
+	MOVQ       R8, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R8
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R8
+	MOVQ       R8, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R8
+	MOVL       $0x00000080, R9
+
+piece17:
+	ADDQ  $0x10, R9
+	CMPQ  R9, DI
+	JA    done18
+	MOVQ  -16(SI)(R9*1), DX
+	MOVQ  -8(SI)(R9*1), R10
+	XORQ  -16(SP)(R9*1), DX
+	XORQ  -8(SP)(R9*1), R10
+	MULXQ R10, R10, DX
+	XORQ  DX, R10
+	ADDQ  R10, R8
+	JMP   piece17
+
+done18:
+	MOVQ  -16(SI)(DI*1), DX
+	MOVQ  -8(SI)(DI*1), R9
+	XORQ  240(SP), DX
+	XORQ  248(SP), R9
+	MULXQ R9, R9, DX
+	XORQ  DX, R9
+	ADDQ  R9, R8
+	MOVQ  R8, DX
+	SHRQ  $0x25, DX
+	XORQ  DX, R8
+	MOVQ  $0x165667919e3779f9, DX
+	IMULQ DX, R8
+	MOVQ  R8, DX
+	SHRQ  $0x20, DX
+	XORQ  DX, R8
+	MOVQ  R8, (CX)(AX*8)
+	ADDQ  DI, SI
+	ADDQ  $0x00000001, AX
+	CMPQ  AX, BX
+	JB    loop16
+	VZEROUPPER
+	RET
+
+longer15:
+	VZEROUPPER
+	RET
+
+// func sumListByClass(h *byte, dst []uint64, list *byte, stride uintptr, lead uintptr, avx512 bool) (skipped uint64)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, BMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·sumListByClass(SB), $320-72
+	MOVQ         h+0(FP), AX
+	MOVQ         dst_base+8(FP), CX
+	MOVQ         dst_len+16(FP), DX
+	VPBROADCASTQ Hasher_seed+0(AX), Y0
+	VPXOR        Y1, Y1, Y1
+	VPSUBQ       Y0, Y1, Y1
+	VPBLENDD     $0x33, Y0, Y1, Y1
+	VPADDQ       secret<>+0(SB), Y1, Y0
+	VMOVDQU      Y0, (SP)
+	VPADDQ       secret<>+32(SB), Y1, Y0
+	VMOVDQU      Y0, 32(SP)
+	VPADDQ       secret<>+64(SB), Y1, Y0
+	VMOVDQU      Y0, 64(SP)
+	VPADDQ       secret<>+96(SB), Y1, Y0
+	VMOVDQU      Y0, 96(SP)
+	VPADDQ       secret<>+128(SB), Y1, Y0
+	VMOVDQU      Y0, 128(SP)
+	VPADDQ       secret<>+160(SB), Y1, Y0
+	VMOVDQU      Y0, 160(SP)
+	VPADDQ       secret<>+192(SB), Y1, Y0
+	VMOVDQU      Y0, 192(SP)
+	VPADDQ       secret<>+224(SB), Y1, Y0
+	VMOVDQU      Y0, 224(SP)
+	MOVQ         list+32(FP), BX
+	MOVQ         stride+40(FP), SI
+	MOVQ         lead+48(FP), DI
+	ADDQ         BX, DI
+	MOVQ         BX, R8
+	MOVL         $0x000000ff, R9
+	XORL         R10, R10
+
+loop1:
+	MOVQ         8(R8), R11
+	CMPQ         R11, R9
+	CMOVQCC      R9, R11
+	MOVB         R11, 256(SP)(R10*1)
+	ADDQ         SI, R8
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, DX
+	JB           loop1
+	MOVQ         $-1, R8
+	BZHIQ        DX, R8, R8
+	MOVB         avx512+56(FP), R9
+	CMPB         R9, $0x00
+	JEQ          scalar3
+	ANDQ         $-8, DX
+	MOVQ         $0xbfbfbfbfbfbfbfbf, R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Z0
+	VPADDB       256(SP), Z0, Z0
+	MOVQ         $0x3f3f3f3f3f3f3f3f, R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPUB      $0x02, Z1, Z0, K1
+	KMOVQ        K1, R9
+	BZHIQ        DX, R9, R9
+	POPCNTQ      R9, R9
+	LEAQ         (R9)(R9*2), R9
+	CMPQ         R9, DX
+	JBE          scalar3
+	MOVQ         $0xefefefefefefefef, R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Z0
+	VPADDB       256(SP), Z0, Z0
+	MOVQ         $0x6f6f6f6f6f6f6f6f, R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPUB      $0x02, Z1, Z0, K1
+	KMOVQ        K1, R9
+	BZHIQ        DX, R9, R9
+	XORQ         R9, R8
+	VMOVDQU64    (SP), Z0
+	VMOVDQU64    64(SP), Z1
+	VSHUFI64X2   $0x77, Z0, Z1, Z1
+	VSHUFI64X2   $0x88, 64(SP), Z0, Z0
+	LEAQ         pieceMasks<>+0(SB), R9
+	MOVQ         $0x00000000ffffffff, R10
+	VMOVQ        R10, X2
+	VPBROADCASTQ X2, Z2
+	MOVL         $0x0000aaaa, R10
+	KMOVW        R10, K7
+	MOVQ         $0x165667919e3779f9, R10
+	VMOVQ        R10, X3
+	VPBROADCASTQ X3, Z3
+	MOVQ         $0x9e3779b185ebca87, R10
+	VMOVQ        R10, X4
+	VPBROADCASTQ X4, Z4
+	XORL         R10, R10
+
+loop4:
+	MOVQ        R10, R11
+	IMULQ       SI, R11
+	PREFETCHT0  4096(BX)(R11*1)
+	MOVQ        (DI)(R11*1), R12
+	MOVQ        8(DI)(R11*1), R13
+	PREFETCHT0  (R12)
+	PREFETCHT0  -1(R12)(R13*1)
+	SHRQ        $0x01, R13
+	PREFETCHT0  (R12)(R13*1)
+	MOVQ        (BX)(R11*1), R11
+	MOVBLZX     256(SP)(R10*1), R12
+	INCQ        R10
+	KMOVB       (R9)(R12*2), K1
+	KMOVB       1(R9)(R12*2), K2
+	VPXORQ.Z    (R11), Z0, K1, Z5
+	VPXORQ.Z    -64(R11)(R12*1), Z1, K2, Z7
+	VPUNPCKLQDQ Z7, Z5, Z6
+	VPUNPCKHQDQ Z7, Z5, Z7
+	VPSHUFD     $0xb1, Z6, Z8
+	VPSHUFD     $0xb1, Z7, Z9
+	VPMULUDQ    Z6, Z7, Z10
+	VPMULUDQ    Z8, Z9, Z5
+	VPMULUDQ    Z7, Z8, Z8
+	VPMULUDQ    Z6, Z9, Z9
+	VPSRLQ      $0x20, Z10, Z6
+	VPADDQ      Z6, Z8, Z8
+	VPANDQ      Z2, Z8, Z6
+	VPADDQ      Z6, Z9, Z9
+	VPSRLQ      $0x20, Z8, Z6
+	VPADDQ      Z6, Z5, Z5
+	VPSRLQ      $0x20, Z9, Z6
+	VPADDQ      Z6, Z5, Z5
+	VPSHUFD     $0xb1, Z9, K7, Z10
+	VPXORQ      Z10, Z5, Z5
+	MOVQ        R10, R11
+	IMULQ       SI, R11
+	PREFETCHT0  4096(BX)(R11*1)
+	MOVQ        (DI)(R11*1), R12
+	MOVQ        8(DI)(R11*1), R13
+	PREFETCHT0  (R12)
+	PREFETCHT0  -1(R12)(R13*1)
+	SHRQ        $0x01, R13
+	PREFETCHT0  (R12)(R13*1)
+	MOVQ        (BX)(R11*1), R11
+	MOVBLZX     256(SP)(R10*1), R12
+	INCQ        R10
+	KMOVB       (R9)(R12*2), K1
+	KMOVB       1(R9)(R12*2), K2
+	VPXORQ.Z    (R11), Z0, K1, Z7
+	VPXORQ.Z    -64(R11)(R12*1), Z1, K2, Z8
+	VPUNPCKLQDQ Z8, Z7, Z6
+	VPUNPCKHQDQ Z8, Z7, Z8
+	VPSHUFD     $0xb1, Z6, Z9
+	VPSHUFD     $0xb1, Z8, Z10
+	VPMULUDQ    Z6, Z8, Z11
+	VPMULUDQ    Z9, Z10, Z7
+	VPMULUDQ    Z8, Z9, Z9
+	VPMULUDQ    Z6, Z10, Z10
+	VPSRLQ      $0x20, Z11, Z6
+	VPADDQ      Z6, Z9, Z9
+	VPANDQ      Z2, Z9, Z6
+	VPADDQ      Z6, Z10, Z10
+	VPSRLQ      $0x20, Z9, Z6
+	VPADDQ      Z6, Z7, Z7
+	VPSRLQ      $0x20, Z10, Z6
+	VPADDQ      Z6, Z7, Z7
+	VPSHUFD     $0xb1, Z10, K7, Z11
+	VPXORQ      Z11, Z7, Z7
+	VPUNPCKLQDQ Z7, Z5, Z6
+	VPUNPCKHQDQ Z7, Z5, Z5
+	VPADDQ      Z6, Z5, Z6
+	MOVQ        R10, R11
+	IMULQ       SI, R11
+	PREFETCHT0  4096(BX)(R11*1)
+	MOVQ        (DI)(R11*1), R12
+	MOVQ        8(DI)(R11*1), R13
+	PREFETCHT0  (R12)
+	PREFETCHT0  -1(R12)(R13*1)
+	SHRQ        $0x01, R13
+	PREFETCHT0  (R12)(R13*1)
+	MOVQ        (BX)(R11*1), R11
+	MOVBLZX     256(SP)(R10*1), R12
+	INCQ        R10
+	KMOVB       (R9)(R12*2), K1
+	KMOVB       1(R9)(R12*2), K2
+	VPXORQ.Z    (R11), Z0, K1, Z5
+	VPXORQ.Z    -64(R11)(R12*1), Z1, K2, Z8
+	VPUNPCKLQDQ Z8, Z5, Z7
+	VPUNPCKHQDQ Z8, Z5, Z8
+	VPSHUFD     $0xb1, Z7, Z9
+	VPSHUFD     $0xb1, Z8, Z10
+	VPMULUDQ    Z7, Z8, Z11
+	VPMULUDQ    Z9, Z10, Z5
+	VPMULUDQ    Z8, Z9, Z9
+	VPMULUDQ    Z7, Z10, Z10
+	VPSRLQ      $0x20, Z11, Z7
+	VPADDQ      Z7, Z9, Z9
+	VPANDQ      Z2, Z9, Z7
+	VPADDQ      Z7, Z10, Z10
+	VPSRLQ      $0x20, Z9, Z7
+	VPADDQ      Z7, Z5, Z5
+	VPSRLQ      $0x20, Z10, Z7
+	VPADDQ      Z7, Z5, Z5
+	VPSHUFD     $0xb1, Z10, K7, Z11
+	VPXORQ      Z11, Z5, Z5
+	MOVQ        R10, R11
+	IMULQ       SI, R11
+	PREFETCHT0  4096(BX)(R11*1)
+	MOVQ        (DI)(R11*1), R12
+	MOVQ        8(DI)(R11*1), R13
+	PREFETCHT0  (R12)
+	PREFETCHT0  -1(R12)(R13*1)
+	SHRQ        $0x01, R13
+	PREFETCHT0  (R12)(R13*1)
+	MOVQ        (BX)(R11*1), R11
+	MOVBLZX     256(SP)(R10*1), R12
+	INCQ        R10
+	KMOVB       (R9)(R12*2), K1
+	KMOVB       1(R9)(R12*2), K2
+	VPXORQ.Z    (R11), Z0, K1, Z8
+	VPXORQ.Z    -64(R11)(R12*1), Z1, K2, Z9
+	VPUNPCKLQDQ Z9, Z8, Z7
+	VPUNPCKHQDQ Z9, Z8, Z9
+	VPSHUFD     $0xb1, Z7, Z10
+	VPSHUFD     $0xb1, Z9, Z11
+	VPMULUDQ    Z7, Z9, Z12
+	VPMULUDQ    Z10, Z11, Z8
+	VPMULUDQ    Z9, Z10, Z10
+	VPMULUDQ    Z7, Z11, Z11
+	VPSRLQ      $0x20, Z12, Z7
+	VPADDQ      Z7, Z10, Z10
+	VPANDQ      Z2, Z10, Z7
+	VPADDQ      Z7, Z11, Z11
+	VPSRLQ      $0x20, Z10, Z7
+	VPADDQ      Z7, Z8, Z8
+	VPSRLQ      $0x20, Z11, Z7
+	VPADDQ      Z7, Z8, Z8
+	VPSHUFD     $0xb1, Z11, K7, Z12
+	VPXORQ      Z12, Z8, Z8
+	VPUNPCKLQDQ Z8, Z5, Z7
+	VPUNPCKHQDQ Z8, Z5, Z5
+	VPADDQ      Z7, Z5, Z7
+	VSHUFI64X2  $0x88, Z7, Z6, Z5
+	VSHUFI64X2  $0xdd, Z7, Z6, Z6
+	VPADDQ      Z5, Z6, Z5
+	MOVQ        R10, R11
+	IMULQ       SI, R11
+	PREFETCHT0  4096(BX)(R11*1)
+	MOVQ        (DI)(R11*1), R12
+	MOVQ        8(DI)(R11*1), R13
+	PREFETCHT0  (R12)
+	PREFETCHT0  -1(R12)(R13*1)
+	SHRQ        $0x01, R13
+	PREFETCHT0  (R12)(R13*1)
+	MOVQ        (BX)(R11*1), R11
+	MOVBLZX     256(SP)(R10*1), R12
+	INCQ        R10
+	KMOVB       (R9)(R12*2), K1
+	KMOVB       1(R9)(R12*2), K2
+	VPXORQ.Z    (R11), Z0, K1, Z7
+	VPXORQ.Z    -64(R11)(R12*1), Z1, K2, Z8
+	VPUNPCKLQDQ Z8, Z7, Z6
+	VPUNPCKHQDQ Z8, Z7, Z8
+	VPSHUFD     $0xb1, Z6, Z9
+	VPSHUFD     $0xb1, Z8, Z10
+	VPMULUDQ    Z6, Z8, Z11
+	VPMULUDQ    Z9, Z10, Z7
+	VPMULUDQ    Z8, Z9, Z9
+	VPMULUDQ    Z6, Z10, Z10
+	VPSRLQ      $0x20, Z11, Z6
+	VPADDQ      Z6, Z9, Z9
+	VPANDQ      Z2, Z9, Z6
+	VPADDQ      Z6, Z10, Z10
+	VPSRLQ      $0x20, Z9, Z6
+	VPADDQ      Z6, Z7, Z7
+	VPSRLQ      $0x20, Z10, Z6
+	VPADDQ      Z6, Z7, Z7
+	VPSHUFD     $0xb1, Z10, K7, Z11
+	VPXORQ      Z11, Z7, Z7
+	MOVQ        R10, R11
+	IMULQ       SI, R11
+	PREFETCHT0  4096(BX)(R11*1)
+	MOVQ        (DI)(R11*1), R12
+	MOVQ        8(DI)(R11*1), R13
+	PREFETCHT0  (R12)
+	PREFETCHT0  -1(R12)(R13*1)
+	SHRQ        $0x01, R13
+	PREFETCHT0  (R12)(R13*1)
+	MOVQ        (BX)(R11*1), R11
+	MOVBLZX     256(SP)(R10*1), R12
+	INCQ        R10
+	KMOVB       (R9)(R12*2), K1
+	KMOVB       1(R9)(R12*2), K2
+	VPXORQ.Z    (R11), Z0, K1, Z8
+	VPXORQ.Z    -64(R11)(R12*1), Z1, K2, Z9
+	VPUNPCKLQDQ Z9, Z8, Z6
+	VPUNPCKHQDQ Z9, Z8, Z9
+	VPSHUFD     $0xb1, Z6, Z10
+	VPSHUFD     $0xb1, Z9, Z11
+	VPMULUDQ    Z6, Z9, Z12
+	VPMULUDQ    Z10, Z11, Z8
+	VPMULUDQ    Z9, Z10, Z10
+	VPMULUDQ    Z6, Z11, Z11
+	VPSRLQ      $0x20, Z12, Z6
+	VPADDQ      Z6, Z10, Z10
+	VPANDQ      Z2, Z10, Z6
+	VPADDQ      Z6, Z11, Z11
+	VPSRLQ      $0x20, Z10, Z6
+	VPADDQ      Z6, Z8, Z8
+	VPSRLQ      $0x20, Z11, Z6
+	VPADDQ      Z6, Z8, Z8
+	VPSHUFD     $0xb1, Z11, K7, Z12
+	VPXORQ      Z12, Z8, Z8
+	VPUNPCKLQDQ Z8, Z7, Z6
+	VPUNPCKHQDQ Z8, Z7, Z7
+	VPADDQ      Z6, Z7, Z6
+	MOVQ        R10, R11
+	IMULQ       SI, R11
+	PREFETCHT0  4096(BX)(R11*1)
+	MOVQ        (DI)(R11*1), R12
+	MOVQ        8(DI)(R11*1), R13
+	PREFETCHT0  (R12)
+	PREFETCHT0  -1(R12)(R13*1)
+	SHRQ        $0x01, R13
+	PREFETCHT0  (R12)(R13*1)
+	MOVQ        (BX)(R11*1), R11
+	MOVBLZX     256(SP)(R10*1), R12
+	INCQ        R10
+	KMOVB       (R9)(R12*2), K1
+	KMOVB       1(R9)(R12*2), K2
+	VPXORQ.Z    (R11), Z0, K1, Z7
+	VPXORQ.Z    -64(R11)(R12*1), Z1, K2, Z9
+	VPUNPCKLQDQ Z9, Z7, Z8
+	VPUNPCKHQDQ Z9, Z7, Z9
+	VPSHUFD     $0xb1, Z8, Z10
+	VPSHUFD     $0xb1, Z9, Z11
+	VPMULUDQ    Z8, Z9, Z12
+	VPMULUDQ    Z10, Z11, Z7
+	VPMULUDQ    Z9, Z10, Z10
+	VPMULUDQ    Z8, Z11, Z11
+	VPSRLQ      $0x20, Z12, Z8
+	VPADDQ      Z8, Z10, Z10
+	VPANDQ      Z2, Z10, Z8
+	VPADDQ      Z8, Z11, Z11
+	VPSRLQ      $0x20, Z10, Z8
+	VPADDQ      Z8, Z7, Z7
+	VPSRLQ      $0x20, Z11, Z8
+	VPADDQ      Z8, Z7, Z7
+	VPSHUFD     $0xb1, Z11, K7, Z12
+	VPXORQ      Z12, Z7, Z7
+	MOVQ        R10, R11
+	IMULQ       SI, R11
+	PREFETCHT0  4096(BX)(R11*1)
+	MOVQ        (DI)(R11*1), R12
+	MOVQ        8(DI)(R11*1), R13
+	PREFETCHT0  (R12)
+	PREFETCHT0  -1(R12)(R13*1)
+	SHRQ        $0x01, R13
+	PREFETCHT0  (R12)(R13*1)
+	MOVQ        (BX)(R11*1), R11
+	MOVBLZX     256(SP)(R10*1), R12
+	INCQ        R10
+	KMOVB       (R9)(R12*2), K1
+	KMOVB       1(R9)(R12*2), K2
+	VPXORQ.Z    (R11), Z0, K1, Z9
+	VPXORQ.Z    -64(R11)(R12*1), Z1, K2, Z10
+	VPUNPCKLQDQ Z10, Z9, Z8
+	VPUNPCKHQDQ Z10, Z9, Z10
+	VPSHUFD     $0xb1, Z8, Z11
+	VPSHUFD     $0xb1, Z10, Z12
+	VPMULUDQ    Z8, Z10, Z13
+	VPMULUDQ    Z11, Z12, Z9
+	VPMULUDQ    Z10, Z11, Z11
+	VPMULUDQ    Z8, Z12, Z12
+	VPSRLQ      $0x20, Z13, Z8
+	VPADDQ      Z8, Z11, Z11
+	VPANDQ      Z2, Z11, Z8
+	VPADDQ      Z8, Z12, Z12
+	VPSRLQ      $0x20, Z11, Z8
+	VPADDQ      Z8, Z9, Z9
+	VPSRLQ      $0x20, Z12, Z8
+	VPADDQ      Z8, Z9, Z9
+	VPSHUFD     $0xb1, Z12, K7, Z13
+	VPXORQ      Z13, Z9, Z9
+	VPUNPCKLQDQ Z9, Z7, Z8
+	VPUNPCKHQDQ Z9, Z7, Z7
+	VPADDQ      Z8, Z7, Z8
+	VSHUFI64X2  $0x88, Z8, Z6, Z7
+	VSHUFI64X2  $0xdd, Z8, Z6, Z6
+	VPADDQ      Z7, Z6, Z7
+	VSHUFI64X2  $0x88, Z7, Z5, Z6
+	VSHUFI64X2  $0xdd, Z7, Z5, Z5
+	VPADDQ      Z6, Z5, Z6
+	VPMOVZXBQ   248(SP)(R10*1), Z5
+	VPMULLQ     Z4, Z5, Z5
+	VPADDQ      Z6, Z5, Z5
+	VPSRLQ      $0x25, Z5, Z6
+	VPXORQ      Z6, Z5, Z5
+	VPMULLQ     Z3, Z5, Z5
+	VPSRLQ      $0x20, Z5, Z6
+	VPXORQ      Z6, Z5, Z5
+	VMOVDQU64   Z5, -64(CX)(R10*8)
+	ADDQ        $0x00000000, R10
+	CMPQ        R10, DX
+	JB          loop4
+
+scalar3:
+	TESTQ        R8, R8
+	JZ           done2
+	VPCMPEQB     Y1, Y1, Y1
+	VPADDB       256(SP), Y1, Y0
+	VPADDB       288(SP), Y1, Y1
+	MOVQ         $0x0202020202020202, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, R9
+	SHLQ         $0x20, R9
+	ORQ          R9, DX
+	ANDQ         R8, DX
+	JZ           empty5
+	XORQ         DX, R8
+
+member6:
+	TZCNTQ     DX, R9
+	MOVQ       R9, R10
+	IMULQ      SI, R10
+	PREFETCHT0 4096(BX)(R10*1)
+	MOVQ       (DI)(R10*1), R11
+	PREFETCHT0 (R11)
+	MOVQ       (BX)(R10*1), R10
+	MOVBLZX    256(SP)(R9*1), R11
+	MOVQ       R11, R12
+	SHRQ       $0x01, R12
+	MOVBLZX    (R10)(R12*1), R12
+	SHLQ       $0x08, R12
+	MOVBLZX    (R10), R13
+	ORQ        R13, R12
+	SHLQ       $0x08, R12
+	MOVBLZX    R11, R13
+	ORQ        R13, R12
+	SHLQ       $0x08, R12
+	MOVBLZX    -1(R10)(R11*1), R13
+	ORQ        R13, R12
+	MOVL       $0x87275a9b, R13
+	ADDQ       Hasher_seed+0(AX), R13
+	XORQ       R13, R12
+	MOVQ       R12, R10
+	SHRQ       $0x21, R10
+	XORQ       R10, R12
+	MOVQ       $0xc2b2ae3d27d4eb4f, R10
+	IMULQ      R10, R12
+	MOVQ       R12, R10
+	SHRQ       $0x1d, R10
+	XORQ       R10, R12
+	MOVQ       $0x165667b19e3779f9, R10
+	IMULQ      R10, R12
+	MOVQ       R12, R10
+	SHRQ       $0x20, R10
+	XORQ       R10, R12
+	MOVQ       R12, (CX)(R9*8)
+	BLSRQ      DX, DX
+	JNZ        member6
+	TESTQ      R8, R8
+	JZ         done2
+
+empty5:
+	MOVQ         $0x0707070707070707, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, R9
+	SHLQ         $0x20, R9
+	ORQ          R9, DX
+	ANDQ         R8, DX
+	JZ           empty7
+	XORQ         DX, R8
+
+member8:
+	TZCNTQ     DX, R9
+	MOVQ       R9, R10
+	IMULQ      SI, R10
+	PREFETCHT0 4096(BX)(R10*1)
+	MOVQ       (DI)(R10*1), R11
+	PREFETCHT0 (R11)
+	MOVQ       (BX)(R10*1), R10
+	MOVBLZX    256(SP)(R9*1), R11
+	MOVL       (R10), R12
+	MOVL       -4(R10)(R11*1), R10
+	SHLQ       $0x20, R12
+	XORQ       Hasher_short+0(AX), R10
+	XORQ       R10, R12
+	RORXQ      $0x0f, R12, R10
+	RORXQ      $0x28, R12, R13
+	XORQ       R10, R12
+	XORQ       R13, R12
+	MOVQ       $0x9fb21c651e98df25, R13
+	IMULQ      R13, R12
+	MOVQ       R12, R10
+	SHRQ       $0x23, R10
+	ADDQ       R11, R10
+	XORQ       R10, R12
+	IMULQ      R13, R12
+	MOVQ       R12, R10
+	SHRQ       $0x1c, R10
+	XORQ       R10, R12
+	MOVQ       R12, (CX)(R9*8)
+	BLSRQ      DX, DX
+	JNZ        member8
+	TESTQ      R8, R8
+	JZ         done2
+
+empty7:
+	MOVQ         $0x0f0f0f0f0f0f0f0f, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, R9
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, R9
+	ANDQ         R8, R9
+	JZ           empty9
+	XORQ         R9, R8
+
+member10:
+	TZCNTQ     R9, R10
+	MOVQ       R10, DX
+	IMULQ      SI, DX
+	PREFETCHT0 4096(BX)(DX*1)
+	MOVQ       (DI)(DX*1), R11
+	PREFETCHT0 (R11)
+	MOVQ       (BX)(DX*1), DX
+	MOVBLZX    256(SP)(R10*1), R12
+	MOVQ       -8(DX)(R12*1), R11
+	XORQ       Hasher_high+0(AX), R11
+	LEAQ       (R11)(R12*1), R12
+	MOVQ       (DX), DX
+	XORQ       Hasher_low+0(AX), DX
+	MULXQ      R11, R11, R13
+	BSWAPQ     DX
+	ADDQ       DX, R12
+	XORQ       R13, R11
+	ADDQ       R11, R12
+	MOVQ       R12, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R12
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R12
+	MOVQ       R12, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R12
+	MOVQ       R12, (CX)(R10*8)
+	BLSRQ      R9, R9
+	JNZ        member10
+	TESTQ      R8, R8
+	JZ         done2
+
+empty9:
+	MOVQ         $0x1f1f1f1f1f1f1f1f, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, AX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	ANDQ         R8, AX
+	JZ           empty11
+	XORQ         AX, R8
+
+member12:
+	TZCNTQ     AX, R9
+	MOVQ       R9, R10
+	IMULQ      SI, R10
+	PREFETCHT0 4096(BX)(R10*1)
+	MOVQ       (DI)(R10*1), DX
+	MOVQ       8(DI)(R10*1), R11
+	PREFETCHT0 (DX)
+	PREFETCHT0 -1(DX)(R11*1)
+	SHRQ       $0x01, R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       (BX)(R10*1), R10
+	MOVBLZX    256(SP)(R9*1), R11
+	MOVQ       $0x9e3779b185ebca87, R12
+	IMULQ      R11, R12
+	MOVQ       (R10), DX
+	MOVQ       8(R10), R13
+	XORQ       (SP), DX
+	XORQ       8(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       -16(R10)(R11*1), DX
+	MOVQ       -8(R10)(R11*1), R10
+	XORQ       16(SP), DX
+	XORQ       24(SP), R10
+	MULXQ      R10, R10, DX
+	XORQ       DX, R10
+	ADDQ       R10, R12
+	MOVQ       R12, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R12
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R12
+	MOVQ       R12, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R12
+	MOVQ       R12, (CX)(R9*8)
+	BLSRQ      AX, AX
+	JNZ        member12
+	TESTQ      R8, R8
+	JZ         done2
+
+empty11:
+	MOVQ         $0x3f3f3f3f3f3f3f3f, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, AX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	ANDQ         R8, AX
+	JZ           empty13
+	XORQ         AX, R8
+
+member14:
+	TZCNTQ     AX, R9
+	MOVQ       R9, R10
+	IMULQ      SI, R10
+	PREFETCHT0 4096(BX)(R10*1)
+	MOVQ       (DI)(R10*1), DX
+	MOVQ       8(DI)(R10*1), R11
+	PREFETCHT0 (DX)
+	PREFETCHT0 -1(DX)(R11*1)
+	SHRQ       $0x01, R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       (BX)(R10*1), R10
+	MOVBLZX    256(SP)(R9*1), R11
+	MOVQ       $0x9e3779b185ebca87, R12
+	IMULQ      R11, R12
+	MOVQ       (R10), DX
+	MOVQ       8(R10), R13
+	XORQ       (SP), DX
+	XORQ       8(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       -16(R10)(R11*1), DX
+	MOVQ       -8(R10)(R11*1), R13
+	XORQ       16(SP), DX
+	XORQ       24(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       16(R10), DX
+	MOVQ       24(R10), R13
+	XORQ       32(SP), DX
+	XORQ       40(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       -32(R10)(R11*1), DX
+	MOVQ       -24(R10)(R11*1), R10
+	XORQ       48(SP), DX
+	XORQ       56(SP), R10
+	MULXQ      R10, R10, DX
+	XORQ       DX, R10
+	ADDQ       R10, R12
+	MOVQ       R12, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R12
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R12
+	MOVQ       R12, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R12
+	MOVQ       R12, (CX)(R9*8)
+	BLSRQ      AX, AX
+	JNZ        member14
+	TESTQ      R8, R8
+	JZ         done2
+
+empty13:
+	MOVQ         $0x5f5f5f5f5f5f5f5f, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, AX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	ANDQ         R8, AX
+	JZ           empty15
+	XORQ         AX, R8
+
+member16:
+	TZCNTQ     AX, R9
+	MOVQ       R9, R10
+	IMULQ      SI, R10
+	PREFETCHT0 4096(BX)(R10*1)
+	MOVQ       (DI)(R10*1), DX
+	MOVQ       8(DI)(R10*1), R11
+	PREFETCHT0 (DX)
+	PREFETCHT0 -1(DX)(R11*1)
+	SHRQ       $0x01, R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       (BX)(R10*1), R10
+	MOVBLZX    256(SP)(R9*1), R11
+	MOVQ       $0x9e3779b185ebca87, R12
+	IMULQ      R11, R12
+	MOVQ       (R10), DX
+	MOVQ       8(R10), R13
+	XORQ       (SP), DX
+	XORQ       8(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       -16(R10)(R11*1), DX
+	MOVQ       -8(R10)(R11*1), R13
+	XORQ       16(SP), DX
+	XORQ       24(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       16(R10), DX
+	MOVQ       24(R10), R13
+	XORQ       32(SP), DX
+	XORQ       40(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       -32(R10)(R11*1), DX
+	MOVQ       -24(R10)(R11*1), R13
+	XORQ       48(SP), DX
+	XORQ       56(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       32(R10), DX
+	MOVQ       40(R10), R13
+	XORQ       64(SP), DX
+	XORQ       72(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       -48(R10)(R11*1), DX
+	MOVQ       -40(R10)(R11*1), R10
+	XORQ       80(SP), DX
+	XORQ       88(SP), R10
+	MULXQ      R10, R10, DX
+	XORQ       DX, R10
+	ADDQ       R10, R12
+	MOVQ       R12, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R12
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R12
+	MOVQ       R12, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R12
+	MOVQ       R12, (CX)(R9*8)
+	BLSRQ      AX, AX
+	JNZ        member16
+	TESTQ      R8, R8
+	JZ         done2
+
+empty15:
+	MOVQ         $0x7f7f7f7f7f7f7f7f, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, AX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	ANDQ         R8, AX
+	JZ           empty17
+	XORQ         AX, R8
+
+member18:
+	TZCNTQ     AX, R9
+	MOVQ       R9, R10
+	IMULQ      SI, R10
+	PREFETCHT0 4096(BX)(R10*1)
+	MOVQ       (DI)(R10*1), DX
+	MOVQ       8(DI)(R10*1), R11
+	PREFETCHT0 (DX)
+	PREFETCHT0 -1(DX)(R11*1)
+	SHRQ       $0x01, R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       (BX)(R10*1), R10
+	MOVBLZX    256(SP)(R9*1), R11
+	MOVQ       $0x9e3779b185ebca87, R12
+	IMULQ      R11, R12
+	MOVQ       (R10), DX
+	MOVQ       8(R10), R13
+	XORQ       (SP), DX
+	XORQ       8(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       -16(R10)(R11*1), DX
+	MOVQ       -8(R10)(R11*1), R13
+	XORQ       16(SP), DX
+	XORQ       24(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       16(R10), DX
+	MOVQ       24(R10), R13
+	XORQ       32(SP), DX
+	XORQ       40(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       -32(R10)(R11*1), DX
+	MOVQ       -24(R10)(R11*1), R13
+	XORQ       48(SP), DX
+	XORQ       56(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       32(R10), DX
+	MOVQ       40(R10), R13
+	XORQ       64(SP), DX
+	XORQ       72(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       -48(R10)(R11*1), DX
+	MOVQ       -40(R10)(R11*1), R13
+	XORQ       80(SP), DX
+	XORQ       88(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       48(R10), DX
+	MOVQ       56(R10), R13
+	XORQ       96(SP), DX
+	XORQ       104(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       -64(R10)(R11*1), DX
+	MOVQ       -56(R10)(R11*1), R10
+	XORQ       112(SP), DX
+	XORQ       120(SP), R10
+	MULXQ      R10, R10, DX
+	XORQ       DX, R10
+	ADDQ       R10, R12
+	MOVQ       R12, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R12
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R12
+	MOVQ       R12, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R12
+	MOVQ       R12, (CX)(R9*8)
+	BLSRQ      AX, AX
+	JNZ        member18
+	TESTQ      R8, R8
+	JZ         done2
+
+empty17:
+	MOVQ         $0xefefefefefefefef, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y0
+	VPCMPEQB     Y2, Y0, Y0
+	VPMOVMSKB    Y0, AX
+	VPMAXUB      Y2, Y1, Y0
+	VPCMPEQB     Y2, Y0, Y0
+	VPMOVMSKB    Y0, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	ANDQ         R8, AX
+	JZ           empty19
+	XORQ         AX, R8
+
+member20:
+	TZCNTQ     AX, R9
+	MOVQ       R9, R10
+	IMULQ      SI, R10
+	PREFETCHT0 4096(BX)(R10*1)
+	MOVQ       (DI)(R10*1), DX
+	MOVQ       8(DI)(R10*1), R11
+	PREFETCHT0 (DX)
+	PREFETCHT0 -1(DX)(R11*1)
+	SHRQ       $0x01, R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       (BX)(R10*1), R10
+	MOVBLZX    256(SP)(R9*1), R11
+	MOVQ       $0x9e3779b185ebca87, R12
+	IMULQ      R11, R12
+	MOVQ       (R10), DX
+	MOVQ       8(R10), R13
+	XORQ       (SP), DX
+	XORQ       8(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       16(R10), DX
+	MOVQ       24(R10), R13
+	XORQ       16(SP), DX
+	XORQ       24(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       32(R10), DX
+	MOVQ       40(R10), R13
+	XORQ       32(SP), DX
+	XORQ       40(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       48(R10), DX
+	MOVQ       56(R10), R13
+	XORQ       48(SP), DX
+	XORQ       56(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       64(R10), DX
+	MOVQ       72(R10), R13
+	XORQ       64(SP), DX
+	XORQ       72(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       80(R10), DX
+	MOVQ       88(R10), R13
+	XORQ       80(SP), DX
+	XORQ       88(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       96(R10), DX
+	MOVQ       104(R10), R13
+	XORQ       96(SP), DX
+	XORQ       104(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       112(R10), DX
+	MOVQ       120(R10), R13
+	XORQ       112(SP), DX
+	XORQ       120(SP), R13
+	MULXQ      R13, R13, DX
+	XORQ       DX, R13
+	ADDQ       R13, R12
+	MOVQ       R12, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R12
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R12
+	MOVQ       R12, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R12
+	MOVL       $0x00000080, R13
+
+piece21:
+	ADDQ  $0x10, R13
+	CMPQ  R13, R11
+	JA    done22
+	MOVQ  -16(R10)(R13*1), DX
+	MOVQ  -8(R10)(R13*1), R14
+	XORQ  -16(SP)(R13*1), DX
+	XORQ  -8(SP)(R13*1), R14
+	MULXQ R14, R14, DX
+	XORQ  DX, R14
+	ADDQ  R14, R12
+	JMP   piece21
+
+done22:
+	MOVQ  -16(R10)(R11*1), DX
+	MOVQ  -8(R10)(R11*1), R10
+	XORQ  240(SP), DX
+	XORQ  248(SP), R10
+	MULXQ R10, R10, DX
+	XORQ  DX, R10
+	ADDQ  R10, R12
+	MOVQ  R12, DX
+	SHRQ  $0x25, DX
+	XORQ  DX, R12
+	MOVQ  $0x165667919e3779f9, DX
+	IMULQ DX, R12
+	MOVQ  R12, DX
+	SHRQ  $0x20, DX
+	XORQ  DX, R12
+	MOVQ  R12, (CX)(R9*8)
+	BLSRQ AX, AX
+	JNZ   member20
+	TESTQ R8, R8
+	JZ    done2
+
+empty19:
+	MOVQ R8, AX
+
+member23:
+	TZCNTQ     AX, CX
+	IMULQ      SI, CX
+	PREFETCHT0 4096(BX)(CX*1)
+	MOVQ       (DI)(CX*1), DX
+	MOVQ       8(DI)(CX*1), R9
+	PREFETCHT0 (DX)
+	PREFETCHT0 -1(DX)(R9*1)
+	SHRQ       $0x01, R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       (BX)(CX*1), CX
+	BLSRQ      AX, AX
+	JNZ        member23
+
+done2:
+	MOVQ R8, skipped+64(FP)
+	VZEROUPPER
+	RET
+
+// func sumPackedByClass(h *byte, dst []uint64, data []byte, offsets *byte, offsetSize uint8, avx512 bool) (skipped uint64)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, BMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·sumPackedByClass(SB), $832-80
+	MOVQ         h+0(FP), AX
+	MOVQ         dst_base+8(FP), CX
+	MOVQ         dst_len+16(FP), DX
+	VPBROADCASTQ Hasher_seed+0(AX), Y0
+	VPXOR        Y1, Y1, Y1
+	VPSUBQ       Y0, Y1, Y1
+	VPBLENDD     $0x33, Y0, Y1, Y1
+	VPADDQ       secret<>+0(SB), Y1, Y0
+	VMOVDQU      Y0, (SP)
+	VPADDQ       secret<>+32(SB), Y1, Y0
+	VMOVDQU      Y0, 32(SP)
+	VPADDQ       secret<>+64(SB), Y1, Y0
+	VMOVDQU      Y0, 64(SP)
+	VPADDQ       secret<>+96(SB), Y1, Y0
+	VMOVDQU      Y0, 96(SP)
+	VPADDQ       secret<>+128(SB), Y1, Y0
+	VMOVDQU      Y0, 128(SP)
+	VPADDQ       secret<>+160(SB), Y1, Y0
+	VMOVDQU      Y0, 160(SP)
+	VPADDQ       secret<>+192(SB), Y1, Y0
+	VMOVDQU      Y0, 192(SP)
+	VPADDQ       secret<>+224(SB), Y1, Y0
+	VMOVDQU      Y0, 224(SP)
+	MOVQ         offsets+56(FP), SI
+	MOVQ         data_base+32(FP), BX
+	MOVQ         data_len+40(FP), DI
+	MOVQ         $0x00000000000000ff, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         $0x0000000000000800, R8
+	VMOVQ        R8, X2
+	VPBROADCASTQ X2, Y2
+	VMOVQ        DI, X0
+	VPBROADCASTQ X0, Y0
+	LEAQ         -4(DX), DI
+	MOVB         offsetSize+64(FP), R8
+	CMPB         R8, $0x04
+	JNE          wide1
+	XORL         R8, R8
+
+loop3:
+	CMPQ         R8, DI
+	CMOVQCC      DI, R8
+	PREFETCHT0   2048(SI)(R8*4)
+	VPMOVZXDQ    (SI)(R8*4), Y3
+	VPMOVZXDQ    4(SI)(R8*4), Y4
+	VMOVDQU      Y3, 320(SP)(R8*8)
+	VPSUBQ       Y3, Y4, Y5
+	VPSUBQ       Y5, Y1, Y6
+	VPSUBQ       Y4, Y0, Y7
+	VPOR         Y7, Y6, Y6
+	VPOR         Y3, Y6, Y6
+	VPOR         Y4, Y6, Y6
+	VPOR         Y5, Y6, Y6
+	VBLENDVPD    Y6, Y1, Y5, Y5
+	VPSHUFB      Y2, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X3
+	VPUNPCKLWD   X3, X5, X3
+	VMOVD        X3, 256(SP)(R8*1)
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DX
+	JB           loop3
+	JMP          measured2
+
+wide1:
+	XORL R8, R8
+
+loop4:
+	CMPQ         R8, DI
+	CMOVQCC      DI, R8
+	PREFETCHT0   2048(SI)(R8*8)
+	VMOVDQU      (SI)(R8*8), Y3
+	VMOVDQU      8(SI)(R8*8), Y4
+	VMOVDQU      Y3, 320(SP)(R8*8)
+	VPSUBQ       Y3, Y4, Y5
+	VPSUBQ       Y5, Y1, Y6
+	VPSUBQ       Y4, Y0, Y7
+	VPOR         Y7, Y6, Y6
+	VPOR         Y3, Y6, Y6
+	VPOR         Y4, Y6, Y6
+	VPOR         Y5, Y6, Y6
+	VBLENDVPD    Y6, Y1, Y5, Y5
+	VPSHUFB      Y2, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X3
+	VPUNPCKLWD   X3, X5, X3
+	VMOVD        X3, 256(SP)(R8*1)
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DX
+	JB           loop4
+
+measured2:
+	MOVQ         $-1, SI
+	BZHIQ        DX, SI, SI
+	MOVB         avx512+65(FP), DI
+	CMPB         DI, $0x00
+	JEQ          scalar6
+	ANDQ         $-8, DX
+	MOVQ         $0xbfbfbfbfbfbfbfbf, DI
+	VMOVQ        DI, X0
+	VPBROADCASTQ X0, Z0
+	VPADDB       256(SP), Z0, Z0
+	MOVQ         $0x3f3f3f3f3f3f3f3f, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPUB      $0x02, Z1, Z0, K1
+	KMOVQ        K1, DI
+	BZHIQ        DX, DI, DI
+	POPCNTQ      DI, DI
+	LEAQ         (DI)(DI*2), DI
+	CMPQ         DI, DX
+	JBE          scalar6
+	MOVQ         $0xefefefefefefefef, DI
+	VMOVQ        DI, X0
+	VPBROADCASTQ X0, Z0
+	VPADDB       256(SP), Z0, Z0
+	MOVQ         $0x6f6f6f6f6f6f6f6f, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPUB      $0x02, Z1, Z0, K1
+	KMOVQ        K1, DI
+	BZHIQ        DX, DI, DI
+	XORQ         DI, SI
+	VMOVDQU64    (SP), Z0
+	VMOVDQU64    64(SP), Z1
+	VSHUFI64X2   $0x77, Z0, Z1, Z1
+	VSHUFI64X2   $0x88, 64(SP), Z0, Z0
+	LEAQ         pieceMasks<>+0(SB), DI
+	MOVQ         $0x00000000ffffffff, R8
+	VMOVQ        R8, X2
+	VPBROADCASTQ X2, Z2
+	MOVL         $0x0000aaaa, R8
+	KMOVW        R8, K7
+	MOVQ         $0x165667919e3779f9, R8
+	VMOVQ        R8, X3
+	VPBROADCASTQ X3, Z3
+	MOVQ         $0x9e3779b185ebca87, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Z4
+	XORL         R8, R8
+
+loop7:
+	MOVQ        320(SP)(R8*8), R9
+	ADDQ        BX, R9
+	PREFETCHT0  6144(R9)
+	PREFETCHT0  6208(R9)
+	MOVBLZX     256(SP)(R8*1), R10
+	INCQ        R8
+	KMOVB       (DI)(R10*2), K1
+	KMOVB       1(DI)(R10*2), K2
+	VPXORQ.Z    (R9), Z0, K1, Z5
+	VPXORQ.Z    -64(R9)(R10*1), Z1, K2, Z7
+	VPUNPCKLQDQ Z7, Z5, Z6
+	VPUNPCKHQDQ Z7, Z5, Z7
+	VPSHUFD     $0xb1, Z6, Z8
+	VPSHUFD     $0xb1, Z7, Z9
+	VPMULUDQ    Z6, Z7, Z10
+	VPMULUDQ    Z8, Z9, Z5
+	VPMULUDQ    Z7, Z8, Z8
+	VPMULUDQ    Z6, Z9, Z9
+	VPSRLQ      $0x20, Z10, Z6
+	VPADDQ      Z6, Z8, Z8
+	VPANDQ      Z2, Z8, Z6
+	VPADDQ      Z6, Z9, Z9
+	VPSRLQ      $0x20, Z8, Z6
+	VPADDQ      Z6, Z5, Z5
+	VPSRLQ      $0x20, Z9, Z6
+	VPADDQ      Z6, Z5, Z5
+	VPSHUFD     $0xb1, Z9, K7, Z10
+	VPXORQ      Z10, Z5, Z5
+	MOVQ        320(SP)(R8*8), R9
+	ADDQ        BX, R9
+	PREFETCHT0  6144(R9)
+	PREFETCHT0  6208(R9)
+	MOVBLZX     256(SP)(R8*1), R10
+	INCQ        R8
+	KMOVB       (DI)(R10*2), K1
+	KMOVB       1(DI)(R10*2), K2
+	VPXORQ.Z    (R9), Z0, K1, Z7
+	VPXORQ.Z    -64(R9)(R10*1), Z1, K2, Z8
+	VPUNPCKLQDQ Z8, Z7, Z6
+	VPUNPCKHQDQ Z8, Z7, Z8
+	VPSHUFD     $0xb1, Z6, Z9
+	VPSHUFD     $0xb1, Z8, Z10
+	VPMULUDQ    Z6, Z8, Z11
+	VPMULUDQ    Z9, Z10, Z7
+	VPMULUDQ    Z8, Z9, Z9
+	VPMULUDQ    Z6, Z10, Z10
+	VPSRLQ      $0x20, Z11, Z6
+	VPADDQ      Z6, Z9, Z9
+	VPANDQ      Z2, Z9, Z6
+	VPADDQ      Z6, Z10, Z10
+	VPSRLQ      $0x20, Z9, Z6
+	VPADDQ      Z6, Z7, Z7
+	VPSRLQ      $0x20, Z10, Z6
+	VPADDQ      Z6, Z7, Z7
+	VPSHUFD     $0xb1, Z10, K7, Z11
+	VPXORQ      Z11, Z7, Z7
+	VPUNPCKLQDQ Z7, Z5, Z6
+	VPUNPCKHQDQ Z7, Z5, Z5
+	VPADDQ      Z6, Z5, Z6
+	MOVQ        320(SP)(R8*8), R9
+	ADDQ        BX, R9
+	PREFETCHT0  6144(R9)
+	PREFETCHT0  6208(R9)
+	MOVBLZX     256(SP)(R8*1), R10
+	INCQ        R8
+	KMOVB       (DI)(R10*2), K1
+	KMOVB       1(DI)(R10*2), K2
+	VPXORQ.Z    (R9), Z0, K1, Z5
+	VPXORQ.Z    -64(R9)(R10*1), Z1, K2, Z8
+	VPUNPCKLQDQ Z8, Z5, Z7
+	VPUNPCKHQDQ Z8, Z5, Z8
+	VPSHUFD     $0xb1, Z7, Z9
+	VPSHUFD     $0xb1, Z8, Z10
+	VPMULUDQ    Z7, Z8, Z11
+	VPMULUDQ    Z9, Z10, Z5
+	VPMULUDQ    Z8, Z9, Z9
+	VPMULUDQ    Z7, Z10, Z10
+	VPSRLQ      $0x20, Z11, Z7
+	VPADDQ      Z7, Z9, Z9
+	VPANDQ      Z2, Z9, Z7
+	VPADDQ      Z7, Z10, Z10
+	VPSRLQ      $0x20, Z9, Z7
+	VPADDQ      Z7, Z5, Z5
+	VPSRLQ      $0x20, Z10, Z7
+	VPADDQ      Z7, Z5, Z5
+	VPSHUFD     $0xb1, Z10, K7, Z11
+	VPXORQ      Z11, Z5, Z5
+	MOVQ        320(SP)(R8*8), R9
+	ADDQ        BX, R9
+	PREFETCHT0  6144(R9)
+	PREFETCHT0  6208(R9)
+	MOVBLZX     256(SP)(R8*1), R10
+	INCQ        R8
+	KMOVB       (DI)(R10*2), K1
+	KMOVB       1(DI)(R10*2), K2
+	VPXORQ.Z    (R9), Z0, K1, Z8
+	VPXORQ.Z    -64(R9)(R10*1), Z1, K2, Z9
+	VPUNPCKLQDQ Z9, Z8, Z7
+	VPUNPCKHQDQ Z9, Z8, Z9
+	VPSHUFD     $0xb1, Z7, Z10
+	VPSHUFD     $0xb1, Z9, Z11
+	VPMULUDQ    Z7, Z9, Z12
+	VPMULUDQ    Z10, Z11, Z8
+	VPMULUDQ    Z9, Z10, Z10
+	VPMULUDQ    Z7, Z11, Z11
+	VPSRLQ      $0x20, Z12, Z7
+	VPADDQ      Z7, Z10, Z10
+	VPANDQ      Z2, Z10, Z7
+	VPADDQ      Z7, Z11, Z11
+	VPSRLQ      $0x20, Z10, Z7
+	VPADDQ      Z7, Z8, Z8
+	VPSRLQ      $0x20, Z11, Z7
+	VPADDQ      Z7, Z8, Z8
+	VPSHUFD     $0xb1, Z11, K7, Z12
+	VPXORQ      Z12, Z8, Z8
+	VPUNPCKLQDQ Z8, Z5, Z7
+	VPUNPCKHQDQ Z8, Z5, Z5
+	VPADDQ      Z7, Z5, Z7
+	VSHUFI64X2  $0x88, Z7, Z6, Z5
+	VSHUFI64X2  $0xdd, Z7, Z6, Z6
+	VPADDQ      Z5, Z6, Z5
+	MOVQ        320(SP)(R8*8), R9
+	ADDQ        BX, R9
+	PREFETCHT0  6144(R9)
+	PREFETCHT0  6208(R9)
+	MOVBLZX     256(SP)(R8*1), R10
+	INCQ        R8
+	KMOVB       (DI)(R10*2), K1
+	KMOVB       1(DI)(R10*2), K2
+	VPXORQ.Z    (R9), Z0, K1, Z7
+	VPXORQ.Z    -64(R9)(R10*1), Z1, K2, Z8
+	VPUNPCKLQDQ Z8, Z7, Z6
+	VPUNPCKHQDQ Z8, Z7, Z8
+	VPSHUFD     $0xb1, Z6, Z9
+	VPSHUFD     $0xb1, Z8, Z10
+	VPMULUDQ    Z6, Z8, Z11
+	VPMULUDQ    Z9, Z10, Z7
+	VPMULUDQ    Z8, Z9, Z9
+	VPMULUDQ    Z6, Z10, Z10
+	VPSRLQ      $0x20, Z11, Z6
+	VPADDQ      Z6, Z9, Z9
+	VPANDQ      Z2, Z9, Z6
+	VPADDQ      Z6, Z10, Z10
+	VPSRLQ      $0x20, Z9, Z6
+	VPADDQ      Z6, Z7, Z7
+	VPSRLQ      $0x20, Z10, Z6
+	VPADDQ      Z6, Z7, Z7
+	VPSHUFD     $0xb1, Z10, K7, Z11
+	VPXORQ      Z11, Z7, Z7
+	MOVQ        320(SP)(R8*8), R9
+	ADDQ        BX, R9
+	PREFETCHT0  6144(R9)
+	PREFETCHT0  6208(R9)
+	MOVBLZX     256(SP)(R8*1), R10
+	INCQ        R8
+	KMOVB       (DI)(R10*2), K1
+	KMOVB       1(DI)(R10*2), K2
+	VPXORQ.Z    (R9), Z0, K1, Z8
+	VPXORQ.Z    -64(R9)(R10*1), Z1, K2, Z9
+	VPUNPCKLQDQ Z9, Z8, Z6
+	VPUNPCKHQDQ Z9, Z8, Z9
+	VPSHUFD     $0xb1, Z6, Z10
+	VPSHUFD     $0xb1, Z9, Z11
+	VPMULUDQ    Z6, Z9, Z12
+	VPMULUDQ    Z10, Z11, Z8
+	VPMULUDQ    Z9, Z10, Z10
+	VPMULUDQ    Z6, Z11, Z11
+	VPSRLQ      $0x20, Z12, Z6
+	VPADDQ      Z6, Z10, Z10
+	VPANDQ      Z2, Z10, Z6
+	VPADDQ      Z6, Z11, Z11
+	VPSRLQ      $0x20, Z10, Z6
+	VPADDQ      Z6, Z8, Z8
+	VPSRLQ      $0x20, Z11, Z6
+	VPADDQ      Z6, Z8, Z8
+	VPSHUFD     $0xb1, Z11, K7, Z12
+	VPXORQ      Z12, Z8, Z8
+	VPUNPCKLQDQ Z8, Z7, Z6
+	VPUNPCKHQDQ Z8, Z7, Z7
+	VPADDQ      Z6, Z7, Z6
+	MOVQ        320(SP)(R8*8), R9
+	ADDQ        BX, R9
+	PREFETCHT0  6144(R9)
+	PREFETCHT0  6208(R9)
+	MOVBLZX     256(SP)(R8*1), R10
+	INCQ        R8
+	KMOVB       (DI)(R10*2), K1
+	KMOVB       1(DI)(R10*2), K2
+	VPXORQ.Z    (R9), Z0, K1, Z7
+	VPXORQ.Z    -64(R9)(R10*1), Z1, K2, Z9
+	VPUNPCKLQDQ Z9, Z7, Z8
+	VPUNPCKHQDQ Z9, Z7, Z9
+	VPSHUFD     $0xb1, Z8, Z10
+	VPSHUFD     $0xb1, Z9, Z11
+	VPMULUDQ    Z8, Z9, Z12
+	VPMULUDQ    Z10, Z11, Z7
+	VPMULUDQ    Z9, Z10, Z10
+	VPMULUDQ    Z8, Z11, Z11
+	VPSRLQ      $0x20, Z12, Z8
+	VPADDQ      Z8, Z10, Z10
+	VPANDQ      Z2, Z10, Z8
+	VPADDQ      Z8, Z11, Z11
+	VPSRLQ      $0x20, Z10, Z8
+	VPADDQ      Z8, Z7, Z7
+	VPSRLQ      $0x20, Z11, Z8
+	VPADDQ      Z8, Z7, Z7
+	VPSHUFD     $0xb1, Z11, K7, Z12
+	VPXORQ      Z12, Z7, Z7
+	MOVQ        320(SP)(R8*8), R9
+	ADDQ        BX, R9
+	PREFETCHT0  6144(R9)
+	PREFETCHT0  6208(R9)
+	MOVBLZX     256(SP)(R8*1), R10
+	INCQ        R8
+	KMOVB       (DI)(R10*2), K1
+	KMOVB       1(DI)(R10*2), K2
+	VPXORQ.Z    (R9), Z0, K1, Z9
+	VPXORQ.Z    -64(R9)(R10*1), Z1, K2, Z10
+	VPUNPCKLQDQ Z10, Z9, Z8
+	VPUNPCKHQDQ Z10, Z9, Z10
+	VPSHUFD     $0xb1, Z8, Z11
+	VPSHUFD     $0xb1, Z10, Z12
+	VPMULUDQ    Z8, Z10, Z13
+	VPMULUDQ    Z11, Z12, Z9
+	VPMULUDQ    Z10, Z11, Z11
+	VPMULUDQ    Z8, Z12, Z12
+	VPSRLQ      $0x20, Z13, Z8
+	VPADDQ      Z8, Z11, Z11
+	VPANDQ      Z2, Z11, Z8
+	VPADDQ      Z8, Z12, Z12
+	VPSRLQ      $0x20, Z11, Z8
+	VPADDQ      Z8, Z9, Z9
+	VPSRLQ      $0x20, Z12, Z8
+	VPADDQ      Z8, Z9, Z9
+	VPSHUFD     $0xb1, Z12, K7, Z13
+	VPXORQ      Z13, Z9, Z9
+	VPUNPCKLQDQ Z9, Z7, Z8
+	VPUNPCKHQDQ Z9, Z7, Z7
+	VPADDQ      Z8, Z7, Z8
+	VSHUFI64X2  $0x88, Z8, Z6, Z7
+	VSHUFI64X2  $0xdd, Z8, Z6, Z6
+	VPADDQ      Z7, Z6, Z7
+	VSHUFI64X2  $0x88, Z7, Z5, Z6
+	VSHUFI64X2  $0xdd, Z7, Z5, Z5
+	VPADDQ      Z6, Z5, Z6
+	VPMOVZXBQ   248(SP)(R8*1), Z5
+	VPMULLQ     Z4, Z5, Z5
+	VPADDQ      Z6, Z5, Z5
+	VPSRLQ      $0x25, Z5, Z6
+	VPXORQ      Z6, Z5, Z5
+	VPMULLQ     Z3, Z5, Z5
+	VPSRLQ      $0x20, Z5, Z6
+	VPXORQ      Z6, Z5, Z5
+	VMOVDQU64   Z5, -64(CX)(R8*8)
+	ADDQ        $0x00000000, R8
+	CMPQ        R8, DX
+	JB          loop7
+
+scalar6:
+	TESTQ        SI, SI
+	JZ           done5
+	VPCMPEQB     Y1, Y1, Y1
+	VPADDB       256(SP), Y1, Y0
+	VPADDB       288(SP), Y1, Y1
+	MOVQ         $0x0202020202020202, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DI
+	SHLQ         $0x20, DI
+	ORQ          DI, DX
+	ANDQ         SI, DX
+	JZ           empty8
+	XORQ         DX, SI
+
+member9:
+	TZCNTQ     DX, DI
+	MOVQ       320(SP)(DI*8), R8
+	ADDQ       BX, R8
+	PREFETCHT0 6144(R8)
+	MOVBLZX    256(SP)(DI*1), R9
+	MOVQ       R9, R10
+	SHRQ       $0x01, R10
+	MOVBLZX    (R8)(R10*1), R10
+	SHLQ       $0x08, R10
+	MOVBLZX    (R8), R11
+	ORQ        R11, R10
+	SHLQ       $0x08, R10
+	MOVBLZX    R9, R11
+	ORQ        R11, R10
+	SHLQ       $0x08, R10
+	MOVBLZX    -1(R8)(R9*1), R11
+	ORQ        R11, R10
+	MOVL       $0x87275a9b, R11
+	ADDQ       Hasher_seed+0(AX), R11
+	XORQ       R11, R10
+	MOVQ       R10, R8
+	SHRQ       $0x21, R8
+	XORQ       R8, R10
+	MOVQ       $0xc2b2ae3d27d4eb4f, R8
+	IMULQ      R8, R10
+	MOVQ       R10, R8
+	SHRQ       $0x1d, R8
+	XORQ       R8, R10
+	MOVQ       $0x165667b19e3779f9, R8
+	IMULQ      R8, R10
+	MOVQ       R10, R8
+	SHRQ       $0x20, R8
+	XORQ       R8, R10
+	MOVQ       R10, (CX)(DI*8)
+	BLSRQ      DX, DX
+	JNZ        member9
+	TESTQ      SI, SI
+	JZ         done5
+
+empty8:
+	MOVQ         $0x0707070707070707, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DI
+	SHLQ         $0x20, DI
+	ORQ          DI, DX
+	ANDQ         SI, DX
+	JZ           empty10
+	XORQ         DX, SI
+
+member11:
+	TZCNTQ     DX, DI
+	MOVQ       320(SP)(DI*8), R8
+	ADDQ       BX, R8
+	PREFETCHT0 6144(R8)
+	MOVBLZX    256(SP)(DI*1), R9
+	MOVL       (R8), R10
+	MOVL       -4(R8)(R9*1), R8
+	SHLQ       $0x20, R10
+	XORQ       Hasher_short+0(AX), R8
+	XORQ       R8, R10
+	RORXQ      $0x0f, R10, R8
+	RORXQ      $0x28, R10, R11
+	XORQ       R8, R10
+	XORQ       R11, R10
+	MOVQ       $0x9fb21c651e98df25, R11
+	IMULQ      R11, R10
+	MOVQ       R10, R8
+	SHRQ       $0x23, R8
+	ADDQ       R9, R8
+	XORQ       R8, R10
+	IMULQ      R11, R10
+	MOVQ       R10, R8
+	SHRQ       $0x1c, R8
+	XORQ       R8, R10
+	MOVQ       R10, (CX)(DI*8)
+	BLSRQ      DX, DX
+	JNZ        member11
+	TESTQ      SI, SI
+	JZ         done5
+
+empty10:
+	MOVQ         $0x0f0f0f0f0f0f0f0f, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DI
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, DI
+	ANDQ         SI, DI
+	JZ           empty12
+	XORQ         DI, SI
+
+member13:
+	TZCNTQ     DI, R8
+	MOVQ       320(SP)(R8*8), DX
+	ADDQ       BX, DX
+	PREFETCHT0 6144(DX)
+	MOVBLZX    256(SP)(R8*1), R10
+	MOVQ       -8(DX)(R10*1), R9
+	XORQ       Hasher_high+0(AX), R9
+	LEAQ       (R9)(R10*1), R10
+	MOVQ       (DX), DX
+	XORQ       Hasher_low+0(AX), DX
+	MULXQ      R9, R9, R11
+	BSWAPQ     DX
+	ADDQ       DX, R10
+	XORQ       R11, R9
+	ADDQ       R9, R10
+	MOVQ       R10, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R10
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R10
+	MOVQ       R10, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R10
+	MOVQ       R10, (CX)(R8*8)
+	BLSRQ      DI, DI
+	JNZ        member13
+	TESTQ      SI, SI
+	JZ         done5
+
+empty12:
+	MOVQ         $0x1f1f1f1f1f1f1f1f, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, AX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	ANDQ         SI, AX
+	JZ           empty14
+	XORQ         AX, SI
+
+member15:
+	TZCNTQ     AX, DI
+	MOVQ       320(SP)(DI*8), R8
+	ADDQ       BX, R8
+	PREFETCHT0 6144(R8)
+	MOVBLZX    256(SP)(DI*1), R9
+	MOVQ       $0x9e3779b185ebca87, R10
+	IMULQ      R9, R10
+	MOVQ       (R8), DX
+	MOVQ       8(R8), R11
+	XORQ       (SP), DX
+	XORQ       8(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       -16(R8)(R9*1), DX
+	MOVQ       -8(R8)(R9*1), R8
+	XORQ       16(SP), DX
+	XORQ       24(SP), R8
+	MULXQ      R8, R8, DX
+	XORQ       DX, R8
+	ADDQ       R8, R10
+	MOVQ       R10, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R10
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R10
+	MOVQ       R10, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R10
+	MOVQ       R10, (CX)(DI*8)
+	BLSRQ      AX, AX
+	JNZ        member15
+	TESTQ      SI, SI
+	JZ         done5
+
+empty14:
+	MOVQ         $0x3f3f3f3f3f3f3f3f, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, AX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	ANDQ         SI, AX
+	JZ           empty16
+	XORQ         AX, SI
+
+member17:
+	TZCNTQ     AX, DI
+	MOVQ       320(SP)(DI*8), R8
+	ADDQ       BX, R8
+	PREFETCHT0 6144(R8)
+	MOVBLZX    256(SP)(DI*1), R9
+	MOVQ       $0x9e3779b185ebca87, R10
+	IMULQ      R9, R10
+	MOVQ       (R8), DX
+	MOVQ       8(R8), R11
+	XORQ       (SP), DX
+	XORQ       8(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       -16(R8)(R9*1), DX
+	MOVQ       -8(R8)(R9*1), R11
+	XORQ       16(SP), DX
+	XORQ       24(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       16(R8), DX
+	MOVQ       24(R8), R11
+	XORQ       32(SP), DX
+	XORQ       40(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       -32(R8)(R9*1), DX
+	MOVQ       -24(R8)(R9*1), R8
+	XORQ       48(SP), DX
+	XORQ       56(SP), R8
+	MULXQ      R8, R8, DX
+	XORQ       DX, R8
+	ADDQ       R8, R10
+	MOVQ       R10, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R10
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R10
+	MOVQ       R10, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R10
+	MOVQ       R10, (CX)(DI*8)
+	BLSRQ      AX, AX
+	JNZ        member17
+	TESTQ      SI, SI
+	JZ         done5
+
+empty16:
+	MOVQ         $0x5f5f5f5f5f5f5f5f, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, AX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	ANDQ         SI, AX
+	JZ           empty18
+	XORQ         AX, SI
+
+member19:
+	TZCNTQ     AX, DI
+	MOVQ       320(SP)(DI*8), R8
+	ADDQ       BX, R8
+	PREFETCHT0 6144(R8)
+	PREFETCHT0 6208(R8)
+	MOVBLZX    256(SP)(DI*1), R9
+	MOVQ       $0x9e3779b185ebca87, R10
+	IMULQ      R9, R10
+	MOVQ       (R8), DX
+	MOVQ       8(R8), R11
+	XORQ       (SP), DX
+	XORQ       8(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       -16(R8)(R9*1), DX
+	MOVQ       -8(R8)(R9*1), R11
+	XORQ       16(SP), DX
+	XORQ       24(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       16(R8), DX
+	MOVQ       24(R8), R11
+	XORQ       32(SP), DX
+	XORQ       40(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       -32(R8)(R9*1), DX
+	MOVQ       -24(R8)(R9*1), R11
+	XORQ       48(SP), DX
+	XORQ       56(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       32(R8), DX
+	MOVQ       40(R8), R11
+	XORQ       64(SP), DX
+	XORQ       72(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       -48(R8)(R9*1), DX
+	MOVQ       -40(R8)(R9*1), R8
+	XORQ       80(SP), DX
+	XORQ       88(SP), R8
+	MULXQ      R8, R8, DX
+	XORQ       DX, R8
+	ADDQ       R8, R10
+	MOVQ       R10, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R10
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R10
+	MOVQ       R10, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R10
+	MOVQ       R10, (CX)(DI*8)
+	BLSRQ      AX, AX
+	JNZ        member19
+	TESTQ      SI, SI
+	JZ         done5
+
+empty18:
+	MOVQ         $0x7f7f7f7f7f7f7f7f, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, AX
+	VPMAXUB      Y2, Y1, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VPMOVMSKB    Y3, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	ANDQ         SI, AX
+	JZ           empty20
+	XORQ         AX, SI
+
+member21:
+	TZCNTQ     AX, DI
+	MOVQ       320(SP)(DI*8), R8
+	ADDQ       BX, R8
+	PREFETCHT0 6144(R8)
+	PREFETCHT0 6208(R8)
+	MOVBLZX    256(SP)(DI*1), R9
+	MOVQ       $0x9e3779b185ebca87, R10
+	IMULQ      R9, R10
+	MOVQ       (R8), DX
+	MOVQ       8(R8), R11
+	XORQ       (SP), DX
+	XORQ       8(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       -16(R8)(R9*1), DX
+	MOVQ       -8(R8)(R9*1), R11
+	XORQ       16(SP), DX
+	XORQ       24(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       16(R8), DX
+	MOVQ       24(R8), R11
+	XORQ       32(SP), DX
+	XORQ       40(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       -32(R8)(R9*1), DX
+	MOVQ       -24(R8)(R9*1), R11
+	XORQ       48(SP), DX
+	XORQ       56(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       32(R8), DX
+	MOVQ       40(R8), R11
+	XORQ       64(SP), DX
+	XORQ       72(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       -48(R8)(R9*1), DX
+	MOVQ       -40(R8)(R9*1), R11
+	XORQ       80(SP), DX
+	XORQ       88(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       48(R8), DX
+	MOVQ       56(R8), R11
+	XORQ       96(SP), DX
+	XORQ       104(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       -64(R8)(R9*1), DX
+	MOVQ       -56(R8)(R9*1), R8
+	XORQ       112(SP), DX
+	XORQ       120(SP), R8
+	MULXQ      R8, R8, DX
+	XORQ       DX, R8
+	ADDQ       R8, R10
+	MOVQ       R10, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R10
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R10
+	MOVQ       R10, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R10
+	MOVQ       R10, (CX)(DI*8)
+	BLSRQ      AX, AX
+	JNZ        member21
+	TESTQ      SI, SI
+	JZ         done5
+
+empty20:
+	MOVQ         $0xefefefefefefefef, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPMAXUB      Y2, Y0, Y0
+	VPCMPEQB     Y2, Y0, Y0
+	VPMOVMSKB    Y0, AX
+	VPMAXUB      Y2, Y1, Y0
+	VPCMPEQB     Y2, Y0, Y0
+	VPMOVMSKB    Y0, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	ANDQ         SI, AX
+	JZ           empty22
+	XORQ         AX, SI
+
+member23:
+	TZCNTQ     AX, DI
+	MOVQ       320(SP)(DI*8), R8
+	ADDQ       BX, R8
+	PREFETCHT0 6144(R8)
+	PREFETCHT0 6208(R8)
+	PREFETCHT0 6272(R8)
+	PREFETCHT0 6336(R8)
+	MOVBLZX    256(SP)(DI*1), R9
+	MOVQ       $0x9e3779b185ebca87, R10
+	IMULQ      R9, R10
+	MOVQ       (R8), DX
+	MOVQ       8(R8), R11
+	XORQ       (SP), DX
+	XORQ       8(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       16(R8), DX
+	MOVQ       24(R8), R11
+	XORQ       16(SP), DX
+	XORQ       24(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       32(R8), DX
+	MOVQ       40(R8), R11
+	XORQ       32(SP), DX
+	XORQ       40(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       48(R8), DX
+	MOVQ       56(R8), R11
+	XORQ       48(SP), DX
+	XORQ       56(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       64(R8), DX
+	MOVQ       72(R8), R11
+	XORQ       64(SP), DX
+	XORQ       72(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       80(R8), DX
+	MOVQ       88(R8), R11
+	XORQ       80(SP), DX
+	XORQ       88(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       96(R8), DX
+	MOVQ       104(R8), R11
+	XORQ       96(SP), DX
+	XORQ       104(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       112(R8), DX
+	MOVQ       120(R8), R11
+	XORQ       112(SP), DX
+	XORQ       120(SP), R11
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R10
+	MOVQ       R10, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R10
+	MOVQ       $0x165667919e3779f9, DX
+	IMULQ      DX, R10
+	MOVQ       R10, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R10
+	MOVL       $0x00000080, R11
+
+piece24:
+	ADDQ  $0x10, R11
+	CMPQ  R11, R9
+	JA    done25
+	MOVQ  -16(R8)(R11*1), DX
+	MOVQ  -8(R8)(R11*1), R12
+	XORQ  -16(SP)(R11*1), DX
+	XORQ  -8(SP)(R11*1), R12
+	MULXQ R12, R12, DX
+	XORQ  DX, R12
+	ADDQ  R12, R10
+	JMP   piece24
+
+done25:
+	MOVQ  -16(R8)(R9*1), DX
+	MOVQ  -8(R8)(R9*1), R8
+	XORQ  240(SP), DX
+	XORQ  248(SP), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, R10
+	MOVQ  R10, DX
+	SHRQ  $0x25, DX
+	XORQ  DX, R10
+	MOVQ  $0x165667919e3779f9, DX
+	IMULQ DX, R10
+	MOVQ  R10, DX
+	SHRQ  $0x20, DX
+	XORQ  DX, R10
+	MOVQ  R10, (CX)(DI*8)
+	BLSRQ AX, AX
+	JNZ   member23
+	TESTQ SI, SI
+	JZ    done5
+
+empty22:
+	MOVQ SI, AX
+
+member26:
+	TZCNTQ     AX, CX
+	MOVQ       320(SP)(CX*8), CX
+	ADDQ       BX, CX
+	PREFETCHT0 6144(CX)
+	PREFETCHT0 6208(CX)
+	PREFETCHT0 6272(CX)
+	PREFETCHT0 6336(CX)
+	BLSRQ      AX, AX
+	JNZ        member26
+
+done5:
+	MOVQ SI, skipped+72(FP)
 	VZEROUPPER
 	RET

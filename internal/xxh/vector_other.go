@@ -4,4 +4,4 @@ package xxh
 
 import "github.com/ohbf/ohbf/internal/keys"
 
-func (h *Hasher) sumVectors([]uint64, *keys.Batch, int) (done int, wrong uint64) { return 0, 0 }
+func (h *Hasher) sumByKernel([]uint64, *keys.Batch, int) (done int, skipped uint64) { return 0, 0 }

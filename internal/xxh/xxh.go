@@ -2,7 +2,8 @@
 //
 // Keys of 4 to 16 bytes take a handful of instructions, fewer than calling
 // zeebo/xxh3 does, so those two cases are spelled out here with the seed
-// already mixed in. Every other length goes to that library.
+// already mixed in. A single key of any other length goes to that library.
+// On x86-64, batches have kernels for keys of up to 240 bytes.
 package xxh
 
 import (
@@ -18,7 +19,8 @@ import (
 // Hasher hashes with one seed.
 type Hasher struct {
 	seed uint64
-	// Words of XXH3's secret, combined with the seed.
+	// Words of XXH3's secret, combined with the seed: short is for keys of 4 to 8
+	// bytes, and low and high are for the two ends of a key of 9 to 16.
 	short, low, high uint64
 	level            kernel.Level
 }
@@ -37,8 +39,8 @@ func New(seed uint64) Hasher {
 // Sum hashes a key.
 func (h *Hasher) Sum(key []byte) uint64 {
 	switch n := len(key); {
-	case IsMedium(key):
-		return h.SumMedium(key)
+	case isMedium(key):
+		return h.upTo16(unsafe.Pointer(unsafe.SliceData(key)), n)
 	case n >= 4 && n <= 8:
 		return h.upTo8(uint64(binary.LittleEndian.Uint32(key))<<32|uint64(binary.LittleEndian.Uint32(key[n-4:])), uint64(n))
 	case h.seed == 0:
@@ -61,15 +63,11 @@ func (h *Hasher) upTo8(x, length uint64) uint64 {
 	return x ^ x>>28
 }
 
-// IsMedium reports whether the key has 9 to 16 bytes.
-func IsMedium(key []byte) bool { return uint(len(key)-9) < 8 }
+// isMedium reports whether the key has 9 to 16 bytes.
+func isMedium(key []byte) bool { return uint(len(key)-9) < 8 }
 
-// SumMedium is Sum for a key that IsMedium. It is small enough to inline.
-func (h *Hasher) SumMedium(key []byte) uint64 {
-	return h.sumMedium(unsafe.Pointer(unsafe.SliceData(key)), len(key))
-}
-
-func (h *Hasher) sumMedium(key unsafe.Pointer, length int) uint64 {
+// upTo16 hashes a key of 9 to 16 bytes. It is small enough to inline.
+func (h *Hasher) upTo16(key unsafe.Pointer, length int) uint64 {
 	first := binary.LittleEndian.Uint64((*[8]byte)(key)[:]) ^ h.low
 	last := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(key, length-8))[:]) ^ h.high
 	x, low := bits.Mul64(first, last)
