@@ -51,13 +51,13 @@ test-c-header: build/libohbf.so
 # The sanitizers have their own ideas of memory and crashes, and their allocator
 # can deadlock in the child of a busy parent, so those groups run without them.
 test-c: test-c-header $(CTEST)/c-shared $(CTEST)/c-static $(CTEST)/c-sanitized
-	for k in $(KERNELS); do OHBF_KERNEL=$$k $(CTEST)/c-shared vectors batch threads || exit; done
-	$(CTEST)/c-shared -vectors -batch -threads -static
-	$(CTEST)/c-static vectors misuse host crash static
+	for k in $(KERNELS); do OHBF_KERNEL=$$k $(CTEST)/c-shared vectors batch threads direct || exit; done
+	$(CTEST)/c-shared -vectors -batch -threads -direct -static
+	$(CTEST)/c-static vectors direct misuse host crash static
 	$(CTEST)/c-sanitized -static -busy -memory -crash
 
 test-soak: $(CTEST)/c-shared $(CTEST)/c-static
-	OHBF_SOAK=1 $(CTEST)/c-shared busy fork memory
+	OHBF_SOAK=1 $(CTEST)/c-shared busy fork memory direct
 	OHBF_SOAK=1 $(CTEST)/c-static static
 
 lint-c:

@@ -23,12 +23,13 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-var packages = map[string]func(g *gen){
-	"fastmod":              genFastmod,
-	"internal/blake":       genBlake,
-	"internal/blocked":     genBlocked,
-	"internal/partitioned": genPartitioned,
-	"internal/xxh":         genXXH,
+var files = map[string]func(g *gen){
+	"internal/blocked/direct_amd64.s":     genDirect,
+	"fastmod/vector_amd64.s":              genFastmod,
+	"internal/blake/vector_amd64.s":       genBlake,
+	"internal/blocked/vector_amd64.s":     genBlocked,
+	"internal/partitioned/vector_amd64.s": genPartitioned,
+	"internal/xxh/vector_amd64.s":         genXXH,
 }
 
 func main() {
@@ -36,9 +37,9 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: asmgen ROOT")
 	}
-	for dir, generate := range packages {
-		if err := write(filepath.Join(os.Args[1], dir, "vector_amd64.s"), generate); err != nil {
-			log.Fatalf("%s: %v", dir, err)
+	for name, generate := range files {
+		if err := write(filepath.Join(os.Args[1], name), generate); err != nil {
+			log.Fatalf("%s: %v", name, err)
 		}
 	}
 }

@@ -29,6 +29,10 @@ type Tables struct {
 	single, batch *table
 }
 
+// A variant names the code that a vector kernel runs for a table. The kernels
+// choose by it themselves, so that Go has a single call to make.
+type variant uint8
+
 type partition struct {
 	reciprocal uint64 // ⌈2^52/size⌉
 	size       uint64

@@ -33,11 +33,8 @@ type table struct {
 	finding, marking variant
 }
 
-// A variant names the code that a kernel runs for a table. Finding has one for
-// each number of groups, and marking for each number of rounds. The kernels
-// choose by these names, so that Go has a single call to make.
-type variant uint8
-
+// The variants. Finding has one for each number of groups, and marking for each
+// number of rounds.
 const (
 	findIFMAx1 variant = iota + 1
 	findIFMAx2

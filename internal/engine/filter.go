@@ -4,6 +4,7 @@ import (
 	"io"
 	"runtime"
 
+	"github.com/ohbf/ohbf/internal/blocked"
 	"github.com/ohbf/ohbf/internal/memory"
 )
 
@@ -12,6 +13,7 @@ import (
 // The garbage collector may release the storage of a Filter that is no longer
 // reachable, so methods that touch it end with runtime.KeepAlive.
 type Filter struct {
+	direct blocked.Direct // a short cut through all three parts, where they allow one
 	hasher hasher
 	probe  probe
 	storage
@@ -62,7 +64,9 @@ func Attach(region *memory.Region, o *Options) (Filter, error) {
 func assemble(region *memory.Region, s Shape, o *Options) Filter {
 	f := Filter{storage: storageOver(region, s, o), shape: s, takes: s.hash.takes()}
 	f.hasher = hashes[s.hash].newHasher(s.DigestSize(), s.seed)
-	f.probe = f.writer.probe(s.newProbe(f.words), f.locks)
+	array := s.newProbe(f.words)
+	f.probe = f.writer.probe(array, f.locks)
+	f.direct = directFor(f.hasher, array, &f.storage)
 	return f
 }
 

@@ -3,53 +3,99 @@ package engine
 import (
 	"runtime"
 
+	"github.com/ohbf/ohbf/internal/blocked"
 	"github.com/ohbf/ohbf/internal/keys"
 )
 
+// Each single call goes to a direct kernel if the filter has one that takes the
+// key, and otherwise through the hasher and the probe. The descriptor lies inside
+// the Filter, so passing it keeps the filter alive.
+
 // Add adds a key.
 func (f *Filter) Add(key []byte) {
-	var room digest
-	f.add(f.hashOf(&room, key))
+	if f.direct.TakesBytes(key) {
+		f.direct.AddBytes(key)
+	} else {
+		f.addKey(key)
+	}
 }
 
 // Contains reports whether the key may have been added.
 func (f *Filter) Contains(key []byte) bool {
-	var room digest
-	return f.contains(f.hashOf(&room, key))
+	if f.direct.TakesBytes(key) {
+		return f.direct.ContainsBytes(key)
+	}
+	return f.containsKey(key)
 }
 
 // TestAndAdd adds a key, and reports whether it was there already.
 func (f *Filter) TestAndAdd(key []byte) bool {
-	var room digest
-	return f.testAndAdd(f.hashOf(&room, key))
+	if f.direct.TakesBytes(key) {
+		if answer := f.direct.TestAndAddBytes(key); answer != blocked.Declined {
+			return answer != 0
+		}
+	}
+	return f.testAndAddKey(key)
 }
 
 // AddUint64 is Add for an integer.
 func (f *Filter) AddUint64(key uint64) {
-	bytes := keys.Integer(key)
-	f.Add(bytes[:])
+	if f.direct.TakesIntegers() {
+		f.direct.AddInteger(key)
+	} else {
+		bytes := keys.Integer(key)
+		f.addKey(bytes[:])
+	}
 }
 
 // ContainsUint64 is Contains for an integer.
 func (f *Filter) ContainsUint64(key uint64) bool {
+	if f.direct.TakesIntegers() {
+		return f.direct.ContainsInteger(key)
+	}
 	bytes := keys.Integer(key)
-	return f.Contains(bytes[:])
+	return f.containsKey(bytes[:])
 }
 
 // TestAndAddUint64 is TestAndAdd for an integer.
 func (f *Filter) TestAndAddUint64(key uint64) bool {
+	if f.direct.TakesIntegers() {
+		if answer := f.direct.TestAndAddInteger(key); answer != blocked.Declined {
+			return answer != 0
+		}
+	}
 	bytes := keys.Integer(key)
-	return f.TestAndAdd(bytes[:])
+	return f.testAndAddKey(bytes[:])
 }
 
 // AddHash is Add for an external hash.
-func (f *Filter) AddHash(lanes []uint64) { f.add(f.given(lanes)) }
+func (f *Filter) AddHash(lanes []uint64) {
+	if hash := f.given(lanes); f.direct.TakesHashes() {
+		f.direct.AddHash(&hash[0])
+	} else {
+		f.add(hash)
+	}
+}
 
 // ContainsHash is Contains for an external hash.
-func (f *Filter) ContainsHash(lanes []uint64) bool { return f.contains(f.given(lanes)) }
+func (f *Filter) ContainsHash(lanes []uint64) bool {
+	hash := f.given(lanes)
+	if f.direct.TakesHashes() {
+		return f.direct.ContainsHash(&hash[0])
+	}
+	return f.contains(hash)
+}
 
 // TestAndAddHash is TestAndAdd for an external hash.
-func (f *Filter) TestAndAddHash(lanes []uint64) bool { return f.testAndAdd(f.given(lanes)) }
+func (f *Filter) TestAndAddHash(lanes []uint64) bool {
+	hash := f.given(lanes)
+	if f.direct.TakesHashes() {
+		if answer := f.direct.TestAndAddHash(&hash[0]); answer != blocked.Declined {
+			return answer != 0
+		}
+	}
+	return f.testAndAdd(hash)
+}
 
 // Locate returns the index of the key's block, and its bit in each partition.
 func (f *Filter) Locate(key []byte) (block uint64, positions []uint64) {
@@ -62,6 +108,26 @@ func (f *Filter) Locate(key []byte) (block uint64, positions []uint64) {
 func (f *Filter) LocateHash(lanes []uint64) (block uint64, positions []uint64) {
 	hash := f.given(lanes)
 	return f.probe.locate(hash)
+}
+
+// These three are not inlined, so that a direct call does not pay for their frames.
+
+//go:noinline
+func (f *Filter) addKey(key []byte) {
+	var room digest
+	f.add(f.hashOf(&room, key))
+}
+
+//go:noinline
+func (f *Filter) containsKey(key []byte) bool {
+	var room digest
+	return f.contains(f.hashOf(&room, key))
+}
+
+//go:noinline
+func (f *Filter) testAndAddKey(key []byte) bool {
+	var room digest
+	return f.testAndAdd(f.hashOf(&room, key))
 }
 
 func (f *Filter) add(hash []uint64) {

@@ -39,7 +39,7 @@ type storage struct {
 	words  bitarray.Words
 	tally  tally
 	writer writer
-	locks  *keylock.Table
+	locks  *keylock.Table // nil if there is one writer
 }
 
 // regionSize is the size of the region for a filter of this shape.
@@ -75,6 +75,6 @@ func storageOver(region *memory.Region, s Shape, o *Options) storage {
 		words:  bitarray.Over(region.Bytes[s.headerSize():end]),
 		tally:  tallyOver(region.Bytes[end:]),
 		writer: o.writer(),
-		locks:  o.host().Locks,
+		locks:  o.writer().locks(o.host()),
 	}
 }

@@ -7,6 +7,8 @@ import (
 
 // writer is how a filter is written: by one thread at a time, or by many.
 type writer interface {
+	// locks returns the locks that test-and-adds take, if they need any.
+	locks(host *Host) *keylock.Table
 	// probe returns the probe that writes this way.
 	probe(array arrayProbe, locks *keylock.Table) probe
 	// tallySize returns the bytes that the tally takes, beside this many of bits.
@@ -26,6 +28,8 @@ func (o *Options) writer() writer {
 
 type oneWriter struct{}
 
+func (oneWriter) locks(*Host) *keylock.Table { return nil }
+
 func (oneWriter) probe(array arrayProbe, _ *keylock.Table) probe { return array }
 
 func (oneWriter) tallySize(uint64) uint64 { return oneStripe }
@@ -35,6 +39,8 @@ func (oneWriter) and(words, other bitarray.Words) { words.And(other) }
 func (oneWriter) clear(words bitarray.Words)      { words.Clear() }
 
 type manyWriters struct{}
+
+func (manyWriters) locks(host *Host) *keylock.Table { return host.Locks }
 
 func (manyWriters) probe(array arrayProbe, locks *keylock.Table) probe {
 	return &concurrentProbe{array, locks}

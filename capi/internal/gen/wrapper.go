@@ -5,8 +5,54 @@ import (
 	"strings"
 )
 
-// Body is the statements of the C function that wraps a Go export.
-func (f function) Body() string {
+// directKernels gives the first two arguments of ohbfc_direct, for each function
+// that has a direct kernel.
+var directKernels = map[string]string{
+	"add":               "OHBF_BYTES, OHBF_ADD",
+	"contains":          "OHBF_BYTES, OHBF_CONTAINS",
+	"test_and_add":      "OHBF_BYTES, OHBF_TEST_AND_ADD",
+	"add_u64":           "OHBF_INTEGER, OHBF_ADD",
+	"contains_u64":      "OHBF_INTEGER, OHBF_CONTAINS",
+	"test_and_add_u64":  "OHBF_INTEGER, OHBF_TEST_AND_ADD",
+	"add_hash":          "OHBF_HASH, OHBF_ADD",
+	"contains_hash":     "OHBF_HASH, OHBF_CONTAINS",
+	"test_and_add_hash": "OHBF_HASH, OHBF_TEST_AND_ADD",
+}
+
+// Wrapper is the definition of the C function that wraps a Go export.
+func (f function) Wrapper() string {
+	kernel, isDirect := directKernels[f.Name]
+	if !isDirect {
+		return fmt.Sprintf("%s {\n%s\n}", f.Prototype(), f.callOfGo())
+	}
+	var names []string
+	length, answer := "0", "NULL"
+	for _, p := range f.parameters {
+		names = append(names, p.name)
+		switch p.kind {
+		case "size_t":
+			length = p.name
+		case "bool *":
+			answer = p.name
+		}
+	}
+	// The way through Go is a function apart, so that a direct call does not pay for its frame.
+	throughGo := f
+	throughGo.Name += "_through_go"
+	return fmt.Sprintf(`__attribute__((noinline)) static
+%s {
+%s
+}
+
+%s {
+  const int result = ohbfc_direct(%s, f, %s, %s, %s);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_%s(%s) : result;
+}`, throughGo.Prototype(), f.callOfGo(), f.Prototype(),
+		kernel, f.parameters[1].asInteger(), length, answer, throughGo.Name, strings.Join(names, ", "))
+}
+
+// callOfGo is the statements that call the Go export.
+func (f function) callOfGo() string {
 	var lines, arguments []string
 	add := func(format string, args ...any) { lines = append(lines, "  "+fmt.Sprintf(format, args...)) }
 	filters := 0

@@ -36,7 +36,7 @@ atomic_bool ohbfc_calls_need_fence;
 /* Set once no call can be under way that began without a fence. */
 static atomic_bool all_calls_fence;
 
-__attribute__((constructor(101))) static void choose_barrier(void) {
+void ohbfc_choose_barrier(void) {
   ohbfc_calls_need_fence = all_calls_fence = !can_fence_others();
 }
 

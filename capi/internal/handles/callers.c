@@ -33,7 +33,7 @@ static struct ohbfc_caller *take_record(void) {
 }
 
 static void return_record(struct ohbfc_caller *record) {
-  record->held[0] = record->held[1] = 0;
+  record->direct = record->held[0] = record->held[1] = 0;
   record->busy = false;
   record->nested = NULL;
   record->owned = false;
@@ -78,8 +78,7 @@ static void in_forked_child(void) {
     if (ohbfc_table.key_locks[i]) ohbfc_table.key_locks[i] = 0;
 }
 
-__attribute__((constructor(101))) static void prepare_records(void) {
-  if (ohbfc_is_copy()) return;
+void ohbfc_prepare_records(void) {
   has_thread_end = pthread_key_create(&thread_end, at_thread_end) == 0;
   pthread_atfork(NULL, NULL, in_forked_child);
 }

@@ -1,12 +1,7 @@
 /* Holding and freeing handles. handles.h says how the two meet. */
-#include "../hosting/hosting.h"
 #include "private.h"
 
-struct ohbfc_table ohbfc_table;
-
-struct ohbfc_table *ohbfc_shared_table(void) {
-  return ohbfc_in_original(&ohbfc_table);
-}
+#include <time.h>
 
 static bool is_live(uintptr_t handle) {
   struct ohbfc_slot *slot = ohbfc_slot_of(handle);
@@ -24,13 +19,23 @@ uintptr_t ohbfc_hold(struct ohbfc_caller *caller, int which, uintptr_t handle) {
   return !handle || is_live(handle) ? handle : OHBF_STALE_HANDLE;
 }
 
-/* Releases a freed filter unless a call holds it. Each such call comes here as it ends. */
+/* A direct call takes nanoseconds unless its thread is off its core. Waiting for it here spares
+ * every such call a second look at the slot. */
+static void await_direct_call(const struct ohbfc_caller *caller, uintptr_t handle) {
+  for (unsigned long spins = 0; caller->direct == handle; spins++)
+    if (spins > 1000) nanosleep(&(struct timespec){.tv_nsec = 20 * 1000}, NULL);
+}
+
+/* Releases a freed filter, unless a call that entered Go holds it. Each such call comes here as it
+ * ends. */
 static void release_if_idle(uintptr_t handle, ohbfc_release_fn release) {
   struct ohbfc_slot *slot = ohbfc_slot_of(handle);
   if (!slot || __atomic_load_n(&slot->unreleased, __ATOMIC_ACQUIRE) != handle) return;
   ohbfc_barrier_for_free();
-  for (struct ohbfc_caller *caller = ohbfc_callers; caller; caller = caller->next)
+  for (struct ohbfc_caller *caller = ohbfc_callers; caller; caller = caller->next) {
     if (caller->held[0] == handle || caller->held[1] == handle) return;
+    await_direct_call(caller, handle);
+  }
   if (take(&slot->unreleased, handle)) release(handle);
 }
 

@@ -18,6 +18,11 @@
 #define OHBF_SLOT_PAGES 4096
 #define OHBF_KEY_LOCKS 4096
 
+/* These three repeat what package blocked says of the direct kernels; table.go checks that. */
+#define OHBF_KERNELS 9
+#define OHBF_MAX_KERNEL_SIZE 8192
+#define OHBF_DECLINED 2
+
 /* Go is given this in place of a handle that is not live. No filter has it. */
 #define OHBF_STALE_HANDLE 1
 
@@ -25,6 +30,7 @@
  * read a struct with _Atomic fields. */
 struct ohbfc_slot {
   uintptr_t live;       /* the handle until it is freed, and then 0 */
+  uint64_t direct[10];  /* Go's blocked.Direct, which the direct kernels read */
   uintptr_t unreleased; /* the handle until the last call has left, and then 0 */
 
   /* The rest belongs to table.go. It is what a new runtime needs to attach to the filter. */
@@ -35,7 +41,8 @@ struct ohbfc_slot {
 
 struct ohbfc_table {
   struct ohbfc_slot *pages[OHBF_SLOT_PAGES];
-  uint32_t key_locks[OHBF_KEY_LOCKS]; /* Go's keylock.Table */
+  uint32_t key_locks[OHBF_KEY_LOCKS];       /* Go's keylock.Table */
+  uintptr_t kernels[OHBF_KERNELS], abandon; /* Go's blocked.Entries; set before the first page */
 };
 
 /* A thread's record of the handles that it is using. */

@@ -8,7 +8,8 @@
 
 /* Each record has two cache lines to itself, since CPUs fetch them in pairs. */
 struct ohbfc_caller {
-  _Alignas(128) atomic_uintptr_t held[2]; /* the handles of a call that enters Go, or 0 */
+  _Alignas(128) atomic_uintptr_t direct; /* the handle of a direct call, or 0 */
+  atomic_uintptr_t held[2];              /* the handles of a call that enters Go, or 0 */
 
   bool busy;                   /* whether such a call is under way */
   struct ohbfc_caller *nested; /* the record for a call made from inside that one, by a callback */
@@ -37,6 +38,11 @@ extern atomic_bool ohbfc_calls_need_fence;
 /* The free's side of the barrier. Afterwards, either this thread sees what a call wrote before its
  * own side, or that call sees what this thread wrote before now. */
 void ohbfc_barrier_for_free(void);
+
+/* These three are called once, as the original library loads. */
+void ohbfc_choose_barrier(void);
+void ohbfc_prepare_records(void);
+void ohbfc_prepare_direct_calls(void);
 
 #pragma GCC visibility pop
 

@@ -2,7 +2,7 @@
 // the guard against a free that races other calls.
 package handles
 
-// #cgo CFLAGS: -std=c11 -D_POSIX_C_SOURCE=200809L -Wall
+// #cgo CFLAGS: -std=c11 -D_POSIX_C_SOURCE=200809L -Wall -I${SRCDIR}/../../../include
 // #include <stdlib.h>
 // #include "handles.h"
 import "C"
@@ -15,6 +15,7 @@ import (
 	"unsafe"
 
 	_ "github.com/ohbf/ohbf/capi/internal/hosting" // its C serves ours
+	"github.com/ohbf/ohbf/internal/blocked"
 	"github.com/ohbf/ohbf/internal/engine"
 	"github.com/ohbf/ohbf/internal/keylock"
 	"github.com/ohbf/ohbf/internal/memory"
@@ -36,6 +37,15 @@ var (
 )
 
 type slot = C.struct_ohbfc_slot
+
+// Each of these compiles only if handles.h agrees with Go.
+var (
+	_ [C.OHBF_KEY_LOCKS]keylock.Lock = keylock.Table{}
+	_ [C.OHBF_KERNELS]uintptr        = blocked.Entries{}.Kernels
+	_ [C.OHBF_MAX_KERNEL_SIZE]bool   = [blocked.MaxKernelSize]bool{}
+	_ [C.OHBF_DECLINED]bool          = [blocked.Declined]bool{}
+	_ [unsafe.Sizeof(slot{}.direct) - unsafe.Sizeof(blocked.Direct{})]bool
+)
 
 func (h Handle) page() uintptr { return uintptr(h % maxSlots / PageSlots) }
 
@@ -61,9 +71,11 @@ type Table struct {
 // starts after a fork learns where the slots are only once it has loaded.
 var Shared = sync.OnceValue(func() *Table {
 	shared := C.ohbfc_shared_table()
-	locks := (*[len(keylock.Table{})]C.uint32_t)(&shared.key_locks) // compiles only if the sizes agree
+	if entries := blocked.EntriesForC(); shared.abandon == 0 && entries.Abandon != 0 {
+		*(*blocked.Entries)(unsafe.Pointer(&shared.kernels)) = entries
+	}
 	t := &Table{
-		Host:  engine.Host{Heap: cHeap{}, Locks: (*keylock.Table)(unsafe.Pointer(locks))},
+		Host:  engine.Host{Heap: cHeap{}, Locks: (*keylock.Table)(unsafe.Pointer(&shared.key_locks))},
 		pages: (*[C.OHBF_SLOT_PAGES]atomic.Pointer[[PageSlots]slot])(unsafe.Pointer(&shared.pages)),
 	}
 	for t.pageCount < C.OHBF_SLOT_PAGES && t.pages[t.pageCount].Load() != nil {
@@ -77,6 +89,9 @@ func (t *Table) adoptPage() {
 	t.filters[t.pageCount].Store(new([PageSlots]atomic.Pointer[engine.Filter]))
 	page := t.pages[t.pageCount].Load()
 	for i := range page {
+		if t.pageCount == 0 && i == 0 {
+			continue // NULL names this slot, and matches it while it is dead, so it must describe nothing
+		}
 		if page[i].address == 0 {
 			t.unused = append(t.unused, uint32(t.pageCount*PageSlots)+uint32(i))
 		} else if page[i].mapped {
@@ -111,7 +126,7 @@ func (t *Table) Insert(f *engine.Filter) (Handle, error) {
 	}
 	if len(t.unused) == 0 {
 		f.Close()
-		return 0, fmt.Errorf("%w: no room for another filter; the limit is %d at a time", engine.ErrOutOfMemory, maxSlots)
+		return 0, fmt.Errorf("%w: no room for another filter; the limit is %d at a time", engine.ErrOutOfMemory, maxSlots-1)
 	}
 	index := Handle(t.unused[len(t.unused)-1])
 	t.unused = t.unused[:len(t.unused)-1]
@@ -120,6 +135,7 @@ func (t *Table) Insert(f *engine.Filter) (Handle, error) {
 	s.generation = s.generation%(^C.uintptr_t(0)/maxSlots) + 1
 	s.address, s.size = C.uintptr_t(uintptr(unsafe.Pointer(&region.Bytes[0]))), C.uintptr_t(len(region.Bytes))
 	s.mapped, s.concurrent = C.bool(region.Mapped), C.bool(options.Concurrent)
+	*(*blocked.Direct)(unsafe.Pointer(&s.direct)) = f.Direct()
 	h := Handle(s.generation)*maxSlots + index
 	t.filter(h).Store(f)
 	// The slot is whole before it goes live, for a fork at any moment. It is live
@@ -190,5 +206,5 @@ func (t *Table) vacate(h Handle) (f *engine.Filter, inherited *memory.Region) {
 func (t *Table) Len() int {
 	t.lock.Lock()
 	defer t.lock.Unlock()
-	return int(t.pageCount*PageSlots) - len(t.unused)
+	return max(0, int(t.pageCount*PageSlots)-1) - len(t.unused)
 }

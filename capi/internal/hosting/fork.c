@@ -138,6 +138,7 @@ static bool load_copy(void) {
   to_live_copy = (uintptr_t)copy.dli_fbase - (uintptr_t)own_base;
   *(uintptr_t *)in_live_copy(&past_original) = to_live_copy;
   ohbfc_signals = *(const struct ohbfc_signals *)in_live_copy(&ohbfc_signals);
+  ohbfc_watch_for_faults();
   return true;
 }
 

@@ -32,6 +32,10 @@ static inline const struct ohbfc_exports *ohbfc_exports(const struct ohbfc_expor
   return go ? go : ohbfc_restart(own);
 }
 
+/* If set before the runtime starts, this sees each SIGSEGV and SIGBUS that an instruction causes,
+ * ahead of the runtime. It is given the ucontext_t, and returns true if it has dealt with it. */
+extern bool (*ohbfc_recover_from_fault)(void *context);
+
 /* Leaves a message, and the errno behind it, for the calling thread. */
 void ohbfc_set_error(const char *message, int error_number);
 

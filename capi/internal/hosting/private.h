@@ -11,7 +11,7 @@
 
 /* The handler that a runtime installed, and the host's actions that it replaced. */
 struct ohbfc_signals {
-  void (*runtime)(int);
+  void (*runtime)(int, siginfo_t *, void *);
   struct sigaction host[OHBF_TAKEN_SIGNALS];
 };
 
@@ -19,8 +19,17 @@ struct ohbfc_signals {
 
 extern struct ohbfc_signals ohbfc_signals;
 
+/* Called just before the runtime's constructor. */
+void ohbfc_note_host_signals(void);
+
+/* Called just after it. Returns whether it installed its handler. */
+bool ohbfc_note_runtime_handler(void);
+
 /* Puts the host's actions back wherever the library's handlers are still installed. */
 void ohbfc_return_signals(void);
+
+/* Puts ohbfc_recover_from_fault ahead of the handler of a runtime that has just started. */
+void ohbfc_watch_for_faults(void);
 
 /* These two are called once, when the original library has loaded. */
 void ohbfc_make_error_key(void);

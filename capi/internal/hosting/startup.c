@@ -17,9 +17,6 @@
 #define AFTER_RUNTIME constructor
 #endif
 
-static const int taken[OHBF_TAKEN_SIGNALS] = {SIGURG, SIGSEGV, SIGBUS, SIGFPE};
-struct ohbfc_signals ohbfc_signals;
-
 static sigset_t host_mask;
 static struct sigaction host_sigpipe;
 static struct rlimit host_file_limit;
@@ -27,16 +24,6 @@ static struct rlimit host_file_limit;
 static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t start_finished = PTHREAD_COND_INITIALIZER;
 static bool started;
-
-static bool is_runtime_handler(int signal_number) {
-  struct sigaction now;
-  return sigaction(signal_number, NULL, &now) == 0 && now.sa_handler == ohbfc_signals.runtime;
-}
-
-void ohbfc_return_signals(void) {
-  for (int i = 0; i < OHBF_TAKEN_SIGNALS; i++)
-    if (is_runtime_handler(taken[i])) sigaction(taken[i], &ohbfc_signals.host[i], NULL);
-}
 
 void ohbfc_runtime_started(void) {
   setrlimit(RLIMIT_NOFILE, &host_file_limit);
@@ -57,7 +44,7 @@ static void await_runtime(void) {
 }
 
 __attribute__((constructor(101))) static void before_runtime(void) {
-  for (int i = 0; i < OHBF_TAKEN_SIGNALS; i++) sigaction(taken[i], NULL, &ohbfc_signals.host[i]);
+  ohbfc_note_host_signals();
   sigaction(SIGPIPE, NULL, &host_sigpipe);
   getrlimit(RLIMIT_NOFILE, &host_file_limit);
   sigset_t all;
@@ -68,12 +55,11 @@ __attribute__((constructor(101))) static void before_runtime(void) {
 __attribute__((AFTER_RUNTIME)) static void after_runtime(void) {
   sigaction(SIGPIPE, &host_sigpipe, NULL);
   pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
-  struct sigaction preemption;
-  sigaction(taken[0], NULL, &preemption);
-  ohbfc_signals.runtime = preemption.sa_handler;
   /* Under `go test` the runtime starts later, in main. */
-  if (preemption.sa_handler != ohbfc_signals.host[0].sa_handler) await_runtime();
+  const bool is_starting = ohbfc_note_runtime_handler();
+  if (is_starting) await_runtime();
   if (ohbfc_is_copy()) return; /* the original serves every copy */
   ohbfc_make_error_key();
+  if (is_starting) ohbfc_watch_for_faults();
   ohbfc_prepare_for_forks();
 }

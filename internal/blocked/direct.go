@@ -1,0 +1,122 @@
+package blocked
+
+import (
+	"unsafe"
+
+	"github.com/ohbf/ohbf/internal/keylock"
+	"github.com/ohbf/ohbf/internal/xxh"
+)
+
+// Direct describes a filter to the direct kernels. Each of them does a whole
+// single call in one piece of assembly: it hashes the key, probes its block and
+// counts it. C can call them too, without entering the Go runtime.
+//
+// It holds addresses and no pointers, so C can keep a copy. Whoever uses it must
+// keep the filter alive. The zero value takes nothing.
+type Direct struct {
+	takesKeys, takesHashes bool
+	finding                variant
+	marking                variant // 0 if the filter has many writers, and writes are atomic
+	stripeOffsets          uint16  // the bits that a stripe's distance from count can have
+
+	table, base, bytes uintptr // the constants, and the array and its size
+	count              uintptr // the first stripe of the filter's len
+
+	short, low, high, seed uint64 // for XXH3: see xxh.Hasher.Secrets
+	locks                  uintptr
+}
+
+// MaxDirectKey is the length of the longest key that the kernels hash.
+const MaxDirectKey = 240
+
+// What a kernel can return. It declines a call that it cannot finish, and the
+// caller then makes that call the ordinary way.
+const (
+	absent   = 0 //nolint:unused // the assembly reads it
+	present  = 1 //nolint:unused // the assembly reads it
+	Declined = 2
+)
+
+// Writes says how the kernels count keys and take turns.
+type Writes struct {
+	Count *uint64
+	// These are for a filter with many writers. One writer leaves them zero.
+	StripeOffsets uint16
+	Locks         *keylock.Table
+}
+
+// Direct describes the array, with its hasher, or nil for an external hash. The
+// result takes nothing if there are no kernels for this CPU or these sizes.
+func (a *Array) Direct(hasher *xxh.Hasher, w Writes) (d Direct) {
+	if !a.hasKernels() {
+		return d
+	}
+	d = Direct{
+		takesKeys: hasher != nil, takesHashes: hasher == nil, stripeOffsets: w.StripeOffsets,
+		table: uintptr(unsafe.Pointer(a.single)),
+		base:  uintptr(unsafe.Pointer(&a.words[0])), bytes: 8 * uintptr(len(a.words)),
+		count: uintptr(unsafe.Pointer(w.Count)), locks: uintptr(unsafe.Pointer(w.Locks)),
+	}
+	if d.finding, d.marking = a.single.variants(); w.Locks != nil {
+		d.marking = 0
+	}
+	if hasher != nil {
+		d.seed, d.short, d.low, d.high = hasher.Secrets()
+	}
+	return d
+}
+
+// The methods below are small enough to inline. Each needs one of these three to
+// be true. A test-and-add returns 0 for a new key, 1 for a known one, or Declined.
+
+// TakesBytes reports whether the kernels take this key.
+func (d *Direct) TakesBytes(key []byte) bool { return d.takesKeys && len(key) <= MaxDirectKey }
+
+// TakesIntegers reports whether the kernels take integer keys.
+func (d *Direct) TakesIntegers() bool { return d.takesKeys }
+
+// TakesHashes reports whether the kernels take external hashes.
+func (d *Direct) TakesHashes() bool { return d.takesHashes }
+
+func (d *Direct) AddBytes(key []byte) { addBytes(d, unsafe.SliceData(key), len(key)) }
+
+func (d *Direct) ContainsBytes(key []byte) bool {
+	return containsBytes(d, unsafe.SliceData(key), len(key))
+}
+
+func (d *Direct) TestAndAddBytes(key []byte) uint8 {
+	return testAndAddBytes(d, unsafe.SliceData(key), len(key))
+}
+
+func (d *Direct) AddInteger(key uint64)              { addInteger(d, key) }
+func (d *Direct) ContainsInteger(key uint64) bool    { return containsInteger(d, key) }
+func (d *Direct) TestAndAddInteger(key uint64) uint8 { return testAndAddInteger(d, key) }
+
+func (d *Direct) AddHash(lowest *uint64)              { addHash(d, lowest) }
+func (d *Direct) ContainsHash(lowest *uint64) bool    { return containsHash(d, lowest) }
+func (d *Direct) TestAndAddHash(lowest *uint64) uint8 { return testAndAddHash(d, lowest) }
+
+// Entries holds the addresses of the kernels for C, which follow the System V
+// convention:
+//
+//	int kernel(const void *direct, uintptr_t key, size_t len, bool *was_present);
+//
+// The key is the address of its bytes, an integer, or the address of a hash. A
+// kernel checks whether the filter takes it. It returns Declined, or what the C
+// function of the same name returns on success.
+type Entries struct {
+	// Kernels has add, contains and test-and-add for bytes, then for integers, and
+	// then for hashes. Each is shorter than MaxKernelSize.
+	Kernels [9]uintptr
+	// Abandon is where a kernel that has faulted can resume, to decline its call.
+	Abandon uintptr
+}
+
+// MaxKernelSize bounds the bytes of code in a kernel.
+const MaxKernelSize = 8192
+
+// EntriesForC returns the addresses, which are all 0 in a build without kernels.
+func EntriesForC() (entries Entries) {
+	entriesForC(&entries)
+	return entries
+}

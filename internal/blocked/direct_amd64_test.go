@@ -1,0 +1,132 @@
+//go:build !purego
+
+package blocked
+
+import (
+	"encoding/binary"
+	"math"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/zeebo/xxh3"
+
+	"github.com/ohbf/ohbf/internal/kernel"
+	"github.com/ohbf/ohbf/internal/keylock"
+	"github.com/ohbf/ohbf/internal/testkit"
+	"github.com/ohbf/ohbf/internal/xxh"
+)
+
+// twins is an array under the direct kernels, and one under the portable code.
+type twins struct {
+	Direct
+	array, portable Array
+	stripes         []uint64
+	locks           *keylock.Table
+	counted         uint64
+}
+
+func newTwins(t *testing.T, sizes []uint64, hasher *xxh.Hasher, concurrent bool) *twins {
+	const words = 8 * 20
+	portable := testkit.WithKernel(kernel.Portable, func() *Tables { return NewTables(sizes) })
+	w := &twins{
+		array: NewTables(sizes).Over(testkit.Guarded(t, make([]uint64, words))), portable: portable.Over(make([]uint64, words)),
+		stripes: testkit.Guarded(t, make([]uint64, 25)),
+	}
+	writes := Writes{Count: &w.stripes[0]}
+	if concurrent {
+		w.locks = &testkit.Guarded(t, make([]keylock.Table, 1))[0]
+		writes.StripeOffsets, writes.Locks = 3*64, w.locks
+	}
+	w.Direct = w.array.Direct(hasher, writes)
+	return w
+}
+
+// check makes the three calls on one key, with the add or the test-and-add first.
+func (w *twins) check(t *testing.T, hash uint64, add func(), contains func() bool, testAndAdd func() uint8) {
+	before := w.portable.Contains(hash)
+	agrees := contains() == before
+	if hash>>32&1 == 0 {
+		add()
+		w.counted++
+	} else if before {
+		agrees = agrees && testAndAdd() == present
+	} else if w.counted++; w.locks == nil {
+		agrees = agrees && testAndAdd() == absent
+	} else { // a new key needs its lock, which is for the ordinary call to take
+		agrees = agrees && testAndAdd() == Declined && !contains()
+		add()
+	}
+	w.portable.Add(hash)
+	var count uint64
+	for _, stripe := range w.stripes {
+		count += stripe
+	}
+	if !agrees || !slices.Equal(w.array.words, w.portable.words) || !contains() || testAndAdd() != present || count != w.counted {
+		t.Fatalf("the kernels differ from the portable code on hash %#x, with %d partitions", hash, len(w.array.parts))
+	}
+}
+
+// eachDirect runs test for each kernel that has direct calls, every k, and both kinds of writer.
+func eachDirect(t *testing.T, test func(t *testing.T, sizes []uint64, concurrent bool)) {
+	testkit.EachKernel(t, func(t *testing.T) {
+		if kernel.Active == kernel.Portable {
+			assert.Zero(t, newTwins(t, bestSizes[5], nil, false).Direct)
+			return
+		}
+		for _, sizes := range bestSizes {
+			test(t, sizes, false)
+			test(t, sizes, true)
+		}
+	})
+}
+
+func TestDirectKernelsHashEveryLength(t *testing.T) {
+	r := testkit.Random(1)
+	atEnd, atStart := testkit.Guarded(t, make([]byte, MaxDirectKey)), testkit.GuardedStart(t, make([]byte, MaxDirectKey))
+	eachDirect(t, func(t *testing.T, sizes []uint64, concurrent bool) {
+		for _, seed := range []uint64{0, math.MaxUint64, r.Uint64()} {
+			w := newTwins(t, sizes, new(xxh.New(seed)), concurrent)
+			require.False(t, w.TakesHashes() || w.TakesBytes(make([]byte, MaxDirectKey+1)))
+			for length := range MaxDirectKey + 1 {
+				for _, key := range [][]byte{atEnd[MaxDirectKey-length:], atStart[:length]} {
+					copy(key, testkit.Bytes(r, length))
+					require.True(t, w.TakesBytes(key))
+					w.check(t, xxh3.HashSeed(key, seed), func() { w.AddBytes(key) },
+						func() bool { return w.ContainsBytes(key) }, func() uint8 { return w.TestAndAddBytes(key) })
+				}
+			}
+			clear(w.array.words)
+			clear(w.portable.words)
+			for _, key := range append(testkit.Words(r, 200), 0, math.MaxUint64) {
+				w.check(t, xxh3.HashSeed(binary.LittleEndian.AppendUint64(nil, key), seed), func() { w.AddInteger(key) },
+					func() bool { return w.ContainsInteger(key) }, func() uint8 { return w.TestAndAddInteger(key) })
+			}
+		}
+	})
+}
+
+func TestDirectKernelsTakeExternalHashes(t *testing.T) {
+	r := testkit.Random(2)
+	lane := &testkit.Guarded(t, make([]uint64, 1))[0]
+	eachDirect(t, func(t *testing.T, sizes []uint64, concurrent bool) {
+		w := newTwins(t, sizes, nil, concurrent)
+		require.True(t, w.TakesHashes() && !w.TakesIntegers() && !w.TakesBytes(nil))
+		for range 10 {
+			for _, *lane = range append(hardHashes(r, sizes), 0, math.MaxUint64) {
+				w.check(t, *lane, func() { w.AddHash(lane) },
+					func() bool { return w.ContainsHash(lane) }, func() uint8 { return w.TestAndAddHash(lane) })
+			}
+		}
+	})
+}
+
+// C knows a fault in a kernel by its distance from the kernel's start.
+func TestKernelsForCAreShortEnough(t *testing.T) {
+	for _, entry := range EntriesForC().Kernels {
+		require.Equal(t, entry, runtime.FuncForPC(entry).Entry())
+		assert.NotEqual(t, entry, runtime.FuncForPC(entry+MaxKernelSize).Entry(), runtime.FuncForPC(entry).Name())
+	}
+}
