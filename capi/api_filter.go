@@ -68,6 +68,14 @@ func ohbfgo_describe(f constHandle, out infoOut) status {
 	return with(f, func(f *engine.Filter) { out.write(f.Shape(), f.Len(), f.Options()) })
 }
 
+// Gives the most cores that one large batch may use: ohbf_options.threads. The
+// bits and the answers are those that one core gives.
+//
+//export ohbfgo_threads
+func ohbfgo_threads(f constHandle, out wordsOut) status {
+	return with(f, func(f *engine.Filter) { *one[uint64](out, "out") = uint64(f.Options().Threads.Or(1)) })
+}
+
 // Gives the number of adds, duplicates included, up to 2^63 - 1. A test-and-add
 // counts only when it reports its key as new.
 //

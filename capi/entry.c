@@ -11,6 +11,7 @@ struct ohbfc_exports {
   __typeof__(ohbfgo_plan) *go_plan;
   __typeof__(ohbfgo_choose_partitions) *go_choose_partitions;
   __typeof__(ohbfgo_describe) *go_describe;
+  __typeof__(ohbfgo_threads) *go_threads;
   __typeof__(ohbfgo_len) *go_len;
   __typeof__(ohbfgo_expected_fp_rate) *go_expected_fp_rate;
   __typeof__(ohbfgo_fill_ratio) *go_fill_ratio;
@@ -54,6 +55,7 @@ static const struct ohbfc_exports own_exports = {
   ohbfgo_plan,
   ohbfgo_choose_partitions,
   ohbfgo_describe,
+  ohbfgo_threads,
   ohbfgo_len,
   ohbfgo_expected_fp_rate,
   ohbfgo_fill_ratio,
@@ -128,6 +130,16 @@ ohbf_status ohbf_describe(const ohbf_filter *f, ohbf_info *out) {
   struct ohbfc_caller *caller = ohbfc_begin_call();
   if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
   const int result = go->go_describe(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)out);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_threads(const ohbf_filter *f, uint64_t *out) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_threads(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)out);
   ohbfc_end_call(caller, go->go_free);
   return result;
 }

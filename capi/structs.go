@@ -53,7 +53,7 @@ func (address optionsIn) read() engine.Options {
 	o := address.fields()
 	return engine.Options{
 		Layout: unlessZero(engine.Layout(o.layout)), Hash: unlessZero(engine.Hash(o.hash)),
-		Seed: unlessZero(o.seed), Blocks: o.blocks,
+		Seed: unlessZero(o.seed), Blocks: o.blocks, Threads: unlessZero(size(o.threads).int("threads")),
 		Concurrent: o.flags&OHBF_CONCURRENT != 0, SkipChecksum: o.flags&OHBF_SKIP_CHECKSUM != 0,
 	}
 }

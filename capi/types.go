@@ -72,6 +72,7 @@ const (
 // How to make or load a filter. Start from OHBF_OPTIONS_INIT; a field left at 0
 // takes its default. When loading or copying, a layout, hash, seed or blocks
 // that is not 0 must match the filter's, and an external hash must be named.
+// A copy keeps the original's threads unless given its own; a file does not keep it.
 type ohbf_options struct {
 	_           structs.HostLayout
 	struct_size uint32 // sizeof(ohbf_options), so that the struct can grow
@@ -80,6 +81,7 @@ type ohbf_options struct {
 	hash        uint32 // OHBF_HASH_*
 	seed        uint64 // the hash's seed, saved with the filter
 	blocks      uint64 // for ohbf_from_sizes; implies the blocked layout
+	threads     uint64 // the most cores that one large batch may use: 1 by default, 256 at most
 }
 
 // A filter's parameters. Start from OHBF_INFO_INIT.

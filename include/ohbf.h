@@ -87,7 +87,8 @@ enum {
 
 /* How to make or load a filter. Start from OHBF_OPTIONS_INIT; a field left at 0
  * takes its default. When loading or copying, a layout, hash, seed or blocks
- * that is not 0 must match the filter's, and an external hash must be named. */
+ * that is not 0 must match the filter's, and an external hash must be named.
+ * A copy keeps the original's threads unless given its own; a file does not keep it. */
 typedef struct ohbf_options {
   uint32_t struct_size; /* sizeof(ohbf_options), so that the struct can grow */
   uint32_t flags;       /* OHBF_CONCURRENT, OHBF_SKIP_CHECKSUM */
@@ -95,6 +96,7 @@ typedef struct ohbf_options {
   uint32_t hash;        /* OHBF_HASH_* */
   uint64_t seed;        /* the hash's seed, saved with the filter */
   uint64_t blocks;      /* for ohbf_from_sizes; implies the blocked layout */
+  uint64_t threads;     /* the most cores that one large batch may use: 1 by default, 256 at most */
 } ohbf_options;
 
 /* A filter's parameters. Start from OHBF_INFO_INIT. */
@@ -144,7 +146,7 @@ typedef struct ohbf_keys {
   const void *offsets; /* PACKED only: count + 1 of them, signed or not */
 } ohbf_keys;
 
-#define OHBF_OPTIONS_INIT {sizeof(ohbf_options), 0, 0, 0, 0, 0}
+#define OHBF_OPTIONS_INIT {sizeof(ohbf_options), 0, 0, 0, 0, 0, 0}
 #define OHBF_INFO_INIT {sizeof(ohbf_info), 0, 0, 0, 0, 0, 0, 0, 0.0, 0, 0, 0, {0}}
 
 /* Stream callbacks move up to len bytes and return how many, like read(2) and
@@ -179,6 +181,10 @@ ohbf_status ohbf_choose_partitions(uint64_t bits, size_t k, uint64_t *out);
 
 /* Gives a filter's parameters. */
 ohbf_status ohbf_describe(const ohbf_filter *f, ohbf_info *out);
+
+/* Gives the most cores that one large batch may use: ohbf_options.threads. The
+ * bits and the answers are those that one core gives. */
+ohbf_status ohbf_threads(const ohbf_filter *f, uint64_t *out);
 
 /* Gives the number of adds, duplicates included, up to 2^63 - 1. A test-and-add
  * counts only when it reports its key as new. */

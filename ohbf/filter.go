@@ -75,6 +75,9 @@ func (f *Filter) DigestCapped() bool { return f.core.Shape().DigestCapped() }
 // IsConcurrent reports whether the filter was made with [Concurrent].
 func (f *Filter) IsConcurrent() bool { return f.core.Options().Concurrent }
 
+// Threads returns the most cores that one batch may use. See [WithThreads].
+func (f *Filter) Threads() int { return f.core.Options().Threads.Or(1) }
+
 // Bits returns a reader of the bit array as it is at the time of each read.
 // Bit i is bit i%8 of byte i/8.
 func (f *Filter) Bits() *io.SectionReader { return f.core.Bits() }

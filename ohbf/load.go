@@ -30,8 +30,8 @@ func FromBytes(data []byte, options ...Option) (*Filter, error) {
 }
 
 // UnmarshalBinary replaces f as [FromBytes] would make it, or on error leaves f
-// as it was. A concurrent f stays concurrent. A filter with an [External] hash
-// can replace only another such filter.
+// as it was. It stays concurrent if it was, and keeps its threads. A filter with an
+// [External] hash can replace only another such filter.
 func (f *Filter) UnmarshalBinary(data []byte) error {
 	return f.core.Replace(func(o *engine.Options) (engine.Filter, error) { return engine.FromBytes(data, o) })
 }

@@ -74,6 +74,13 @@ func WithBlocks(blocks uint64) Option { return func(s *settings) { s.Blocks = bl
 // most once. It belongs to the *Filter, not to the bits, and is not saved.
 func Concurrent() Option { return func(s *settings) { s.Concurrent = true } }
 
+// WithThreads lets one large batch use up to this many cores, from 1, the default,
+// to 256. The bits and the answers are those that one core gives. A batch gets a
+// core for every 32,768 keys, and no more than GOMAXPROCS. It gets only one if its
+// keys or answers are in a local array, or on a CPU other than x86-64 and arm64.
+// The option is not saved, and a clone keeps it unless given another.
+func WithThreads(threads int) Option { return func(s *settings) { s.Threads = engine.Some(threads) } }
+
 // SkipChecksum loads or opens a filter without verifying its bits, so that
 // [Open] need not read them. The header is always verified.
 func SkipChecksum() Option { return func(s *settings) { s.SkipChecksum = true } }

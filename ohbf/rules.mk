@@ -46,12 +46,14 @@ generate:
 	$(GO) -C internal/asmgen run . ../..
 	$(GO) generate ./capi
 
+GENERATED_ASSEMBLY = $$(git grep -l 'DO NOT EDIT' -- '*.s')
+
 lint-go:
 	golangci-lint run ./...
 	golangci-lint run --build-tags purego,race $(GO_CORE)
 	cd internal/asmgen && golangci-lint run ./...
-	for file in $$(git ls-files '*_amd64.s'); do mkdir -p build/asm/$${file%/*}; done
+	for file in $(GENERATED_ASSEMBLY); do mkdir -p build/asm/$${file%/*}; done
 	$(GO) -C internal/asmgen run . '$(BUILD)/asm'
-	for file in $$(git ls-files '*_amd64.s'); do \
+	for file in $(GENERATED_ASSEMBLY); do \
 		cmp $$file build/asm/$$file || { echo "$$file is stale: run make generate"; exit 1; }; \
 	done

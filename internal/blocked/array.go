@@ -56,7 +56,8 @@ func (t *Tables) Over(words bitarray.Words) Array { return Array{words, t} }
 
 func (t *Tables) hasKernels() bool { return t.single != nil }
 
-func (a *Array) blocks() uint64 { return uint64(len(a.words) / 8) }
+// Blocks returns the number of blocks.
+func (a *Array) Blocks() uint64 { return uint64(len(a.words) / 8) }
 
 // bit returns the hash's bit, counted from the start of the block. The
 // remainder is exact because 32 bits of hash and 10 of size fit in 52.
@@ -66,7 +67,7 @@ func (p *partition) bit(hash uint64) uint64 {
 
 // Block returns the index of the hash's block.
 func (a *Array) Block(hash uint64) uint64 {
-	index, _ := bits.Mul64(hash, a.blocks())
+	index, _ := bits.Mul64(hash, a.Blocks())
 	return index
 }
 

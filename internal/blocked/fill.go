@@ -33,7 +33,7 @@ func (a *Array) CurrentRate() float64 {
 	for _, p := range a.parts {
 		rate /= float64(p.size)
 	}
-	return min(1, rate/float64(a.blocks()))
+	return min(1, rate/float64(a.Blocks()))
 }
 
 // sumOfProductsPortable sums, over blocks, the product of the number of set bits

@@ -21,23 +21,33 @@ const (
 // Answers reports whether the operation gives an answer for each key.
 func (op Operation) Answers() bool { return op != Add }
 
-// apply probes a run of n keys, and returns how many of them the len counts.
-func (op Operation) apply(p probe, r *run, n int) (counted int) {
-	switch op {
-	case Add:
-		p.addRun(r)
-		return n
-	case TestAndAdd:
-		p.testAndAddRun(r)
-		return countFalse(r.out)
-	default:
+// apply probes a run.
+func (op Operation) apply(p probe, r *run) {
+	if op == Contains {
 		p.containsRun(r)
-		return 0
+	} else {
+		op.write(p, r)
 	}
 }
 
-func countFalse(answers []bool) int {
-	return bytes.Count(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(answers))), len(answers)), []byte{0})
+// write is apply for the operations that write.
+func (op Operation) write(p runWriter, r *run) {
+	if op == Add {
+		p.addRun(r)
+	} else {
+		p.testAndAddRun(r)
+	}
+}
+
+// counted returns how many of n keys, with these answers, the len counts.
+func (op Operation) counted(n int, out []bool) int {
+	switch op {
+	case Add:
+		return n
+	case TestAndAdd:
+		return bytes.Count(unsafe.Slice((*byte)(unsafe.Pointer(&out[0])), n), []byte{0})
+	}
+	return 0
 }
 
 // answersFor returns the part of out that belongs to the keys from start up to end.
@@ -63,7 +73,12 @@ func (f *Filter) Apply(op Operation, batch *keys.Batch, out []bool) {
 		panic(invalid("out has room for %d answers, and there are %d keys", len(out), batch.N))
 	}
 	j := job{op: op, hasher: f.hasher, probe: f.probe, batch: borrow(batch), out: borrowSlice(out)}
-	if counted := j.doRange(0, batch.N); counted > 0 {
+	if workers := j.workers(int(f.threads)); workers > 1 {
+		j.doInParallel(workers)
+	} else {
+		j.doRange(0, batch.N)
+	}
+	if counted := op.counted(batch.N, out); counted > 0 {
 		f.tally.add(uint64(counted))
 	}
 	runtime.KeepAlive(f)
@@ -72,13 +87,16 @@ func (f *Filter) Apply(op Operation, batch *keys.Batch, out []bool) {
 // ApplySplit is Apply for the keys of a splitter, which it uses up. They must lie
 // outside Go's stacks.
 func (f *Filter) ApplySplit(op Operation, splitter *keys.Splitter, out []bool) {
-	if splitter.Left() <= 32 { // clearing the larger list would take longer than these keys do
+	switch n := splitter.Left(); {
+	case n <= 32: // clearing a larger list would take longer than these keys do
 		var room [32]string
 		f.applyLists(op, splitter, room[:], out)
-		return
+	case f.threads > 1 && n >= 2*shareSize:
+		f.applyLists(op, splitter, make([]string, min(n, 8*shareSize)), out)
+	default:
+		var room [1024]string
+		f.applyLists(op, splitter, room[:], out)
 	}
-	var room [1024]string
-	f.applyLists(op, splitter, room[:], out)
 }
 
 func (f *Filter) applyLists(op Operation, splitter *keys.Splitter, room []string, out []bool) {
@@ -114,20 +132,21 @@ func (j *job) runSize() (length, lanes int) {
 	return length, lanes
 }
 
-// doRange does the keys from start up to end, and returns how many the len counts.
-func (j *job) doRange(start, end int) (counted int) {
+// doRange does the keys from start up to end.
+func (j *job) doRange(start, end int) {
 	length, lanes := j.runSize()
 	if min(length, end-start)*lanes <= smallBuffer {
 		var buffers [2][smallBuffer]uint64
-		return j.doRuns(start, end, length, lanes, borrowSlice(buffers[0][:]), borrowSlice(buffers[1][:]))
+		j.doRuns(start, end, length, lanes, borrowSlice(buffers[0][:]), borrowSlice(buffers[1][:]))
+		return
 	}
 	var buffers [2][largeBuffer]uint64
-	return j.doRuns(start, end, length, lanes, borrowSlice(buffers[0][:]), borrowSlice(buffers[1][:]))
+	j.doRuns(start, end, length, lanes, borrowSlice(buffers[0][:]), borrowSlice(buffers[1][:]))
 }
 
 // doRuns hashes one run ahead of the run that it probes, so that the probe can
 // prefetch. The two buffers take turns.
-func (j *job) doRuns(start, end, length, lanes int, current, next []uint64) (counted int) {
+func (j *job) doRuns(start, end, length, lanes int, current, next []uint64) {
 	n := min(length, end-start)
 	r := borrow(&run{hashes: current[:n*lanes], lanes: lanes})
 	j.hasher.sumRun(r.hashes, j.batch, start, n)
@@ -138,8 +157,7 @@ func (j *job) doRuns(start, end, length, lanes int, current, next []uint64) (cou
 			j.hasher.sumRun(next[:following*lanes], j.batch, start+n, following)
 		}
 		r.hashes, r.next, r.out = current[:n*lanes], next, j.op.answersFor(j.out, start, start+n)
-		counted += j.op.apply(j.probe, r, n)
+		j.op.apply(j.probe, r)
 		start, n, current, next = start+n, following, next, current
 	}
-	return counted
 }

@@ -17,8 +17,9 @@ type Filter struct {
 	hasher hasher
 	probe  probe
 	storage
-	shape Shape
-	takes input
+	shape   Shape
+	takes   input
+	threads uint16
 }
 
 // New makes an empty filter that holds capacity keys at a false-positive rate.
@@ -42,6 +43,9 @@ func FromSizes(sizes []uint64, o *Options) (Filter, error) {
 }
 
 func newEmpty(s Shape, o *Options) (Filter, error) {
+	if err := o.check(); err != nil {
+		return Filter{}, err
+	}
 	region, err := ownMemory(s, o)
 	if err != nil {
 		return Filter{}, err
@@ -62,7 +66,7 @@ func Attach(region *memory.Region, o *Options) (Filter, error) {
 
 // assemble chooses the three parts. Every filter comes from here.
 func assemble(region *memory.Region, s Shape, o *Options) Filter {
-	f := Filter{storage: storageOver(region, s, o), shape: s, takes: s.hash.takes()}
+	f := Filter{storage: storageOver(region, s, o), shape: s, takes: s.hash.takes(), threads: uint16(o.threads())}
 	f.hasher = hashes[s.hash].newHasher(s.DigestSize(), s.seed)
 	array := s.newProbe(f.words)
 	f.probe = f.writer.probe(array, f.locks)
@@ -100,7 +104,7 @@ func (f *Filter) Region() *memory.Region { return f.region }
 // those that a file does not keep. It leaves out the Host.
 func (f *Filter) Options() Options {
 	f.mustBeOpen()
-	return Options{Concurrent: f.writer == manyWriters{}}
+	return Options{Concurrent: f.writer == manyWriters{}, Threads: Some(int(f.threads))}
 }
 
 // Bits returns a reader of the bit array as it is at the time of each read.

@@ -80,9 +80,25 @@ func (p *partitionedProbe) addRunAtomic(r *run)  { p.AddManyAtomic(r.hashes, r.l
 func (p *partitionedProbe) containsRun(r *run)   { p.ContainsMany(r.hashes, r.lanes, r.out) }
 func (p *partitionedProbe) testAndAddRun(r *run) { p.TestAndAddMany(r.hashes, r.lanes, r.out) }
 
+func (p *partitionedProbe) divide(op Operation, workers int) division {
+	if op == Contains {
+		return nil
+	}
+	parts := make([]runWriter, workers)
+	for i := range parts {
+		parts[i] = partitionedPart{p.Part(i, workers)}
+	}
+	return divideByRuns(workers, parts)
+}
+
 func (p *partitionedProbe) locate(hash []uint64) (uint64, []uint64) { return 0, p.Positions(hash) }
 
 func (p *partitionedProbe) currentRate() float64 { return p.CurrentRate() }
 
 // hasStrayBits is false: there is no gap between these partitions.
 func (p *partitionedProbe) hasStrayBits(bitarray.Words) bool { return false }
+
+type partitionedPart struct{ *partitioned.Part }
+
+func (p partitionedPart) addRun(r *run)        { p.AddMany(r.hashes, r.lanes) }
+func (p partitionedPart) testAndAddRun(r *run) { p.TestAndAddMany(r.hashes, r.lanes, r.out) }

@@ -103,6 +103,9 @@ func (l *loader) putBack() {
 
 // readHeader reads a header, and checks it against the data's size and the options.
 func (l *loader) readHeader(o *Options) (s Shape, length uint64, err error) {
+	if err := o.check(); err != nil {
+		return Shape{}, 0, err
+	}
 	if err := readHeader(l.from, l.header); err != nil {
 		return Shape{}, 0, err
 	}

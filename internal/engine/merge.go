@@ -46,6 +46,7 @@ func (f *Filter) Equal(other *Filter) bool {
 func (f *Filter) Clone(o Options) (Filter, error) {
 	s := f.Shape()
 	o.Concurrent = o.Concurrent || f.Options().Concurrent
+	o.Threads = Some(o.Threads.Or(int(f.threads)))
 	if err := o.checkExpectations(s); err != nil {
 		return Filter{}, err
 	}

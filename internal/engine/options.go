@@ -11,6 +11,7 @@ type Options struct {
 
 	Concurrent   bool
 	SkipChecksum bool
+	Threads      Optional[int] // the most cores that one batch may use
 
 	// Host is nil in a Go program.
 	Host *Host
@@ -25,21 +26,32 @@ type Optional[T any] struct {
 // Some returns an Optional that is set.
 func Some[T any](value T) Optional[T] { return Optional[T]{value, true} }
 
-func (o Optional[T]) or(otherwise T) T {
+// Or returns the value if it is set.
+func (o Optional[T]) Or(otherwise T) T {
 	if o.isSet {
 		return o.value
 	}
 	return otherwise
 }
 
+func (o *Options) threads() int { return o.Threads.Or(1) }
+
+// check applies the limits on the options that do not describe the bits.
+func (o *Options) check() error {
+	if threads := o.threads(); threads < 1 || threads > MaxThreads {
+		return invalid("threads is %d; it must be from 1 to %d", threads, MaxThreads)
+	}
+	return nil
+}
+
 // withDefaults returns the parameters of a new filter, all but its sizes.
 func (o *Options) withDefaults() parameters {
-	p := parameters{layout: o.Layout.or(Partitioned), hash: o.Hash.value, seed: o.Seed.value, blocks: o.Blocks}
+	p := parameters{layout: o.Layout.Or(Partitioned), hash: o.Hash.value, seed: o.Seed.value, blocks: o.Blocks}
 	if o.Blocks != 0 {
-		p.layout = o.Layout.or(Blocked)
+		p.layout = o.Layout.Or(Blocked)
 	}
 	if p.layout.known() {
-		p.hash = o.Hash.or(layouts[p.layout].defaultHash())
+		p.hash = o.Hash.Or(layouts[p.layout].defaultHash())
 	}
 	return p
 }
@@ -47,7 +59,7 @@ func (o *Options) withDefaults() parameters {
 // checkExpectations fails if an existing filter is not what the options ask for.
 func (o *Options) checkExpectations(s Shape) error {
 	asked := s.parameters()
-	asked.layout, asked.hash, asked.seed = o.Layout.or(asked.layout), o.Hash.or(asked.hash), o.Seed.or(asked.seed)
+	asked.layout, asked.hash, asked.seed = o.Layout.Or(asked.layout), o.Hash.Or(asked.hash), o.Seed.Or(asked.seed)
 	if o.Blocks != 0 {
 		asked.blocks = o.Blocks
 	}

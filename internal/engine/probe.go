@@ -18,9 +18,11 @@ type probe interface {
 	// beginRuns comes before the first run of a batch, so that the probe can start
 	// fetching its memory. Each run then names the next.
 	beginRuns(first *run)
-	addRun(r *run)
 	containsRun(r *run)
-	testAndAddRun(r *run)
+	runWriter
+	// divide says how several workers can do an operation together. It returns nil
+	// if they can simply split the keys between them.
+	divide(op Operation, workers int) division
 
 	// locate returns the hash's block, and its position within each partition.
 	locate(hash []uint64) (block uint64, positions []uint64)
@@ -29,6 +31,11 @@ type probe interface {
 	// hasStrayBits reports whether a stretch of the array, in whole cache lines, has
 	// bits set between the partitions.
 	hasStrayBits(stretch bitarray.Words) bool
+}
+
+type runWriter interface {
+	addRun(r *run)
+	testAndAddRun(r *run)
 }
 
 // run is the part of a batch that a probe takes at once.
@@ -74,6 +81,14 @@ func (p *concurrentProbe) testAndAddRun(r *run) {
 			r.out[i] = p.addIfAbsent(hash)
 		}
 	}
+}
+
+// divide leaves the probing of a test-and-add to one worker, since it goes in order.
+func (p *concurrentProbe) divide(op Operation, workers int) division {
+	if op != TestAndAdd {
+		return nil
+	}
+	return divideByRuns(workers, []runWriter{p})
 }
 
 // addIfAbsent looks again under the key's lock, and reports what it found.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -34,7 +35,7 @@ func Plan(capacity uint64, rate float64, o *Options) (Shape, error) {
 		return Shape{}, invalid("blocks goes with explicit sizes; here capacity and rate decide it")
 	}
 	asked := o.withDefaults()
-	if err := asked.checkChoices(); err != nil {
+	if err := cmp.Or(asked.checkChoices(), o.check()); err != nil {
 		return Shape{}, err
 	}
 	chosen, err := planFor(asked.layout, capacity, rate)

@@ -78,6 +78,29 @@ pub const OHBF_OPTIONS_INIT: ohbf_options = ohbf_options {
     blocks: 0,
 };
 
+/// A later, longer [`ohbf_options`].
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ohbf_options_v2 {
+    pub struct_size: u32,
+    pub flags: u32,
+    pub layout: u32,
+    pub hash: u32,
+    pub seed: u64,
+    pub blocks: u64,
+    pub threads: u64,
+}
+
+pub const OHBF_OPTIONS_V2_INIT: ohbf_options_v2 = ohbf_options_v2 {
+    struct_size: size_of::<ohbf_options_v2>() as u32,
+    flags: 0,
+    layout: 0,
+    hash: 0,
+    seed: 0,
+    blocks: 0,
+    threads: 0,
+};
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ohbf_info {
@@ -133,8 +156,8 @@ pub struct ohbf_keys {
 
 /// The newest version of each struct that can grow, under its name in C.
 pub(crate) mod newest {
-    pub type ohbf_options = super::ohbf_options;
-    pub const OHBF_OPTIONS_INIT: ohbf_options = super::OHBF_OPTIONS_INIT;
+    pub type ohbf_options = super::ohbf_options_v2;
+    pub const OHBF_OPTIONS_INIT: ohbf_options = super::OHBF_OPTIONS_V2_INIT;
     pub type ohbf_info = super::ohbf_info;
     pub const OHBF_INFO_INIT: ohbf_info = super::OHBF_INFO_INIT;
 }
@@ -166,6 +189,7 @@ unsafe extern "C" {
     ) -> ohbf_status;
     pub fn ohbf_choose_partitions(bits: u64, k: usize, out: *mut u64) -> ohbf_status;
     pub fn ohbf_describe(f: *const ohbf_filter, out: *mut ohbf_info) -> ohbf_status;
+    pub fn ohbf_threads(f: *const ohbf_filter, out: *mut u64) -> ohbf_status;
     pub fn ohbf_len(f: *const ohbf_filter, out: *mut u64) -> ohbf_status;
     pub fn ohbf_expected_fp_rate(f: *const ohbf_filter, out: *mut f64) -> ohbf_status;
     pub fn ohbf_fill_ratio(f: *const ohbf_filter, out: *mut f64) -> ohbf_status;

@@ -37,6 +37,7 @@ struct ohbfc_slot {
   uintptr_t generation;
   uintptr_t address, size; /* of the filter's region; address is 0 in an unused slot */
   bool mapped, concurrent;
+  uint16_t threads;
 };
 
 struct ohbfc_table {

@@ -135,6 +135,7 @@ func (t *Table) Insert(f *engine.Filter) (Handle, error) {
 	s.generation = s.generation%(^C.uintptr_t(0)/maxSlots) + 1
 	s.address, s.size = C.uintptr_t(uintptr(unsafe.Pointer(&region.Bytes[0]))), C.uintptr_t(len(region.Bytes))
 	s.mapped, s.concurrent = C.bool(region.Mapped), C.bool(options.Concurrent)
+	s.threads = C.uint16_t(options.Threads.Or(1))
 	*(*blocked.Direct)(unsafe.Pointer(&s.direct)) = f.Direct()
 	h := Handle(s.generation)*maxSlots + index
 	t.filter(h).Store(f)
@@ -160,7 +161,9 @@ func (t *Table) Find(h Handle) (*engine.Filter, error) {
 	defer t.lock.Unlock()
 	if t.filter(h).Load() == nil {
 		s := t.slot(h)
-		f, err := engine.Attach(t.region(s), &engine.Options{Concurrent: bool(s.concurrent), Host: &t.Host})
+		f, err := engine.Attach(t.region(s), &engine.Options{
+			Concurrent: bool(s.concurrent), Threads: engine.Some(int(s.threads)), Host: &t.Host,
+		})
 		if err != nil {
 			return nil, err
 		}

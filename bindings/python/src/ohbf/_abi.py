@@ -71,6 +71,7 @@ class Options(Structure):
         ("hash", c_uint32),
         ("seed", c_uint64),
         ("blocks", c_uint64),
+        ("threads", c_uint64),
     )
 
 
@@ -121,6 +122,7 @@ PROTOTYPES: dict[str, tuple[type, ...]] = {
     "plan": (c_uint64, c_double, c_void_p, c_void_p),
     "choose_partitions": (c_uint64, c_size_t, c_void_p),
     "describe": (c_void_p, c_void_p),
+    "threads": (c_void_p, c_void_p),
     "len": (c_void_p, c_void_p),
     "expected_fp_rate": (c_void_p, c_void_p),
     "fill_ratio": (c_void_p, c_void_p),
