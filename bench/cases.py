@@ -80,7 +80,14 @@ PYTHON = {
     ]
 }
 
-THREADS: dict[str, Case] = {}
+THREADS = {
+    "go-threads": Case(
+        "go", "threads", "blocked, Go batch, 2 threads", "1 thread", {LARGE: every(0.6, add=0.75)}
+    ),
+    "go-default-threads": Case(
+        "go", "default-threads", "default, Go batch, 2 threads", "1 thread", {LARGE: {"add": 0.6}}
+    ),
+}
 
 BATCHES = {
     "c-blocked": Case(

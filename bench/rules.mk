@@ -68,7 +68,7 @@ bench-against:
 	[ -f $(BENCH_OLD)/Makefile ] || { mkdir -p $(BENCH_OLD) && git archive '$(REV)' | tar -x -C $(BENCH_OLD); }
 	rm -rf $(BENCH_OLD)/bench
 	cp -pR bench $(BENCH_OLD)/
-	$(MAKE) -C $(BENCH_OLD) bench-programs BENCH_PEERS='$(abspath $(BENCH_PEERS))'
+	$(MAKE) -C $(BENCH_OLD) bench-programs BENCH_TAGS=nothreads BENCH_PEERS='$(abspath $(BENCH_PEERS))'
 	$(BENCH_PYTHON) bench/against.py $(BENCH_OLD) --keys $(BENCH_KEYS) --cases $(CASES)
 
 bench-programs: $(addprefix build/bench/,cpp go rust small-c small-go)
@@ -96,7 +96,7 @@ build/bench/small-c: bench/small/c/main.c build/libohbf.so
 	$(CC) -O2 $(WARNINGS) -Iinclude $< -o $@ $(LINK_OHBF)
 
 build/bench/go: $(wildcard bench/go/*.go) $(CORE)
-	GOAMD64=v3 $(GO) -C bench build -o '$(BENCH)/go' ./go
+	GOAMD64=v3 $(GO) -C bench build -tags '$(BENCH_TAGS)' -o '$(BENCH)/go' ./go
 
 build/bench/small-go: bench/small/go/main.go $(CORE)
 	GOAMD64=v3 $(GO) -C bench build -o '$(BENCH)/small-go' ./small/go
