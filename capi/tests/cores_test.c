@@ -17,7 +17,7 @@ TEST(cores_give_the_same_bits_and_answers) {
   for (size_t i = 0; i < KEYS; i++) {
     const size_t n = i % 1000 ? (size_t)snprintf(padded[i], WIDTH, "%zu", i * 7 % 200003) : 0;
     slices[i] = (ohbf_slice){padded[i], n};
-    len += (size_t)sprintf(separated + len, "%s,", padded[i]);
+    len += (size_t)snprintf(separated + len, WIDTH + 1, "%.7s,", padded[i]);
   }
   const ohbf_keys batches[] = {ohbf_keys_padded(padded, WIDTH, KEYS),
                                ohbf_keys_slices(slices, KEYS),
