@@ -65,7 +65,12 @@ namespace detail {
 
 // A chunk is part of a range, gathered for one C call. It holds copies of the keys, because a
 // range may reuse its element's storage at each step.
-constexpr std::size_t chunk_keys = 4096, chunk_bytes = 128 << 10;
+struct chunk_limit {
+  std::size_t keys, bytes;
+};
+
+// A small chunk stays in the cache. A large one is worth sharing among threads.
+constexpr chunk_limit small_chunk{4096, 128 << 10}, large_chunk{1 << 18, 16 << 20};
 
 struct integer_chunk {
   std::vector<std::uint64_t> integers;
@@ -73,7 +78,7 @@ struct integer_chunk {
   template <class Integer> void push(Integer integer) {
     integers.push_back(static_cast<std::uint64_t>(integer));
   }
-  bool full() const { return integers.size() == chunk_keys; }
+  bool reached(chunk_limit limit) const { return integers.size() >= limit.keys; }
   keys view() const { return integers; }
   void clear() { integers.clear(); }
 };
@@ -86,7 +91,9 @@ struct byte_chunk {
     bytes.append(static_cast<const char *>(k.data()), k.size());
     offsets.push_back(bytes.size());
   }
-  bool full() const { return offsets.size() > chunk_keys || bytes.size() >= chunk_bytes; }
+  bool reached(chunk_limit limit) const {
+    return offsets.size() > limit.keys || bytes.size() >= limit.bytes;
+  }
   keys view() const {
     return keys::packed(bytes.data(), bytes.size(), offsets.data(), offsets.size() - 1);
   }
@@ -99,22 +106,30 @@ struct byte_chunk {
 template <class Range>
 using element = typename std::decay<decltype(*std::begin(std::declval<Range &>()))>::type;
 
-// Calls use on the range's keys, in order: at once if they can be read in place, else in chunks.
-template <class Range, class Use, require<std::is_convertible<Range &, keys>::value> = 0>
-void each_batch(Range &range, Use use) {
+// Calls use on the range's keys, in order: all at once if they can be read in place, and otherwise
+// in chunks of a size that suits the filter.
+template <class Filter, class Range, class Use,
+          require<std::is_convertible<Range &, keys>::value> = 0>
+void each_batch(const Filter &, Range &range, Use use) {
   use(range);
 }
 
-template <class Range, class Use, require<!std::is_convertible<Range &, keys>::value> = 0>
-void each_batch(Range &range, Use use) {
+template <class Filter, class Range, class Use,
+          require<!std::is_convertible<Range &, keys>::value> = 0>
+void each_batch(const Filter &filter, Range &range, Use use) {
   static_assert(std::is_convertible<element<Range>, key>::value,
                 "ohbf: a batch is a range of text, bytes or integers; floats, bools and "
                 "characters are not keys");
   typename std::conditional<is_integer<element<Range>>::value, integer_chunk, byte_chunk>::type
       chunk;
+  chunk_limit limit = small_chunk;
+  bool knows_threads = false; // asking costs a call, which a short range is spared
   for (auto &&each : range) {
     chunk.push(each);
-    if (chunk.full()) {
+    if (!chunk.reached(limit)) continue;
+    if (!knows_threads && filter.threads() > 1) limit = large_chunk;
+    knows_threads = true;
+    if (chunk.reached(limit)) {
       use(chunk.view());
       chunk.clear();
     }

@@ -111,8 +111,9 @@ public:
   // ---- Batches: an ohbf::keys, a braced list, or any range of things that convert to key ----
 
   template <class Range = std::initializer_list<key>> void add_many(Range &&range) {
-    detail::each_batch(
-        range, [this](const keys &batch) { detail::check(ohbf_add_many(handle_, batch.get())); });
+    detail::each_batch(*this, range, [this](const keys &batch) {
+      detail::check(ohbf_add_many(handle_, batch.get()));
+    });
   }
   template <class Range = std::initializer_list<key>>
   std::vector<bool> contains_many(Range &&range) const {
@@ -146,6 +147,8 @@ public:
     detail::check(ohbf_describe(handle_, &raw));
     return detail::convert(raw);
   }
+  // The most threads that one large batch uses.
+  std::uint64_t threads() const { return ask<std::uint64_t>(ohbf_threads); }
   // The number of adds, duplicates included.
   std::uint64_t len() const { return ask<std::uint64_t>(ohbf_len); }
   double expected_fp_rate() const { return ask<double>(ohbf_expected_fp_rate); }
@@ -257,7 +260,7 @@ private:
   template <class Function, class Range>
   std::vector<bool> answers(Function function, Range &range) const {
     std::vector<bool> all;
-    detail::each_batch(range, [&](const keys &batch) {
+    detail::each_batch(*this, range, [&](const keys &batch) {
       const std::unique_ptr<bool[]> some(new bool[batch.size()]);
       detail::check(function(handle_, batch.get(), some.get()));
       all.insert(all.end(), some.get(), some.get() + batch.size());

@@ -23,13 +23,17 @@ enum class hash : std::uint32_t {
   external = OHBF_HASH_EXTERNAL
 };
 
-// How to make or load a filter: ohbf::options().layout(ohbf::layout::blocked).seed(7).
+// How to make, load or copy a filter: ohbf::options().layout(ohbf::layout::blocked).seed(7).
 class options {
 public:
   options layout(ohbf::layout value) const noexcept { return with(&ohbf_options::layout, value); }
   options hash(ohbf::hash value) const noexcept { return with(&ohbf_options::hash, value); }
   options seed(std::uint64_t value) const noexcept { return with(&ohbf_options::seed, value); }
   options blocks(std::uint64_t value) const noexcept { return with(&ohbf_options::blocks, value); }
+  // Lets one large batch use up to this many threads. 0 is 1, or for a copy the original's number.
+  options threads(std::uint64_t value) const noexcept {
+    return with(&ohbf_options::threads, value);
+  }
   options concurrent(bool on = true) const noexcept { return flag(OHBF_CONCURRENT, on); }
   options skip_checksum(bool on = true) const noexcept { return flag(OHBF_SKIP_CHECKSUM, on); }
 

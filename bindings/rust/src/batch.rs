@@ -7,12 +7,21 @@ use crate::error::{Error, Result, check};
 use crate::key::{Key, View};
 use crate::sys;
 
-/// How many keys go in a call when the library cannot read them as they lie.
-pub(crate) const PIECE: usize = 1024;
+/// Keys that the library cannot read in place go to it in pieces, one call for each.
+/// A piece of this many keys is described on the stack.
+const SMALL_PIECE: usize = 1024;
+
+/// A piece of this many keys is described on the heap, and is worth sharing among threads.
+const LARGE_PIECE: usize = 1 << 18;
+
+/// The most keys in a piece, for a filter with this many threads.
+pub(crate) fn piece_len(threads: usize) -> usize {
+    if threads > 1 { LARGE_PIECE } else { SMALL_PIECE }
+}
 
 /// Many keys: a slice, array or `Vec` of any [`Key`], or [`Keys`].
 ///
-/// A batch gives what a loop of single calls would, many times faster. The bytes
+/// A batch gives the same results as a loop of single calls, and is faster. The bytes
 /// of its keys are not copied, and an error changes nothing. For an iterator, use
 /// [`Extend`].
 ///
@@ -41,8 +50,9 @@ pub trait Batch: Sealed {}
 pub trait Sealed {
     fn count(&self) -> usize;
 
-    /// Hands over the keys in order, in pieces whose counts add up to `count`.
-    fn feed(&self, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()>;
+    /// Gives `call` the keys in order, in pieces that suit a filter with this many
+    /// threads. The pieces' lengths add up to `count`.
+    fn feed(&self, threads: usize, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()>;
 }
 
 /// A batch that lies in flat buffers, such as an Arrow column.
@@ -91,7 +101,7 @@ impl<'a> Keys<'a> {
         Self::divide(sys::OHBF_KEYS_HASHES, hashes, lanes, "lanes")
     }
 
-    /// Keys of which number `i` is `data[offsets[i]..offsets[i + 1]]`.
+    /// Keys of any length: key `i` is `data[offsets[i]..offsets[i + 1]]`.
     ///
     /// If the offsets decrease or lie outside `data`, the call that uses them fails.
     pub fn packed<O: Offset>(data: &'a [u8], offsets: &'a [O]) -> Self {
@@ -145,7 +155,7 @@ impl Sealed for Keys<'_> {
         self.len()
     }
 
-    fn feed(&self, mut call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
+    fn feed(&self, _threads: usize, mut call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
         call(*self)
     }
 }
@@ -158,9 +168,9 @@ macro_rules! list_batches {
                 self.len()
             }
 
-            fn feed(&self, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
+            fn feed(&self, threads: usize, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
                 const { assert!(!K::IS_BYTE, "a byte string is one key, not a batch of keys") };
-                feed_list(self, call)
+                feed_list(self, threads, call)
             }
         }
     )*};
@@ -173,35 +183,60 @@ impl<B: Batch + ?Sized> Sealed for &B {
         B::count(self)
     }
 
-    fn feed(&self, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
-        B::feed(self, call)
+    fn feed(&self, threads: usize, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
+        B::feed(self, threads, call)
     }
 }
 
-/// Rust does not fix the layout of a `&str` or a `Vec`, so those are described a
-/// piece at a time. Narrow integers are widened in the same way.
+/// [`Sealed::feed`] for a slice of keys.
+///
+/// Rust does not fix the layout of a `&str` or a `Vec`, so the library cannot read a
+/// list of those, and gets a pointer and a length for each. Narrow integers are widened.
 pub(crate) fn feed_list<K: Key>(
     keys: &[K],
+    threads: usize,
     mut call: impl FnMut(Keys<'_>) -> Result<()>,
 ) -> Result<()> {
     if let Some(whole) = K::in_place(keys) {
         return call(whole);
     }
-    let mut integers = [0; PIECE];
-    let mut slices = [sys::ohbf_slice { data: ptr::null(), len: 0 }; PIECE];
-    for piece in keys.chunks(PIECE) {
-        for (i, key) in piece.iter().enumerate() {
-            match key.view() {
-                View::Integer(key) => integers[i] = key,
-                View::Bytes(key) => {
-                    slices[i] = sys::ohbf_slice { data: key.as_ptr().cast(), len: key.len() }
-                }
-            }
+    let len = piece_len(threads);
+    match keys.first().map(K::view) {
+        None => Ok(()),
+        Some(View::Integer(_)) => {
+            let widen = |key: &K| match key.view() {
+                View::Integer(key) => key,
+                View::Bytes(_) => unreachable!("keys of one type are all integers or all bytes"),
+            };
+            feed_pieces(keys, len, sys::OHBF_KEYS_U64, widen, call)
         }
-        call(match piece[0].view() {
-            View::Integer(_) => Keys::rows(sys::OHBF_KEYS_U64, &integers, piece.len(), 0),
-            View::Bytes(_) => Keys::rows(sys::OHBF_KEYS_SLICES, &slices, piece.len(), 0),
-        })?;
+        Some(View::Bytes(_)) => {
+            let point_at = |key: &K| match key.view() {
+                View::Bytes(key) => sys::ohbf_slice { data: key.as_ptr().cast(), len: key.len() },
+                View::Integer(_) => unreachable!("keys of one type are all integers or all bytes"),
+            };
+            feed_pieces(keys, len, sys::OHBF_KEYS_SLICES, point_at, call)
+        }
+    }
+}
+
+/// Gives `call` up to `len` keys at a time, as a batch of this `kind`. `describe` turns
+/// a key into an element of such a batch. There must be at least one key.
+fn feed_pieces<K, T: Copy>(
+    keys: &[K],
+    len: usize,
+    kind: u32,
+    describe: impl Fn(&K) -> T,
+    mut call: impl FnMut(Keys<'_>) -> Result<()>,
+) -> Result<()> {
+    let (len, filler) = (len.min(keys.len()), describe(&keys[0]));
+    let room: &mut [T] =
+        if len <= SMALL_PIECE { &mut [filler; SMALL_PIECE] } else { &mut vec![filler; len] };
+    for piece in keys.chunks(len) {
+        for (element, key) in room.iter_mut().zip(piece) {
+            *element = describe(key);
+        }
+        call(Keys::rows(kind, room, piece.len(), 0))?;
     }
     Ok(())
 }
@@ -209,6 +244,7 @@ pub(crate) fn feed_list<K: Key>(
 /// Gives `call` each piece of a batch, with room for exactly its answers.
 pub(crate) fn answer(
     keys: impl Batch,
+    threads: usize,
     mut out: &mut [bool],
     call: impl Fn(&sys::ohbf_keys, *mut bool) -> sys::ohbf_status,
 ) -> Result<()> {
@@ -218,7 +254,7 @@ pub(crate) fn answer(
             "out has room for {room} answers, and there are {count} keys"
         )));
     }
-    keys.feed(|piece| {
+    keys.feed(threads, |piece| {
         let (answers, rest) = std::mem::take(&mut out).split_at_mut(piece.len());
         out = rest;
         check(call(&piece.raw, answers.as_mut_ptr()))

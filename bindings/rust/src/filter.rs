@@ -17,6 +17,7 @@ pub struct Filter<M: Mode = Plain> {
     /// The parameters, which never change. Its `rate` is not used.
     shape: Plan,
     seed: u64,
+    threads: usize,
     mode: PhantomData<M>,
 }
 
@@ -53,7 +54,8 @@ impl Filter {
 }
 
 impl<M: Mode> Filter<M> {
-    /// Takes the handle that `make` stores, which must have the flags of `M`.
+    /// Calls `make` to store a new handle, and wraps it. The handle must have the
+    /// flags of `M`.
     pub(crate) fn create(
         make: impl FnOnce(&mut *mut sys::ohbf_filter) -> Result<()>,
     ) -> Result<Self> {
@@ -63,7 +65,16 @@ impl<M: Mode> Filter<M> {
         // SAFETY: the handle is live, and `info` states its own size.
         check(unsafe { sys::ohbf_describe(handle.0, (&raw mut info).cast()) })?;
         debug_assert_eq!(info.flags & M::FLAGS, M::FLAGS);
-        Ok(Self { handle, shape: Plan::from_info(&info)?, seed: info.seed, mode: PhantomData })
+        let mut threads = 0;
+        // SAFETY: the handle and `threads` are live.
+        check(unsafe { sys::ohbf_threads(handle.0, &mut threads) })?;
+        Ok(Self {
+            handle,
+            shape: Plan::from_info(&info)?,
+            seed: info.seed,
+            threads: threads as usize,
+            mode: PhantomData,
+        })
     }
 
     #[inline]
@@ -84,6 +95,11 @@ impl<M: Mode> Filter<M> {
     /// The hash's seed, or 0.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    /// The most threads that one large batch uses. See [`Options::threads`].
+    pub fn threads(&self) -> usize {
+        self.threads
     }
 
     /// The partitions' sizes, in bits. A key sets one bit in each.
@@ -121,22 +137,12 @@ impl<M: Mode> Filter<M> {
     ///
     /// Beside concurrent inserts, it has at least the keys that `self` had at the start.
     pub fn try_clone(&self) -> Result<Self> {
-        self.copy()
+        Options::for_mode().copy(self)
     }
 
     /// Makes an independent copy that threads can write through `&self`.
     pub fn to_concurrent(&self) -> Result<Filter<Concurrent>> {
-        self.copy()
-    }
-
-    fn copy<N: Mode>(&self) -> Result<Filter<N>> {
-        let options = sys::ohbf_options {
-            flags: N::FLAGS,
-            hash: self.hash() as u32,
-            ..sys::OHBF_OPTIONS_INIT
-        };
-        // SAFETY: the handle, the options and `out` are live.
-        Filter::create(|out| check(unsafe { sys::ohbf_copy(self.handle(), &options, out) }))
+        Options::new().concurrent().copy(self)
     }
 }
 

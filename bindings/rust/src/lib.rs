@@ -2,7 +2,9 @@
 //! present" in about ten bits a key.
 //!
 //! ```
-//! let mut f = ohbf::Filter::new(100_000, 0.01)?;
+//! use ohbf::{Layout, Options};
+//!
+//! let mut f = Options::new().layout(Layout::Blocked).build(100_000, 0.01)?;
 //! f.insert("alice");
 //! assert!(f.contains("alice"));
 //!
@@ -11,11 +13,15 @@
 //! # Ok::<(), ohbf::Error>(())
 //! ```
 //!
+//! The blocked layout is the fastest. [`Filter::new`] makes the default, which takes
+//! the least memory and reaches any rate.
+//!
 //! | To | See |
 //! |---|---|
 //! | choose a layout, hash or seed, or size a filter without making it | [`Options`] |
 //! | set the same bits as another language does | [`Key`] |
-//! | go many times faster than single calls | [`Batch`] |
+//! | handle many keys at once, which is fastest | [`Batch`] |
+//! | spread one large batch over several cores | [`Options::threads`] |
 //! | insert from several threads | [`Concurrent`] |
 //! | keep or ship a filter | [`Filter::save`], [`Filter::load`], [`Filter::open`] |
 //!

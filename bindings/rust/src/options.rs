@@ -1,4 +1,4 @@
-//! Every way to make or load a filter.
+//! Every way to make, load or copy a filter.
 
 use std::fmt;
 use std::io::Read;
@@ -11,7 +11,7 @@ use crate::stream::Stream;
 use crate::sys::newest;
 use crate::{Concurrent, Filter, Hash, Layout, Mode, Plain, Plan, sys};
 
-/// How to make or load a filter.
+/// How to make, load or copy a filter.
 ///
 /// ```
 /// use ohbf::{Layout, Options};
@@ -22,7 +22,7 @@ use crate::{Concurrent, Filter, Hash, Layout, Mode, Plain, Plan, sys};
 /// # Ok::<(), ohbf::Error>(())
 /// ```
 ///
-/// When loading, a layout, hash, seed or number of blocks states what the caller
+/// When loading or copying, a layout, hash, seed or number of blocks states what the caller
 /// expects, and a filter that differs gives [`Mismatch`](crate::ErrorKind::Mismatch).
 /// A filter with a [`Hash::External`] loads only when that is named.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub struct Options<M: Mode = Plain> {
 impl Options {
     /// The defaults: partitioned, BLAKE2b, no seed, one writer.
     pub const fn new() -> Self {
-        Self { raw: newest::OHBF_OPTIONS_INIT, mode: PhantomData }
+        Self::for_mode()
     }
 
     /// Makes [`Concurrent`] filters, which threads write through `&self`.
@@ -53,6 +53,14 @@ impl Default for Options {
 }
 
 impl<M: Mode> Options<M> {
+    /// The defaults for a filter of mode `M`.
+    pub(crate) const fn for_mode() -> Self {
+        Self {
+            raw: newest::ohbf_options { flags: M::FLAGS, ..newest::OHBF_OPTIONS_INIT },
+            mode: PhantomData,
+        }
+    }
+
     /// Chooses the layout.
     pub const fn layout(mut self, layout: Layout) -> Self {
         self.raw.layout = layout as u32;
@@ -75,6 +83,17 @@ impl<M: Mode> Options<M> {
     /// implies [`Layout::Blocked`].
     pub const fn blocks(mut self, blocks: u64) -> Self {
         self.raw.blocks = blocks;
+        self
+    }
+
+    /// Lets one large [`Batch`](crate::Batch) use up to this many threads, from 1 to
+    /// 256. The bits and the answers are the same for any number.
+    ///
+    /// 0 means the default, which is 1, or for a [`copy`](Self::copy) the original's
+    /// number. It is not saved with the filter, and has no bearing on how many of your
+    /// own threads may write: that is [`concurrent`](Options::concurrent).
+    pub const fn threads(mut self, threads: usize) -> Self {
+        self.raw.threads = threads as u64;
         self
     }
 
@@ -105,6 +124,19 @@ impl<M: Mode> Options<M> {
         Filter::create(|out| {
             // SAFETY: the pointer and the length are those of one slice.
             check(unsafe { sys::ohbf_from_sizes(sizes.as_ptr(), sizes.len(), self.as_ptr(), out) })
+        })
+    }
+
+    /// [`Filter::try_clone`] with these options, which can give the copy another number
+    /// of [`threads`](Self::threads) or make it [`concurrent`](Options::concurrent).
+    ///
+    /// The copy of a concurrent filter uses atomic instructions, whatever its type.
+    pub fn copy<N: Mode>(&self, original: &Filter<N>) -> Result<Filter<M>> {
+        // The library wants an external hash to be named, and here the original names it.
+        let options = if self.raw.hash == 0 { self.hash(original.hash()) } else { *self };
+        Filter::create(|out| {
+            // SAFETY: the handle, the options and `out` are live.
+            check(unsafe { sys::ohbf_copy(original.handle(), options.as_ptr(), out) })
         })
     }
 
@@ -161,6 +193,7 @@ impl<M: Mode> fmt::Debug for Options<M> {
             .field("layout", &Layout::from_raw(self.raw.layout))
             .field("hash", &Hash::from_raw(self.raw.hash))
             .field("blocks", &self.raw.blocks)
+            .field("threads", &self.raw.threads)
             .field("concurrent", &(self.raw.flags & sys::OHBF_CONCURRENT != 0))
             .field("skip_checksum", &(self.raw.flags & sys::OHBF_SKIP_CHECKSUM != 0))
             .finish_non_exhaustive()

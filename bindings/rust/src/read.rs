@@ -39,9 +39,11 @@ impl<M: Mode> Filter<M> {
 
     /// [`contains_many`](Self::contains_many) without allocating. The answers go to
     /// the start of `out`, and it is an error if they do not fit.
+    ///
+    /// With several [`threads`](Self::threads), a long list may take one scratch buffer.
     pub fn contains_many_into(&self, keys: impl Batch, out: &mut [bool]) -> Result<()> {
         // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
-        batch::answer(keys, out, |keys, out| unsafe {
+        batch::answer(keys, self.threads(), out, |keys, out| unsafe {
             sys::ohbf_contains_many(self.handle(), keys, out)
         })
     }

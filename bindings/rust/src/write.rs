@@ -1,9 +1,8 @@
 //! The calls that change a filter. The modes differ only in how they borrow it.
 
-use crate::batch::{self, PIECE};
 use crate::error::{Result, buffer, check, or_panic, require};
 use crate::key::View;
-use crate::{Batch, Concurrent, Filter, Key, Keys, Mode, Plain, sys};
+use crate::{Batch, Concurrent, Filter, Key, Keys, Mode, Plain, batch, sys};
 
 /// Defines the writes for one mode. The library takes one writer at a time unless
 /// the handle is concurrent, and `$this` is the borrow that guarantees as much.
@@ -64,7 +63,7 @@ macro_rules! writes {
 
             /// Inserts a batch of keys.
             pub fn insert_many(self: $this, keys: impl Batch) -> Result<()> {
-                keys.feed(|piece| add(self.handle(), piece))
+                keys.feed(self.threads(), |piece| add(self.handle(), piece))
             }
 
             /// What `test_and_insert` returns for each key, taken in order: the second
@@ -77,13 +76,15 @@ macro_rules! writes {
 
             /// `test_and_insert_many` without allocating. The answers go to the start
             /// of `out`, and it is an error if they do not fit.
+            ///
+            /// With several [`threads`](Self::threads), a long list may take one scratch buffer.
             pub fn test_and_insert_many_into(
                 self: $this,
                 keys: impl Batch,
                 out: &mut [bool],
             ) -> Result<()> {
                 // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
-                batch::answer(keys, out, |keys, out| unsafe {
+                batch::answer(keys, self.threads(), out, |keys, out| unsafe {
                     sys::ohbf_test_and_add_many(self.handle(), keys, out)
                 })
             }
@@ -130,7 +131,7 @@ writes!(
 impl<M: Mode, K: Key> Extend<K> for Filter<M> {
     #[track_caller]
     fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
-        or_panic(Pending::insert_all(self.handle(), keys));
+        or_panic(Pending::insert_all(self.handle(), self.threads(), keys));
     }
 }
 
@@ -138,11 +139,11 @@ impl<M: Mode, K: Key> Extend<K> for Filter<M> {
 impl<K: Key> Extend<K> for &Filter<Concurrent> {
     #[track_caller]
     fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
-        or_panic(Pending::insert_all(self.handle(), keys));
+        or_panic(Pending::insert_all(self.handle(), self.threads(), keys));
     }
 }
 
-/// The caller has a borrow of `f` that allows writes.
+/// Inserts one piece of a batch. The caller must hold a borrow of `f` that allows writes.
 fn add(f: *mut sys::ohbf_filter, keys: Keys<'_>) -> Result<()> {
     // SAFETY: the handle is live, and `keys` describes borrowed memory.
     check(unsafe { sys::ohbf_add_many(f, &keys.raw) })
@@ -151,22 +152,27 @@ fn add(f: *mut sys::ohbf_filter, keys: Keys<'_>) -> Result<()> {
 /// Keys that have left an iterator and not yet reached the filter.
 struct Pending<K: Key> {
     f: *mut sys::ohbf_filter,
+    threads: usize,
     keys: Vec<K>,
     bytes: usize,
 }
 
 impl<K: Key> Pending<K> {
-    /// Bounds the memory that long, owned keys hold while they wait.
-    const MAX_BYTES: usize = 1 << 20;
-
-    fn insert_all(f: *mut sys::ohbf_filter, keys: impl IntoIterator<Item = K>) -> Result<()> {
-        let mut pending = Self { f, keys: Vec::new(), bytes: 0 };
+    fn insert_all(
+        f: *mut sys::ohbf_filter,
+        threads: usize,
+        keys: impl IntoIterator<Item = K>,
+    ) -> Result<()> {
+        // The limit on bytes bounds the memory that long, owned keys hold while they wait.
+        let max_keys = batch::piece_len(threads);
+        let max_bytes = if threads > 1 { 16 << 20 } else { 1 << 20 };
+        let mut pending = Self { f, threads, keys: Vec::new(), bytes: 0 };
         for key in keys {
             if let View::Bytes(bytes) = key.view() {
                 pending.bytes += bytes.len();
             }
             pending.keys.push(key);
-            if pending.keys.len() == PIECE || pending.bytes >= Self::MAX_BYTES {
+            if pending.keys.len() == max_keys || pending.bytes >= max_bytes {
                 pending.flush()?;
             }
         }
@@ -174,7 +180,7 @@ impl<K: Key> Pending<K> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let result = batch::feed_list(&self.keys, |piece| add(self.f, piece));
+        let result = batch::feed_list(&self.keys, self.threads, |piece| add(self.f, piece));
         self.keys.clear();
         self.bytes = 0;
         result
