@@ -51,12 +51,26 @@ static PyObject *new_result(enum operation operation, size_t count, bool **answe
   return mask;
 }
 
+static int call_for_integers(struct handle *handle, enum operation operation,
+                             const uint64_t *integers, size_t count, bool *answers) {
+  if (count > handle->few_keys || !need_not_wait(handle, operation)) {
+    ohbf_keys keys = ohbf_keys_u64(integers, count);
+    return call_batch(handle, operation, &keys, count * sizeof *integers, answers);
+  }
+  for (size_t i = 0; i < count; i++) {
+    int answer = ask_library(handle, operation, &(struct key){.integer = integers[i]});
+    if (answer < 0) return raise_status(handle, answer);
+    if (answers) answers[i] = answer;
+  }
+  return 0;
+}
+
 static PyObject *run_in_place(struct handle *handle, enum operation operation,
                               const struct array *array) {
-  ohbf_keys keys = ohbf_keys_u64(array->data, (size_t)array->shape[0]);
+  size_t count = (size_t)array->shape[0];
   bool *answers;
-  PyObject *result = new_result(operation, keys.count, &answers);
-  if (result && call_batch(handle, operation, &keys, keys.count * sizeof(uint64_t), answers) < 0) {
+  PyObject *result = new_result(operation, count, &answers);
+  if (result && call_for_integers(handle, operation, array->data, count, answers) < 0) {
     Py_CLEAR(result);
     keep_answers_in_exception(operation, &(struct answers){0});
   }

@@ -128,29 +128,30 @@ static void filter_dealloc(PyObject *self) {
   Py_DECREF(type);
 }
 
-/* A test checks that each signature and docstring is the same as its twin's. METH_COEXIST lets
- * __contains__ be an ordinary method, which takes a keyword, beside the slot that `in` uses. */
-#define METHOD(name, function, parameter, doc)                                                     \
+/* A test checks that each signature and docstring is the same as its twin's. */
+#define METHOD(name, function, flags, parameter, doc)                                              \
   {                                                                                                \
-    name, (PyCFunction)(void (*)(void))function, METH_FASTCALL | METH_KEYWORDS | METH_COEXIST,     \
+    name, (PyCFunction)(void (*)(void))function, METH_FASTCALL | METH_KEYWORDS | flags,            \
         name "($self, " parameter ")\n--\n\n" doc                                                  \
   }
 
+/* METH_COEXIST lets __contains__ be an ordinary method, which takes a keyword, beside the slot that
+ * `in` uses. The others go without, since any extra flag keeps Python from its quickest call. */
 static PyMethodDef methods[] = {
-    METHOD("add", filter_add, "key", "Add a key."),
-    METHOD("__contains__", filter_contains, "key",
+    METHOD("add", filter_add, 0, "key", "Add a key."),
+    METHOD("__contains__", filter_contains, METH_COEXIST, "key",
            "Whether the key may have been added. Never false for a key that was."),
-    METHOD("test_and_add", filter_test_and_add, "key",
+    METHOD("test_and_add", filter_test_and_add, 0, "key",
            "Add a key, and return whether it was there already."),
-    METHOD("update", filter_update, "keys",
+    METHOD("update", filter_update, 0, "keys",
            "Add many keys, far faster than a loop does.\n\n"
            "`keys` is any iterable, a NumPy array, or an Arrow, pandas or Polars column, whose\n"
            "nulls are skipped. At a bad key it stops, with the earlier keys added."),
-    METHOD("contains_many", filter_contains_many, "keys",
+    METHOD("contains_many", filter_contains_many, 0, "keys",
            "Return `key in self` for each key, and False for each null.\n\n"
            "For an array or a column the result is a boolean mask of the same library.\n"
            "Otherwise it is a list."),
-    METHOD("test_and_add_many", filter_test_and_add_many, "keys",
+    METHOD("test_and_add_many", filter_test_and_add_many, 0, "keys",
            "Return `test_and_add` of each key in turn, in the form that `contains_many` does.\n\n"
            "At a bad key it stops, with the earlier keys added. Their answers, which asking again\n"
            "would not give, are a list in the exception's `answers`."),

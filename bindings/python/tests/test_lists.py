@@ -16,7 +16,7 @@ import pytest
 from ohbf import _batch
 from support import make, output_of, together
 
-COUNTS = [1, 2, 12, 13, 16, 17, 64, 65, 255, 256, _batch.CHUNK_OBJECTS, _batch.CHUNK_OBJECTS + 1]
+COUNTS = [1, 2, 32, 33, 64, 65, 255, 256, _batch.CHUNK_OBJECTS, _batch.CHUNK_OBJECTS + 1]
 
 
 def random_key(rng):
@@ -46,7 +46,7 @@ def test_a_bad_key_leaves_the_answers_before_it(count, container, layout):
     assert len(f) == max(1, count - 1)
 
 
-@pytest.mark.parametrize("count", [1, 8, 64, 65, 300, _batch.CHUNK_OBJECTS + 1])
+@pytest.mark.parametrize("count", [1, 32, 33, 64, 65, 300, _batch.CHUNK_OBJECTS + 1])
 @pytest.mark.parametrize("dtype", ["i8", "u8", ">i8", "i4", "S8", "U8", "O"])
 def test_small_arrays_act_as_lists(count, dtype):
     whole = (np.arange(2 * count) % 50 - 5).astype(dtype)

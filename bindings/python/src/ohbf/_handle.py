@@ -17,7 +17,7 @@ from ._sizing import Sizing, new_info, sizing_of
 
 # A single call to a blocked XXH3 filter stays out of the Go runtime, which a batch has to enter.
 # So the extension sends such a filter up to this many keys singly.
-_FEW_KEYS = 12
+_FEW_KEYS = 32
 
 
 class _PythonBase:
