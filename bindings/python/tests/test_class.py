@@ -149,7 +149,7 @@ def test_the_first_releases_pickles_load(protocol):
     data = Path(__file__).with_name("pickles").joinpath(f"0.1.0-protocol-{protocol}.pickle")
     blocked, custom, bound_method, add, clear = pickle.loads(data.read_bytes())
     assert blocked == make(10, keys=["alice", 5], layout="blocked", seed=7)
-    assert (blocked.concurrent, custom.hash_fn) == (True, zlib.crc32)
+    assert (blocked.concurrent, blocked.threads, custom.hash_fn) == (True, 1, zlib.crc32)
     assert bound_method(["alice", "bob"]) == custom.contains_many([5, 6]) == [True, False]
     assert (add, clear) == (OneHashBloomFilter.add, OneHashBloomFilter.clear)
 

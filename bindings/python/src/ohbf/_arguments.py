@@ -13,8 +13,12 @@ Layout: TypeAlias = Literal["partitioned", "blocked"]
 Hash: TypeAlias = Literal["blake2b", "xxh3", "external"]
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
+_MAX_THREADS = 256
+
 
 def unsigned(value: SupportsIndex, name: str, least: int = 0, most: int = 2**64 - 1) -> int:
+    if type(value) is int and least <= value <= most:
+        return value
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an int, not {type(value).__name__}")
     number = operator.index(value)
@@ -30,7 +34,7 @@ def brief(number: int) -> str:
 
 
 def capacity_and_rate(capacity: SupportsIndex, rate: float) -> tuple[int, float]:
-    if not isinstance(rate, numbers.Number) or isinstance(rate, complex):
+    if not isinstance(rate, (float, numbers.Number)) or isinstance(rate, complex):
         raise TypeError(f"rate must be a real number, not {type(rate).__name__}")
     try:
         return unsigned(capacity, "capacity", 1), float(rate)
@@ -54,9 +58,10 @@ def options(
     seed: SupportsIndex = 0,
     blocks: SupportsIndex | None = None,
     concurrent: bool = False,
+    threads: SupportsIndex | None = None,
     verify: bool = True,
 ) -> Any:
-    """A pointer to an ohbf_options."""
+    """A pointer to an ohbf_options, in which None becomes 0: the library's default."""
     if hash_fn is not None:
         if not callable(hash_fn):
             raise TypeError(f"hash_fn must be callable, not {type(hash_fn).__name__}")
@@ -76,6 +81,7 @@ def options(
             _code(_abi.HASHES, hash, "hash"),
             unsigned(seed, "seed"),
             0 if blocks is None else unsigned(blocks, "blocks", 1, 2**32),
+            0 if threads is None else unsigned(threads, "threads", 1, _MAX_THREADS),
         )
     )
 

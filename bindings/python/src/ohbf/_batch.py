@@ -26,6 +26,11 @@ Operation = Literal["add_many", "contains_many", "test_and_add_many"]
 OPERATIONS: dict[Operation, int] = {"add_many": 0, "contains_many": 1, "test_and_add_many": 2}
 
 
+def chunk_scale(threads: int) -> int:
+    """How many times larger a filter's chunks are. The library shares out only large batches."""
+    return 1 if threads == 1 else 16
+
+
 class Batch:
     """Takes keys in order and, unless it only adds them, appends a byte for each to `answers`.
 
@@ -41,9 +46,10 @@ class Batch:
         self.to_hash = to_hash
         self.answers = bytearray()
         self.has_answers = operation != "add_many"
-        self.chunk_bytes = CHUNK_BYTES
-        self.chunk_keys = CHUNK_KEYS
-        self.chunk_objects = CHUNK_OBJECTS
+        scale = chunk_scale(handle.threads)
+        self.chunk_bytes = CHUNK_BYTES * scale
+        self.chunk_keys = CHUNK_KEYS * scale
+        self.chunk_objects = CHUNK_OBJECTS * scale
         self._handle = handle
         self._operation = operation
 

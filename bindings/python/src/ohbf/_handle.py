@@ -70,7 +70,16 @@ class Handle(_Base):
     and may safely write too. That is why the lock is reentrant.
     """
 
-    __slots__ = ("_free", "bare_library", "hash_fn", "pointer", "seed", "sizing", "to_hash")
+    __slots__ = (
+        "_free",
+        "bare_library",
+        "hash_fn",
+        "pointer",
+        "seed",
+        "sizing",
+        "threads",
+        "to_hash",
+    )
 
     # The extension calls these two.
     error = staticmethod(error)
@@ -84,25 +93,27 @@ class Handle(_Base):
 
     def prepare(self, hash_fn: HashFn | None) -> None:
         """Read the new filter's parameters, which stay available after it is closed."""
+        self.bare_library = bare = bare_library()
         info = new_info()
-        check(library().ohbf_describe(self.pointer, ctypes.byref(info)))
+        check(bare.ohbf_describe(self.pointer, ctypes.byref(info)))
+        self.threads = self.read_integer(bare.ohbf_threads)
         self.concurrent = bool(info.flags & _abi.CONCURRENT)
         self.seed: int = info.seed
         info.seed = info.rate = 0  # These vary between filters of one shape.
         self.sizing = sizing = _shared_sizing(bytes(info))
-        self.bare_library = bare_library()
         self.hash_fn = hash_fn
         self.to_hash: Callable[[Any], int] | None = None
         if hash_fn is not None:
             self.to_hash = functools.partial(hash_of_key, hash_fn, math.prod(sizing.sizes))
         elif native is not None:
+            scale = _batch.chunk_scale(self.threads)
             native.HandleBase.attach(
                 self,
                 native_functions(),
                 self.pointer.value,
                 _FEW_KEYS if sizing.layout == "blocked" and sizing.hash == "xxh3" else 1,
-                _batch.CHUNK_OBJECTS,
-                _batch.CHUNK_BYTES,
+                _batch.CHUNK_OBJECTS * scale,
+                _batch.CHUNK_BYTES * scale,
             )
 
     def write(self, function: Callable[..., int], *arguments: Any) -> int:
@@ -115,6 +126,18 @@ class Handle(_Base):
     def read(self, function: Callable[..., int], *arguments: Any) -> int:
         """Call a function that does not change the filter."""
         return function(self.pointer, *arguments)
+
+    def read_integer(self, function: Callable[..., int]) -> int:
+        """Call a function that gives one integer."""
+        out = ctypes.c_uint64()
+        check(function(self.pointer, ctypes.byref(out)))
+        return out.value
+
+    def read_float(self, function: Callable[..., int]) -> float:
+        """Call a function that gives one float."""
+        out = ctypes.c_double()
+        check(function(self.pointer, ctypes.byref(out)))
+        return out.value
 
     def close(self) -> None:
         if not self.closed:

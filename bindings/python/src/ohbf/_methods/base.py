@@ -92,3 +92,8 @@ class Base:
     def concurrent(self) -> bool:
         """Whether threads write at the same time, instead of in turns."""
         return self._handle.concurrent
+
+    @property
+    def threads(self) -> int:
+        """The most cores that one large batch may use."""
+        return self._handle.threads

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from ctypes import byref, c_double, c_uint64
 from typing import SupportsIndex
 
 from .._arguments import unsigned
-from .._handle import Handle
 from .._library import check, library
 from .base import Base
 
@@ -15,11 +12,11 @@ from .base import Base
 class Counts(Base):
     def __len__(self) -> int:
         """The number of adds, duplicates included. A test-and-add counts only a new key."""
-        return read_integer(self._handle, library().ohbf_len)
+        return self._handle.read_integer(library().ohbf_len)
 
     def expected_fp_rate(self) -> float:
         """Return the false-positive rate that the layout's formula predicts at `len(self)`."""
-        return _read_float(self._handle, library().ohbf_expected_fp_rate)
+        return self._handle.read_float(library().ohbf_expected_fp_rate)
 
     def fill_ratio(self) -> float:
         """Return the share of bits that are set: 0.4 to 0.5 at capacity.
@@ -27,15 +24,15 @@ class Counts(Base):
         Like `current_fp_rate` and `approx_count` it reads every bit, so duplicates and unions
         do not distort it. Beside adds, each lies between its values at the call's start and end.
         """
-        return _read_float(self._handle, library().ohbf_fill_ratio)
+        return self._handle.read_float(library().ohbf_fill_ratio)
 
     def current_fp_rate(self) -> float:
         """Return the chance that a key never added is reported present."""
-        return _read_float(self._handle, library().ohbf_current_fp_rate)
+        return self._handle.read_float(library().ohbf_current_fp_rate)
 
     def approx_count(self) -> float:
         """Estimate the distinct keys: inf when every bit is set, and too many after `&`."""
-        return _read_float(self._handle, library().ohbf_approx_count)
+        return self._handle.read_float(library().ohbf_approx_count)
 
     def bits(self, offset: SupportsIndex = 0, size: SupportsIndex | None = None) -> bytes:
         """Return `size` bytes of the bit array from byte `offset` on, by default all of them.
@@ -60,15 +57,3 @@ class Counts(Base):
         return (
             f"<{type(self).__name__} {shape}{concurrent} k={self.k} bits={self.bit_count} {state}>"
         )
-
-
-def read_integer(handle: Handle, function: Callable[..., int]) -> int:
-    out = c_uint64()
-    check(handle.read(function, byref(out)))
-    return out.value
-
-
-def _read_float(handle: Handle, function: Callable[..., int]) -> float:
-    out = c_double()
-    check(handle.read(function, byref(out)))
-    return out.value

@@ -30,6 +30,7 @@ class Making(Base):
         seed: SupportsIndex = 0,
         blocks: SupportsIndex | None = None,
         concurrent: bool = False,
+        threads: SupportsIndex = 1,
     ) -> None:
         """Make an empty filter from 1 to 64 pairwise coprime partition sizes, in bits.
 
@@ -51,6 +52,7 @@ class Making(Base):
             seed=seed,
             blocks=blocks,
             concurrent=concurrent,
+            threads=threads,
         )
         array = (c_uint64 * len(given))(*given)
         self._take_handle(
@@ -69,6 +71,7 @@ class Making(Base):
         hash: Hash | None = None,
         seed: SupportsIndex = 0,
         concurrent: bool = False,
+        threads: SupportsIndex = 1,
     ) -> Self:
         """Make an empty filter that holds `capacity` keys at a false-positive `rate`.
 
@@ -78,10 +81,16 @@ class Making(Base):
             "external", for a filter that takes hashes through `add_hash` and its kin.
         seed: the hash's seed, below 2**64, which is saved with the filter.
         concurrent: let threads write at the same time, instead of in turns.
+        threads: the most cores, up to 256, that one large batch may use.
         """
         wanted = _arguments.capacity_and_rate(capacity, rate)
         options = _arguments.options(
-            hash_fn=hash_fn, layout=layout, hash=hash, seed=seed, concurrent=concurrent
+            hash_fn=hash_fn,
+            layout=layout,
+            hash=hash,
+            seed=seed,
+            concurrent=concurrent,
+            threads=threads,
         )
         made = cls._from_handle(new_handle(library().ohbf_new, *wanted, options), hash_fn)
         made._warn_if_capped()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from ctypes import byref
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from .. import _arguments, _buffers, _streams
 from .._arguments import Hash, Path, c_path
@@ -12,7 +12,6 @@ from .._handle import Handle, new_handle
 from .._keys import HashFn
 from .._library import check, library
 from .base import Base
-from .counts import read_integer
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer, Self
@@ -30,7 +29,7 @@ class Saving(Base):
 
     def saved_size(self) -> int:
         """Return the number of bytes that saving writes. Adds do not change it."""
-        return read_integer(self._handle, library().ohbf_saved_size)
+        return self._handle.read_integer(library().ohbf_saved_size)
 
     def to_bytes(self) -> bytes:
         """Return the bytes that `save` writes."""
@@ -52,15 +51,17 @@ class Saving(Base):
         *,
         hash: Hash | None = None,
         concurrent: bool = False,
+        threads: SupportsIndex = 1,
         verify: bool = True,
     ) -> Self:
         """Read a saved filter into memory.
 
         A filter with an external hash needs its maker's `hash_fn`, or `hash="external"`.
         `verify=False` skips the checksum of the bits; the header is always verified.
+        `concurrent` and `threads` are as in `from_capacity`; a file records neither.
         """
         options = _arguments.options(
-            hash_fn=hash_fn, hash=hash, concurrent=concurrent, verify=verify
+            hash_fn=hash_fn, hash=hash, concurrent=concurrent, threads=threads, verify=verify
         )
         handle = new_handle(library().ohbf_load, c_path(path), options, path=os.fspath(path))
         return cls._from_handle(handle, hash_fn)
@@ -73,6 +74,7 @@ class Saving(Base):
         *,
         hash: Hash | None = None,
         concurrent: bool = False,
+        threads: SupportsIndex = 1,
         verify: bool = True,
     ) -> Self:
         """Map a saved filter copy-on-write, with the options of `load`.
@@ -81,7 +83,7 @@ class Saving(Base):
         changed in place while it is open; `save` over it is safe.
         """
         options = _arguments.options(
-            hash_fn=hash_fn, hash=hash, concurrent=concurrent, verify=verify
+            hash_fn=hash_fn, hash=hash, concurrent=concurrent, threads=threads, verify=verify
         )
         handle = new_handle(library().ohbf_open, c_path(path), options, path=os.fspath(path))
         return cls._from_handle(handle, hash_fn)
@@ -94,11 +96,12 @@ class Saving(Base):
         *,
         hash: Hash | None = None,
         concurrent: bool = False,
+        threads: SupportsIndex = 1,
         verify: bool = True,
     ) -> Self:
         """Make a filter from a copy of exactly one saved filter, with the options of `load`."""
         options = _arguments.options(
-            hash_fn=hash_fn, hash=hash, concurrent=concurrent, verify=verify
+            hash_fn=hash_fn, hash=hash, concurrent=concurrent, threads=threads, verify=verify
         )
         if type(data) is bytes:  # It cannot be resized, so it needs no pinning, which is slow.
             handle = new_handle(library().ohbf_load_buffer, data, len(data), options)
@@ -115,11 +118,12 @@ class Saving(Base):
         *,
         hash: Hash | None = None,
         concurrent: bool = False,
+        threads: SupportsIndex = 1,
         verify: bool = True,
     ) -> Self:
         """Read one filter, and nothing past it, from a binary file object. Options as `load`."""
         options = _arguments.options(
-            hash_fn=hash_fn, hash=hash, concurrent=concurrent, verify=verify
+            hash_fn=hash_fn, hash=hash, concurrent=concurrent, threads=threads, verify=verify
         )
         handle = Handle()
         _streams.read(
@@ -134,12 +138,17 @@ class Saving(Base):
             "hash": self.hash,
             "hash_fn": self.hash_fn,
             "concurrent": self.concurrent,
+            "threads": self.threads,
             "attributes": getattr(self, "__dict__", {}),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         data = state["data"]
-        options = _arguments.options(hash=state["hash"], concurrent=state["concurrent"])
+        options = _arguments.options(
+            hash=state["hash"],
+            concurrent=state["concurrent"],
+            threads=state.get("threads", 1),  # Pickles from release 0.1.0 have none.
+        )
         self._take_handle(
             new_handle(library().ohbf_load_buffer, data, len(data), options), state["hash_fn"]
         )

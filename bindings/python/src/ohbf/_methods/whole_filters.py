@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ctypes import byref, c_bool
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeGuard
 
 from .. import _arguments
 from .._handle import Handle, new_handle
@@ -53,9 +53,12 @@ class WholeFilters(Base):
         check(library().ohbf_equal(self._handle.pointer, other._handle.pointer, byref(equal)))
         return equal.value
 
-    def copy(self, *, concurrent: bool = False) -> Self:
-        """Return an independent copy, which is concurrent if this filter is or if you ask."""
-        options = _arguments.options(hash=self.hash, concurrent=concurrent)
+    def copy(self, *, concurrent: bool = False, threads: SupportsIndex | None = None) -> Self:
+        """Return an independent copy, which is concurrent if this filter is or if you ask.
+
+        It has this filter's `threads` unless you give another number.
+        """
+        options = _arguments.options(hash=self.hash, concurrent=concurrent, threads=threads)
         made = self._from_handle(
             new_handle(library().ohbf_copy, self._handle.pointer, options), self.hash_fn
         )
