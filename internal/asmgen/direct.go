@@ -112,8 +112,9 @@ func (k directKernel) begin() (declined operand.LabelRef) {
 	}
 	declined = k.newLabel("declined")
 	if k.forC { // Go has looked already
-		takes := map[bool]string{false: "Direct_takesKeys", true: "Direct_takesHashes"}[k.input == hashInput]
-		k.CMPB(field(descriptor, takes), u8(0))
+		access := map[bool]string{true: "Direct_reads", false: "Direct_writes"}[k.o == contains]
+		input := map[bool]string{true: "Hashes", false: "Keys"}[k.input == hashInput]
+		k.CMPB(field(descriptor, access+input), u8(0))
 		k.JE(declined)
 		k.XORL(heldLock.As32(), heldLock.As32())
 	}
@@ -273,16 +274,21 @@ func (k directKernel) tryLock(held operand.LabelRef) {
 	constant("SHRQ", "lockShift", lock)
 	k.SHLQ(u8(2), lock)
 	k.ADDQ(field(descriptor, "Direct_locks"), lock)
-	k.MOVL(u32(1), reg.EAX)
-	k.XCHGL(reg.EAX, at(lock))
-	k.TESTL(reg.EAX, reg.EAX)
+	one := k.GP32()
+	k.MOVL(u32(1), one)
+	k.XORL(reg.EAX, reg.EAX)
+	k.lockPrefix()
+	k.Instruction(&ir.Instruction{Opcode: "CMPXCHGL", Operands: []op{one, at(lock)}, Inputs: []op{one, lock, reg.EAX}, Outputs: []op{reg.EAX}})
 	k.JNZ(held)
 	k.MOVQ(lock, heldLock)
 }
 
+// unlock forgets the lock before it writes to it, so that a fault on the lock itself
+// is not met a second time.
 func (g *gen) unlock() {
-	g.MOVL(u32(0), at(heldLock))
+	g.MOVQ(heldLock, reg.RAX)
 	g.XORL(heldLock.As32(), heldLock.As32())
+	g.MOVL(u32(0), at(reg.RAX))
 }
 
 // countAtomically picks a stripe of the count by a hash of the stack's address.

@@ -19,7 +19,8 @@ import (
 // Words is the array, in the machine's own words.
 type Words []uint64
 
-// Over views b, which must be aligned and a whole number of words.
+// Over views b, which must be a whole number of words. Only an aligned array can be
+// written to.
 func Over(b []byte) Words {
 	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8)
 }
@@ -38,7 +39,7 @@ func Shift(i uint64) uint64 {
 }
 
 // Bit returns bit i, as 0 or 1.
-func (w Words) Bit(i uint64) uint64 { return atomic.LoadUint64(&w[i/64]) >> Shift(i) & 1 }
+func (w Words) Bit(i uint64) uint64 { return relaxed.Load(&w[i/64]) >> Shift(i) & 1 }
 
 // Set sets bit i.
 func (w Words) Set(i uint64) { relaxed.Store(&w[i/64], w[i/64]|1<<Shift(i)) }
@@ -48,7 +49,7 @@ func (w Words) SetAtomic(i uint64) { atomic.OrUint64(&w[i/64], 1<<Shift(i)) }
 
 // Ordered returns word i with bit 64i+j of the array as its bit j.
 func (w Words) Ordered(i uint64) uint64 {
-	word := atomic.LoadUint64(&w[i])
+	word := relaxed.Load(&w[i])
 	if cpu.IsBigEndian {
 		return bits.ReverseBytes64(word)
 	}
@@ -95,4 +96,4 @@ func (w Words) Count(start, end uint64) uint64 {
 	return total
 }
 
-func ones(word *uint64) int { return bits.OnesCount64(atomic.LoadUint64(word)) }
+func ones(word *uint64) int { return bits.OnesCount64(relaxed.Load(word)) }

@@ -93,7 +93,7 @@ func (a *Array) AddAtomic(hash uint64) {
 	} else {
 		for i := range a.parts {
 			bit := a.parts[i].bit(hash)
-			absent := ^atomic.LoadUint64(&block[bit/64]) >> bitarray.Shift(bit) & 1
+			absent := ^relaxed.Load(&block[bit/64]) >> bitarray.Shift(bit) & 1
 			missing[bit/64] |= absent << bitarray.Shift(bit)
 			words |= uint32(absent) << (bit / 64)
 		}
@@ -125,7 +125,7 @@ func (a *Array) Contains(hash uint64) bool {
 	block, parts, all := a.block(hash), a.parts, uint64(1)
 	for i := range parts {
 		bit := parts[i].bit(hash)
-		all &= atomic.LoadUint64(&block[bit/64]) >> bitarray.Shift(bit)
+		all &= relaxed.Load(&block[bit/64]) >> bitarray.Shift(bit)
 	}
 	return all == 1
 }

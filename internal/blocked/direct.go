@@ -14,10 +14,11 @@ import (
 // It holds addresses and no pointers, so C can keep a copy. Whoever uses it must
 // keep the filter alive. The zero value takes nothing.
 type Direct struct {
-	takesKeys, takesHashes bool
-	finding                variant
-	marking                variant // 0 if the filter has many writers, and writes are atomic
-	stripeOffsets          uint16  // the bits that a stripe's distance from count can have
+	readsKeys, readsHashes   bool
+	writesKeys, writesHashes bool
+	finding                  variant
+	marking                  variant // 0 if the filter has many writers, and writes are atomic
+	stripeOffsets            uint16  // the bits that a stripe's distance from count can have
 
 	table, base, bytes uintptr // the constants, and the array and its size
 	count              uintptr // the first stripe of the filter's len
@@ -39,7 +40,7 @@ const (
 
 // Writes says how the kernels count keys and take turns.
 type Writes struct {
-	Count *uint64
+	Count *uint64 // nil if the filter is read-only
 	// These are for a filter with many writers. One writer leaves them zero.
 	StripeOffsets uint16
 	Locks         *keylock.Table
@@ -52,7 +53,7 @@ func (a *Array) Direct(hasher *xxh.Hasher, w Writes) (d Direct) {
 		return d
 	}
 	d = Direct{
-		takesKeys: hasher != nil, takesHashes: hasher == nil, stripeOffsets: w.StripeOffsets,
+		readsKeys: hasher != nil, readsHashes: hasher == nil, stripeOffsets: w.StripeOffsets,
 		table: uintptr(unsafe.Pointer(a.single)),
 		base:  uintptr(unsafe.Pointer(&a.words[0])), bytes: 8 * uintptr(len(a.words)),
 		count: uintptr(unsafe.Pointer(w.Count)), locks: uintptr(unsafe.Pointer(w.Locks)),
@@ -60,23 +61,26 @@ func (a *Array) Direct(hasher *xxh.Hasher, w Writes) (d Direct) {
 	if d.finding, d.marking = a.single.variants(); w.Locks != nil {
 		d.marking = 0
 	}
+	if w.Count != nil {
+		d.writesKeys, d.writesHashes = d.readsKeys, d.readsHashes
+	}
 	if hasher != nil {
 		d.seed, d.short, d.low, d.high = hasher.Secrets()
 	}
 	return d
 }
 
-// The methods below are small enough to inline. Each needs one of these three to
-// be true. A test-and-add returns 0 for a new key, 1 for a known one, or Declined.
+// These report whether the kernels look up, or write, this kind of input.
 
-// TakesBytes reports whether the kernels take this key.
-func (d *Direct) TakesBytes(key []byte) bool { return d.takesKeys && len(key) <= MaxDirectKey }
+func (d *Direct) ReadsBytes(key []byte) bool  { return d.readsKeys && len(key) <= MaxDirectKey }
+func (d *Direct) WritesBytes(key []byte) bool { return d.writesKeys && len(key) <= MaxDirectKey }
+func (d *Direct) ReadsIntegers() bool         { return d.readsKeys }
+func (d *Direct) WritesIntegers() bool        { return d.writesKeys }
+func (d *Direct) ReadsHashes() bool           { return d.readsHashes }
+func (d *Direct) WritesHashes() bool          { return d.writesHashes }
 
-// TakesIntegers reports whether the kernels take integer keys.
-func (d *Direct) TakesIntegers() bool { return d.takesKeys }
-
-// TakesHashes reports whether the kernels take external hashes.
-func (d *Direct) TakesHashes() bool { return d.takesHashes }
+// These call the kernels, once the methods above allow it. They are small enough to
+// inline. A test-and-add returns 0 for a new key, 1 for a known one, or Declined.
 
 func (d *Direct) AddBytes(key []byte) { addBytes(d, unsafe.SliceData(key), len(key)) }
 

@@ -910,7 +910,7 @@ declined1:
 // func addBytesForC()
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
 TEXT ·addBytesForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB   Direct_takesKeys+0(DI), $0x00
+	CMPB   Direct_writesKeys+0(DI), $0x00
 	JE     declined1
 	XORL   R11, R11
 	CMPQ   DX, $0x10
@@ -2312,7 +2312,7 @@ declined1:
 // func containsBytesForC()
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
 TEXT ·containsBytesForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB   Direct_takesKeys+0(DI), $0x00
+	CMPB   Direct_readsKeys+0(DI), $0x00
 	JE     declined1
 	XORL   R11, R11
 	CMPQ   DX, $0x10
@@ -3748,7 +3748,7 @@ declined1:
 // func testAndAddBytesForC()
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
 TEXT ·testAndAddBytesForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB   Direct_takesKeys+0(DI), $0x00
+	CMPB   Direct_writesKeys+0(DI), $0x00
 	JE     declined1
 	XORL   R11, R11
 	CMPQ   DX, $0x10
@@ -4127,22 +4127,23 @@ other15:
 	VZEROUPPER
 
 looked9:
-	TESTL AX, AX
-	JZ    whole10
-	TESTQ R11, R11
-	JNZ   locked16
-	XORL  R9, R9
-	MOVQ  $const_lockMultiplier, R9
-	IMULQ DX, R9
-	SHRQ  $const_lockShift, R9
-	SHLQ  $0x02, R9
-	ADDQ  Direct_locks+0(DI), R9
-	MOVL  $0x00000001, AX
-	XCHGL AX, (R9)
-	TESTL AX, AX
-	JNZ   declined1
-	MOVQ  R9, R11
-	JMP   look8
+	TESTL    AX, AX
+	JZ       whole10
+	TESTQ    R11, R11
+	JNZ      locked16
+	XORL     R9, R9
+	MOVQ     $const_lockMultiplier, R9
+	IMULQ    DX, R9
+	SHRQ     $const_lockShift, R9
+	SHLQ     $0x02, R9
+	ADDQ     Direct_locks+0(DI), R9
+	MOVL     $0x00000001, R10
+	XORL     AX, AX
+	LOCK
+	CMPXCHGL R10, (R9)
+	JNZ      declined1
+	MOVQ     R9, R11
+	JMP      look8
 
 locked16:
 next18:
@@ -4152,8 +4153,9 @@ next18:
 	ORQ     SI, (R8)(DX*8)
 	BLSRL   AX, AX
 	JNZ     next18
-	MOVL    $0x00000000, (R11)
+	MOVQ    R11, AX
 	XORL    R11, R11
+	MOVL    $0x00000000, (AX)
 	LEAQ    -64(SP), AX
 	SHRQ    $0x0b, AX
 	MOVQ    $0x9e3779b97f4a7c15, DX
@@ -4172,8 +4174,9 @@ next18:
 whole10:
 	TESTQ R11, R11
 	JZ    present17
-	MOVL  $0x00000000, (R11)
+	MOVQ  R11, AX
 	XORL  R11, R11
+	MOVL  $0x00000000, (AX)
 
 present17:
 	MOVL $const_present, AX
@@ -5295,7 +5298,7 @@ other16:
 // func addIntegerForC()
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
 TEXT ·addIntegerForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB         Direct_takesKeys+0(DI), $0x00
+	CMPB         Direct_writesKeys+0(DI), $0x00
 	JE           declined1
 	XORL         R11, R11
 	ROLQ         $0x20, SI
@@ -5990,7 +5993,7 @@ other4:
 // func containsIntegerForC()
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
 TEXT ·containsIntegerForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB         Direct_takesKeys+0(DI), $0x00
+	CMPB         Direct_readsKeys+0(DI), $0x00
 	JE           declined1
 	XORL         R11, R11
 	ROLQ         $0x20, SI
@@ -6721,7 +6724,7 @@ declined1:
 // func testAndAddIntegerForC()
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
 TEXT ·testAndAddIntegerForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB         Direct_takesKeys+0(DI), $0x00
+	CMPB         Direct_writesKeys+0(DI), $0x00
 	JE           declined1
 	XORL         R11, R11
 	ROLQ         $0x20, SI
@@ -7092,22 +7095,23 @@ other12:
 	VZEROUPPER
 
 looked6:
-	TESTL AX, AX
-	JZ    whole7
-	TESTQ R11, R11
-	JNZ   locked13
-	XORL  R9, R9
-	MOVQ  $const_lockMultiplier, R9
-	IMULQ DX, R9
-	SHRQ  $const_lockShift, R9
-	SHLQ  $0x02, R9
-	ADDQ  Direct_locks+0(DI), R9
-	MOVL  $0x00000001, AX
-	XCHGL AX, (R9)
-	TESTL AX, AX
-	JNZ   declined1
-	MOVQ  R9, R11
-	JMP   look5
+	TESTL    AX, AX
+	JZ       whole7
+	TESTQ    R11, R11
+	JNZ      locked13
+	XORL     R9, R9
+	MOVQ     $const_lockMultiplier, R9
+	IMULQ    DX, R9
+	SHRQ     $const_lockShift, R9
+	SHLQ     $0x02, R9
+	ADDQ     Direct_locks+0(DI), R9
+	MOVL     $0x00000001, R10
+	XORL     AX, AX
+	LOCK
+	CMPXCHGL R10, (R9)
+	JNZ      declined1
+	MOVQ     R9, R11
+	JMP      look5
 
 locked13:
 next15:
@@ -7117,8 +7121,9 @@ next15:
 	ORQ     SI, (R8)(DX*8)
 	BLSRL   AX, AX
 	JNZ     next15
-	MOVL    $0x00000000, (R11)
+	MOVQ    R11, AX
 	XORL    R11, R11
+	MOVL    $0x00000000, (AX)
 	LEAQ    -64(SP), AX
 	SHRQ    $0x0b, AX
 	MOVQ    $0x9e3779b97f4a7c15, DX
@@ -7137,8 +7142,9 @@ next15:
 whole7:
 	TESTQ R11, R11
 	JZ    present14
-	MOVL  $0x00000000, (R11)
+	MOVQ  R11, AX
 	XORL  R11, R11
+	MOVL  $0x00000000, (AX)
 
 present14:
 	MOVL $const_present, AX
@@ -7901,7 +7907,7 @@ other16:
 // func addHashForC()
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
 TEXT ·addHashForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB         Direct_takesHashes+0(DI), $0x00
+	CMPB         Direct_writesHashes+0(DI), $0x00
 	JE           declined1
 	XORL         R11, R11
 	MOVQ         (SI), DX
@@ -8566,7 +8572,7 @@ other4:
 // func containsHashForC()
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
 TEXT ·containsHashForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB         Direct_takesHashes+0(DI), $0x00
+	CMPB         Direct_readsHashes+0(DI), $0x00
 	JE           declined1
 	XORL         R11, R11
 	MOVQ         (SI), DX
@@ -9267,7 +9273,7 @@ declined1:
 // func testAndAddHashForC()
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
 TEXT ·testAndAddHashForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB         Direct_takesHashes+0(DI), $0x00
+	CMPB         Direct_writesHashes+0(DI), $0x00
 	JE           declined1
 	XORL         R11, R11
 	MOVQ         (SI), DX
@@ -9623,22 +9629,23 @@ other12:
 	VZEROUPPER
 
 looked6:
-	TESTL AX, AX
-	JZ    whole7
-	TESTQ R11, R11
-	JNZ   locked13
-	XORL  R9, R9
-	MOVQ  $const_lockMultiplier, R9
-	IMULQ DX, R9
-	SHRQ  $const_lockShift, R9
-	SHLQ  $0x02, R9
-	ADDQ  Direct_locks+0(DI), R9
-	MOVL  $0x00000001, AX
-	XCHGL AX, (R9)
-	TESTL AX, AX
-	JNZ   declined1
-	MOVQ  R9, R11
-	JMP   look5
+	TESTL    AX, AX
+	JZ       whole7
+	TESTQ    R11, R11
+	JNZ      locked13
+	XORL     R9, R9
+	MOVQ     $const_lockMultiplier, R9
+	IMULQ    DX, R9
+	SHRQ     $const_lockShift, R9
+	SHLQ     $0x02, R9
+	ADDQ     Direct_locks+0(DI), R9
+	MOVL     $0x00000001, R10
+	XORL     AX, AX
+	LOCK
+	CMPXCHGL R10, (R9)
+	JNZ      declined1
+	MOVQ     R9, R11
+	JMP      look5
 
 locked13:
 next15:
@@ -9648,8 +9655,9 @@ next15:
 	ORQ     SI, (R8)(DX*8)
 	BLSRL   AX, AX
 	JNZ     next15
-	MOVL    $0x00000000, (R11)
+	MOVQ    R11, AX
 	XORL    R11, R11
+	MOVL    $0x00000000, (AX)
 	LEAQ    -64(SP), AX
 	SHRQ    $0x0b, AX
 	MOVQ    $0x9e3779b97f4a7c15, DX
@@ -9668,8 +9676,9 @@ next15:
 whole7:
 	TESTQ R11, R11
 	JZ    present14
-	MOVL  $0x00000000, (R11)
+	MOVQ  R11, AX
 	XORL  R11, R11
+	MOVL  $0x00000000, (AX)
 
 present14:
 	MOVL $const_present, AX
@@ -9902,8 +9911,9 @@ declined1:
 TEXT ·abandonForC(SB), NOSPLIT|NOFRAME, $0
 	TESTQ R11, R11
 	JZ    free1
-	MOVL  $0x00000000, (R11)
+	MOVQ  R11, AX
 	XORL  R11, R11
+	MOVL  $0x00000000, (AX)
 
 free1:
 	VZEROUPPER

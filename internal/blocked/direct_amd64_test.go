@@ -89,11 +89,11 @@ func TestDirectKernelsHashEveryLength(t *testing.T) {
 	eachDirect(t, func(t *testing.T, sizes []uint64, concurrent bool) {
 		for _, seed := range []uint64{0, math.MaxUint64, r.Uint64()} {
 			w := newTwins(t, sizes, new(xxh.New(seed)), concurrent)
-			require.False(t, w.TakesHashes() || w.TakesBytes(make([]byte, MaxDirectKey+1)))
+			require.False(t, w.WritesHashes() || w.WritesBytes(make([]byte, MaxDirectKey+1)))
 			for length := range MaxDirectKey + 1 {
 				for _, key := range [][]byte{atEnd[MaxDirectKey-length:], atStart[:length]} {
 					copy(key, testkit.Bytes(r, length))
-					require.True(t, w.TakesBytes(key))
+					require.True(t, w.WritesBytes(key))
 					w.check(t, xxh3.HashSeed(key, seed), func() { w.AddBytes(key) },
 						func() bool { return w.ContainsBytes(key) }, func() uint8 { return w.TestAndAddBytes(key) })
 				}
@@ -113,7 +113,7 @@ func TestDirectKernelsTakeExternalHashes(t *testing.T) {
 	lane := &testkit.Guarded(t, make([]uint64, 1))[0]
 	eachDirect(t, func(t *testing.T, sizes []uint64, concurrent bool) {
 		w := newTwins(t, sizes, nil, concurrent)
-		require.True(t, w.TakesHashes() && !w.TakesIntegers() && !w.TakesBytes(nil))
+		require.True(t, w.WritesHashes() && !w.WritesIntegers() && !w.WritesBytes(nil))
 		for range 10 {
 			for _, *lane = range append(hardHashes(r, sizes), 0, math.MaxUint64) {
 				w.check(t, *lane, func() { w.AddHash(lane) },

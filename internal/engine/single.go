@@ -13,7 +13,7 @@ import (
 
 // Add adds a key.
 func (f *Filter) Add(key []byte) {
-	if f.direct.TakesBytes(key) {
+	if f.direct.WritesBytes(key) {
 		f.direct.AddBytes(key)
 	} else {
 		f.addKey(key)
@@ -22,7 +22,7 @@ func (f *Filter) Add(key []byte) {
 
 // Contains reports whether the key may have been added.
 func (f *Filter) Contains(key []byte) bool {
-	if f.direct.TakesBytes(key) {
+	if f.direct.ReadsBytes(key) {
 		return f.direct.ContainsBytes(key)
 	}
 	return f.containsKey(key)
@@ -30,7 +30,7 @@ func (f *Filter) Contains(key []byte) bool {
 
 // TestAndAdd adds a key, and reports whether it was there already.
 func (f *Filter) TestAndAdd(key []byte) bool {
-	if f.direct.TakesBytes(key) {
+	if f.direct.WritesBytes(key) {
 		if answer := f.direct.TestAndAddBytes(key); answer != blocked.Declined {
 			return answer != 0
 		}
@@ -40,7 +40,7 @@ func (f *Filter) TestAndAdd(key []byte) bool {
 
 // AddUint64 is Add for an integer.
 func (f *Filter) AddUint64(key uint64) {
-	if f.direct.TakesIntegers() {
+	if f.direct.WritesIntegers() {
 		f.direct.AddInteger(key)
 	} else {
 		bytes := keys.Integer(key)
@@ -50,7 +50,7 @@ func (f *Filter) AddUint64(key uint64) {
 
 // ContainsUint64 is Contains for an integer.
 func (f *Filter) ContainsUint64(key uint64) bool {
-	if f.direct.TakesIntegers() {
+	if f.direct.ReadsIntegers() {
 		return f.direct.ContainsInteger(key)
 	}
 	bytes := keys.Integer(key)
@@ -59,7 +59,7 @@ func (f *Filter) ContainsUint64(key uint64) bool {
 
 // TestAndAddUint64 is TestAndAdd for an integer.
 func (f *Filter) TestAndAddUint64(key uint64) bool {
-	if f.direct.TakesIntegers() {
+	if f.direct.WritesIntegers() {
 		if answer := f.direct.TestAndAddInteger(key); answer != blocked.Declined {
 			return answer != 0
 		}
@@ -70,7 +70,7 @@ func (f *Filter) TestAndAddUint64(key uint64) bool {
 
 // AddHash is Add for an external hash.
 func (f *Filter) AddHash(lanes []uint64) {
-	if hash := f.given(lanes); f.direct.TakesHashes() {
+	if hash := f.given(lanes); f.direct.WritesHashes() {
 		f.direct.AddHash(&hash[0])
 	} else {
 		f.add(hash)
@@ -80,7 +80,7 @@ func (f *Filter) AddHash(lanes []uint64) {
 // ContainsHash is Contains for an external hash.
 func (f *Filter) ContainsHash(lanes []uint64) bool {
 	hash := f.given(lanes)
-	if f.direct.TakesHashes() {
+	if f.direct.ReadsHashes() {
 		return f.direct.ContainsHash(&hash[0])
 	}
 	return f.contains(hash)
@@ -89,7 +89,7 @@ func (f *Filter) ContainsHash(lanes []uint64) bool {
 // TestAndAddHash is TestAndAdd for an external hash.
 func (f *Filter) TestAndAddHash(lanes []uint64) bool {
 	hash := f.given(lanes)
-	if f.direct.TakesHashes() {
+	if f.direct.WritesHashes() {
 		if answer := f.direct.TestAndAddHash(&hash[0]); answer != blocked.Declined {
 			return answer != 0
 		}

@@ -29,7 +29,7 @@ func (t *Table) For(hash uint64) *Lock { return &t[hash*Multiplier>>(64-Bits)] }
 
 // Acquire waits for the lock and takes it.
 func (l *Lock) Acquire() {
-	if l.word.Swap(1) != 0 {
+	if !l.word.CompareAndSwap(0, 1) {
 		l.await()
 	}
 }
@@ -38,7 +38,7 @@ func (l *Lock) Acquire() {
 // that the holder is not running, and then it needs the core.
 func (l *Lock) await() {
 	const spins, yields = 1000, 10
-	for tries := 0; l.word.Load() != 0 || l.word.Swap(1) != 0; tries++ {
+	for tries := 0; l.word.Load() != 0 || !l.word.CompareAndSwap(0, 1); tries++ {
 		if tries > spins+yields {
 			time.Sleep(50 * time.Microsecond)
 		} else if tries > spins {

@@ -1,4 +1,4 @@
-//go:build !arm64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package prefetch
 
@@ -11,6 +11,6 @@ import (
 // They are atomic so that the compiler keeps them.
 func lines(base unsafe.Pointer, offsets []uint64) {
 	for _, offset := range offsets {
-		atomic.LoadUint64((*uint64)(unsafe.Add(base, offset&^7)))
+		atomic.LoadUint32((*uint32)(unsafe.Pointer((uintptr(base) + uintptr(offset)) &^ 3)))
 	}
 }

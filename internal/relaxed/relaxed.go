@@ -1,10 +1,10 @@
-// Package relaxed supplies the store that sync/atomic lacks: one that other
-// threads may read at any moment, but that orders nothing and so costs nothing.
+// Package relaxed supplies the loads and stores that sync/atomic lacks: ones that
+// may race with each other, but that order nothing and so cost nothing.
 //
-// It is a plain store. Go's memory model promises that a racing read of a
+// They are plain ones. Go's memory model promises that a racing read of a
 // machine word sees some value that was written to it, and the compiler may not
 // invent others. That is enough for a filter's one writer, whose old and new
-// words both hold every earlier key. Under the race detector the store is
+// words both hold every earlier key. Under the race detector they are
 // atomic, so that the detector accepts readers and still reports a second writer.
 package relaxed
 
@@ -12,6 +12,14 @@ import (
 	"math/bits"
 	"sync/atomic"
 )
+
+// Load reads a word that another thread may be writing. The word need not be aligned.
+func Load(word *uint64) uint64 {
+	if RaceDetector {
+		return atomic.LoadUint64(word)
+	}
+	return *word
+}
 
 // Store writes a word of bits. A 32-bit machine writes its halves in turn, which
 // is harmless where each bit stands alone.

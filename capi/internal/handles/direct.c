@@ -18,8 +18,9 @@ static bool recover(void *context) {
 #if OHBF_HAS_DIRECT_CALLS
   greg_t *instruction = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
   if (!ohbfc_this_caller || !ohbfc_this_caller->direct || !ohbfc_table.abandon) return false;
-  for (int i = 0; i < OHBF_KERNELS; i++) {
-    if ((uintptr_t)*instruction - ohbfc_table.kernels[i] < OHBF_MAX_KERNEL_SIZE) {
+  for (int i = 0; i <= OHBF_KERNELS; i++) {
+    const uintptr_t start = i < OHBF_KERNELS ? ohbfc_table.kernels[i] : ohbfc_table.abandon;
+    if ((uintptr_t)*instruction - start < OHBF_MAX_KERNEL_SIZE) {
       *instruction = (greg_t)ohbfc_table.abandon;
       return true;
     }

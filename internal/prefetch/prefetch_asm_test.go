@@ -1,4 +1,4 @@
-//go:build !purego && unix
+//go:build (amd64 || arm64) && !purego && unix
 
 package prefetch
 
@@ -12,7 +12,7 @@ import (
 	"github.com/ohbf/ohbf/internal/testkit"
 )
 
-// A load from the guard page would fault, so this shows that arm64 really prefetches.
+// A load from the guard page would fault, so this shows that it really prefetches.
 func TestLinesDoesNotLoad(t *testing.T) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	words := testkit.Guarded(t, make([]uint64, 1))
