@@ -546,33 +546,30 @@ TEXT ·foldAVX512(SB), NOSPLIT, $0-56
 	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Z1
 	VPBROADCASTQ Divisor_m+0(AX), Z0
-	XORL         DX, DX
+	VPBROADCASTD Divisor_digits+4(AX), Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z3
+	VPBROADCASTD Divisor_digits+12(AX), Z4
+	XORL         AX, AX
 
 loop2:
-	VPBROADCASTD Divisor_digits+4(AX), Z4
-	VMOVDQU64    Z1, Z2
-	VPXORQ       Z3, Z3, Z3
-	LEAQ         (CX)(DX*8), DI
-	VMOVDQU64    (DI), Z5
-	VPMULUDQ     Z4, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+0(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	VPSRLQ       $0x20, Z5, Z5
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+12(AX), Z4
-	VPMULUDQ     Z4, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	VPSRLQ       $0x20, Z3, Z3
-	VPADDQ       Z3, Z2, Z2
-	VPMULUDQ     Z0, Z2, Z2
-	VPSRLQ       $0x20, Z2, Z2
-	VMOVDQU64    Z2, (BX)(DX*8)
-	ADDQ         $0x00000008, DX
-	CMPQ         DX, SI
-	JB           loop2
+	LEAQ      (CX)(AX*8), DX
+	VMOVDQU64 (DX), Z6
+	VPMULUDQ  Z2, Z6, Z5
+	VPADDQ    Z5, Z1, Z5
+	VPMULUDQ  Z3, Z6, Z6
+	VMOVSHDUP (DX), Z7
+	VPMULUDQ  Z3, Z7, Z8
+	VPADDQ    Z8, Z5, Z5
+	VPMULUDQ  Z4, Z7, Z7
+	VPADDQ    Z7, Z6, Z6
+	VPSRLQ    $0x20, Z6, Z6
+	VPADDQ    Z6, Z5, Z5
+	VPMULUDQ  Z0, Z5, Z5
+	VPSRLQ    $0x20, Z5, Z5
+	VMOVDQU64 Z5, (BX)(AX*8)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, SI
+	JB        loop2
 	VZEROUPPER
 	RET
 
@@ -583,59 +580,56 @@ other1:
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Z1
 	VPBROADCASTQ Divisor_m+0(AX), Z0
-	XORL         DI, DI
+	VPBROADCASTD Divisor_digits+4(AX), Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z3
+	VPBROADCASTD Divisor_digits+12(AX), Z4
+	VPBROADCASTD Divisor_digits+8(AX), Z5
+	VPBROADCASTD Divisor_digits+20(AX), Z6
+	VPBROADCASTD Divisor_digits+16(AX), Z7
+	VPBROADCASTD Divisor_digits+28(AX), Z8
+	XORL         AX, AX
 
 loop4:
-	VPBROADCASTD Divisor_digits+4(AX), Z4
-	VMOVDQU64    Z1, Z2
-	VPXORQ       Z3, Z3, Z3
-	LEAQ         (CX)(DI*8), R8
-	VMOVDQU64    (R8), Z5
-	VPMULUDQ     Z4, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+0(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	VPSRLQ       $0x20, Z5, Z5
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+12(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+8(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+20(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+16(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+28(AX), Z5
-	VPMULUDQ     Z5, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z3, Z3
-	VPADDQ       Z3, Z2, Z2
-	VPMULUDQ     Z0, Z2, Z2
-	VPSRLQ       $0x20, Z2, Z2
-	VMOVDQU64    Z2, (BX)(DI*8)
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, SI
-	JB           loop4
+	LEAQ      (CX)(AX*8), DI
+	VMOVDQU64 (DI), Z10
+	VPMULUDQ  Z2, Z10, Z9
+	VPADDQ    Z9, Z1, Z9
+	VPMULUDQ  Z3, Z10, Z10
+	VMOVSHDUP (DI), Z11
+	VPMULUDQ  Z3, Z11, Z12
+	VPADDQ    Z12, Z9, Z9
+	VPMULUDQ  Z4, Z11, Z11
+	VPADDQ    Z11, Z10, Z10
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU64 (DI), Z11
+	VPMULUDQ  Z4, Z11, Z12
+	VPADDQ    Z12, Z9, Z9
+	VPMULUDQ  Z5, Z11, Z11
+	VPADDQ    Z11, Z10, Z10
+	VMOVSHDUP (DI), Z11
+	VPMULUDQ  Z5, Z11, Z12
+	VPADDQ    Z12, Z9, Z9
+	VPMULUDQ  Z6, Z11, Z11
+	VPADDQ    Z11, Z10, Z10
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU64 (DI), Z11
+	VPMULUDQ  Z6, Z11, Z12
+	VPADDQ    Z12, Z9, Z9
+	VPMULUDQ  Z7, Z11, Z11
+	VPADDQ    Z11, Z10, Z10
+	VMOVSHDUP (DI), Z11
+	VPMULUDQ  Z7, Z11, Z12
+	VPADDQ    Z12, Z9, Z9
+	VPMULUDQ  Z8, Z11, Z11
+	VPADDQ    Z11, Z10, Z10
+	VPSRLQ    $0x20, Z10, Z10
+	VPADDQ    Z10, Z9, Z9
+	VPMULUDQ  Z0, Z9, Z9
+	VPSRLQ    $0x20, Z9, Z9
+	VMOVDQU64 Z9, (BX)(AX*8)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, SI
+	JB        loop4
 	VZEROUPPER
 	RET
 
@@ -646,46 +640,43 @@ other3:
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Z1
 	VPBROADCASTQ Divisor_m+0(AX), Z0
-	XORL         DI, DI
+	VPBROADCASTD Divisor_digits+4(AX), Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z3
+	VPBROADCASTD Divisor_digits+12(AX), Z4
+	VPBROADCASTD Divisor_digits+8(AX), Z5
+	VPBROADCASTD Divisor_digits+20(AX), Z6
+	XORL         AX, AX
 
 loop6:
-	VPBROADCASTD Divisor_digits+4(AX), Z4
-	VMOVDQU64    Z1, Z2
-	VPXORQ       Z3, Z3, Z3
-	LEAQ         (CX)(DI*8), R8
-	VMOVDQU64    (R8), Z5
-	VPMULUDQ     Z4, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+0(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	VPSRLQ       $0x20, Z5, Z5
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+12(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+8(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+20(AX), Z5
-	VPMULUDQ     Z5, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z3, Z3
-	VPADDQ       Z3, Z2, Z2
-	VPMULUDQ     Z0, Z2, Z2
-	VPSRLQ       $0x20, Z2, Z2
-	VMOVDQU64    Z2, (BX)(DI*8)
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, SI
-	JB           loop6
+	LEAQ      (CX)(AX*8), DI
+	VMOVDQU64 (DI), Z8
+	VPMULUDQ  Z2, Z8, Z7
+	VPADDQ    Z7, Z1, Z7
+	VPMULUDQ  Z3, Z8, Z8
+	VMOVSHDUP (DI), Z9
+	VPMULUDQ  Z3, Z9, Z10
+	VPADDQ    Z10, Z7, Z7
+	VPMULUDQ  Z4, Z9, Z9
+	VPADDQ    Z9, Z8, Z8
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU64 (DI), Z9
+	VPMULUDQ  Z4, Z9, Z10
+	VPADDQ    Z10, Z7, Z7
+	VPMULUDQ  Z5, Z9, Z9
+	VPADDQ    Z9, Z8, Z8
+	VMOVSHDUP (DI), Z9
+	VPMULUDQ  Z5, Z9, Z10
+	VPADDQ    Z10, Z7, Z7
+	VPMULUDQ  Z6, Z9, Z9
+	VPADDQ    Z9, Z8, Z8
+	VPSRLQ    $0x20, Z8, Z8
+	VPADDQ    Z8, Z7, Z7
+	VPMULUDQ  Z0, Z7, Z7
+	VPSRLQ    $0x20, Z7, Z7
+	VMOVDQU64 Z7, (BX)(AX*8)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, SI
+	JB        loop6
 	VZEROUPPER
 	RET
 
@@ -696,72 +687,69 @@ other5:
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Z1
 	VPBROADCASTQ Divisor_m+0(AX), Z0
-	XORL         DI, DI
+	VPBROADCASTD Divisor_digits+4(AX), Z2
+	VPBROADCASTD Divisor_digits+0(AX), Z3
+	VPBROADCASTD Divisor_digits+12(AX), Z4
+	VPBROADCASTD Divisor_digits+8(AX), Z5
+	VPBROADCASTD Divisor_digits+20(AX), Z6
+	VPBROADCASTD Divisor_digits+16(AX), Z7
+	VPBROADCASTD Divisor_digits+28(AX), Z8
+	VPBROADCASTD Divisor_digits+24(AX), Z9
+	VPBROADCASTD Divisor_digits+36(AX), Z10
+	XORL         AX, AX
 
 loop8:
-	VPBROADCASTD Divisor_digits+4(AX), Z4
-	VMOVDQU64    Z1, Z2
-	VPXORQ       Z3, Z3, Z3
-	LEAQ         (CX)(DI*8), R8
-	VMOVDQU64    (R8), Z5
-	VPMULUDQ     Z4, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+0(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	VPSRLQ       $0x20, Z5, Z5
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+12(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+8(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+20(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+16(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+28(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+24(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+36(AX), Z5
-	VPMULUDQ     Z5, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z3, Z3
-	VPADDQ       Z3, Z2, Z2
-	VPMULUDQ     Z0, Z2, Z2
-	VPSRLQ       $0x20, Z2, Z2
-	VMOVDQU64    Z2, (BX)(DI*8)
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, SI
-	JB           loop8
+	LEAQ      (CX)(AX*8), DI
+	VMOVDQU64 (DI), Z12
+	VPMULUDQ  Z2, Z12, Z11
+	VPADDQ    Z11, Z1, Z11
+	VPMULUDQ  Z3, Z12, Z12
+	VMOVSHDUP (DI), Z13
+	VPMULUDQ  Z3, Z13, Z14
+	VPADDQ    Z14, Z11, Z11
+	VPMULUDQ  Z4, Z13, Z13
+	VPADDQ    Z13, Z12, Z12
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU64 (DI), Z13
+	VPMULUDQ  Z4, Z13, Z14
+	VPADDQ    Z14, Z11, Z11
+	VPMULUDQ  Z5, Z13, Z13
+	VPADDQ    Z13, Z12, Z12
+	VMOVSHDUP (DI), Z13
+	VPMULUDQ  Z5, Z13, Z14
+	VPADDQ    Z14, Z11, Z11
+	VPMULUDQ  Z6, Z13, Z13
+	VPADDQ    Z13, Z12, Z12
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU64 (DI), Z13
+	VPMULUDQ  Z6, Z13, Z14
+	VPADDQ    Z14, Z11, Z11
+	VPMULUDQ  Z7, Z13, Z13
+	VPADDQ    Z13, Z12, Z12
+	VMOVSHDUP (DI), Z13
+	VPMULUDQ  Z7, Z13, Z14
+	VPADDQ    Z14, Z11, Z11
+	VPMULUDQ  Z8, Z13, Z13
+	VPADDQ    Z13, Z12, Z12
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU64 (DI), Z13
+	VPMULUDQ  Z8, Z13, Z14
+	VPADDQ    Z14, Z11, Z11
+	VPMULUDQ  Z9, Z13, Z13
+	VPADDQ    Z13, Z12, Z12
+	VMOVSHDUP (DI), Z13
+	VPMULUDQ  Z9, Z13, Z14
+	VPADDQ    Z14, Z11, Z11
+	VPMULUDQ  Z10, Z13, Z13
+	VPADDQ    Z13, Z12, Z12
+	VPSRLQ    $0x20, Z12, Z12
+	VPADDQ    Z12, Z11, Z11
+	VPMULUDQ  Z0, Z11, Z11
+	VPSRLQ    $0x20, Z11, Z11
+	VMOVDQU64 Z11, (BX)(AX*8)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, SI
+	JB        loop8
 	VZEROUPPER
 	RET
 
@@ -775,74 +763,71 @@ other7:
 	XORL         DI, DI
 
 loop10:
-	VPBROADCASTD Divisor_digits+4(AX), Z4
-	VMOVDQU64    Z1, Z2
-	VPXORQ       Z3, Z3, Z3
+	VPBROADCASTD Divisor_digits+4(AX), Z2
 	LEAQ         (CX)(DI*8), R8
-	VMOVDQU64    (R8), Z5
+	VPBROADCASTD Divisor_digits+0(AX), Z4
+	VMOVDQU64    (R8), Z3
+	VPMULUDQ     Z2, Z3, Z2
+	VPADDQ       Z2, Z1, Z2
+	VPMULUDQ     Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VMOVSHDUP    (R8), Z5
 	VPMULUDQ     Z4, Z5, Z4
 	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+0(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	VPSRLQ       $0x20, Z5, Z5
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+12(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+8(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
+	VPMULUDQ     Z6, Z5, Z5
 	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+8(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
 	VPBROADCASTD Divisor_digits+20(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+16(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+28(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+24(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+36(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+32(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+44(AX), Z5
+	VMOVSHDUP    (R8), Z4
 	VPMULUDQ     Z5, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+16(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+28(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+24(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+36(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+32(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+44(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
 	VPSRLQ       $0x20, Z3, Z3
 	VPADDQ       Z3, Z2, Z2
 	VPMULUDQ     Z0, Z2, Z2
@@ -864,87 +849,84 @@ other9:
 	XORL         DI, DI
 
 loop12:
-	VPBROADCASTD Divisor_digits+4(AX), Z4
-	VMOVDQU64    Z1, Z2
-	VPXORQ       Z3, Z3, Z3
+	VPBROADCASTD Divisor_digits+4(AX), Z2
 	LEAQ         (CX)(DI*8), R8
-	VMOVDQU64    (R8), Z5
+	VPBROADCASTD Divisor_digits+0(AX), Z4
+	VMOVDQU64    (R8), Z3
+	VPMULUDQ     Z2, Z3, Z2
+	VPADDQ       Z2, Z1, Z2
+	VPMULUDQ     Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VMOVSHDUP    (R8), Z5
 	VPMULUDQ     Z4, Z5, Z4
 	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+0(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	VPSRLQ       $0x20, Z5, Z5
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+12(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+8(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
+	VPMULUDQ     Z6, Z5, Z5
 	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+8(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
 	VPBROADCASTD Divisor_digits+20(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+16(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+28(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+24(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+36(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+32(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+44(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+40(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+52(AX), Z5
+	VMOVSHDUP    (R8), Z4
 	VPMULUDQ     Z5, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+16(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+28(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+24(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+36(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+32(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+44(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+40(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+52(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
 	VPSRLQ       $0x20, Z3, Z3
 	VPADDQ       Z3, Z2, Z2
 	VPMULUDQ     Z0, Z2, Z2
@@ -966,100 +948,97 @@ other11:
 	XORL         DI, DI
 
 loop14:
-	VPBROADCASTD Divisor_digits+4(AX), Z4
-	VMOVDQU64    Z1, Z2
-	VPXORQ       Z3, Z3, Z3
+	VPBROADCASTD Divisor_digits+4(AX), Z2
 	LEAQ         (CX)(DI*8), R8
-	VMOVDQU64    (R8), Z5
+	VPBROADCASTD Divisor_digits+0(AX), Z4
+	VMOVDQU64    (R8), Z3
+	VPMULUDQ     Z2, Z3, Z2
+	VPADDQ       Z2, Z1, Z2
+	VPMULUDQ     Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VMOVSHDUP    (R8), Z5
 	VPMULUDQ     Z4, Z5, Z4
 	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+0(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	VPSRLQ       $0x20, Z5, Z5
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+12(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+8(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
+	VPMULUDQ     Z6, Z5, Z5
 	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+8(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
 	VPBROADCASTD Divisor_digits+20(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+16(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+28(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+24(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+36(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+32(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+44(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+40(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+52(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+48(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+60(AX), Z5
+	VMOVSHDUP    (R8), Z4
 	VPMULUDQ     Z5, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+16(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+28(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+24(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+36(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+32(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+44(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+40(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+52(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+48(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+60(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
 	VPSRLQ       $0x20, Z3, Z3
 	VPADDQ       Z3, Z2, Z2
 	VPMULUDQ     Z0, Z2, Z2
@@ -1079,113 +1058,110 @@ other13:
 	XORL         DI, DI
 
 loop15:
-	VPBROADCASTD Divisor_digits+4(AX), Z4
-	VMOVDQU64    Z1, Z2
-	VPXORQ       Z3, Z3, Z3
+	VPBROADCASTD Divisor_digits+4(AX), Z2
 	LEAQ         (CX)(DI*8), R8
-	VMOVDQU64    (R8), Z5
+	VPBROADCASTD Divisor_digits+0(AX), Z4
+	VMOVDQU64    (R8), Z3
+	VPMULUDQ     Z2, Z3, Z2
+	VPADDQ       Z2, Z1, Z2
+	VPMULUDQ     Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+12(AX), Z6
+	VMOVSHDUP    (R8), Z5
 	VPMULUDQ     Z4, Z5, Z4
 	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+0(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	VPSRLQ       $0x20, Z5, Z5
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPBROADCASTD Divisor_digits+12(AX), Z6
-	VPMULUDQ     Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+8(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
+	VPMULUDQ     Z6, Z5, Z5
 	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+8(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
 	VPBROADCASTD Divisor_digits+20(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+16(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+28(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+24(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+36(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+32(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+44(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+40(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+52(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+48(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+60(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU64    (R8), Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+56(AX), Z6
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
-	VPSRLQ       $0x20, Z4, Z4
-	VPMULUDQ     Z6, Z4, Z5
-	VPADDQ       Z5, Z2, Z2
-	VPBROADCASTD Divisor_digits+68(AX), Z5
+	VMOVSHDUP    (R8), Z4
 	VPMULUDQ     Z5, Z4, Z5
-	VPADDQ       Z5, Z3, Z3
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+16(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+28(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+24(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+36(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+32(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+44(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+40(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+52(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+48(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+60(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+56(AX), Z5
+	VMOVDQU64    (R8), Z4
+	VPMULUDQ     Z6, Z4, Z6
+	VPADDQ       Z6, Z2, Z2
+	VPMULUDQ     Z5, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
+	VPBROADCASTD Divisor_digits+68(AX), Z6
+	VMOVSHDUP    (R8), Z4
+	VPMULUDQ     Z5, Z4, Z5
+	VPADDQ       Z5, Z2, Z2
+	VPMULUDQ     Z6, Z4, Z4
+	VPADDQ       Z4, Z3, Z3
 	VPSRLQ       $0x20, Z3, Z3
 	VPADDQ       Z3, Z2, Z2
 	VPMULUDQ     Z0, Z2, Z2
@@ -1212,33 +1188,30 @@ TEXT ·foldAVX2(SB), NOSPLIT, $0-56
 	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPBROADCASTQ Divisor_m+0(AX), Y0
-	XORL         DX, DX
+	VPBROADCASTD Divisor_digits+4(AX), Y2
+	VPBROADCASTD Divisor_digits+0(AX), Y3
+	VPBROADCASTD Divisor_digits+12(AX), Y4
+	XORL         AX, AX
 
 loop2:
-	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQU      Y1, Y2
-	VPXOR        Y3, Y3, Y3
-	LEAQ         (CX)(DX*8), DI
-	VMOVDQU      (DI), Y5
-	VPMULUDQ     Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+0(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPSRLQ       $0x20, Y5, Y5
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+12(AX), Y4
-	VPMULUDQ     Y4, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPSRLQ       $0x20, Y3, Y3
-	VPADDQ       Y3, Y2, Y2
-	VPMULUDQ     Y0, Y2, Y2
-	VPSRLQ       $0x20, Y2, Y2
-	VMOVDQU      Y2, (BX)(DX*8)
-	ADDQ         $0x00000004, DX
-	CMPQ         DX, SI
-	JB           loop2
+	LEAQ      (CX)(AX*8), DX
+	VMOVDQU   (DX), Y6
+	VPMULUDQ  Y2, Y6, Y5
+	VPADDQ    Y5, Y1, Y5
+	VPMULUDQ  Y3, Y6, Y6
+	VMOVSHDUP (DX), Y7
+	VPMULUDQ  Y3, Y7, Y8
+	VPADDQ    Y8, Y5, Y5
+	VPMULUDQ  Y4, Y7, Y7
+	VPADDQ    Y7, Y6, Y6
+	VPSRLQ    $0x20, Y6, Y6
+	VPADDQ    Y6, Y5, Y5
+	VPMULUDQ  Y0, Y5, Y5
+	VPSRLQ    $0x20, Y5, Y5
+	VMOVDQU   Y5, (BX)(AX*8)
+	ADDQ      $0x00000004, AX
+	CMPQ      AX, SI
+	JB        loop2
 	VZEROUPPER
 	RET
 
@@ -1249,59 +1222,56 @@ other1:
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
 	VPBROADCASTQ Divisor_m+0(AX), Y0
-	XORL         DI, DI
+	VPBROADCASTD Divisor_digits+4(AX), Y2
+	VPBROADCASTD Divisor_digits+0(AX), Y3
+	VPBROADCASTD Divisor_digits+12(AX), Y4
+	VPBROADCASTD Divisor_digits+8(AX), Y5
+	VPBROADCASTD Divisor_digits+20(AX), Y6
+	VPBROADCASTD Divisor_digits+16(AX), Y7
+	VPBROADCASTD Divisor_digits+28(AX), Y8
+	XORL         AX, AX
 
 loop4:
-	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQU      Y1, Y2
-	VPXOR        Y3, Y3, Y3
-	LEAQ         (CX)(DI*8), R8
-	VMOVDQU      (R8), Y5
-	VPMULUDQ     Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+0(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPSRLQ       $0x20, Y5, Y5
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+12(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+8(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+20(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+16(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+28(AX), Y5
-	VPMULUDQ     Y5, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y3, Y3
-	VPADDQ       Y3, Y2, Y2
-	VPMULUDQ     Y0, Y2, Y2
-	VPSRLQ       $0x20, Y2, Y2
-	VMOVDQU      Y2, (BX)(DI*8)
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, SI
-	JB           loop4
+	LEAQ      (CX)(AX*8), DI
+	VMOVDQU   (DI), Y10
+	VPMULUDQ  Y2, Y10, Y9
+	VPADDQ    Y9, Y1, Y9
+	VPMULUDQ  Y3, Y10, Y10
+	VMOVSHDUP (DI), Y11
+	VPMULUDQ  Y3, Y11, Y12
+	VPADDQ    Y12, Y9, Y9
+	VPMULUDQ  Y4, Y11, Y11
+	VPADDQ    Y11, Y10, Y10
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU   (DI), Y11
+	VPMULUDQ  Y4, Y11, Y12
+	VPADDQ    Y12, Y9, Y9
+	VPMULUDQ  Y5, Y11, Y11
+	VPADDQ    Y11, Y10, Y10
+	VMOVSHDUP (DI), Y11
+	VPMULUDQ  Y5, Y11, Y12
+	VPADDQ    Y12, Y9, Y9
+	VPMULUDQ  Y6, Y11, Y11
+	VPADDQ    Y11, Y10, Y10
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU   (DI), Y11
+	VPMULUDQ  Y6, Y11, Y12
+	VPADDQ    Y12, Y9, Y9
+	VPMULUDQ  Y7, Y11, Y11
+	VPADDQ    Y11, Y10, Y10
+	VMOVSHDUP (DI), Y11
+	VPMULUDQ  Y7, Y11, Y12
+	VPADDQ    Y12, Y9, Y9
+	VPMULUDQ  Y8, Y11, Y11
+	VPADDQ    Y11, Y10, Y10
+	VPSRLQ    $0x20, Y10, Y10
+	VPADDQ    Y10, Y9, Y9
+	VPMULUDQ  Y0, Y9, Y9
+	VPSRLQ    $0x20, Y9, Y9
+	VMOVDQU   Y9, (BX)(AX*8)
+	ADDQ      $0x00000004, AX
+	CMPQ      AX, SI
+	JB        loop4
 	VZEROUPPER
 	RET
 
@@ -1312,46 +1282,43 @@ other3:
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
 	VPBROADCASTQ Divisor_m+0(AX), Y0
-	XORL         DI, DI
+	VPBROADCASTD Divisor_digits+4(AX), Y2
+	VPBROADCASTD Divisor_digits+0(AX), Y3
+	VPBROADCASTD Divisor_digits+12(AX), Y4
+	VPBROADCASTD Divisor_digits+8(AX), Y5
+	VPBROADCASTD Divisor_digits+20(AX), Y6
+	XORL         AX, AX
 
 loop6:
-	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQU      Y1, Y2
-	VPXOR        Y3, Y3, Y3
-	LEAQ         (CX)(DI*8), R8
-	VMOVDQU      (R8), Y5
-	VPMULUDQ     Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+0(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPSRLQ       $0x20, Y5, Y5
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+12(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+8(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+20(AX), Y5
-	VPMULUDQ     Y5, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y3, Y3
-	VPADDQ       Y3, Y2, Y2
-	VPMULUDQ     Y0, Y2, Y2
-	VPSRLQ       $0x20, Y2, Y2
-	VMOVDQU      Y2, (BX)(DI*8)
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, SI
-	JB           loop6
+	LEAQ      (CX)(AX*8), DI
+	VMOVDQU   (DI), Y8
+	VPMULUDQ  Y2, Y8, Y7
+	VPADDQ    Y7, Y1, Y7
+	VPMULUDQ  Y3, Y8, Y8
+	VMOVSHDUP (DI), Y9
+	VPMULUDQ  Y3, Y9, Y10
+	VPADDQ    Y10, Y7, Y7
+	VPMULUDQ  Y4, Y9, Y9
+	VPADDQ    Y9, Y8, Y8
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU   (DI), Y9
+	VPMULUDQ  Y4, Y9, Y10
+	VPADDQ    Y10, Y7, Y7
+	VPMULUDQ  Y5, Y9, Y9
+	VPADDQ    Y9, Y8, Y8
+	VMOVSHDUP (DI), Y9
+	VPMULUDQ  Y5, Y9, Y10
+	VPADDQ    Y10, Y7, Y7
+	VPMULUDQ  Y6, Y9, Y9
+	VPADDQ    Y9, Y8, Y8
+	VPSRLQ    $0x20, Y8, Y8
+	VPADDQ    Y8, Y7, Y7
+	VPMULUDQ  Y0, Y7, Y7
+	VPSRLQ    $0x20, Y7, Y7
+	VMOVDQU   Y7, (BX)(AX*8)
+	ADDQ      $0x00000004, AX
+	CMPQ      AX, SI
+	JB        loop6
 	VZEROUPPER
 	RET
 
@@ -1362,72 +1329,69 @@ other5:
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
 	VPBROADCASTQ Divisor_m+0(AX), Y0
-	XORL         DI, DI
+	VPBROADCASTD Divisor_digits+4(AX), Y2
+	VPBROADCASTD Divisor_digits+0(AX), Y3
+	VPBROADCASTD Divisor_digits+12(AX), Y4
+	VPBROADCASTD Divisor_digits+8(AX), Y5
+	VPBROADCASTD Divisor_digits+20(AX), Y6
+	VPBROADCASTD Divisor_digits+16(AX), Y7
+	VPBROADCASTD Divisor_digits+28(AX), Y8
+	VPBROADCASTD Divisor_digits+24(AX), Y9
+	VPBROADCASTD Divisor_digits+36(AX), Y10
+	XORL         AX, AX
 
 loop8:
-	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQU      Y1, Y2
-	VPXOR        Y3, Y3, Y3
-	LEAQ         (CX)(DI*8), R8
-	VMOVDQU      (R8), Y5
-	VPMULUDQ     Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+0(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPSRLQ       $0x20, Y5, Y5
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+12(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+8(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+20(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+16(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+28(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+24(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+36(AX), Y5
-	VPMULUDQ     Y5, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y3, Y3
-	VPADDQ       Y3, Y2, Y2
-	VPMULUDQ     Y0, Y2, Y2
-	VPSRLQ       $0x20, Y2, Y2
-	VMOVDQU      Y2, (BX)(DI*8)
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, SI
-	JB           loop8
+	LEAQ      (CX)(AX*8), DI
+	VMOVDQU   (DI), Y12
+	VPMULUDQ  Y2, Y12, Y11
+	VPADDQ    Y11, Y1, Y11
+	VPMULUDQ  Y3, Y12, Y12
+	VMOVSHDUP (DI), Y13
+	VPMULUDQ  Y3, Y13, Y14
+	VPADDQ    Y14, Y11, Y11
+	VPMULUDQ  Y4, Y13, Y13
+	VPADDQ    Y13, Y12, Y12
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU   (DI), Y13
+	VPMULUDQ  Y4, Y13, Y14
+	VPADDQ    Y14, Y11, Y11
+	VPMULUDQ  Y5, Y13, Y13
+	VPADDQ    Y13, Y12, Y12
+	VMOVSHDUP (DI), Y13
+	VPMULUDQ  Y5, Y13, Y14
+	VPADDQ    Y14, Y11, Y11
+	VPMULUDQ  Y6, Y13, Y13
+	VPADDQ    Y13, Y12, Y12
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU   (DI), Y13
+	VPMULUDQ  Y6, Y13, Y14
+	VPADDQ    Y14, Y11, Y11
+	VPMULUDQ  Y7, Y13, Y13
+	VPADDQ    Y13, Y12, Y12
+	VMOVSHDUP (DI), Y13
+	VPMULUDQ  Y7, Y13, Y14
+	VPADDQ    Y14, Y11, Y11
+	VPMULUDQ  Y8, Y13, Y13
+	VPADDQ    Y13, Y12, Y12
+	LEAQ      (DI)(DX*8), DI
+	VMOVDQU   (DI), Y13
+	VPMULUDQ  Y8, Y13, Y14
+	VPADDQ    Y14, Y11, Y11
+	VPMULUDQ  Y9, Y13, Y13
+	VPADDQ    Y13, Y12, Y12
+	VMOVSHDUP (DI), Y13
+	VPMULUDQ  Y9, Y13, Y14
+	VPADDQ    Y14, Y11, Y11
+	VPMULUDQ  Y10, Y13, Y13
+	VPADDQ    Y13, Y12, Y12
+	VPSRLQ    $0x20, Y12, Y12
+	VPADDQ    Y12, Y11, Y11
+	VPMULUDQ  Y0, Y11, Y11
+	VPSRLQ    $0x20, Y11, Y11
+	VMOVDQU   Y11, (BX)(AX*8)
+	ADDQ      $0x00000004, AX
+	CMPQ      AX, SI
+	JB        loop8
 	VZEROUPPER
 	RET
 
@@ -1441,74 +1405,71 @@ other7:
 	XORL         DI, DI
 
 loop10:
-	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQU      Y1, Y2
-	VPXOR        Y3, Y3, Y3
+	VPBROADCASTD Divisor_digits+4(AX), Y2
 	LEAQ         (CX)(DI*8), R8
-	VMOVDQU      (R8), Y5
+	VPBROADCASTD Divisor_digits+0(AX), Y4
+	VMOVDQU      (R8), Y3
+	VPMULUDQ     Y2, Y3, Y2
+	VPADDQ       Y2, Y1, Y2
+	VPMULUDQ     Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+12(AX), Y6
+	VMOVSHDUP    (R8), Y5
 	VPMULUDQ     Y4, Y5, Y4
 	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+0(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPSRLQ       $0x20, Y5, Y5
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+12(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+8(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
+	VPMULUDQ     Y6, Y5, Y5
 	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+8(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTD Divisor_digits+20(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+16(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+28(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+24(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+36(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+32(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+44(AX), Y5
+	VMOVSHDUP    (R8), Y4
 	VPMULUDQ     Y5, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+16(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+28(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+24(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+36(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+32(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+44(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
 	VPSRLQ       $0x20, Y3, Y3
 	VPADDQ       Y3, Y2, Y2
 	VPMULUDQ     Y0, Y2, Y2
@@ -1530,87 +1491,84 @@ other9:
 	XORL         DI, DI
 
 loop12:
-	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQU      Y1, Y2
-	VPXOR        Y3, Y3, Y3
+	VPBROADCASTD Divisor_digits+4(AX), Y2
 	LEAQ         (CX)(DI*8), R8
-	VMOVDQU      (R8), Y5
+	VPBROADCASTD Divisor_digits+0(AX), Y4
+	VMOVDQU      (R8), Y3
+	VPMULUDQ     Y2, Y3, Y2
+	VPADDQ       Y2, Y1, Y2
+	VPMULUDQ     Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+12(AX), Y6
+	VMOVSHDUP    (R8), Y5
 	VPMULUDQ     Y4, Y5, Y4
 	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+0(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPSRLQ       $0x20, Y5, Y5
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+12(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+8(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
+	VPMULUDQ     Y6, Y5, Y5
 	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+8(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTD Divisor_digits+20(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+16(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+28(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+24(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+36(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+32(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+44(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+40(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+52(AX), Y5
+	VMOVSHDUP    (R8), Y4
 	VPMULUDQ     Y5, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+16(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+28(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+24(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+36(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+32(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+44(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+40(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+52(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
 	VPSRLQ       $0x20, Y3, Y3
 	VPADDQ       Y3, Y2, Y2
 	VPMULUDQ     Y0, Y2, Y2
@@ -1632,100 +1590,97 @@ other11:
 	XORL         DI, DI
 
 loop14:
-	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQU      Y1, Y2
-	VPXOR        Y3, Y3, Y3
+	VPBROADCASTD Divisor_digits+4(AX), Y2
 	LEAQ         (CX)(DI*8), R8
-	VMOVDQU      (R8), Y5
+	VPBROADCASTD Divisor_digits+0(AX), Y4
+	VMOVDQU      (R8), Y3
+	VPMULUDQ     Y2, Y3, Y2
+	VPADDQ       Y2, Y1, Y2
+	VPMULUDQ     Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+12(AX), Y6
+	VMOVSHDUP    (R8), Y5
 	VPMULUDQ     Y4, Y5, Y4
 	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+0(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPSRLQ       $0x20, Y5, Y5
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+12(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+8(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
+	VPMULUDQ     Y6, Y5, Y5
 	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+8(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTD Divisor_digits+20(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+16(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+28(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+24(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+36(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+32(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+44(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+40(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+52(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+48(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+60(AX), Y5
+	VMOVSHDUP    (R8), Y4
 	VPMULUDQ     Y5, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+16(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+28(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+24(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+36(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+32(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+44(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+40(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+52(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+48(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+60(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
 	VPSRLQ       $0x20, Y3, Y3
 	VPADDQ       Y3, Y2, Y2
 	VPMULUDQ     Y0, Y2, Y2
@@ -1745,113 +1700,110 @@ other13:
 	XORL         DI, DI
 
 loop15:
-	VPBROADCASTD Divisor_digits+4(AX), Y4
-	VMOVDQU      Y1, Y2
-	VPXOR        Y3, Y3, Y3
+	VPBROADCASTD Divisor_digits+4(AX), Y2
 	LEAQ         (CX)(DI*8), R8
-	VMOVDQU      (R8), Y5
+	VPBROADCASTD Divisor_digits+0(AX), Y4
+	VMOVDQU      (R8), Y3
+	VPMULUDQ     Y2, Y3, Y2
+	VPADDQ       Y2, Y1, Y2
+	VPMULUDQ     Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+12(AX), Y6
+	VMOVSHDUP    (R8), Y5
 	VPMULUDQ     Y4, Y5, Y4
 	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+0(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPSRLQ       $0x20, Y5, Y5
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTD Divisor_digits+12(AX), Y6
-	VPMULUDQ     Y6, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+8(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
+	VPMULUDQ     Y6, Y5, Y5
 	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+8(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTD Divisor_digits+20(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+16(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+28(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+24(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+36(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+32(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+44(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+40(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+52(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+48(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+60(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	LEAQ         (R8)(DX*8), R8
-	VMOVDQU      (R8), Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+56(AX), Y6
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y6, Y4, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPBROADCASTD Divisor_digits+68(AX), Y5
+	VMOVSHDUP    (R8), Y4
 	VPMULUDQ     Y5, Y4, Y5
-	VPADDQ       Y5, Y3, Y3
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+16(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+28(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+24(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+36(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+32(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+44(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+40(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+52(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+48(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+60(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	LEAQ         (R8)(DX*8), R8
+	VPBROADCASTD Divisor_digits+56(AX), Y5
+	VMOVDQU      (R8), Y4
+	VPMULUDQ     Y6, Y4, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPMULUDQ     Y5, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPBROADCASTD Divisor_digits+68(AX), Y6
+	VMOVSHDUP    (R8), Y4
+	VPMULUDQ     Y5, Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULUDQ     Y6, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
 	VPSRLQ       $0x20, Y3, Y3
 	VPADDQ       Y3, Y2, Y2
 	VPMULUDQ     Y0, Y2, Y2

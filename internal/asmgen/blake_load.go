@@ -30,6 +30,13 @@ func genBlakeLoad(g *gen) {
 	})
 	g.RET()
 
+	g.function("prefetchAhead", "func(first *byte)")
+	first := g.argument("first")
+	for offset := 0; offset < 16*16; offset += 64 {
+		g.PREFETCHT0(at(first).Offset(1024 + offset))
+	}
+	g.RET()
+
 	genLoadBlocks(g)
 }
 

@@ -11,9 +11,9 @@ func genFastmod(g *gen) {
 		body func(f fold)
 	}{
 		{"foldIFMA", fold.ifma},
-		{"foldAVX512", func(f fold) { f.limbs(8, f.ZMM, f.VMOVDQU64, f.VPXORQ) }},
+		{"foldAVX512", func(f fold) { f.limbs(8, f.ZMM, f.VMOVDQU64) }},
 		{"foldAVX2", func(f fold) {
-			f.limbs(4, f.YMM, func(ops ...op) { f.VMOVDQU(ops[0], ops[1]) }, func(ops ...op) { f.VPXOR(ops[0], ops[1], ops[2]) })
+			f.limbs(4, f.YMM, func(ops ...op) { f.VMOVDQU(ops[0], ops[1]) })
 		}},
 	} {
 		g.function(kernel.name, signature)
@@ -27,6 +27,7 @@ func genFastmod(g *gen) {
 	}
 }
 
+// fold writes the loop for one number of lanes.
 type fold struct {
 	*gen
 	divisor, dst, n, src, stride reg.Register
@@ -35,22 +36,21 @@ type fold struct {
 
 func (f fold) digits() mem { return field(f.divisor, "Divisor_digits") }
 
-// eachLane loads the lanes of the values from i on.
-func (f fold) eachLane(i reg.Register, vector func() reg.VecVirtual, load func(...op), body func(j int, x reg.VecVirtual)) {
+// eachLane gives body the address of each lane of the values from i on.
+func (f fold) eachLane(i reg.Register, body func(j int, lane mem)) {
 	row := f.GP64()
 	f.LEAQ(element(f.src, i, 8), row)
 	for j := range f.lanes {
 		if j > 0 {
 			f.LEAQ(element(row, f.stride, 8), row)
 		}
-		x := vector()
-		load(at(row), x)
-		body(j, x)
+		body(j, at(row))
 	}
 }
 
-// ifma keeps the fraction in 52 bits. A lane's weight is high + low/2^52, and
-// low is also the weight of the lane's top 12 bits, which IFMA does not see.
+// ifma keeps the fraction in 52 bits. Each lane is multiplied by the 104 bits of
+// 1/m that belong to it, as high + low/2^52. IFMA sees only the low 52 bits of a
+// lane, so the top 12 get a multiplication of their own, which is by low.
 func (f fold) ifma() {
 	m, bias := f.ZMM(), f.constant(uint64(f.lanes)*(1<<12+2), f.ZMM())
 	f.VPBROADCASTQ(field(f.divisor, "Divisor_m"), m)
@@ -66,7 +66,9 @@ func (f fold) ifma() {
 	f.loop(f.n, 8, func(i reg.Register) {
 		fraction, remainder := f.ZMM(), f.ZMM()
 		f.VMOVDQA64(bias, fraction)
-		f.eachLane(i, f.ZMM, f.VMOVDQU64, func(j int, x reg.VecVirtual) {
+		f.eachLane(i, func(j int, lane mem) {
+			x := f.ZMM()
+			f.VMOVDQU64(lane, x)
 			f.VPMADD52LUQ(high[j], x, fraction)
 			f.VPMADD52HUQ(low[j], x, fraction)
 			f.VPSRLQ(u8(52), x, x)
@@ -78,30 +80,42 @@ func (f fold) ifma() {
 	})
 }
 
-// limbs keeps the fraction in 32 bits, over 32-bit limbs and 32-bit digits.
-func (f fold) limbs(width int, vector func() reg.VecVirtual, move, xor func(...op)) {
+// limbs keeps the fraction in 32 bits. It cuts the value into 32-bit limbs, and
+// 1/m into 32-bit digits. Each limb adds its product with its own digit to the
+// fraction, and the top half of its product with the next digit, which is its carry.
+func (f fold) limbs(width int, vector func() reg.VecVirtual, move func(...op)) {
 	m, bias := vector(), f.constant(uint64(2*f.lanes+1), vector())
 	f.VPBROADCASTQ(field(f.divisor, "Divisor_m"), m)
 	digit := func(i int) reg.VecVirtual {
 		d := vector()
-		f.VPBROADCASTD(f.digits().Offset(4*(i^1)), d)
+		f.VPBROADCASTD(f.digits().Offset(4*(i^1)), d) // the high half of each word comes first
 		return d
+	}
+	if f.lanes <= 4 { // there are enough registers to load the digits only once
+		var digits []reg.VecVirtual
+		for i := range 2*f.lanes + 1 {
+			digits = append(digits, digit(i))
+		}
+		digit = func(i int) reg.VecVirtual { return digits[i] }
 	}
 	f.loop(f.n, width, func(i reg.Register) {
 		fraction, carries, weight := vector(), vector(), digit(0)
-		move(bias, fraction)
-		xor(carries, carries, carries)
-		f.eachLane(i, vector, move, func(j int, x reg.VecVirtual) {
-			for half := range 2 {
-				if half == 1 {
-					f.VPSRLQ(u8(32), x, x)
+		f.eachLane(i, func(j int, lane mem) {
+			// A multiplication takes the low half of each word. The second load
+			// copies the high half there.
+			for half, load := range []func(...op){move, f.VMOVSHDUP} {
+				x, product, next := vector(), vector(), digit(2*j+half+1)
+				load(lane, x)
+				f.VPMULUDQ(weight, x, product)
+				if j+half == 0 {
+					f.VPADDQ(product, bias, fraction)
+					f.VPMULUDQ(next, x, carries)
+				} else {
+					f.VPADDQ(product, fraction, fraction)
+					f.VPMULUDQ(next, x, x)
+					f.VPADDQ(x, carries, carries)
 				}
-				product := vector()
-				f.VPMULUDQ(weight, x, product)
-				f.VPADDQ(product, fraction, fraction)
-				weight = digit(2*j + half + 1)
-				f.VPMULUDQ(weight, x, product)
-				f.VPADDQ(product, carries, carries)
+				weight = next
 			}
 		})
 		f.VPSRLQ(u8(32), carries, carries)

@@ -74,7 +74,9 @@ func genPartitioned(g *gen) {
 	g.RET()
 
 	genCandidates(g)
+	genReduceAndSift(g)
 	genPartitionedSingle(g)
+	genAddOneLane(g)
 
 }
 
@@ -152,6 +154,47 @@ func genCandidates(g *gen) {
 		g.place(done)
 		g.MOVQ(kept, stored)
 	})
+}
+
+// genReduceAndSift writes siftCandidates for several partitions, with the
+// arithmetic of fastmod's Divisor.Mod in place of a list of positions.
+func genReduceAndSift(g *gen) {
+	g.function("reduceAndSift", "func(words *uint64, parts []byte, hashes, candidates *uint64)")
+	words, candidates := g.argument("words"), g.argument("candidates")
+	part, parts := g.slice("parts")
+	g.loop(parts, 1, func(reg.Register) {
+		hashes := g.argument("hashes")
+		g.loop(u8(4), 1, func(w reg.Register) {
+			members, kept, empty := g.GP64(), g.GP64(), g.newLabel("empty")
+			g.MOVQ(element(candidates, w, 8), members)
+			g.TESTQ(members, members)
+			g.JZ(empty)
+			g.XORL(kept.As32(), kept.As32())
+			g.eachMember(members, func(i reg.Register) {
+				bit, x := reg.RDX, g.GP64()
+				g.MOVQ(element(hashes, i, 8), bit)
+				g.MULXQ(field(part, "partition_reciprocal"), x, x) // the quotient, or one less
+				g.IMULQ(field(part, "partition_modulus"), x)
+				g.SUBQ(x, bit)
+				g.MOVQ(bit, x)
+				g.SUBQ(field(part, "partition_modulus"), x)
+				g.CMOVQCC(x, bit)
+				g.ADDQ(field(part, "partition_start"), bit)
+				g.MOVQ(bit, x)
+				g.SHRQ(u8(6), x)
+				g.MOVQ(element(words, x, 8), x)
+				g.BLSIQ(members, i)
+				g.ORQ(kept, i)
+				g.BTQ(bit, x)
+				g.CMOVQCS(i, kept)
+			})
+			g.MOVQ(kept, element(candidates, w, 8))
+			g.place(empty)
+			g.ADDQ(u32(64*8), hashes)
+		})
+		g.LEAQ(field(part, "partition__size"), part)
+	})
+	g.RET()
 }
 
 // eachMember runs body on the index of each bit in a set that is not empty. It

@@ -2,47 +2,56 @@ package main
 
 import "github.com/mmcloughlin/avo/reg"
 
-// genPartitionedSingle writes the kernels that take one hash. The table that
+// genPartitionedSingle writes the kernels that take one hash at a time. The table that
 // they read is vectorTable, in package partitioned.
 func genPartitionedSingle(g *gen) {
-	const signature = "func(t *byte, hash []uint64, words *uint64)"
+	eachHash := func(name, moreArguments string, body func(hash hashInMemory, words, i reg.Register)) {
+		g.function(name, "func(t *byte, words, hashes *uint64, lanes, n int"+moreArguments+")")
+		words, n := g.argument("words"), g.argument("n")
+		g.loop(n, 1, func(i reg.Register) {
+			body(hashInMemory{element(g.argument("hashes"), i, 8), g.argument("lanes"), n}, words, i)
+		})
+		g.leave()
+	}
 
 	g.function("locateOne", "func(t *byte, hash []uint64, indexes *uint32)")
-	indexes := g.argument("indexes")
-	g.eachEightPartitions(func(bits reg.VecVirtual, _ reg.Register) {
+	hash, lanes := g.slice("hash")
+	indexes, stride := g.argument("indexes"), g.GP64()
+	g.MOVL(u32(1), stride.As32())
+	g.eachEightPartitions(hashInMemory{at(hash), lanes, stride}, func(bits reg.VecVirtual, _ reg.Register) {
 		g.VMOVDQU(bits, at(indexes))
 		g.ADDQ(u8(32), indexes)
 	})
 	g.leave()
 
-	g.function("containsOne", signature+" bool")
-	words, present, done := g.argument("words"), g.GP8(), g.newLabel("done")
-	g.eachEightPartitions(func(bits reg.VecVirtual, left reg.Register) {
-		index, all, found, signs := g.YMM(), g.YMM(), g.YMM(), g.GP32()
-		g.VPSRLD(u8(5), bits, index)
-		g.VPCMPEQD(all, all, all)
-		g.VPSRLD(u8(27), all, found) // 31 in each lane
-		g.VPANDN(found, bits, bits)  // how far each bit is from the top of its 32
-		g.VPGATHERDD(all, element(words, index, 4), found)
-		g.VPSLLVD(bits, found, found)
-		g.VMOVMSKPS(found, signs)
-		g.CMPL(signs, u32(0xff))
-		g.SETEQ(present)
-		// Branch on the answer only if there are more partitions to save.
-		g.CMPQ(left, u8(8))
-		g.JLE(done)
-		g.TESTB(present, present)
-		g.JZ(done)
+	eachHash("containsEach", ", out *bool", func(hash hashInMemory, words, i reg.Register) {
+		present, done := g.GP8(), g.newLabel("done")
+		g.eachEightPartitions(hash, func(bits reg.VecVirtual, left reg.Register) {
+			index, all, found, signs := g.YMM(), g.YMM(), g.YMM(), g.GP32()
+			g.VPSRLD(u8(5), bits, index)
+			g.VPCMPEQD(all, all, all)
+			g.VPSRLD(u8(27), all, found) // 31 in each lane
+			g.VPANDN(found, bits, bits)  // how far each bit is from the top of its 32
+			g.VPGATHERDD(all, element(words, index, 4), found)
+			g.VPSLLVD(bits, found, found)
+			g.VMOVMSKPS(found, signs)
+			g.CMPL(signs, u32(0xff))
+			g.SETEQ(present)
+			// Branch on the answer only if there are more partitions to save.
+			g.CMPQ(left, u8(8))
+			g.JLE(done)
+			g.TESTB(present, present)
+			g.JZ(done)
+		})
+		g.place(done)
+		g.MOVB(present, element(g.argument("out"), i, 1))
 	})
-	g.place(done)
-	g.Store(present, g.ReturnIndex(0))
-	g.leave()
 
-	// set sets the hash's bits. It gives each word and mask to before, first.
-	set := func(before func(word, mask reg.Register)) {
-		words, stored, one := g.argument("words"), g.AllocLocal(32), g.GP64()
+	// set sets the bits of a hash. It gives each word and mask to before, first.
+	set := func(hash hashInMemory, words reg.Register, before func(word, mask reg.Register)) {
+		stored, one := g.AllocLocal(32), g.GP64()
 		g.MOVL(u32(1), one.As32())
-		g.eachEightPartitions(func(bits reg.VecVirtual, left reg.Register) {
+		g.eachEightPartitions(hash, func(bits reg.VecVirtual, left reg.Register) {
 			done := g.newLabel("done")
 			g.VMOVDQU(bits, stored)
 			for i := range 8 {
@@ -63,22 +72,27 @@ func genPartitionedSingle(g *gen) {
 		})
 	}
 
-	g.function("addOne", signature)
-	set(func(_, _ reg.Register) {})
-	g.leave()
-
-	g.function("testAndAddOne", signature+" bool")
-	fresh, present := g.GP64(), g.GP8()
-	g.XORL(fresh.As32(), fresh.As32())
-	set(func(word, mask reg.Register) {
-		missing := g.GP64()
-		g.ANDNQ(mask, word, missing)
-		g.ORQ(missing, fresh)
+	eachHash("addEach", "", func(hash hashInMemory, words, _ reg.Register) {
+		set(hash, words, func(_, _ reg.Register) {})
 	})
-	g.TESTQ(fresh, fresh)
-	g.SETEQ(present)
-	g.Store(present, g.ReturnIndex(0))
-	g.leave()
+
+	eachHash("testAndAddEach", ", out *bool", func(hash hashInMemory, words, i reg.Register) {
+		fresh := g.GP64()
+		g.XORL(fresh.As32(), fresh.As32())
+		set(hash, words, func(word, mask reg.Register) {
+			missing := g.GP64()
+			g.ANDNQ(mask, word, missing)
+			g.ORQ(missing, fresh)
+		})
+		g.TESTQ(fresh, fresh)
+		g.SETEQ(element(g.argument("out"), i, 1))
+	})
+}
+
+// hashInMemory is a hash whose lanes are stride words apart.
+type hashInMemory struct {
+	first         mem
+	lanes, stride reg.Register
 }
 
 // eachEightPartitions runs body on the hash's bits in eight partitions at a
@@ -86,16 +100,16 @@ func genPartitionedSingle(g *gen) {
 //
 // The arithmetic is that of fold.limbs. A multiplication takes every other
 // 32-bit lane, so even and odd partitions have separate sums.
-func (g *gen) eachEightPartitions(body func(bits reg.VecVirtual, left reg.Register)) {
+func (g *gen) eachEightPartitions(hash hashInMemory, body func(bits reg.VecVirtual, left reg.Register)) {
 	table, rows, left, top := g.argument("t"), g.GP64(), g.GP64(), g.newLabel("eight")
-	hash, lanes := g.slice("hash")
 	g.MOVQ(field(table, "vectorTable_rows"), rows)
 	g.MOVQ(field(table, "vectorTable_parts"), left)
 	g.place(top)
 
 	loads := [2]func(_, _ op){g.VMOVDQU, func(from, to op) { g.VMOVSHDUP(from, to) }} // even, odd
 	var fraction, carries, digit [2]reg.VecVirtual
-	digits := g.GP64()
+	digits, lane := g.GP64(), g.GP64()
+	g.LEAQ(hash.first, lane)
 	g.LEAQ(at(rows).Offset(2*32), digits)
 	for side, load := range loads {
 		fraction[side], carries[side], digit[side] = g.YMM(), g.YMM(), g.YMM()
@@ -103,10 +117,10 @@ func (g *gen) eachEightPartitions(body func(bits reg.VecVirtual, left reg.Regist
 		g.VPXOR(carries[side], carries[side], carries[side])
 		load(at(digits), digit[side])
 	}
-	g.loop(lanes, 1, func(lane reg.Register) {
+	g.loop(hash.lanes, 1, func(reg.Register) {
 		for half := range 2 {
 			limb, product := g.YMM(), g.YMM()
-			g.VPBROADCASTD(element(hash, lane, 8).Offset(4*half), limb)
+			g.VPBROADCASTD(at(lane).Offset(4*half), limb)
 			for side, load := range loads {
 				g.VPMULUDQ(digit[side], limb, product)
 				g.VPADDQ(product, fraction[side], fraction[side])
@@ -116,6 +130,7 @@ func (g *gen) eachEightPartitions(body func(bits reg.VecVirtual, left reg.Regist
 			}
 		}
 		g.ADDQ(u8(2*32), digits)
+		g.LEAQ(element(lane, hash.stride, 8), lane)
 	})
 	for side, load := range loads {
 		size := g.YMM()
@@ -133,4 +148,85 @@ func (g *gen) eachEightPartitions(body func(bits reg.VecVirtual, left reg.Regist
 	g.ADDQ(field(table, "vectorTable_step"), rows)
 	g.SUBQ(u8(8), left)
 	g.JG(top)
+}
+
+// genAddOneLane writes a batch add for hashes of one lane. Setting bits waits on
+// the cache and leaves the multipliers idle, so the loop that sets one
+// partition's bits also works out the next partition's.
+func genAddOneLane(g *gen) {
+	g.function("addOneLane", "func(t *byte, words *uint64, hashes []uint64)")
+	g.Attributes(0) // the frame needs a stack check
+	table, words, bits := g.argument("t"), g.argument("words"), g.GP64()
+	g.LEAQ(g.AllocLocal(256*8+32).Offset(31), bits)
+	g.ANDQ(i8(-32), bits)
+	hashes, n := g.slice("hashes")
+	one, six, bias := g.GP64(), g.GP64(), g.YMM()
+	g.MOVL(u32(1), one.As32())
+	g.MOVL(u32(6), six.As32())
+	g.VPBROADCASTQ(field(table, "vectorTable_bias"), bias)
+
+	// reducer returns what stores the bits of four hashes in partition p.
+	reducer := func(p reg.Register) func(i reg.Register) {
+		column, within := g.GP64(), g.GP64()
+		g.MOVQ(p, column)
+		g.SHRQ(u8(3), column)
+		g.IMULQ(field(table, "vectorTable_step"), column)
+		g.ADDQ(field(table, "vectorTable_rows"), column)
+		g.MOVQ(p, within)
+		g.ANDQ(u8(7), within)
+		var rows [5]reg.VecVirtual
+		for r := range rows {
+			rows[r] = g.YMM()
+			g.VPBROADCASTD(element(column, within, 4).Offset(32*r), rows[r])
+		}
+		size, start, digits := rows[0], rows[1], rows[2:]
+		g.VPSRLQ(u8(32), start, start)
+		return func(i reg.Register) {
+			low, high, fraction, product := g.YMM(), g.YMM(), g.YMM(), g.YMM()
+			g.VMOVDQU(element(hashes, i, 8), low)
+			g.VMOVSHDUP(element(hashes, i, 8), high)
+			g.VPMULUDQ(digits[0], low, fraction)
+			g.VPMULUDQ(digits[1], high, product)
+			g.VPADDQ(product, fraction, fraction)
+			g.VPADDQ(bias, fraction, fraction)
+			g.VPMULUDQ(digits[1], low, low)
+			g.VPMULUDQ(digits[2], high, high)
+			g.VPADDQ(high, low, low)
+			g.VPSRLQ(u8(32), low, low) // the carries
+			g.VPADDQ(low, fraction, fraction)
+			g.VPMULUDQ(size, fraction, fraction)
+			g.VPSRLQ(u8(32), fraction, fraction)
+			g.VPADDQ(start, fraction, fraction)
+			g.VMOVDQA(fraction, element(bits, i, 8))
+		}
+	}
+	// set sets four stored bits. Once they are in registers, it runs replace.
+	set := func(i reg.Register, replace func(i reg.Register)) {
+		var four [4]reg.Register
+		for j := range four {
+			four[j] = g.GP64()
+			g.MOVQ(element(bits, i, 8).Offset(8*j), four[j])
+		}
+		replace(i)
+		for _, bit := range four {
+			index := g.GP64()
+			g.SHRXQ(six, bit, index)
+			g.SHLXQ(bit, one, bit)
+			g.ORQ(bit, element(words, index, 8))
+		}
+	}
+
+	p, next, last := g.GP64(), g.newLabel("next"), g.newLabel("last")
+	g.XORL(p.As32(), p.As32())
+	g.loop(n, 4, reducer(p))
+	g.place(next)
+	g.INCQ(p)
+	g.CMPQ(p, field(table, "vectorTable_parts"))
+	g.JAE(last)
+	reduce := reducer(p)
+	g.loop(n, 4, func(i reg.Register) { set(i, reduce) })
+	g.JMP(next)
+	g.place(last)
+	g.loop(n, 4, func(i reg.Register) { set(i, func(reg.Register) {}) })
+	g.leave()
 }

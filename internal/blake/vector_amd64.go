@@ -55,6 +55,11 @@ func broadcast(dst *states, state *[8]uint64)
 //go:noescape
 func prefetchKeys(list []string)
 
+// prefetchAhead prefetches a group of 16-byte keys, some groups beyond first.
+//
+//go:noescape
+func prefetchAhead(first unsafe.Pointer)
+
 // loadBlocks fills b with the block at offset of each of 1 to groupSize keys,
 // counting prefix bytes before every key. It returns the set of keys that have
 // no bytes after this block. A call that is given fewer keys than the next one
@@ -148,6 +153,7 @@ func (h *Hasher) sumWords(dst []uint64, g *group, batch *keys.Batch, start, n in
 	}
 	for ; done+groupSize <= n; done += groupSize {
 		first := unsafe.Pointer(&data[(start+done)*size:][:groupSize*size][0])
+		prefetchAhead(first)
 		if size == 8 {
 			g.words[0] = *(*row)(first)
 		} else {

@@ -4312,6 +4312,16 @@ loop1:
 	JB         loop1
 	RET
 
+// func prefetchAhead(first *byte)
+// Requires: MMX+
+TEXT ·prefetchAhead(SB), NOSPLIT, $0-8
+	MOVQ       first+0(FP), AX
+	PREFETCHT0 1024(AX)
+	PREFETCHT0 1088(AX)
+	PREFETCHT0 1152(AX)
+	PREFETCHT0 1216(AX)
+	RET
+
 // func loadBlocks(b *byte, list []string, offset int, prefix uint64) (ending uint)
 // Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·loadBlocks(SB), $2112-56

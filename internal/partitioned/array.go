@@ -3,6 +3,8 @@
 package partitioned
 
 import (
+	"math/bits"
+
 	"github.com/ohbf/ohbf/fastmod"
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/kernel"
@@ -29,6 +31,8 @@ type Tables struct {
 type partition struct {
 	size  *fastmod.Divisor
 	start uint64
+	// The size and 2^64/size again, where the kernels can read them.
+	modulus, reciprocal uint64
 }
 
 // NewTables prepares partitions of the given sizes, each at least 2.
@@ -40,7 +44,8 @@ func NewTables(sizes []uint64) *Tables {
 	t := &Tables{parts: make([]partition, len(sizes)), level: kernel.Active}
 	var start uint64
 	for p, m := range sizes {
-		t.parts[p] = partition{set.At(p), start}
+		reciprocal, _ := bits.Div64(1, 0, m)
+		t.parts[p] = partition{set.At(p), start, m, reciprocal}
 		start += m
 	}
 	t.vectors = newVectorTable(t.parts, t.level)

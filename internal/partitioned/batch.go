@@ -14,14 +14,32 @@ import (
 // Run is the most hashes that one call takes.
 const Run = 256
 
+// fewHashes is the size below which a batch is quicker one hash at a time.
+const fewHashes = 24
+
+// vectorsTake reports whether a batch may use the vector table. Its kernels do
+// not prefetch. They also probe every partition, so they cannot serve tables that
+// have been cut down to some of them.
+func (a *Array) vectorsTake(lanes int) bool {
+	return !a.uncached && a.vectors.take(lanes) && a.vectors.parts == len(a.parts)
+}
+
+// keyByKey reports whether a batch of n hashes should go one hash at a time.
+func (a *Array) keyByKey(lanes, n int) bool { return 0 < n && n < fewHashes && a.vectorsTake(lanes) }
+
 // AddMany adds the hashes.
 func (a *Array) AddMany(hashes []uint64, lanes int) {
 	if a.uncached {
 		a.addUncached(hashes, lanes)
 		return
 	}
+	n := len(hashes) / lanes
+	if a.keyByKey(lanes, n) || lanes == 1 && n > 0 && a.vectorsTake(lanes) {
+		a.vectors.add(a.words, hashes, lanes, n)
+		return
+	}
 	var buffer [Run]uint64
-	positions := buffer[:len(hashes)/lanes]
+	positions := buffer[:n]
 	for _, p := range a.parts {
 		p.size.ModWideMany(positions, hashes, lanes)
 		a.set(p.start, positions)
@@ -59,6 +77,10 @@ func (a *Array) addUncached(hashes []uint64, lanes int) {
 
 // TestAndAddMany sets out[i] to what TestAndAdd would return for hash i.
 func (a *Array) TestAndAddMany(hashes []uint64, lanes int, out []bool) {
+	if a.keyByKey(lanes, len(out)) {
+		a.vectors.testAndAdd(a.words, hashes, lanes, out)
+		return
+	}
 	var buffer [Run]uint64
 	var found [Run]uint8 // how many of each hash's bits were set already
 	positions, words := buffer[:len(out)], a.words

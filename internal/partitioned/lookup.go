@@ -49,6 +49,10 @@ func (s *indexSet) writeAnswers(out []bool) {
 // ContainsMany sets out[i] to what Contains would return for hash i. A hash
 // drops out at its first clear bit, so a miss touches two lines on average.
 func (a *Array) ContainsMany(hashes []uint64, lanes int, out []bool) {
+	if a.keyByKey(lanes, len(out)) {
+		a.vectors.contains(a.words, hashes, lanes, out)
+		return
+	}
 	var positions [Run]uint64
 	candidates, later := a.narrow(a.parts, hashes, lanes, len(out), &positions)
 	if len(later) == 0 {
@@ -103,6 +107,9 @@ func (a *Array) narrow(parts []partition, hashes []uint64, lanes, n int, positio
 		a.sift(p.start, positions, &candidates)
 		left, later := candidates.count(), parts[i+1:]
 		if left == 0 {
+			break
+		}
+		if lanes == 1 && 3*left <= 2*n && a.finishSifting(later, hashes, &candidates) {
 			break
 		}
 		if 3*left <= n && left*lanes <= survivorWords && (n-left)*lanes*len(later) >= worthCopying {

@@ -19,8 +19,8 @@ func (a *Array) Positions(hash []uint64) []uint64 {
 
 // Add sets the hash's bits.
 func (a *Array) Add(hash []uint64) {
-	if a.vectors.take(hash) {
-		a.vectors.add(a.words, hash)
+	if a.vectors.take(len(hash)) {
+		a.vectors.add(a.words, hash, len(hash), 1)
 		return
 	}
 	for _, p := range a.parts {
@@ -30,7 +30,7 @@ func (a *Array) Add(hash []uint64) {
 
 // AddAtomic is Add for an array that others are using.
 func (a *Array) AddAtomic(hash []uint64) {
-	if a.vectors.take(hash) {
+	if a.vectors.take(len(hash)) {
 		a.vectors.addAtomic(a.words, hash)
 		return
 	}
@@ -41,8 +41,13 @@ func (a *Array) AddAtomic(hash []uint64) {
 
 // Contains reports whether all the hash's bits are set.
 func (a *Array) Contains(hash []uint64) bool {
-	if a.vectors.take(hash) {
-		return a.vectors.contains(a.words, hash, a.uncached)
+	if a.vectors.take(len(hash)) {
+		if a.uncached {
+			return a.vectors.containsUncached(a.words, hash)
+		}
+		var present [1]bool
+		a.vectors.contains(a.words, hash, len(hash), present[:])
+		return present[0]
 	}
 	for _, p := range a.parts {
 		if a.words.Bit(p.start+p.position(hash)) == 0 {
@@ -54,8 +59,10 @@ func (a *Array) Contains(hash []uint64) bool {
 
 // TestAndAdd is Contains, then Add.
 func (a *Array) TestAndAdd(hash []uint64) bool {
-	if a.vectors.take(hash) {
-		return a.vectors.testAndAdd(a.words, hash)
+	if a.vectors.take(len(hash)) {
+		var present [1]bool
+		a.vectors.testAndAdd(a.words, hash, len(hash), present[:])
+		return present[0]
 	}
 	all := uint64(1)
 	for _, p := range a.parts {

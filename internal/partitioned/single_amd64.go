@@ -61,24 +61,47 @@ func newVectorTable(parts []partition, level kernel.Level) vectorTable {
 	return t
 }
 
-// take reports whether the kernels can take the hash.
-func (t *vectorTable) take(hash []uint64) bool { return uint(len(hash)-1) < uint(t.lanes) }
+// take reports whether the kernels can take hashes of so many lanes.
+func (t *vectorTable) take(lanes int) bool { return uint(lanes-1) < uint(t.lanes) }
 
 // locateOne sets indexes[i] to the index in the array of the hash's bit in partition i.
 //
 //go:noescape
 func locateOne(t *vectorTable, hash []uint64, indexes *[maxVectorParts]uint32)
 
-//go:noescape
-func addOne(t *vectorTable, hash []uint64, words *uint64)
+// These kernels take one or more hashes in turn. Lane j of hash i is at j*n+i.
 
 //go:noescape
-func containsOne(t *vectorTable, hash []uint64, words *uint64) bool
+func addEach(t *vectorTable, words, hashes *uint64, lanes, n int)
 
 //go:noescape
-func testAndAddOne(t *vectorTable, hash []uint64, words *uint64) bool
+func containsEach(t *vectorTable, words, hashes *uint64, lanes, n int, out *bool)
 
-func (t *vectorTable) add(words bitarray.Words, hash []uint64) { addOne(t, hash, &words[0]) }
+//go:noescape
+func testAndAddEach(t *vectorTable, words, hashes *uint64, lanes, n int, out *bool)
+
+// addOneLane adds from 4 to Run hashes of one lane. Their number is a multiple of 4.
+//
+//go:noescape
+func addOneLane(t *vectorTable, words *uint64, hashes []uint64)
+
+func (t *vectorTable) add(words bitarray.Words, hashes []uint64, lanes, n int) {
+	if whole := min(n, Run) &^ 3; lanes == 1 && whole > 0 {
+		addOneLane(t, &words[0], hashes[:whole])
+		if hashes, n = hashes[whole:], n-whole; n == 0 {
+			return
+		}
+	}
+	addEach(t, &words[0], &hashes[0], lanes, n)
+}
+
+func (t *vectorTable) contains(words bitarray.Words, hashes []uint64, lanes int, out []bool) {
+	containsEach(t, &words[0], &hashes[0], lanes, len(out), &out[0])
+}
+
+func (t *vectorTable) testAndAdd(words bitarray.Words, hashes []uint64, lanes int, out []bool) {
+	testAndAddEach(t, &words[0], &hashes[0], lanes, len(out), &out[0])
+}
 
 func (t *vectorTable) addAtomic(words bitarray.Words, hash []uint64) {
 	var indexes [maxVectorParts]uint32
@@ -86,13 +109,6 @@ func (t *vectorTable) addAtomic(words bitarray.Words, hash []uint64) {
 	for _, bit := range indexes[:t.parts] {
 		words.SetAtomic(uint64(bit))
 	}
-}
-
-func (t *vectorTable) contains(words bitarray.Words, hash []uint64, uncached bool) bool {
-	if uncached {
-		return t.containsUncached(words, hash)
-	}
-	return containsOne(t, hash, &words[0])
 }
 
 // containsUncached stops at the first clear bit. Where every probe waits for
@@ -106,8 +122,4 @@ func (t *vectorTable) containsUncached(words bitarray.Words, hash []uint64) bool
 		}
 	}
 	return true
-}
-
-func (t *vectorTable) testAndAdd(words bitarray.Words, hash []uint64) bool {
-	return testAndAddOne(t, hash, &words[0])
 }

@@ -39,8 +39,8 @@ func TestSingleKernelsTakeTheUsualFilters(t *testing.T) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		for _, size := range []uint64{1_000, 1_369_000, 137_000_000} {
 			sizes := slices.Repeat([]uint64{size}, 7)
-			tables, hash := NewTables(sizes), make([]uint64, (DigestSize(sizes)+7)/8)
-			require.Equal(t, tables.level > 0, tables.vectors.take(hash))
+			tables, lanes := NewTables(sizes), (DigestSize(sizes)+7)/8
+			require.Equal(t, tables.level > 0, tables.vectors.take(lanes))
 		}
 	})
 }

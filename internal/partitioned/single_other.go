@@ -8,12 +8,13 @@ import (
 )
 
 // vectorTable takes no hash here, so its other methods are never called.
-type vectorTable struct{}
+type vectorTable struct{ parts int }
 
 func newVectorTable([]partition, kernel.Level) vectorTable { return vectorTable{} }
 
-func (*vectorTable) take([]uint64) bool                           { return false }
-func (*vectorTable) add(bitarray.Words, []uint64)                 {}
-func (*vectorTable) addAtomic(bitarray.Words, []uint64)           {}
-func (*vectorTable) contains(bitarray.Words, []uint64, bool) bool { return false }
-func (*vectorTable) testAndAdd(bitarray.Words, []uint64) bool     { return false }
+func (*vectorTable) take(int) bool                                    { return false }
+func (*vectorTable) add(bitarray.Words, []uint64, int, int)           {}
+func (*vectorTable) addAtomic(bitarray.Words, []uint64)               {}
+func (*vectorTable) contains(bitarray.Words, []uint64, int, []bool)   {}
+func (*vectorTable) containsUncached(bitarray.Words, []uint64) bool   { return false }
+func (*vectorTable) testAndAdd(bitarray.Words, []uint64, int, []bool) {}

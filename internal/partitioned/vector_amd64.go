@@ -53,3 +53,16 @@ func (a *Array) sift(start uint64, positions *[Run]uint64, candidates *indexSet)
 	}
 	siftCandidates(&a.words[0], start, positions, candidates)
 }
+
+//go:noescape
+func reduceAndSift(words *uint64, parts []partition, hashes *uint64, candidates *indexSet)
+
+// finishSifting sifts hashes of one lane through all of parts, if it returns true.
+// It reduces each hash as it probes, so those that have dropped out cost nothing.
+func (a *Array) finishSifting(parts []partition, hashes []uint64, candidates *indexSet) bool {
+	if a.level == kernel.Portable || a.uncached || len(parts) == 0 {
+		return false
+	}
+	reduceAndSift(&a.words[0], parts, &hashes[0], candidates)
+	return true
+}

@@ -322,175 +322,81 @@ empty2:
 	JB   loop1
 	RET
 
+// func reduceAndSift(words *uint64, parts []byte, hashes *uint64, candidates *uint64)
+// Requires: BMI, BMI2, CMOV
+TEXT ·reduceAndSift(SB), NOSPLIT, $0-48
+	MOVQ words+0(FP), AX
+	MOVQ candidates+40(FP), CX
+	MOVQ parts_base+8(FP), BX
+	MOVQ parts_len+16(FP), SI
+	XORL DI, DI
+
+loop1:
+	MOVQ hashes+32(FP), R8
+	XORL R9, R9
+
+loop2:
+	MOVQ  (CX)(R9*8), R10
+	TESTQ R10, R10
+	JZ    empty3
+	XORL  R11, R11
+
+member4:
+	TZCNTQ  R10, R12
+	MOVQ    (R8)(R12*8), DX
+	MULXQ   partition_reciprocal+0(BX), R13, R13
+	IMULQ   partition_modulus+0(BX), R13
+	SUBQ    R13, DX
+	MOVQ    DX, R13
+	SUBQ    partition_modulus+0(BX), R13
+	CMOVQCC R13, DX
+	ADDQ    partition_start+0(BX), DX
+	MOVQ    DX, R13
+	SHRQ    $0x06, R13
+	MOVQ    (AX)(R13*8), R13
+	BLSIQ   R10, R12
+	ORQ     R11, R12
+	BTQ     DX, R13
+	CMOVQCS R12, R11
+	BLSRQ   R10, R10
+	JNZ     member4
+	MOVQ    R11, (CX)(R9*8)
+
+empty3:
+	ADDQ $0x00000200, R8
+	ADDQ $0x00000001, R9
+	CMPQ R9, $0x04
+	JB   loop2
+	LEAQ partition__size+0(BX), BX
+	ADDQ $0x00000001, DI
+	CMPQ DI, SI
+	JB   loop1
+	RET
+
 // func locateOne(t *byte, hash []uint64, indexes *uint32)
 // Requires: AVX, AVX2
 TEXT ·locateOne(SB), NOSPLIT, $0-40
-	MOVQ indexes+32(FP), AX
-	MOVQ t+0(FP), CX
-	MOVQ hash_base+8(FP), SI
-	MOVQ hash_len+16(FP), DI
-	MOVQ vectorTable_rows+0(CX), DX
-	MOVQ vectorTable_parts+0(CX), BX
+	MOVQ hash_base+8(FP), AX
+	MOVQ hash_len+16(FP), CX
+	MOVQ indexes+32(FP), DX
+	MOVL $0x00000001, BX
+	MOVQ t+0(FP), SI
+	MOVQ vectorTable_rows+0(SI), DI
+	MOVQ vectorTable_parts+0(SI), R8
 
 eight1:
-	LEAQ         64(DX), R8
-	VPBROADCASTQ vectorTable_bias+0(CX), Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      (R8), Y2
-	VPBROADCASTQ vectorTable_bias+0(CX), Y3
-	VPXOR        Y4, Y4, Y4
-	VMOVSHDUP    (R8), Y5
-	XORL         R9, R9
-
-loop2:
-	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULUDQ     Y2, Y6, Y7
-	VPADDQ       Y7, Y0, Y0
-	VMOVDQU      32(R8), Y2
-	VPMULUDQ     Y2, Y6, Y7
-	VPADDQ       Y7, Y1, Y1
-	VPMULUDQ     Y5, Y6, Y7
-	VPADDQ       Y7, Y3, Y3
-	VMOVSHDUP    32(R8), Y5
-	VPMULUDQ     Y5, Y6, Y7
-	VPADDQ       Y7, Y4, Y4
-	VPBROADCASTD 4(SI)(R9*8), Y6
-	VPMULUDQ     Y2, Y6, Y7
-	VPADDQ       Y7, Y0, Y0
-	VMOVDQU      64(R8), Y2
-	VPMULUDQ     Y2, Y6, Y7
-	VPADDQ       Y7, Y1, Y1
-	VPMULUDQ     Y5, Y6, Y7
-	VPADDQ       Y7, Y3, Y3
-	VMOVSHDUP    64(R8), Y5
-	VPMULUDQ     Y5, Y6, Y7
-	VPADDQ       Y7, Y4, Y4
-	ADDQ         $0x40, R8
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop2
-	VMOVDQU      (DX), Y2
-	VPSRLQ       $0x20, Y1, Y1
-	VPADDQ       Y1, Y0, Y0
-	VPMULUDQ     Y2, Y0, Y0
-	VMOVSHDUP    (DX), Y1
-	VPSRLQ       $0x20, Y4, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPMULUDQ     Y1, Y3, Y3
-	VPSRLQ       $0x20, Y0, Y0
-	VPBLENDD     $0xaa, Y3, Y0, Y0
-	VPADDD       32(DX), Y0, Y0
-	VMOVDQU      Y0, (AX)
-	ADDQ         $0x20, AX
-	ADDQ         vectorTable_step+0(CX), DX
-	SUBQ         $0x08, BX
-	JG           eight1
-	VZEROUPPER
-	RET
-
-// func containsOne(t *byte, hash []uint64, words *uint64) bool
-// Requires: AVX, AVX2
-TEXT ·containsOne(SB), NOSPLIT, $0-41
-	MOVQ words+32(FP), AX
-	MOVQ t+0(FP), DX
-	MOVQ hash_base+8(FP), DI
-	MOVQ hash_len+16(FP), R8
-	MOVQ vectorTable_rows+0(DX), BX
-	MOVQ vectorTable_parts+0(DX), SI
-
-eight2:
-	LEAQ         64(BX), CX
-	VPBROADCASTQ vectorTable_bias+0(DX), Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      (CX), Y2
-	VPBROADCASTQ vectorTable_bias+0(DX), Y3
-	VPXOR        Y4, Y4, Y4
-	VMOVSHDUP    (CX), Y5
-	XORL         R9, R9
-
-loop3:
-	VPBROADCASTD (DI)(R9*8), Y6
-	VPMULUDQ     Y2, Y6, Y7
-	VPADDQ       Y7, Y0, Y0
-	VMOVDQU      32(CX), Y2
-	VPMULUDQ     Y2, Y6, Y7
-	VPADDQ       Y7, Y1, Y1
-	VPMULUDQ     Y5, Y6, Y7
-	VPADDQ       Y7, Y3, Y3
-	VMOVSHDUP    32(CX), Y5
-	VPMULUDQ     Y5, Y6, Y7
-	VPADDQ       Y7, Y4, Y4
-	VPBROADCASTD 4(DI)(R9*8), Y6
-	VPMULUDQ     Y2, Y6, Y7
-	VPADDQ       Y7, Y0, Y0
-	VMOVDQU      64(CX), Y2
-	VPMULUDQ     Y2, Y6, Y7
-	VPADDQ       Y7, Y1, Y1
-	VPMULUDQ     Y5, Y6, Y7
-	VPADDQ       Y7, Y3, Y3
-	VMOVSHDUP    64(CX), Y5
-	VPMULUDQ     Y5, Y6, Y7
-	VPADDQ       Y7, Y4, Y4
-	ADDQ         $0x40, CX
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, R8
-	JB           loop3
-	VMOVDQU      (BX), Y2
-	VPSRLQ       $0x20, Y1, Y1
-	VPADDQ       Y1, Y0, Y0
-	VPMULUDQ     Y2, Y0, Y0
-	VMOVSHDUP    (BX), Y1
-	VPSRLQ       $0x20, Y4, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPMULUDQ     Y1, Y3, Y3
-	VPSRLQ       $0x20, Y0, Y0
-	VPBLENDD     $0xaa, Y3, Y0, Y0
-	VPADDD       32(BX), Y0, Y0
-	VPSRLD       $0x05, Y0, Y1
-	VPCMPEQD     Y2, Y2, Y2
-	VPSRLD       $0x1b, Y2, Y3
-	VPANDN       Y3, Y0, Y0
-	VPGATHERDD   Y2, (AX)(Y1*4), Y3
-	VPSLLVD      Y0, Y3, Y3
-	VMOVMSKPS    Y3, CX
-	CMPL         CX, $0x000000ff
-	SETEQ        CL
-	CMPQ         SI, $0x08
-	JLE          done1
-	TESTB        CL, CL
-	JZ           done1
-	ADDQ         vectorTable_step+0(DX), BX
-	SUBQ         $0x08, SI
-	JG           eight2
-
-done1:
-	MOVB CL, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func addOne(t *byte, hash []uint64, words *uint64)
-// Requires: AVX, AVX2, BMI2
-TEXT ·addOne(SB), NOSPLIT, $32-40
-	MOVQ words+32(FP), AX
-	MOVL $0x00000001, CX
-	MOVQ t+0(FP), DX
-	MOVQ hash_base+8(FP), DI
-	MOVQ hash_len+16(FP), R8
-	MOVQ vectorTable_rows+0(DX), BX
-	MOVQ vectorTable_parts+0(DX), SI
-
-eight1:
-	LEAQ         64(BX), R9
-	VPBROADCASTQ vectorTable_bias+0(DX), Y0
+	LEAQ         (AX), R10
+	LEAQ         64(DI), R9
+	VPBROADCASTQ vectorTable_bias+0(SI), Y0
 	VPXOR        Y1, Y1, Y1
 	VMOVDQU      (R9), Y2
-	VPBROADCASTQ vectorTable_bias+0(DX), Y3
+	VPBROADCASTQ vectorTable_bias+0(SI), Y3
 	VPXOR        Y4, Y4, Y4
 	VMOVSHDUP    (R9), Y5
-	XORL         R10, R10
+	XORL         R11, R11
 
 loop2:
-	VPBROADCASTD (DI)(R10*8), Y6
+	VPBROADCASTD (R10), Y6
 	VPMULUDQ     Y2, Y6, Y7
 	VPADDQ       Y7, Y0, Y0
 	VMOVDQU      32(R9), Y2
@@ -501,7 +407,7 @@ loop2:
 	VMOVSHDUP    32(R9), Y5
 	VPMULUDQ     Y5, Y6, Y7
 	VPADDQ       Y7, Y4, Y4
-	VPBROADCASTD 4(DI)(R10*8), Y6
+	VPBROADCASTD 4(R10), Y6
 	VPMULUDQ     Y2, Y6, Y7
 	VPADDQ       Y7, Y0, Y0
 	VMOVDQU      64(R9), Y2
@@ -513,237 +419,541 @@ loop2:
 	VPMULUDQ     Y5, Y6, Y7
 	VPADDQ       Y7, Y4, Y4
 	ADDQ         $0x40, R9
-	ADDQ         $0x00000001, R10
-	CMPQ         R10, R8
+	LEAQ         (R10)(BX*8), R10
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, CX
 	JB           loop2
-	VMOVDQU      (BX), Y2
+	VMOVDQU      (DI), Y2
 	VPSRLQ       $0x20, Y1, Y1
 	VPADDQ       Y1, Y0, Y0
 	VPMULUDQ     Y2, Y0, Y0
-	VMOVSHDUP    (BX), Y1
+	VMOVSHDUP    (DI), Y1
 	VPSRLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y3, Y3
 	VPMULUDQ     Y1, Y3, Y3
 	VPSRLQ       $0x20, Y0, Y0
 	VPBLENDD     $0xaa, Y3, Y0, Y0
-	VPADDD       32(BX), Y0, Y0
-	VMOVDQU      Y0, (SP)
-	MOVL         (SP), R9
-	SHLXQ        R9, CX, R10
-	SHRL         $0x06, R9
-	MOVQ         (AX)(R9*8), R11
-	ORQ          R10, R11
-	MOVQ         R11, (AX)(R9*8)
-	CMPQ         SI, $0x01
-	JEQ          done3
-	MOVL         4(SP), R9
-	SHLXQ        R9, CX, R10
-	SHRL         $0x06, R9
-	MOVQ         (AX)(R9*8), R11
-	ORQ          R10, R11
-	MOVQ         R11, (AX)(R9*8)
-	CMPQ         SI, $0x02
-	JEQ          done3
-	MOVL         8(SP), R9
-	SHLXQ        R9, CX, R10
-	SHRL         $0x06, R9
-	MOVQ         (AX)(R9*8), R11
-	ORQ          R10, R11
-	MOVQ         R11, (AX)(R9*8)
-	CMPQ         SI, $0x03
-	JEQ          done3
-	MOVL         12(SP), R9
-	SHLXQ        R9, CX, R10
-	SHRL         $0x06, R9
-	MOVQ         (AX)(R9*8), R11
-	ORQ          R10, R11
-	MOVQ         R11, (AX)(R9*8)
-	CMPQ         SI, $0x04
-	JEQ          done3
-	MOVL         16(SP), R9
-	SHLXQ        R9, CX, R10
-	SHRL         $0x06, R9
-	MOVQ         (AX)(R9*8), R11
-	ORQ          R10, R11
-	MOVQ         R11, (AX)(R9*8)
-	CMPQ         SI, $0x05
-	JEQ          done3
-	MOVL         20(SP), R9
-	SHLXQ        R9, CX, R10
-	SHRL         $0x06, R9
-	MOVQ         (AX)(R9*8), R11
-	ORQ          R10, R11
-	MOVQ         R11, (AX)(R9*8)
-	CMPQ         SI, $0x06
-	JEQ          done3
-	MOVL         24(SP), R9
-	SHLXQ        R9, CX, R10
-	SHRL         $0x06, R9
-	MOVQ         (AX)(R9*8), R11
-	ORQ          R10, R11
-	MOVQ         R11, (AX)(R9*8)
-	CMPQ         SI, $0x07
-	JEQ          done3
-	MOVL         28(SP), R9
-	SHLXQ        R9, CX, R10
-	SHRL         $0x06, R9
-	MOVQ         (AX)(R9*8), R11
-	ORQ          R10, R11
-	MOVQ         R11, (AX)(R9*8)
-
-done3:
-	ADDQ vectorTable_step+0(DX), BX
-	SUBQ $0x08, SI
-	JG   eight1
+	VPADDD       32(DI), Y0, Y0
+	VMOVDQU      Y0, (DX)
+	ADDQ         $0x20, DX
+	ADDQ         vectorTable_step+0(SI), DI
+	SUBQ         $0x08, R8
+	JG           eight1
 	VZEROUPPER
 	RET
 
-// func testAndAddOne(t *byte, hash []uint64, words *uint64) bool
-// Requires: AVX, AVX2, BMI, BMI2
-TEXT ·testAndAddOne(SB), NOSPLIT, $32-41
-	XORL AX, AX
-	MOVQ words+32(FP), CX
-	MOVL $0x00000001, DX
-	MOVQ t+0(FP), BX
-	MOVQ hash_base+8(FP), R8
-	MOVQ hash_len+16(FP), R9
-	MOVQ vectorTable_rows+0(BX), SI
-	MOVQ vectorTable_parts+0(BX), DI
+// func containsEach(t *byte, words *uint64, hashes *uint64, lanes int, n int, out *bool)
+// Requires: AVX, AVX2
+TEXT ·containsEach(SB), NOSPLIT, $0-48
+	MOVQ words+8(FP), AX
+	MOVQ n+32(FP), CX
+	XORL DX, DX
 
-eight1:
-	LEAQ         64(SI), R10
-	VPBROADCASTQ vectorTable_bias+0(BX), Y0
+loop1:
+	MOVQ hashes+16(FP), BX
+	MOVQ lanes+24(FP), SI
+	MOVQ t+0(FP), R8
+	MOVQ vectorTable_rows+0(R8), R9
+	MOVQ vectorTable_parts+0(R8), R10
+
+eight3:
+	LEAQ         (BX)(DX*8), R11
+	LEAQ         64(R9), DI
+	VPBROADCASTQ vectorTable_bias+0(R8), Y0
 	VPXOR        Y1, Y1, Y1
-	VMOVDQU      (R10), Y2
-	VPBROADCASTQ vectorTable_bias+0(BX), Y3
+	VMOVDQU      (DI), Y2
+	VPBROADCASTQ vectorTable_bias+0(R8), Y3
 	VPXOR        Y4, Y4, Y4
-	VMOVSHDUP    (R10), Y5
-	XORL         R11, R11
+	VMOVSHDUP    (DI), Y5
+	XORL         R12, R12
 
-loop2:
-	VPBROADCASTD (R8)(R11*8), Y6
+loop4:
+	VPBROADCASTD (R11), Y6
 	VPMULUDQ     Y2, Y6, Y7
 	VPADDQ       Y7, Y0, Y0
-	VMOVDQU      32(R10), Y2
+	VMOVDQU      32(DI), Y2
 	VPMULUDQ     Y2, Y6, Y7
 	VPADDQ       Y7, Y1, Y1
 	VPMULUDQ     Y5, Y6, Y7
 	VPADDQ       Y7, Y3, Y3
-	VMOVSHDUP    32(R10), Y5
+	VMOVSHDUP    32(DI), Y5
 	VPMULUDQ     Y5, Y6, Y7
 	VPADDQ       Y7, Y4, Y4
-	VPBROADCASTD 4(R8)(R11*8), Y6
+	VPBROADCASTD 4(R11), Y6
 	VPMULUDQ     Y2, Y6, Y7
 	VPADDQ       Y7, Y0, Y0
-	VMOVDQU      64(R10), Y2
+	VMOVDQU      64(DI), Y2
 	VPMULUDQ     Y2, Y6, Y7
 	VPADDQ       Y7, Y1, Y1
 	VPMULUDQ     Y5, Y6, Y7
 	VPADDQ       Y7, Y3, Y3
-	VMOVSHDUP    64(R10), Y5
+	VMOVSHDUP    64(DI), Y5
 	VPMULUDQ     Y5, Y6, Y7
 	VPADDQ       Y7, Y4, Y4
-	ADDQ         $0x40, R10
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, R9
-	JB           loop2
-	VMOVDQU      (SI), Y2
+	ADDQ         $0x40, DI
+	LEAQ         (R11)(CX*8), R11
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, SI
+	JB           loop4
+	VMOVDQU      (R9), Y2
 	VPSRLQ       $0x20, Y1, Y1
 	VPADDQ       Y1, Y0, Y0
 	VPMULUDQ     Y2, Y0, Y0
-	VMOVSHDUP    (SI), Y1
+	VMOVSHDUP    (R9), Y1
 	VPSRLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y3, Y3
 	VPMULUDQ     Y1, Y3, Y3
 	VPSRLQ       $0x20, Y0, Y0
 	VPBLENDD     $0xaa, Y3, Y0, Y0
-	VPADDD       32(SI), Y0, Y0
-	VMOVDQU      Y0, (SP)
-	MOVL         (SP), R10
-	SHLXQ        R10, DX, R11
-	SHRL         $0x06, R10
-	MOVQ         (CX)(R10*8), R12
-	ANDNQ        R11, R12, R13
-	ORQ          R13, AX
-	ORQ          R11, R12
-	MOVQ         R12, (CX)(R10*8)
-	CMPQ         DI, $0x01
-	JEQ          done3
-	MOVL         4(SP), R10
-	SHLXQ        R10, DX, R11
-	SHRL         $0x06, R10
-	MOVQ         (CX)(R10*8), R12
-	ANDNQ        R11, R12, R13
-	ORQ          R13, AX
-	ORQ          R11, R12
-	MOVQ         R12, (CX)(R10*8)
-	CMPQ         DI, $0x02
-	JEQ          done3
-	MOVL         8(SP), R10
-	SHLXQ        R10, DX, R11
-	SHRL         $0x06, R10
-	MOVQ         (CX)(R10*8), R12
-	ANDNQ        R11, R12, R13
-	ORQ          R13, AX
-	ORQ          R11, R12
-	MOVQ         R12, (CX)(R10*8)
-	CMPQ         DI, $0x03
-	JEQ          done3
-	MOVL         12(SP), R10
-	SHLXQ        R10, DX, R11
-	SHRL         $0x06, R10
-	MOVQ         (CX)(R10*8), R12
-	ANDNQ        R11, R12, R13
-	ORQ          R13, AX
-	ORQ          R11, R12
-	MOVQ         R12, (CX)(R10*8)
-	CMPQ         DI, $0x04
-	JEQ          done3
-	MOVL         16(SP), R10
-	SHLXQ        R10, DX, R11
-	SHRL         $0x06, R10
-	MOVQ         (CX)(R10*8), R12
-	ANDNQ        R11, R12, R13
-	ORQ          R13, AX
-	ORQ          R11, R12
-	MOVQ         R12, (CX)(R10*8)
-	CMPQ         DI, $0x05
-	JEQ          done3
-	MOVL         20(SP), R10
-	SHLXQ        R10, DX, R11
-	SHRL         $0x06, R10
-	MOVQ         (CX)(R10*8), R12
-	ANDNQ        R11, R12, R13
-	ORQ          R13, AX
-	ORQ          R11, R12
-	MOVQ         R12, (CX)(R10*8)
-	CMPQ         DI, $0x06
-	JEQ          done3
-	MOVL         24(SP), R10
-	SHLXQ        R10, DX, R11
-	SHRL         $0x06, R10
-	MOVQ         (CX)(R10*8), R12
-	ANDNQ        R11, R12, R13
-	ORQ          R13, AX
-	ORQ          R11, R12
-	MOVQ         R12, (CX)(R10*8)
-	CMPQ         DI, $0x07
-	JEQ          done3
-	MOVL         28(SP), R10
-	SHLXQ        R10, DX, R11
-	SHRL         $0x06, R10
-	MOVQ         (CX)(R10*8), R12
-	ANDNQ        R11, R12, R13
-	ORQ          R13, AX
-	ORQ          R11, R12
-	MOVQ         R12, (CX)(R10*8)
+	VPADDD       32(R9), Y0, Y0
+	VPSRLD       $0x05, Y0, Y1
+	VPCMPEQD     Y2, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y3
+	VPANDN       Y3, Y0, Y0
+	VPGATHERDD   Y2, (AX)(Y1*4), Y3
+	VPSLLVD      Y0, Y3, Y3
+	VMOVMSKPS    Y3, DI
+	CMPL         DI, $0x000000ff
+	SETEQ        DI
+	CMPQ         R10, $0x08
+	JLE          done2
+	TESTB        DI, DI
+	JZ           done2
+	ADDQ         vectorTable_step+0(R8), R9
+	SUBQ         $0x08, R10
+	JG           eight3
 
-done3:
-	ADDQ  vectorTable_step+0(BX), SI
-	SUBQ  $0x08, DI
-	JG    eight1
-	TESTQ AX, AX
-	SETEQ AL
-	MOVB  AL, ret+40(FP)
+done2:
+	MOVQ out+40(FP), BX
+	MOVB DI, (BX)(DX*1)
+	ADDQ $0x00000001, DX
+	CMPQ DX, CX
+	JB   loop1
+	VZEROUPPER
+	RET
+
+// func addEach(t *byte, words *uint64, hashes *uint64, lanes int, n int)
+// Requires: AVX, AVX2, BMI2
+TEXT ·addEach(SB), NOSPLIT, $32-40
+	MOVQ words+8(FP), AX
+	MOVQ n+32(FP), CX
+	XORL DX, DX
+
+loop1:
+	MOVQ hashes+16(FP), BX
+	MOVQ lanes+24(FP), SI
+	MOVL $0x00000001, DI
+	MOVQ t+0(FP), R8
+	MOVQ vectorTable_rows+0(R8), R9
+	MOVQ vectorTable_parts+0(R8), R10
+
+eight2:
+	LEAQ         (BX)(DX*8), R12
+	LEAQ         64(R9), R11
+	VPBROADCASTQ vectorTable_bias+0(R8), Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      (R11), Y2
+	VPBROADCASTQ vectorTable_bias+0(R8), Y3
+	VPXOR        Y4, Y4, Y4
+	VMOVSHDUP    (R11), Y5
+	XORL         R13, R13
+
+loop3:
+	VPBROADCASTD (R12), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      32(R11), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    32(R11), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	VPBROADCASTD 4(R12), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      64(R11), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    64(R11), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	ADDQ         $0x40, R11
+	LEAQ         (R12)(CX*8), R12
+	ADDQ         $0x00000001, R13
+	CMPQ         R13, SI
+	JB           loop3
+	VMOVDQU      (R9), Y2
+	VPSRLQ       $0x20, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPMULUDQ     Y2, Y0, Y0
+	VMOVSHDUP    (R9), Y1
+	VPSRLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPMULUDQ     Y1, Y3, Y3
+	VPSRLQ       $0x20, Y0, Y0
+	VPBLENDD     $0xaa, Y3, Y0, Y0
+	VPADDD       32(R9), Y0, Y0
+	VMOVDQU      Y0, (SP)
+	MOVL         (SP), R11
+	SHLXQ        R11, DI, R12
+	SHRL         $0x06, R11
+	MOVQ         (AX)(R11*8), R13
+	ORQ          R12, R13
+	MOVQ         R13, (AX)(R11*8)
+	CMPQ         R10, $0x01
+	JEQ          done4
+	MOVL         4(SP), R11
+	SHLXQ        R11, DI, R12
+	SHRL         $0x06, R11
+	MOVQ         (AX)(R11*8), R13
+	ORQ          R12, R13
+	MOVQ         R13, (AX)(R11*8)
+	CMPQ         R10, $0x02
+	JEQ          done4
+	MOVL         8(SP), R11
+	SHLXQ        R11, DI, R12
+	SHRL         $0x06, R11
+	MOVQ         (AX)(R11*8), R13
+	ORQ          R12, R13
+	MOVQ         R13, (AX)(R11*8)
+	CMPQ         R10, $0x03
+	JEQ          done4
+	MOVL         12(SP), R11
+	SHLXQ        R11, DI, R12
+	SHRL         $0x06, R11
+	MOVQ         (AX)(R11*8), R13
+	ORQ          R12, R13
+	MOVQ         R13, (AX)(R11*8)
+	CMPQ         R10, $0x04
+	JEQ          done4
+	MOVL         16(SP), R11
+	SHLXQ        R11, DI, R12
+	SHRL         $0x06, R11
+	MOVQ         (AX)(R11*8), R13
+	ORQ          R12, R13
+	MOVQ         R13, (AX)(R11*8)
+	CMPQ         R10, $0x05
+	JEQ          done4
+	MOVL         20(SP), R11
+	SHLXQ        R11, DI, R12
+	SHRL         $0x06, R11
+	MOVQ         (AX)(R11*8), R13
+	ORQ          R12, R13
+	MOVQ         R13, (AX)(R11*8)
+	CMPQ         R10, $0x06
+	JEQ          done4
+	MOVL         24(SP), R11
+	SHLXQ        R11, DI, R12
+	SHRL         $0x06, R11
+	MOVQ         (AX)(R11*8), R13
+	ORQ          R12, R13
+	MOVQ         R13, (AX)(R11*8)
+	CMPQ         R10, $0x07
+	JEQ          done4
+	MOVL         28(SP), R11
+	SHLXQ        R11, DI, R12
+	SHRL         $0x06, R11
+	MOVQ         (AX)(R11*8), R13
+	ORQ          R12, R13
+	MOVQ         R13, (AX)(R11*8)
+
+done4:
+	ADDQ vectorTable_step+0(R8), R9
+	SUBQ $0x08, R10
+	JG   eight2
+	ADDQ $0x00000001, DX
+	CMPQ DX, CX
+	JB   loop1
+	VZEROUPPER
+	RET
+
+// func testAndAddEach(t *byte, words *uint64, hashes *uint64, lanes int, n int, out *bool)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·testAndAddEach(SB), NOSPLIT, $32-48
+	MOVQ words+8(FP), AX
+	MOVQ n+32(FP), CX
+	XORL DX, DX
+
+loop1:
+	MOVQ hashes+16(FP), BX
+	MOVQ lanes+24(FP), SI
+	XORL DI, DI
+	MOVL $0x00000001, R8
+	MOVQ t+0(FP), R9
+	MOVQ vectorTable_rows+0(R9), R10
+	MOVQ vectorTable_parts+0(R9), R11
+
+eight2:
+	LEAQ         (BX)(DX*8), R13
+	LEAQ         64(R10), R12
+	VPBROADCASTQ vectorTable_bias+0(R9), Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      (R12), Y2
+	VPBROADCASTQ vectorTable_bias+0(R9), Y3
+	VPXOR        Y4, Y4, Y4
+	VMOVSHDUP    (R12), Y5
+	XORL         R14, R14
+
+loop3:
+	VPBROADCASTD (R13), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      32(R12), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    32(R12), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	VPBROADCASTD 4(R13), Y6
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VMOVDQU      64(R12), Y2
+	VPMULUDQ     Y2, Y6, Y7
+	VPADDQ       Y7, Y1, Y1
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y3, Y3
+	VMOVSHDUP    64(R12), Y5
+	VPMULUDQ     Y5, Y6, Y7
+	VPADDQ       Y7, Y4, Y4
+	ADDQ         $0x40, R12
+	LEAQ         (R13)(CX*8), R13
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, SI
+	JB           loop3
+	VMOVDQU      (R10), Y2
+	VPSRLQ       $0x20, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPMULUDQ     Y2, Y0, Y0
+	VMOVSHDUP    (R10), Y1
+	VPSRLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPMULUDQ     Y1, Y3, Y3
+	VPSRLQ       $0x20, Y0, Y0
+	VPBLENDD     $0xaa, Y3, Y0, Y0
+	VPADDD       32(R10), Y0, Y0
+	VMOVDQU      Y0, (SP)
+	MOVL         (SP), R12
+	SHLXQ        R12, R8, R13
+	SHRL         $0x06, R12
+	MOVQ         (AX)(R12*8), R14
+	ANDNQ        R13, R14, R15
+	ORQ          R15, DI
+	ORQ          R13, R14
+	MOVQ         R14, (AX)(R12*8)
+	CMPQ         R11, $0x01
+	JEQ          done4
+	MOVL         4(SP), R12
+	SHLXQ        R12, R8, R13
+	SHRL         $0x06, R12
+	MOVQ         (AX)(R12*8), R14
+	ANDNQ        R13, R14, R15
+	ORQ          R15, DI
+	ORQ          R13, R14
+	MOVQ         R14, (AX)(R12*8)
+	CMPQ         R11, $0x02
+	JEQ          done4
+	MOVL         8(SP), R12
+	SHLXQ        R12, R8, R13
+	SHRL         $0x06, R12
+	MOVQ         (AX)(R12*8), R14
+	ANDNQ        R13, R14, R15
+	ORQ          R15, DI
+	ORQ          R13, R14
+	MOVQ         R14, (AX)(R12*8)
+	CMPQ         R11, $0x03
+	JEQ          done4
+	MOVL         12(SP), R12
+	SHLXQ        R12, R8, R13
+	SHRL         $0x06, R12
+	MOVQ         (AX)(R12*8), R14
+	ANDNQ        R13, R14, R15
+	ORQ          R15, DI
+	ORQ          R13, R14
+	MOVQ         R14, (AX)(R12*8)
+	CMPQ         R11, $0x04
+	JEQ          done4
+	MOVL         16(SP), R12
+	SHLXQ        R12, R8, R13
+	SHRL         $0x06, R12
+	MOVQ         (AX)(R12*8), R14
+	ANDNQ        R13, R14, R15
+	ORQ          R15, DI
+	ORQ          R13, R14
+	MOVQ         R14, (AX)(R12*8)
+	CMPQ         R11, $0x05
+	JEQ          done4
+	MOVL         20(SP), R12
+	SHLXQ        R12, R8, R13
+	SHRL         $0x06, R12
+	MOVQ         (AX)(R12*8), R14
+	ANDNQ        R13, R14, R15
+	ORQ          R15, DI
+	ORQ          R13, R14
+	MOVQ         R14, (AX)(R12*8)
+	CMPQ         R11, $0x06
+	JEQ          done4
+	MOVL         24(SP), R12
+	SHLXQ        R12, R8, R13
+	SHRL         $0x06, R12
+	MOVQ         (AX)(R12*8), R14
+	ANDNQ        R13, R14, R15
+	ORQ          R15, DI
+	ORQ          R13, R14
+	MOVQ         R14, (AX)(R12*8)
+	CMPQ         R11, $0x07
+	JEQ          done4
+	MOVL         28(SP), R12
+	SHLXQ        R12, R8, R13
+	SHRL         $0x06, R12
+	MOVQ         (AX)(R12*8), R14
+	ANDNQ        R13, R14, R15
+	ORQ          R15, DI
+	ORQ          R13, R14
+	MOVQ         R14, (AX)(R12*8)
+
+done4:
+	ADDQ  vectorTable_step+0(R9), R10
+	SUBQ  $0x08, R11
+	JG    eight2
+	TESTQ DI, DI
+	MOVQ  out+40(FP), BX
+	SETEQ (BX)(DX*1)
+	ADDQ  $0x00000001, DX
+	CMPQ  DX, CX
+	JB    loop1
+	VZEROUPPER
+	RET
+
+// func addOneLane(t *byte, words *uint64, hashes []uint64)
+// Requires: AVX, AVX2, BMI2
+TEXT ·addOneLane(SB), $2080-40
+	MOVQ         t+0(FP), AX
+	MOVQ         words+8(FP), CX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	MOVQ         hashes_base+16(FP), BX
+	MOVQ         hashes_len+24(FP), SI
+	MOVL         $0x00000001, DI
+	MOVL         $0x00000006, R8
+	VPBROADCASTQ vectorTable_bias+0(AX), Y0
+	XORL         R9, R9
+	MOVQ         R9, R10
+	SHRQ         $0x03, R10
+	IMULQ        vectorTable_step+0(AX), R10
+	ADDQ         vectorTable_rows+0(AX), R10
+	MOVQ         R9, R11
+	ANDQ         $0x07, R11
+	VPBROADCASTD (R10)(R11*4), Y1
+	VPBROADCASTD 32(R10)(R11*4), Y2
+	VPBROADCASTD 64(R10)(R11*4), Y3
+	VPBROADCASTD 96(R10)(R11*4), Y4
+	VPBROADCASTD 128(R10)(R11*4), Y5
+	VPSRLQ       $0x20, Y2, Y2
+	XORL         R10, R10
+
+loop3:
+	VMOVDQU   (BX)(R10*8), Y6
+	VMOVSHDUP (BX)(R10*8), Y7
+	VPMULUDQ  Y3, Y6, Y8
+	VPMULUDQ  Y4, Y7, Y9
+	VPADDQ    Y9, Y8, Y8
+	VPADDQ    Y0, Y8, Y8
+	VPMULUDQ  Y4, Y6, Y6
+	VPMULUDQ  Y5, Y7, Y7
+	VPADDQ    Y7, Y6, Y6
+	VPSRLQ    $0x20, Y6, Y6
+	VPADDQ    Y6, Y8, Y8
+	VPMULUDQ  Y1, Y8, Y8
+	VPSRLQ    $0x20, Y8, Y8
+	VPADDQ    Y2, Y8, Y8
+	VMOVDQA   Y8, (DX)(R10*8)
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, SI
+	JB        loop3
+
+next1:
+	INCQ         R9
+	CMPQ         R9, vectorTable_parts+0(AX)
+	JAE          last2
+	MOVQ         R9, R10
+	SHRQ         $0x03, R10
+	IMULQ        vectorTable_step+0(AX), R10
+	ADDQ         vectorTable_rows+0(AX), R10
+	MOVQ         R9, R11
+	ANDQ         $0x07, R11
+	VPBROADCASTD (R10)(R11*4), Y1
+	VPBROADCASTD 32(R10)(R11*4), Y2
+	VPBROADCASTD 64(R10)(R11*4), Y3
+	VPBROADCASTD 96(R10)(R11*4), Y4
+	VPBROADCASTD 128(R10)(R11*4), Y5
+	VPSRLQ       $0x20, Y2, Y2
+	XORL         R10, R10
+
+loop4:
+	MOVQ      (DX)(R10*8), R11
+	MOVQ      8(DX)(R10*8), R12
+	MOVQ      16(DX)(R10*8), R13
+	MOVQ      24(DX)(R10*8), R14
+	VMOVDQU   (BX)(R10*8), Y6
+	VMOVSHDUP (BX)(R10*8), Y7
+	VPMULUDQ  Y3, Y6, Y8
+	VPMULUDQ  Y4, Y7, Y9
+	VPADDQ    Y9, Y8, Y8
+	VPADDQ    Y0, Y8, Y8
+	VPMULUDQ  Y4, Y6, Y6
+	VPMULUDQ  Y5, Y7, Y7
+	VPADDQ    Y7, Y6, Y6
+	VPSRLQ    $0x20, Y6, Y6
+	VPADDQ    Y6, Y8, Y8
+	VPMULUDQ  Y1, Y8, Y8
+	VPSRLQ    $0x20, Y8, Y8
+	VPADDQ    Y2, Y8, Y8
+	VMOVDQA   Y8, (DX)(R10*8)
+	SHRXQ     R8, R11, R15
+	SHLXQ     R11, DI, R11
+	ORQ       R11, (CX)(R15*8)
+	SHRXQ     R8, R12, R11
+	SHLXQ     R12, DI, R12
+	ORQ       R12, (CX)(R11*8)
+	SHRXQ     R8, R13, R11
+	SHLXQ     R13, DI, R13
+	ORQ       R13, (CX)(R11*8)
+	SHRXQ     R8, R14, R11
+	SHLXQ     R14, DI, R14
+	ORQ       R14, (CX)(R11*8)
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, SI
+	JB        loop4
+	JMP       next1
+
+last2:
+	XORL AX, AX
+
+loop5:
+	MOVQ  (DX)(AX*8), BX
+	MOVQ  8(DX)(AX*8), R9
+	MOVQ  16(DX)(AX*8), R10
+	MOVQ  24(DX)(AX*8), R11
+	SHRXQ R8, BX, R12
+	SHLXQ BX, DI, BX
+	ORQ   BX, (CX)(R12*8)
+	SHRXQ R8, R9, BX
+	SHLXQ R9, DI, R9
+	ORQ   R9, (CX)(BX*8)
+	SHRXQ R8, R10, BX
+	SHLXQ R10, DI, R10
+	ORQ   R10, (CX)(BX*8)
+	SHRXQ R8, R11, BX
+	SHLXQ R11, DI, R11
+	ORQ   R11, (CX)(BX*8)
+	ADDQ  $0x00000004, AX
+	CMPQ  AX, SI
+	JB    loop5
 	VZEROUPPER
 	RET

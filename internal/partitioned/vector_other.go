@@ -13,3 +13,5 @@ func (a *Array) setAhead(start uint64, positions []uint64, nextStart uint64, nex
 func (a *Array) sift(start uint64, positions *[Run]uint64, candidates *indexSet) {
 	a.siftPortable(start, positions, candidates)
 }
+
+func (a *Array) finishSifting([]partition, []uint64, *indexSet) bool { return false }
