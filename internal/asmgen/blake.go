@@ -41,24 +41,22 @@ func blakeWord(round, diagonal, column, half int) int {
 // blakeTables are the addresses of the constants that the kernels share.
 type blakeTables struct {
 	iv       mem
-	lastRow  mem        // the second half of iv, marked for a key's last block
 	shuffles map[int]op // the byte orders that rotate words right, by bits
 }
 
 func genBlake(g *gen) {
 	tables := blakeTables{
-		iv:      g.data("iv", blakeIV...),
-		lastRow: g.data("lastRow", blakeIV[4], blakeIV[5], ^blakeIV[6], blakeIV[7]),
+		iv: g.data("iv", blakeIV...),
 		shuffles: map[int]op{
 			24: g.data("rotate24", 0x0201000706050403, 0x0a09080f0e0d0c0b, 0x0201000706050403, 0x0a09080f0e0d0c0b),
 			16: g.data("rotate16", 0x0100070605040302, 0x09080f0e0d0c0b0a, 0x0100070605040302, 0x09080f0e0d0c0b0a),
 		},
 	}
-	genBlakeRows(g, tables, "lastBlockAVX512", blakeBlockWords, true)
-	genBlakeRows(g, tables, "shortLastBlockAVX512", blakeShortWords, true)
-	genBlakeRows(g, tables, "lastBlockAVX2", blakeBlockWords, false)
-	genBlakeRows(g, tables, "shortLastBlockAVX2", blakeShortWords, false)
-	genBlakeScalar(g, tables, "lastBlockScalar")
+	genBlakeRows(g, tables, "oneBlockAVX512", blakeBlockWords, true)
+	genBlakeRows(g, tables, "oneShortBlockAVX512", blakeShortWords, true)
+	genBlakeRows(g, tables, "oneBlockAVX2", blakeBlockWords, false)
+	genBlakeRows(g, tables, "oneShortBlockAVX2", blakeShortWords, false)
+	genBlakeScalar(g, tables, "oneBlockScalar")
 	genBlakeLoad(g)
 	genBlakeBatch(g, tables)
 }

@@ -28,22 +28,23 @@ func genBlakeBatch(g *gen, tables blakeTables) {
 		}
 	}
 	c := &compressor{gen: g, blakeTables: tables, schedule: g.data("schedule", schedule...), add: g.VPADDQ}
-	c.avx512("compressAVX512", c.loopedRounds)
+	c.avx512("compressAVX512", 2)
+	c.avx512("compressEightAVX512", 1)
 	c.avx2("compressAVX2", c.loopedRounds)
 	c.avx2("compressShortAVX2", c.shortRounds)
 }
 
-// avx512 takes two vectors of eight keys at once: one alone would wait on its
-// own results.
-func (c *compressor) avx512(name string, rounds func()) {
-	c.begin(name, "func(out, in, b *byte)", 64, 2, c.ZMM)
+// avx512 takes one or two vectors of eight keys at once. Two are quicker for each
+// key, because one alone waits on its own results.
+func (c *compressor) avx512(name string, vectors int) {
+	c.begin(name, "func(out, in, b *byte)", 64, vectors, c.ZMM)
 	c.move, c.xor = c.VMOVDQU64, c.VPXORQ
 	c.rotate = func(bits int, words []reg.VecVirtual) {
 		for _, w := range words {
 			c.VPRORQ(u8(bits), w, w)
 		}
 	}
-	c.compress(rounds)
+	c.compress(c.loopedRounds)
 	c.leave()
 }
 

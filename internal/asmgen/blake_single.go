@@ -2,22 +2,25 @@ package main
 
 import "github.com/mmcloughlin/avo/reg"
 
-// The kernels in this file compress the last block of one key.
+// The kernels in this file compress one block of one key.
 
-const blakeLastBlock = "func(out, in, message *uint64, count uint64)"
+const blakeOneBlock = "func(out, in, message *uint64, count, final uint64)"
 
 // genBlakeRows writes a kernel that keeps each row of BLAKE2b's 4×4 matrix in
 // a vector. Its time is the length of one chain of dependent instructions.
 // It reads the first words of the message, and takes the rest as zero.
 func genBlakeRows(g *gen, tables blakeTables, name string, words int, avx512 bool) {
-	g.function(name, blakeLastBlock)
+	g.function(name, blakeOneBlock)
 	in, message := g.argument("in"), g.argument("message")
 	a, b, c, d := g.YMM(), g.YMM(), g.YMM(), g.YMM()
 	g.VMOVDQU(at(in), a)
 	g.VMOVDQU(at(in).Offset(32), b)
 	g.VMOVDQU(tables.iv, c)
 	g.VMOVQ(g.argument("count"), d.AsX())
-	g.VPXOR(tables.lastRow, d, d)
+	final := g.XMM()
+	g.VMOVQ(g.argument("final"), final)
+	g.VINSERTI128(u8(1), final, d, d)
+	g.VPXOR(tables.iv.Offset(32), d, d)
 
 	rotate := func(bits int, row reg.VecVirtual) { g.VPRORQ(u8(bits), row, row) }
 	if !avx512 {
@@ -82,7 +85,7 @@ func genBlakeRows(g *gen, tables blakeTables, name string, words int, avx512 boo
 // genBlakeScalar writes a kernel in general registers. There are too few for
 // the 16 working words, so two words of the third row wait on the stack.
 func genBlakeScalar(g *gen, tables blakeTables, name string) {
-	g.function(name, blakeLastBlock)
+	g.function(name, blakeOneBlock)
 	thirdRow, copied := g.AllocLocal(4*8), g.AllocLocal(8*blakeBlockWords)
 	message := g.argument("message")
 	for i := range blakeBlockWords {
@@ -105,9 +108,10 @@ func genBlakeScalar(g *gen, tables blakeTables, name string) {
 		}
 	}
 	for i := range 4 {
-		g.MOVQ(tables.lastRow.Offset(8*i), v[12+i])
+		g.MOVQ(tables.iv.Offset(32+8*i), v[12+i])
 	}
 	g.XORQ(g.argument("count"), v[12])
+	g.XORQ(g.argument("final"), v[14])
 
 	for round := range blakeRounds {
 		for diagonal := range 2 {

@@ -1,9 +1,9 @@
 // Package blake is BLAKE2b (RFC 7693) with the digest as 64-bit lanes, least
 // significant first.
 //
-// A key that fits in one block takes a single compression, which is written
-// here. A longer key goes through x/crypto. A batch puts one key in each lane
-// of a vector.
+// A short key is compressed here, starting from a state that already holds the
+// seed. A long one goes through x/crypto. A batch puts one key in each lane of a
+// vector.
 package blake
 
 import (
@@ -87,19 +87,10 @@ func (h *Hasher) Lanes() int { return (int(h.size) + 7) / 8 }
 // Sum hashes key into dst and returns the lanes that hold the digest.
 func (h *Hasher) Sum(dst *[MaxLanes]uint64, key []byte) []uint64 {
 	if len(key) == 0 && h.seed != 0 { // the seed's own block is the last
-		start, seed := h.parameters(), [blockSize]byte{}
-		binary.LittleEndian.PutUint64(seed[:], h.seed)
-		return h.finish(dst, &start, 0, seed[:])
-	}
-	return h.finish(dst, &h.initial, h.prefix, key)
-}
-
-// finish is Sum from a state that has taken in count bytes. It hashes the rest.
-func (h *Hasher) finish(dst, state *[8]uint64, count uint64, rest []byte) []uint64 {
-	if len(rest) <= blockSize {
-		h.lastBlock(dst, state, count+uint64(len(rest)), rest)
+		*dst = h.parameters()
+		compress(dst, &[blockWords]uint64{h.seed}, blockSize, true)
 	} else {
-		manyBlocks(dst, state, count, rest)
+		h.hashRest(dst, &h.initial, h.prefix, key)
 	}
 	return h.trim(dst)
 }
@@ -111,16 +102,20 @@ func (h *Hasher) trim(state *[8]uint64) []uint64 {
 	return lanes
 }
 
-// lastBlockPortable sets dst to the state after a key's last block, which may
-// be partial. The count is of all the bytes, this block's included.
-func lastBlockPortable(dst, state *[8]uint64, count uint64, block []byte) {
+// hashRestPortable sets dst to a key's last state. It starts from a state that
+// has taken in count bytes, and takes in the rest.
+func hashRestPortable(dst, state *[8]uint64, count uint64, rest []byte) {
+	if len(rest) > blockSize {
+		hashRestByLibrary(dst, state, count, rest)
+		return
+	}
 	var padded [blockSize]byte
 	var message [blockWords]uint64
-	for i := range (copy(padded[:], block) + 7) / 8 {
+	for i := range (copy(padded[:], rest) + 7) / 8 {
 		message[i] = binary.LittleEndian.Uint64(padded[8*i:])
 	}
 	*dst = *state
-	compress(dst, &message, count, true)
+	compress(dst, &message, count+uint64(len(rest)), true)
 }
 
 // SumMany hashes n of the batch's keys, from start on. Lane j of key start+i

@@ -25,9 +25,8 @@ var streams = sync.Pool{New: func() any {
 	return &stream{hash: digest, restore: digest.(encoding.BinaryUnmarshaler)}
 }}
 
-// manyBlocks sets dst to the state after the rest of a key, which is not empty.
-// It starts from a state that has taken in count bytes.
-func manyBlocks(dst, state *[8]uint64, count uint64, rest []byte) {
+// hashRestByLibrary is hashRestPortable through x/crypto. The rest is not empty.
+func hashRestByLibrary(dst, state *[8]uint64, count uint64, rest []byte) {
 	s := streams.Get().(*stream)
 	if err := s.restore.UnmarshalBinary(appendState(s.buffer[:0], state, count)); err != nil {
 		panic(err)

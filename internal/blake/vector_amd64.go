@@ -34,10 +34,14 @@ type group struct {
 	block
 }
 
-// These kernels compress a block of every key, or of at least the first n.
+// These kernels compress a block of every key, of the first eight, or of at
+// least the first n.
 
 //go:noescape
 func compressAVX512(out, in *states, b *block)
+
+//go:noescape
+func compressEightAVX512(out, in *states, b *block)
 
 //go:noescape
 func compressAVX2(out, in *states, b *block, n int)
@@ -71,6 +75,8 @@ func loadBlocks(b *block, list []string, offset int, prefix uint64) (ending uint
 // compress takes the group's block into the states of its first n keys.
 func (h *Hasher) compress(g *group, in *states, n int) {
 	switch {
+	case h.level >= kernel.AVX512 && n <= 8:
+		compressEightAVX512(&g.current, in, &g.block)
 	case h.level >= kernel.AVX512:
 		compressAVX512(&g.current, in, &g.block)
 	case g.longest <= 8*shortWords:
@@ -81,7 +87,7 @@ func (h *Hasher) compress(g *group, in *states, n int) {
 }
 
 // vectorsPay reports whether compressing a set of keys together is quicker than
-// compressing each alone. AVX-512 always works on a whole group, and AVX2 on
+// compressing each alone. AVX-512 always works on 8 or 16 keys, and AVX2 on
 // all the keys up to the last in the set.
 func (h *Hasher) vectorsPay(set uint) bool {
 	if h.level >= kernel.AVX512 {
@@ -189,7 +195,8 @@ func (h *Hasher) sumGroup(dst []uint64, stride int, g *group, list []string) {
 	for ; unfinished != 0; unfinished &= unfinished - 1 {
 		i := bits.TrailingZeros(unfinished)
 		state.copyKey(&digest, i)
-		scatter(dst[i:], stride, h.finish(&digest, &digest, h.prefix+uint64(offset), keys.Bytes(list[i][offset:])))
+		h.hashRest(&digest, &digest, h.prefix+uint64(offset), keys.Bytes(list[i][offset:]))
+		scatter(dst[i:], stride, h.trim(&digest))
 	}
 	if h.seed != 0 {
 		for i, key := range list {

@@ -15,12 +15,6 @@ DATA iv<>+48(SB)/8, $0x1f83d9abfb41bd6b
 DATA iv<>+56(SB)/8, $0x5be0cd19137e2179
 GLOBL iv<>(SB), RODATA|NOPTR, $64
 
-DATA lastRow<>+0(SB)/8, $0x510e527fade682d1
-DATA lastRow<>+8(SB)/8, $0x9b05688c2b3e6c1f
-DATA lastRow<>+16(SB)/8, $0xe07c265404be4294
-DATA lastRow<>+24(SB)/8, $0x5be0cd19137e2179
-GLOBL lastRow<>(SB), RODATA|NOPTR, $32
-
 DATA rotate24<>+0(SB)/8, $0x0201000706050403
 DATA rotate24<>+8(SB)/8, $0x0a09080f0e0d0c0b
 DATA rotate24<>+16(SB)/8, $0x0201000706050403
@@ -33,9 +27,9 @@ DATA rotate16<>+16(SB)/8, $0x0100070605040302
 DATA rotate16<>+24(SB)/8, $0x09080f0e0d0c0b0a
 GLOBL rotate16<>(SB), RODATA|NOPTR, $32
 
-// func lastBlockAVX512(out *uint64, in *uint64, message *uint64, count uint64)
+// func oneBlockAVX512(out *uint64, in *uint64, message *uint64, count uint64, final uint64)
 // Requires: AVX, AVX2, AVX512F, AVX512VL
-TEXT ·lastBlockAVX512(SB), NOSPLIT, $0-32
+TEXT ·oneBlockAVX512(SB), NOSPLIT, $0-40
 	MOVQ         in+8(FP), AX
 	MOVQ         message+16(FP), CX
 	VMOVDQU      (AX), Y0
@@ -43,7 +37,10 @@ TEXT ·lastBlockAVX512(SB), NOSPLIT, $0-32
 	VMOVDQU      iv<>+0(SB), Y2
 	MOVQ         count+24(FP), DX
 	VMOVQ        DX, X3
-	VPXOR        lastRow<>+0(SB), Y3, Y3
+	MOVQ         final+32(FP), DX
+	VMOVQ        DX, X4
+	VINSERTI128  $0x01, X4, Y3, Y3
+	VPXOR        iv<>+32(SB), Y3, Y3
 	VPXOR        Y4, Y4, Y4
 	VPBROADCASTQ (CX), Y4
 	VPBROADCASTQ 16(CX), Y5
@@ -799,9 +796,9 @@ TEXT ·lastBlockAVX512(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-// func shortLastBlockAVX512(out *uint64, in *uint64, message *uint64, count uint64)
+// func oneShortBlockAVX512(out *uint64, in *uint64, message *uint64, count uint64, final uint64)
 // Requires: AVX, AVX2, AVX512F, AVX512VL
-TEXT ·shortLastBlockAVX512(SB), NOSPLIT, $0-32
+TEXT ·oneShortBlockAVX512(SB), NOSPLIT, $0-40
 	MOVQ         in+8(FP), AX
 	MOVQ         message+16(FP), CX
 	VMOVDQU      (AX), Y0
@@ -809,7 +806,10 @@ TEXT ·shortLastBlockAVX512(SB), NOSPLIT, $0-32
 	VMOVDQU      iv<>+0(SB), Y2
 	MOVQ         count+24(FP), DX
 	VMOVQ        DX, X3
-	VPXOR        lastRow<>+0(SB), Y3, Y3
+	MOVQ         final+32(FP), DX
+	VMOVQ        DX, X4
+	VINSERTI128  $0x01, X4, Y3, Y3
+	VPXOR        iv<>+32(SB), Y3, Y3
 	VPXOR        Y4, Y4, Y4
 	VPBROADCASTQ (CX), Y5
 	VPBLENDD     $0x03, Y5, Y4, Y5
@@ -1340,9 +1340,9 @@ TEXT ·shortLastBlockAVX512(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-// func lastBlockAVX2(out *uint64, in *uint64, message *uint64, count uint64)
+// func oneBlockAVX2(out *uint64, in *uint64, message *uint64, count uint64, final uint64)
 // Requires: AVX, AVX2
-TEXT ·lastBlockAVX2(SB), NOSPLIT, $0-32
+TEXT ·oneBlockAVX2(SB), NOSPLIT, $0-40
 	MOVQ         in+8(FP), AX
 	MOVQ         message+16(FP), CX
 	VMOVDQU      (AX), Y0
@@ -1350,7 +1350,10 @@ TEXT ·lastBlockAVX2(SB), NOSPLIT, $0-32
 	VMOVDQU      iv<>+0(SB), Y2
 	MOVQ         count+24(FP), DX
 	VMOVQ        DX, X3
-	VPXOR        lastRow<>+0(SB), Y3, Y3
+	MOVQ         final+32(FP), DX
+	VMOVQ        DX, X4
+	VINSERTI128  $0x01, X4, Y3, Y3
+	VPXOR        iv<>+32(SB), Y3, Y3
 	VMOVDQU      rotate24<>+0(SB), Y4
 	VMOVDQU      rotate16<>+0(SB), Y5
 	VPXOR        Y6, Y6, Y6
@@ -2156,9 +2159,9 @@ TEXT ·lastBlockAVX2(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-// func shortLastBlockAVX2(out *uint64, in *uint64, message *uint64, count uint64)
+// func oneShortBlockAVX2(out *uint64, in *uint64, message *uint64, count uint64, final uint64)
 // Requires: AVX, AVX2
-TEXT ·shortLastBlockAVX2(SB), NOSPLIT, $0-32
+TEXT ·oneShortBlockAVX2(SB), NOSPLIT, $0-40
 	MOVQ         in+8(FP), AX
 	MOVQ         message+16(FP), CX
 	VMOVDQU      (AX), Y0
@@ -2166,7 +2169,10 @@ TEXT ·shortLastBlockAVX2(SB), NOSPLIT, $0-32
 	VMOVDQU      iv<>+0(SB), Y2
 	MOVQ         count+24(FP), DX
 	VMOVQ        DX, X3
-	VPXOR        lastRow<>+0(SB), Y3, Y3
+	MOVQ         final+32(FP), DX
+	VMOVQ        DX, X4
+	VINSERTI128  $0x01, X4, Y3, Y3
+	VPXOR        iv<>+32(SB), Y3, Y3
 	VMOVDQU      rotate24<>+0(SB), Y4
 	VMOVDQU      rotate16<>+0(SB), Y5
 	VPXOR        Y6, Y6, Y6
@@ -2747,9 +2753,9 @@ TEXT ·shortLastBlockAVX2(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-// func lastBlockScalar(out *uint64, in *uint64, message *uint64, count uint64)
+// func oneBlockScalar(out *uint64, in *uint64, message *uint64, count uint64, final uint64)
 // Requires: BMI2
-TEXT ·lastBlockScalar(SB), NOSPLIT, $160-32
+TEXT ·oneBlockScalar(SB), NOSPLIT, $160-40
 	MOVQ  message+16(FP), AX
 	MOVQ  (AX), CX
 	MOVQ  CX, 32(SP)
@@ -2798,12 +2804,14 @@ TEXT ·lastBlockScalar(SB), NOSPLIT, $160-32
 	MOVQ  R11, 24(SP)
 	MOVQ  iv<>+0(SB), R10
 	MOVQ  iv<>+8(SB), R11
-	MOVQ  lastRow<>+0(SB), R12
-	MOVQ  lastRow<>+8(SB), R13
-	MOVQ  lastRow<>+16(SB), R14
-	MOVQ  lastRow<>+24(SB), R15
+	MOVQ  iv<>+32(SB), R12
+	MOVQ  iv<>+40(SB), R13
+	MOVQ  iv<>+48(SB), R14
+	MOVQ  iv<>+56(SB), R15
 	MOVQ  count+24(FP), BP
 	XORQ  BP, R12
+	MOVQ  final+32(FP), BP
+	XORQ  BP, R14
 	ADDQ  32(SP), AX
 	ADDQ  SI, AX
 	XORQ  AX, R12
@@ -4858,6 +4866,192 @@ loop1:
 	VPXORQ    Z31, Z23, Z23
 	VPXORQ    960(CX), Z23, Z23
 	VMOVDQU64 Z23, 960(AX)
+	VZEROUPPER
+	RET
+
+// func compressEightAVX512(out *byte, in *byte, b *byte)
+// Requires: AVX, AVX512F
+TEXT ·compressEightAVX512(SB), NOSPLIT, $0-24
+	MOVQ         out+0(FP), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         b+16(FP), DX
+	VMOVDQU64    (CX), Z0
+	VPBROADCASTQ iv<>+0(SB), Z8
+	VMOVDQU64    128(CX), Z1
+	VPBROADCASTQ iv<>+8(SB), Z9
+	VMOVDQU64    256(CX), Z2
+	VPBROADCASTQ iv<>+16(SB), Z10
+	VMOVDQU64    384(CX), Z3
+	VPBROADCASTQ iv<>+24(SB), Z11
+	VMOVDQU64    512(CX), Z4
+	VPBROADCASTQ iv<>+32(SB), Z12
+	VMOVDQU64    640(CX), Z5
+	VPBROADCASTQ iv<>+40(SB), Z13
+	VMOVDQU64    768(CX), Z6
+	VPBROADCASTQ iv<>+48(SB), Z14
+	VMOVDQU64    896(CX), Z7
+	VPBROADCASTQ iv<>+56(SB), Z15
+	VPXORQ       block_counter+0(DX), Z12, Z12
+	VPXORQ       block_final+0(DX), Z14, Z14
+	LEAQ         schedule<>+0(SB), BX
+	XORL         SI, SI
+
+loop1:
+	MOVWQZX   (BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z0, Z0
+	MOVWQZX   4(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z1, Z1
+	MOVWQZX   8(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z2, Z2
+	MOVWQZX   12(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z3, Z3
+	VPADDQ    Z4, Z0, Z0
+	VPADDQ    Z5, Z1, Z1
+	VPADDQ    Z6, Z2, Z2
+	VPADDQ    Z7, Z3, Z3
+	VPXORQ    Z0, Z12, Z12
+	VPXORQ    Z1, Z13, Z13
+	VPXORQ    Z2, Z14, Z14
+	VPXORQ    Z3, Z15, Z15
+	VPRORQ    $0x20, Z12, Z12
+	VPRORQ    $0x20, Z13, Z13
+	VPRORQ    $0x20, Z14, Z14
+	VPRORQ    $0x20, Z15, Z15
+	VPADDQ    Z12, Z8, Z8
+	VPADDQ    Z13, Z9, Z9
+	VPADDQ    Z14, Z10, Z10
+	VPADDQ    Z15, Z11, Z11
+	VPXORQ    Z8, Z4, Z4
+	VPXORQ    Z9, Z5, Z5
+	VPXORQ    Z10, Z6, Z6
+	VPXORQ    Z11, Z7, Z7
+	VPRORQ    $0x18, Z4, Z4
+	VPRORQ    $0x18, Z5, Z5
+	VPRORQ    $0x18, Z6, Z6
+	VPRORQ    $0x18, Z7, Z7
+	MOVWQZX   2(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z0, Z0
+	MOVWQZX   6(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z1, Z1
+	MOVWQZX   10(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z2, Z2
+	MOVWQZX   14(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z3, Z3
+	VPADDQ    Z4, Z0, Z0
+	VPADDQ    Z5, Z1, Z1
+	VPADDQ    Z6, Z2, Z2
+	VPADDQ    Z7, Z3, Z3
+	VPXORQ    Z0, Z12, Z12
+	VPXORQ    Z1, Z13, Z13
+	VPXORQ    Z2, Z14, Z14
+	VPXORQ    Z3, Z15, Z15
+	VPRORQ    $0x10, Z12, Z12
+	VPRORQ    $0x10, Z13, Z13
+	VPRORQ    $0x10, Z14, Z14
+	VPRORQ    $0x10, Z15, Z15
+	VPADDQ    Z12, Z8, Z8
+	VPADDQ    Z13, Z9, Z9
+	VPADDQ    Z14, Z10, Z10
+	VPADDQ    Z15, Z11, Z11
+	VPXORQ    Z8, Z4, Z4
+	VPXORQ    Z9, Z5, Z5
+	VPXORQ    Z10, Z6, Z6
+	VPXORQ    Z11, Z7, Z7
+	VPRORQ    $0x3f, Z4, Z4
+	VPRORQ    $0x3f, Z5, Z5
+	VPRORQ    $0x3f, Z6, Z6
+	VPRORQ    $0x3f, Z7, Z7
+	MOVWQZX   16(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z0, Z0
+	MOVWQZX   20(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z1, Z1
+	MOVWQZX   24(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z2, Z2
+	MOVWQZX   28(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z3, Z3
+	VPADDQ    Z5, Z0, Z0
+	VPADDQ    Z6, Z1, Z1
+	VPADDQ    Z7, Z2, Z2
+	VPADDQ    Z4, Z3, Z3
+	VPXORQ    Z0, Z15, Z15
+	VPXORQ    Z1, Z12, Z12
+	VPXORQ    Z2, Z13, Z13
+	VPXORQ    Z3, Z14, Z14
+	VPRORQ    $0x20, Z15, Z15
+	VPRORQ    $0x20, Z12, Z12
+	VPRORQ    $0x20, Z13, Z13
+	VPRORQ    $0x20, Z14, Z14
+	VPADDQ    Z15, Z10, Z10
+	VPADDQ    Z12, Z11, Z11
+	VPADDQ    Z13, Z8, Z8
+	VPADDQ    Z14, Z9, Z9
+	VPXORQ    Z10, Z5, Z5
+	VPXORQ    Z11, Z6, Z6
+	VPXORQ    Z8, Z7, Z7
+	VPXORQ    Z9, Z4, Z4
+	VPRORQ    $0x18, Z5, Z5
+	VPRORQ    $0x18, Z6, Z6
+	VPRORQ    $0x18, Z7, Z7
+	VPRORQ    $0x18, Z4, Z4
+	MOVWQZX   18(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z0, Z0
+	MOVWQZX   22(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z1, Z1
+	MOVWQZX   26(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z2, Z2
+	MOVWQZX   30(BX)(SI*1), DI
+	VPADDQ    (DX)(DI*1), Z3, Z3
+	VPADDQ    Z5, Z0, Z0
+	VPADDQ    Z6, Z1, Z1
+	VPADDQ    Z7, Z2, Z2
+	VPADDQ    Z4, Z3, Z3
+	VPXORQ    Z0, Z15, Z15
+	VPXORQ    Z1, Z12, Z12
+	VPXORQ    Z2, Z13, Z13
+	VPXORQ    Z3, Z14, Z14
+	VPRORQ    $0x10, Z15, Z15
+	VPRORQ    $0x10, Z12, Z12
+	VPRORQ    $0x10, Z13, Z13
+	VPRORQ    $0x10, Z14, Z14
+	VPADDQ    Z15, Z10, Z10
+	VPADDQ    Z12, Z11, Z11
+	VPADDQ    Z13, Z8, Z8
+	VPADDQ    Z14, Z9, Z9
+	VPXORQ    Z10, Z5, Z5
+	VPXORQ    Z11, Z6, Z6
+	VPXORQ    Z8, Z7, Z7
+	VPXORQ    Z9, Z4, Z4
+	VPRORQ    $0x3f, Z5, Z5
+	VPRORQ    $0x3f, Z6, Z6
+	VPRORQ    $0x3f, Z7, Z7
+	VPRORQ    $0x3f, Z4, Z4
+	ADDQ      $0x00000020, SI
+	CMPQ      SI, $0x00000180
+	JB        loop1
+	VPXORQ    Z8, Z0, Z0
+	VPXORQ    (CX), Z0, Z0
+	VMOVDQU64 Z0, (AX)
+	VPXORQ    Z9, Z1, Z1
+	VPXORQ    128(CX), Z1, Z1
+	VMOVDQU64 Z1, 128(AX)
+	VPXORQ    Z10, Z2, Z2
+	VPXORQ    256(CX), Z2, Z2
+	VMOVDQU64 Z2, 256(AX)
+	VPXORQ    Z11, Z3, Z3
+	VPXORQ    384(CX), Z3, Z3
+	VMOVDQU64 Z3, 384(AX)
+	VPXORQ    Z12, Z4, Z4
+	VPXORQ    512(CX), Z4, Z4
+	VMOVDQU64 Z4, 512(AX)
+	VPXORQ    Z13, Z5, Z5
+	VPXORQ    640(CX), Z5, Z5
+	VMOVDQU64 Z5, 640(AX)
+	VPXORQ    Z14, Z6, Z6
+	VPXORQ    768(CX), Z6, Z6
+	VMOVDQU64 Z6, 768(AX)
+	VPXORQ    Z15, Z7, Z7
+	VPXORQ    896(CX), Z7, Z7
+	VMOVDQU64 Z7, 896(AX)
 	VZEROUPPER
 	RET
 
