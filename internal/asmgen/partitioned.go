@@ -76,7 +76,7 @@ func genPartitioned(g *gen) {
 	genCandidates(g)
 	genReduceAndSift(g)
 	genPartitionedSingle(g)
-	genAddOneLane(g)
+	genPartitionedOverlapped(g)
 
 }
 

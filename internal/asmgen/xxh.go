@@ -1,22 +1,6 @@
 package main
 
-import (
-	"encoding/binary"
-	"encoding/hex"
-
-	"github.com/mmcloughlin/avo/reg"
-)
-
-// xxhSecret is the start of the default secret in XXH3's specification: all that
-// keys of up to 240 bytes use.
-var xxhSecret, _ = hex.DecodeString("" +
-	"b8fe6c3923a44bbe7c01812cf721ad1cded46de9839097db7240a4a4b7b3671f" +
-	"cb79e64eccc0e578825ad07dccff7221b8084674f743248ee03590e6813a264c" +
-	"3c2852bb91c300cb88d0658b1b532ea371644897a20df94e3819ef46a9deacd8" +
-	"a8fa763fe39c343ff9dcbbc7c70b4f1d8a51e04bcdb45931c89f7ec9d9787364" +
-	"eac5ac8334d3ebc3")
-
-func xxhSecretWord(offset int) uint64 { return binary.LittleEndian.Uint64(xxhSecret[offset:]) }
+import "github.com/mmcloughlin/avo/reg"
 
 // The multipliers of XXH3.
 const (

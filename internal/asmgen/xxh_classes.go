@@ -32,7 +32,7 @@ func genXXHClasses(g *gen) {
 	var words []uint64
 	for _, part := range [][2]int{{0, 128}, {3, 112}, {119, 16}} {
 		for offset := 0; offset < part[1]; offset += 8 {
-			words = append(words, xxhSecretWord(part[0]+offset))
+			words = append(words, secretWord(part[0]+offset))
 		}
 	}
 	secret, masks := g.data("secret", words...), g.data("pieceMasks", pieceMasks()...)
@@ -269,7 +269,7 @@ func (h *classHasher) upTo3(key, length reg.Register) reg.Register {
 		h.MOVBLZX(next, part.As32())
 		h.ORQ(part, x)
 	}
-	h.MOVL(u32(xxhSecretWord(0)^xxhSecretWord(0)>>32), part.As32())
+	h.MOVL(u32(secretWord(0)^secretWord(0)>>32), part.As32())
 	h.ADDQ(field(h.hasher, "Hasher_seed"), part)
 	h.XORQ(part, x)
 	h.xorShift(x, 33)

@@ -34,8 +34,11 @@ func (a *Array) AddMany(hashes []uint64, lanes int) {
 		return
 	}
 	n := len(hashes) / lanes
-	if a.keyByKey(lanes, n) || lanes == 1 && n > 0 && a.vectorsTake(lanes) {
+	if a.keyByKey(lanes, n) {
 		a.vectors.add(a.words, hashes, lanes, n)
+		return
+	}
+	if a.addOverlapped(hashes, lanes, n) {
 		return
 	}
 	var buffer [Run]uint64

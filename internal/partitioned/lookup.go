@@ -102,11 +102,17 @@ var everyIndex = func() (indexes [Run]uint8) {
 func (a *Array) narrow(parts []partition, hashes []uint64, lanes, n int, positions *[Run]uint64) (candidates indexSet, later []partition) {
 	const worthCopying = 256 // lanes that need no reducing afterwards
 	candidates = firstIndexes(n)
+	left, reduced := n, false // reduced says that positions holds this partition's already
 	for i, p := range parts {
-		p.size.ModWideMany(positions[:], hashes, lanes)
-		a.sift(p.start, positions, &candidates)
-		left, later := candidates.count(), parts[i+1:]
-		if left == 0 {
+		if !reduced {
+			p.size.ModWideMany(positions[:], hashes, lanes)
+		}
+		later := parts[i+1:]
+		// While few have dropped out, it is quickest to probe for them all.
+		if reduced = 3*left > 2*Run && a.siftOverlapped(p.start, later, hashes, lanes, positions, &candidates); !reduced {
+			a.sift(p.start, positions, &candidates)
+		}
+		if left = candidates.count(); left == 0 {
 			break
 		}
 		if lanes == 1 && 3*left <= 2*n && a.finishSifting(later, hashes, &candidates) {

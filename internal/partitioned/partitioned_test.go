@@ -105,10 +105,10 @@ func TestSingleCallsMatchTheModel(t *testing.T) {
 func TestBatchesMatchTheModel(t *testing.T) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		r := testkit.Random(2)
-		for round := range 48 {
-			lanes, n := []int{1, 3, 4, 9}[round%4], []int{Run, 1 + r.IntN(Run), 1 + r.IntN(20)}[round%3]
-			a, m := newPair(t, r, 1+r.IntN(12), uint64(2*n))
-			a.uncached = r.IntN(2) == 0
+		for round := range 60 {
+			lanes, n := []int{1, 2, 3, 4, 9}[round%5], []int{Run, 1 + r.IntN(Run), 1 + r.IntN(20)}[round%3]
+			a, m := newPair(t, r, []int{7, 1, 17, 2, 11, 9, 8}[round%7], uint64(2*n))
+			a.uncached = round >= 30
 			hashes, planar, out := make([][]uint64, n), make([]uint64, n*lanes), testkit.Guarded(t, make([]bool, n))
 			// replace swaps so many hashes in ten for new ones.
 			replace := func(tenths int) {
@@ -129,7 +129,7 @@ func TestBatchesMatchTheModel(t *testing.T) {
 			}
 
 			replace(10)
-			[]func([]uint64, int){a.AddMany, a.AddManyAtomic}[r.IntN(2)](planar, lanes)
+			[]func([]uint64, int){a.AddMany, a.AddManyAtomic}[round/15%2](planar, lanes)
 			each(m.testAndAdd)
 			for _, tenths := range []int{0, 1, 7, 10} {
 				replace(tenths)

@@ -80,18 +80,7 @@ func containsEach(t *vectorTable, words, hashes *uint64, lanes, n int, out *bool
 //go:noescape
 func testAndAddEach(t *vectorTable, words, hashes *uint64, lanes, n int, out *bool)
 
-// addOneLane adds from 4 to Run hashes of one lane. Their number is a multiple of 4.
-//
-//go:noescape
-func addOneLane(t *vectorTable, words *uint64, hashes []uint64)
-
 func (t *vectorTable) add(words bitarray.Words, hashes []uint64, lanes, n int) {
-	if whole := min(n, Run) &^ 3; lanes == 1 && whole > 0 {
-		addOneLane(t, &words[0], hashes[:whole])
-		if hashes, n = hashes[whole:], n-whole; n == 0 {
-			return
-		}
-	}
 	addEach(t, &words[0], &hashes[0], lanes, n)
 }
 

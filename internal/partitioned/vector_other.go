@@ -15,3 +15,9 @@ func (a *Array) sift(start uint64, positions *[Run]uint64, candidates *indexSet)
 }
 
 func (a *Array) finishSifting([]partition, []uint64, *indexSet) bool { return false }
+
+func (a *Array) addOverlapped([]uint64, int, int) bool { return false }
+
+func (a *Array) siftOverlapped(uint64, []partition, []uint64, int, *[Run]uint64, *indexSet) bool {
+	return false
+}
