@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 enum { KEYS = 2000 };
 
@@ -104,6 +105,37 @@ static void descend(void) {
 TEST(fork_through_generations) {
   make_filters();
   descend();
+}
+
+static void add_and_descend(void) {
+  static long generation;
+  alarm(0); /* each fork is slower than the last, and the test as a whole has its own limit */
+  OK(ohbf_add_u64(contended, (uint64_t)(KEYS + generation)));
+  CHECK(len_of(contended) == (uint64_t)(KEYS + ++generation));
+  if (generation < soak_count(3, 200)) in_child(add_and_descend);
+}
+
+static int measure_copy(struct dl_phdr_info *library, size_t size, void *bytes) {
+  (void)size;
+  if (!strstr(library->dlpi_name, "/proc/self/fd/")) return 0;
+  for (int i = 0; i < library->dlpi_phnum; i++)
+    if (library->dlpi_phdr[i].p_type == PT_TLS) *(size_t *)bytes = library->dlpi_phdr[i].p_memsz;
+  return 1;
+}
+
+static void take_one_thread_local_word(void) {
+  size_t bytes = 0;
+  CHECK(len_of(contended) == KEYS);
+  CHECK(dl_iterate_phdr(measure_copy, &bytes) == 1 && bytes == sizeof(void *));
+}
+
+/* Each generation's copy of the library takes its thread-local block from the loader's reserve. */
+TEST(fork_through_generations_that_all_call) {
+#ifdef __x86_64__
+  make_filters();
+  in_child(take_one_thread_local_word);
+  in_child(add_and_descend);
+#endif
 }
 
 static void close_descriptors_first(void) {

@@ -1,5 +1,5 @@
 # make test-c     the C tests: shared, static, and under ASan and UBSan
-# make test-soak  1,000 forks, a million create-and-free cycles and a file over 2 GiB
+# make test-soak  1,000 forks, 200 nested ones, a million create-and-free cycles and a file over 2 GiB
 # make lint-c     clang-format, and capi's own C with warnings as errors
 #
 # A test's name starts with its group, which the test programs take as arguments.

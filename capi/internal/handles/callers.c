@@ -9,7 +9,8 @@
 #include <string.h>
 
 struct ohbfc_caller *_Atomic ohbfc_callers;
-_Thread_local struct ohbfc_caller *ohbfc_this_caller __attribute__((tls_model("initial-exec")));
+_Thread_local struct ohbfc_caller *ohbfc_this_caller
+    __attribute__((used, tls_model("initial-exec")));
 
 static atomic_size_t threads_with_records;
 
@@ -78,7 +79,18 @@ static void in_forked_child(void) {
     if (ohbfc_table.key_locks[i]) ohbfc_table.key_locks[i] = 0;
 }
 
+/* Only the original's wrappers run, so no copy reads ohbfc_this_caller. C has no way to ask where a
+ * variable lies in the thread-local block, but the linker knows. */
+static void spare_copies_the_pointer(void) {
+#if defined(__x86_64__) && defined(__linux__)
+  size_t offset;
+  __asm__("movq $ohbfc_this_caller@dtpoff, %q0" : "=r"(offset));
+  ohbfc_leave_out_of_copies(offset, sizeof ohbfc_this_caller);
+#endif
+}
+
 void ohbfc_prepare_records(void) {
+  spare_copies_the_pointer();
   has_thread_end = pthread_key_create(&thread_end, at_thread_end) == 0;
   pthread_atfork(NULL, NULL, in_forked_child);
 }

@@ -24,6 +24,14 @@ static void *in_live_copy(const void *variable) {
   return (void *)((uintptr_t)variable + to_live_copy);
 }
 
+/* The part of the thread-local block that copies do not use. */
+static size_t unused_start, unused_end;
+
+void ohbfc_leave_out_of_copies(size_t offset, size_t size) {
+  unused_start = offset;
+  unused_end = offset + size;
+}
+
 static pthread_mutex_t restart_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* A fork waits for a restart in another thread, which would leave the child half a dlopen. */
@@ -50,6 +58,7 @@ static bool give_up(const char *reason, const char *detail) {
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -104,6 +113,20 @@ static int write_image(int fd) {
   return 0;
 }
 
+/* Cuts the unused part off the thread-local block of the image that fd holds. */
+static int trim_thread_locals(int fd) {
+  const ElfW(Ehdr) *file = (const void *)image;
+  const ElfW(Phdr) *segments = (const void *)(image + file->e_phoff);
+  for (size_t i = 0; i < file->e_phnum; i++) {
+    ElfW(Phdr) segment = segments[i];
+    if (segment.p_type != PT_TLS || segment.p_memsz != unused_end) continue;
+    if (segment.p_filesz > unused_start) continue; /* the loader would copy more than fits */
+    segment.p_memsz = unused_start;
+    if (pwrite(fd, &segment, sizeof segment, (const char *)&segments[i] - image) < 0) return -1;
+  }
+  return 0;
+}
+
 /* Names a resource limit that loading a copy would pass, which would kill the process. */
 static const char *limit_in_the_way(void) {
   struct rlimit file_size;
@@ -121,7 +144,7 @@ static bool load_copy(void) {
   if (limit) return give_up("no room for a copy", limit);
   int fd = memfd_create("ohbf", MFD_CLOEXEC);
   if (fd < 0) return give_up("memfd_create", strerror(errno));
-  if (write_image(fd) != 0) {
+  if (write_image(fd) != 0 || trim_thread_locals(fd) != 0) {
     give_up("copying the library", strerror(errno));
     close(fd);
     return false;

@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #pragma GCC visibility push(hidden)
@@ -16,6 +17,11 @@ bool ohbfc_is_copy(void);
 
 /* Finds a variable of this library in the original, where it outlives every runtime. */
 void *ohbfc_in_original(void *variable);
+
+/* Says that no copy uses the thread-local variable at this offset in the library's block of them.
+ * Each copy's block comes out of a small reserve in the loader, which limits the generations of
+ * forks. If the variable is the block's last, copies get a block without it. */
+void ohbfc_leave_out_of_copies(size_t offset, size_t size);
 
 /* A table of the Go functions that C calls. Whoever defines it names it to the two below. */
 struct ohbfc_exports;
