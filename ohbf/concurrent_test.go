@@ -1,6 +1,7 @@
 package ohbf_test
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ohbf/ohbf/internal/testkit"
 	"github.com/ohbf/ohbf/ohbf"
 )
 
@@ -117,4 +119,93 @@ func TestConcurrentReadersOfAPlainFilter(t *testing.T) {
 			assert.False(t, slices.ContainsFunc(keys, func(key string) bool { return !f.ContainsString(key) }))
 		})
 	})
+}
+
+// watch calls look over and over, on all workers but one, while that one writes.
+func watch(write, look func()) {
+	var done atomic.Bool
+	together(func(worker int) {
+		if worker == 0 {
+			defer done.Store(true)
+			write()
+			return
+		}
+		for more := true; more; runtime.Gosched() {
+			more = !done.Load()
+			look()
+		}
+	})
+}
+
+// This and the next test say most under the race detector.
+func TestReadersBesideTheWriterOfAPlainFilter(t *testing.T) {
+	each(t, keyed, func(t *testing.T, c config) {
+		const n = 100
+		f, other := c.new(t, 10*n, 0.01), c.new(t, 10*n, 0.01)
+		early := ohbf.Uint64Keys(sequence(0, n))
+		f.AddMany(early)
+		other.AddMany(ohbf.Uint64Keys(sequence(n, n)))
+		watch(func() {
+			for _, key := range sequence(2*n, n) {
+				f.AddUint64(key)
+				f.TestAndAddUint64(key + n)
+			}
+			f.AddMany(ohbf.Uint64Keys(sequence(4*n, n)))
+			f.TestAndAddMany(ohbf.Uint64Keys(sequence(5*n, n)), make([]bool, n))
+			assert.NoError(t, f.Union(other))
+			assert.NoError(t, f.Intersect(must(f.Clone())))
+		}, func() {
+			assert.True(t, f.ContainsUint64(0))
+			assert.GreaterOrEqual(t, f.Len(), uint64(n))
+			assert.Positive(t, f.FillRatio()*f.CurrentFPRate())
+			assert.False(t, f.Equal(other))
+			for _, view := range []*ohbf.Filter{f, must(f.Clone()), must(ohbf.FromBytes(must(f.MarshalBinary())))} {
+				assert.Equal(t, n, countPresent(view, early))
+			}
+		})
+		assert.Equal(t, 6*n, countPresent(f, ohbf.Uint64Keys(sequence(0, 6*n))))
+	})
+}
+
+func TestReadersBesideAClear(t *testing.T) {
+	each(t, keyed, func(t *testing.T, c config) {
+		const n = 100
+		f := c.new(t, n, 1e-6)
+		keys, never := ohbf.Uint64Keys(sequence(0, n)), ohbf.Uint64Keys(sequence(n, n))
+		watch(func() {
+			for range 10 {
+				f.AddMany(keys)
+				f.Clear()
+			}
+		}, func() {
+			assert.Zero(t, countPresent(f, never))
+			assert.False(t, f.ContainsUint64(n))
+			assert.Contains(t, []uint64{0, n}, f.Len())
+		})
+	})
+}
+
+func TestLenNeverDipsBesideUnions(t *testing.T) {
+	// A small filter and a large one spread their len over different numbers of counters.
+	for capacity, rounds := range map[uint64]int{10: testkit.OrShort(100_000, 5000), 250_000: testkit.OrShort(1000, 20)} {
+		f, other := keyed[3].new(t, capacity, 0.01, ohbf.Concurrent()), keyed[3].new(t, capacity, 0.01)
+		other.AddUint64(0)
+		var added, highest atomic.Uint64
+		watch(func() {
+			for range rounds {
+				assert.NoError(t, f.Union(other))
+			}
+		}, func() {
+			f.AddUint64(added.Add(1))
+			for range 100 {
+				earlier := highest.Load()
+				if now := f.Len(); now < earlier {
+					t.Errorf("the len fell from %d to %d", earlier, now)
+				} else {
+					highest.CompareAndSwap(earlier, now)
+				}
+			}
+		})
+		assert.Equal(t, added.Load()+uint64(rounds), f.Len())
+	}
 }

@@ -42,6 +42,44 @@ TEST(memory_of_small_filters_takes_few_mappings) {
   CHECK(number_of_mappings() - before < 100);
 }
 
+enum { MANY = 30000 };
+
+/* Returns the resident memory that making them took. */
+static long make_many(ohbf_filter **filters, const ohbf_options *options) {
+  const long before = status_bytes("VmRSS");
+  for (int i = 0; i < MANY; i++) {
+    filters[i] = new_filter(1000, 0.01, options);
+    add_range(filters[i], 0, 20);
+  }
+  return status_bytes("VmRSS") - before;
+}
+
+static void check_small_filters(const ohbf_options *options) {
+  static ohbf_filter *filters[MANY];
+  const long taken = make_many(filters, options), bits = (long)describe(filters[0]).byte_count;
+  if (soak_count(0, 1)) printf("a small filter: %ld bytes beyond its bits\n", taken / MANY - bits);
+  CHECK(taken <= MANY * (bits + 1024));
+
+  const long full = status_bytes("VmRSS");
+  for (int round = 0; round < 3; round++) {
+    for (int i = 0; i < MANY; i++) OK(ohbf_free(filters[i]));
+    make_many(filters, options);
+  }
+  CHECK(status_bytes("VmRSS") - full < taken / 2); /* the runtime keeps some garbage */
+}
+
+TEST(memory_of_small_partitioned_filters) { check_small_filters(NULL); }
+
+TEST(memory_of_small_blocked_filters) { check_small_filters(BLOCKED); }
+
+TEST(memory_of_small_concurrent_partitioned_filters) {
+  check_small_filters(OPTIONS(.flags = OHBF_CONCURRENT));
+}
+
+TEST(memory_of_small_concurrent_blocked_filters) {
+  check_small_filters(OPTIONS(.flags = OHBF_CONCURRENT, .layout = OHBF_LAYOUT_BLOCKED));
+}
+
 TEST(memory_mappings_run_out_before_the_runtime_does) {
   enum { MOST = 40000 };
   static ohbf_filter *opened[MOST + 1];
