@@ -56,7 +56,7 @@ func planar(values [][]uint64, lanes int) []uint64 {
 func TestAgreesWithBigIntegers(t *testing.T) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		r := testkit.Random(1)
-		for _, lanes := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 65} {
+		for _, lanes := range testkit.OrShort([]int{1, 2, 3, 4, 5, 6, 7, 8, 9, 65}, []int{1, 3, 9}) {
 			for _, m := range divisors(r, uint64(lanes)) {
 				d, err := fastmod.New(m)
 				require.NoError(t, err)
@@ -81,7 +81,7 @@ func TestSetBatchesEqualSinglesAndStayInBounds(t *testing.T) {
 		set, err := fastmod.NewSet(sizes)
 		require.NoError(t, err)
 		for _, n := range []int{0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 511, 512, 513, 1031} {
-			for _, lanes := range []int{1, 3, 8, 9} {
+			for _, lanes := range testkit.OrShort([]int{1, 3, 8, 9}, []int{1, 3}) {
 				values := slices.Collect(slices.Chunk(testkit.Words(r, n*lanes), lanes))
 				dst := testkit.Guarded(t, make([]uint64, n*set.Len()))
 				set.ModWideMany(dst, testkit.Guarded(t, planar(values, lanes)), lanes)

@@ -84,7 +84,7 @@ func offsetsOf[T int | int32 | uint64](t *testing.T, list [][]byte) []T {
 func TestBatchesOfBytesEqualLoops(t *testing.T) {
 	each(t, keyed, func(t *testing.T, c config) {
 		r := testkit.Random(1)
-		for i, n := range batchLengths {
+		for i, n := range testkit.OrShort(batchLengths, []int{0, 1, 3, 7, 9, 17, 33, 129, 257}) {
 			f := c.new(t, 300, []float64{0.05, 1e-5}[i%2], ohbf.WithSeed(uint64(i%3)), modes[i/2%2])
 			list := withRepeats(r, n, func() []byte { return testkit.Bytes(r, r.IntN(20)*(1+r.IntN(8)/7*14)) })
 			data := testkit.Guarded(t, bytes.Join(list, nil))
@@ -113,11 +113,11 @@ func TestBatchesOfBytesEqualLoops(t *testing.T) {
 func TestBatchesOfIntegersEqualLoops(t *testing.T) {
 	each(t, keyed, func(t *testing.T, c config) {
 		r := testkit.Random(2)
-		for _, capacity := range []uint64{300, 15_000_000} { // in and out of cache
+		for _, capacity := range []uint64{300, testkit.OrShort[uint64](15_000_000, 3_600_000)} { // in and out of cache
 			for _, mode := range modes {
 				f := c.new(t, capacity, 0.01, ohbf.WithSeed(7), mode)
 				for _, n := range batchLengths {
-					if capacity > 300 && (!slices.Contains([]int{0, 7, 513}, n) || mode != nil) {
+					if capacity > 300 && (!slices.Contains(testkit.OrShort([]int{0, 7, 513}, []int{513}), n) || mode != nil) {
 						continue
 					}
 					list := testkit.Guarded(t, withRepeats(r, n, r.Uint64))

@@ -31,6 +31,15 @@ func status(name string) (kib float64) {
 	return 1024 * kib
 }
 
+// skipIfEmulated is for tests that qemu cannot run. `make test-cross` sets the variable.
+func skipIfEmulated(t *testing.T, reason string) {
+	if os.Getenv("OHBF_EMULATED") != "" {
+		t.Skip(reason)
+	}
+}
+
+const memoryIsTheEmulators = "/proc gives the emulator's memory, not the test's"
+
 // peakDuring returns how far resident memory rose while work ran.
 func peakDuring(t testing.TB, work func()) float64 {
 	debug.FreeOSMemory()
@@ -41,6 +50,7 @@ func peakDuring(t testing.TB, work func()) float64 {
 }
 
 func TestResidentMemoryIsTheBits(t *testing.T) {
+	skipIfEmulated(t, memoryIsTheEmulators)
 	keys := ohbf.Uint64Keys(sequence(0, 1_000_000))
 	out := make([]bool, keys.Len())
 	for _, c := range []config{keyed[1], keyed[3]} {
@@ -55,6 +65,7 @@ func TestResidentMemoryIsTheBits(t *testing.T) {
 }
 
 func TestForgottenFiltersAreFreed(t *testing.T) {
+	skipIfEmulated(t, memoryIsTheEmulators)
 	before := status("VmSize")
 	for range 40 {
 		must(ohbf.New(50_000_000, 0.01)).AddUint64(1)
@@ -81,6 +92,7 @@ func TestSaveKeepsPermissionsAndSparesDevices(t *testing.T) {
 }
 
 func TestInterruptedSaveKeepsTheOldFile(t *testing.T) {
+	skipIfEmulated(t, "the test binary cannot start itself without the emulator")
 	if path := os.Getenv("OHBF_SAVE_TO"); path != "" {
 		f := keyed[3].new(t, 20_000_000, 0.01)
 		if os.Getenv("OHBF_DISK") == "full" {
@@ -123,6 +135,7 @@ func TestFileOverTwoGiB(t *testing.T) {
 	}
 	keys, path := ohbf.HashKeys([]uint64{0, 1 << 63, math.MaxUint64}), filepath.Join(t.TempDir(), "filter")
 	keep(t, must(f, err)).AddMany(keys)
+	skipIfEmulated(t, memoryIsTheEmulators)
 	assert.Less(t, peakDuring(t, func() { writeSparse(t, f, path) }), 0.01*size)
 	for _, load := range []func(string, ...ohbf.Option) (*ohbf.Filter, error){ohbf.Load, ohbf.Open} {
 		var loaded *ohbf.Filter

@@ -98,7 +98,7 @@ func measure(t *testing.T, c config, kind keyKind, capacity int, rate, falsePosi
 func TestRateOnEveryKindOfKey(t *testing.T) {
 	for name, kind := range keyKinds {
 		for _, c := range keyed {
-			for _, rate := range []float64{0.1, 0.01} {
+			for _, rate := range testkit.OrShort([]float64{0.1, 0.01}, []float64{0.1}) {
 				mean, _ := measure(t, c, kind, 20_000, rate, 4000)
 				assert.InDelta(t, 1, mean, 0.08, "%v on %s keys", c, name)
 			}
@@ -109,15 +109,15 @@ func TestRateOnEveryKindOfKey(t *testing.T) {
 func TestRateAtLowRates(t *testing.T) {
 	for _, c := range []config{keyed[1], keyed[3]} {
 		for _, capacity := range []int{1, 26, 100_000} {
-			measure(t, c, keyKinds["sequential"], capacity, 1e-4, 500)
-			measure(t, c, keyKinds["sequential"], capacity, 1e-6, 20)
+			measure(t, c, keyKinds["sequential"], capacity, 1e-4, testkit.OrShort(500.0, 20))
+			measure(t, c, keyKinds["sequential"], capacity, 1e-6, testkit.OrShort(20, 0.5))
 		}
 	}
 }
 
 func TestRateOfEverySmallCapacity(t *testing.T) {
 	for _, c := range []config{keyed[0], keyed[3]} {
-		for capacity := 1; capacity <= 500; capacity++ {
+		for capacity := 1; capacity <= 500; capacity += testkit.OrShort(1, 23) {
 			measure(t, c, keyKinds["sequential"], capacity, 0.01, 60)
 			for _, rate := range []float64{0.5, 0.01, 1e-6} {
 				require.LessOrEqual(t, must(ohbf.Plan(uint64(capacity), rate, c.options()...)).Rate, 1.05*rate)
@@ -125,7 +125,7 @@ func TestRateOfEverySmallCapacity(t *testing.T) {
 		}
 		measure(t, c, keyKinds["random"], 3, 0.99, 1000)
 	}
-	measure(t, keyed[0], keyKinds["random"], 1, 1e-7, 0.1)
+	measure(t, keyed[0], keyKinds["random"], 1, 1e-7, testkit.OrShort(0.1, 0.01))
 }
 
 func TestSweep(t *testing.T) {

@@ -20,7 +20,8 @@ test-race:
 	$(GO) test -race -short $(GO_CORE) ./capi
 
 # Needs qemu-user. Arguments: GOARCH, the kernel to expect, the emulator.
-cross = GOARCH=$(1) CGO_ENABLED=0 OHBF_EXPECT_KERNEL=$(2) $(GO) test -count=1 -short -exec '$(3)' $(GO_CORE)
+cross = GOARCH=$(1) CGO_ENABLED=0 OHBF_EXPECT_KERNEL=$(2) OHBF_EMULATED=1 \
+	$(GO) test -count=1 -short -exec '$(3)' $(GO_CORE)
 
 test-cross:
 	$(call cross,arm64,portable,qemu-aarch64)

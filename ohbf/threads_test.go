@@ -55,14 +55,14 @@ func TestThreadsGiveTheSameBitsAndAnswers(t *testing.T) {
 func TestThreadsOnUnevenFilters(t *testing.T) { testkit.EachKernel(t, checkUnevenFilters) }
 
 func checkUnevenFilters(t *testing.T) {
-	const n = 100_000
+	n := testkit.OrShort(100_000, 66_000)
 	words := testkit.Words(testkit.Random(2), n)
 	same, lowest := ohbf.HashKeys(make([]uint64, n)), ohbf.HashKeys(sequence(0, n))
 	for _, shape := range []struct {
 		sizes  []uint64
 		blocks uint64
 	}{{[]uint64{5, 7}, 0}, {[]uint64{1 << 18}, 0}, {[]uint64{3, 512, 200_003, 7, 1021}, 0}, {[]uint64{255, 257}, 1}, {[]uint64{255, 257}, 7}} {
-		for _, first := range []ohbf.Keys{same, lowest} {
+		for _, first := range []ohbf.Keys{same, lowest}[testkit.OrShort(0, 1):] {
 			checkThreads(t, first, ohbf.HashKeys(words), 3, func(more ...ohbf.Option) *ohbf.Filter {
 				return keep(t, must(ohbf.FromSizes(shape.sizes, append(more, ohbf.WithBlocks(shape.blocks), ohbf.WithHash(ohbf.External))...)))
 			})

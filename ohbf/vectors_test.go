@@ -120,6 +120,9 @@ func TestVectorsKeys(t *testing.T) {
 
 func TestVectorsFilled(t *testing.T) {
 	v := loadVectors(t)
+	if raceDetector { // one goroutine has no race to find, so the smallest will do
+		v.Filled = v.Filled[len(v.Filled)-1:]
+	}
 	testkit.EachKernel(t, func(t *testing.T) {
 		for _, r := range v.Filled {
 			batch, single := r.filter(t), r.filter(t)

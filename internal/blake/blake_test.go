@@ -81,7 +81,7 @@ func TestMixedLengthsAndEveryDigestSize(t *testing.T) {
 func TestEveryKindOfBatchEqualsSingleKeys(t *testing.T) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		r := testkit.Random(4)
-		for round := range 200 {
+		for round := range testkit.OrShort(200, 40) {
 			n, longest := 1+r.IntN(70), []int{9, 41, 140, 400}[round%4]
 			batch := keys.Batch{N: n, Offsets32: []uint32{0}, Words: []uint64{0}}
 			for range n {

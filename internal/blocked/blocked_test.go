@@ -71,7 +71,7 @@ func TestKernelsAgreeWithTheModel(t *testing.T) {
 		r := testkit.Random(1)
 		shapes := append(slices.Clone(bestSizes), []uint64{2}, []uint64{511}, []uint64{2, 509},
 			[]uint64{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61})
-		for range 200 {
+		for range testkit.OrShort(200, 30) {
 			shapes = append(shapes, randomSizes(r))
 		}
 		for _, sizes := range shapes {

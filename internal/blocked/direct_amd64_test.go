@@ -87,7 +87,7 @@ func TestDirectKernelsHashEveryLength(t *testing.T) {
 	r := testkit.Random(1)
 	atEnd, atStart := testkit.Guarded(t, make([]byte, MaxDirectKey)), testkit.GuardedStart(t, make([]byte, MaxDirectKey))
 	eachDirect(t, func(t *testing.T, sizes []uint64, concurrent bool) {
-		for _, seed := range []uint64{0, math.MaxUint64, r.Uint64()} {
+		for _, seed := range []uint64{0, math.MaxUint64, r.Uint64()}[testkit.OrShort(0, 2):] {
 			w := newTwins(t, sizes, new(xxh.New(seed)), concurrent)
 			require.False(t, w.WritesHashes() || w.WritesBytes(make([]byte, MaxDirectKey+1)))
 			for length := range MaxDirectKey + 1 {

@@ -78,7 +78,7 @@ func TestSingleCallsMatchTheModel(t *testing.T) {
 		for _, k := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 15, 16, 17, 63, 64} {
 			for _, size := range []uint64{2, 100, 50_000} {
 				a, m := newPair(t, r, k, size)
-				for round := range 60 {
+				for round := range testkit.OrShort(60, 12) {
 					a.uncached = round%2 == 0
 					hash := nearAMultiple(r, 1+r.IntN(10), m.sizes[r.IntN(k)])
 					require.Equal(t, m.contains(hash), a.Contains(hash))
@@ -105,7 +105,7 @@ func TestSingleCallsMatchTheModel(t *testing.T) {
 func TestBatchesMatchTheModel(t *testing.T) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		r := testkit.Random(2)
-		for round := range 60 {
+		for round := range testkit.OrShort(60, 12) {
 			lanes, n := []int{1, 2, 3, 4, 9}[round%5], []int{Run, 1 + r.IntN(Run), 1 + r.IntN(20)}[round%3]
 			a, m := newPair(t, r, []int{7, 1, 17, 2, 11, 9, 8}[round%7], uint64(2*n))
 			a.uncached = round >= 30

@@ -19,7 +19,7 @@ import (
 func TestAgreesWithTheLibrary(t *testing.T) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		r := testkit.Random(1)
-		for _, seed := range []uint64{0, 1, 42, math.MaxUint64, r.Uint64()} {
+		for _, seed := range testkit.OrShort([]uint64{0, 1, 42, math.MaxUint64, r.Uint64()}, []uint64{0, 42}) {
 			h := New(seed)
 			for width := 1; width <= 260; width++ {
 				const n = 19
