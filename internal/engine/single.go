@@ -13,19 +13,12 @@ import (
 
 // Add adds a key.
 func (f *Filter) Add(key []byte) {
-	if f.direct.WritesBytes(key) {
-		f.direct.AddBytes(key)
-	} else {
-		f.addKey(key)
-	}
+	routeAdd(f, key, f.direct.WritesBytes(key), (*blocked.Direct).AddBytes, (*Filter).addKey)
 }
 
 // Contains reports whether the key may have been added.
 func (f *Filter) Contains(key []byte) bool {
-	if f.direct.ReadsBytes(key) {
-		return f.direct.ContainsBytes(key)
-	}
-	return f.containsKey(key)
+	return routeContains(f, key, f.direct.ReadsBytes(key), (*blocked.Direct).ContainsBytes, (*Filter).containsKey)
 }
 
 // TestAndAdd adds a key, and reports whether it was there already.
@@ -40,21 +33,12 @@ func (f *Filter) TestAndAdd(key []byte) bool {
 
 // AddUint64 is Add for an integer.
 func (f *Filter) AddUint64(key uint64) {
-	if f.direct.WritesIntegers() {
-		f.direct.AddInteger(key)
-	} else {
-		bytes := keys.Integer(key)
-		f.addKey(bytes[:])
-	}
+	routeAdd(f, key, f.direct.WritesIntegers(), (*blocked.Direct).AddInteger, (*Filter).addInteger)
 }
 
 // ContainsUint64 is Contains for an integer.
 func (f *Filter) ContainsUint64(key uint64) bool {
-	if f.direct.ReadsIntegers() {
-		return f.direct.ContainsInteger(key)
-	}
-	bytes := keys.Integer(key)
-	return f.containsKey(bytes[:])
+	return routeContains(f, key, f.direct.ReadsIntegers(), (*blocked.Direct).ContainsInteger, (*Filter).containsInteger)
 }
 
 // TestAndAddUint64 is TestAndAdd for an integer.
@@ -108,6 +92,16 @@ func (f *Filter) Locate(key []byte) (block uint64, positions []uint64) {
 func (f *Filter) LocateHash(lanes []uint64) (block uint64, positions []uint64) {
 	hash := f.given(lanes)
 	return f.probe.locate(hash)
+}
+
+func (f *Filter) addInteger(key uint64) {
+	bytes := keys.Integer(key)
+	f.addKey(bytes[:])
+}
+
+func (f *Filter) containsInteger(key uint64) bool {
+	bytes := keys.Integer(key)
+	return f.containsKey(bytes[:])
 }
 
 // These three are not inlined, so that a direct call does not pay for their frames.
