@@ -48,11 +48,12 @@ type variant struct {
 // The variants, with the usual one of each instruction set first.
 var (
 	permuted = variant{"markAVX2Permuted", "AVX2", 2}
+	rotated  = variant{"markIFMARotated", "IFMA", 2}
 
 	finding      = []variant{{"findIFMAx1", "IFMA", 1}, {"findAVX2x1", "AVX2", 1}, {"findIFMAx2", "IFMA", 2}, {"findAVX2x2", "AVX2", 2}}
 	floatFinding = []variant{{"findFloatx1", "Float", 1}, {"findFloatx2", "Float", 2}}
 	marking      = []variant{
-		{"markIFMAx2", "IFMA", 2}, permuted, {"markIFMAx3", "IFMA", 3}, {"markIFMAx4", "IFMA", 4},
+		rotated, permuted, {"markIFMAx2", "IFMA", 2}, {"markIFMAx3", "IFMA", 3}, {"markIFMAx4", "IFMA", 4},
 		{"markAVX2x2", "AVX2", 2}, {"markAVX2x3", "AVX2", 3},
 	}
 	floatMarking = []variant{{"markFloatx2", "Float", 2}, {"markFloatx3", "Float", 3}, {"markFloatx4", "Float", 4}}
@@ -120,6 +121,16 @@ func (g *gen) loadTable(array reg.Register, which string) reg.Register {
 func (g *gen) inBlockOf(base reg.Register, hash mem) mem {
 	offset := g.GP64()
 	g.MULXQ(hash, offset, offset) // when both halves go to one register, it gets the high one
+	return element(base, offset, 1)
+}
+
+// nearBlockOf is a cheaper inBlockOf for an array of less than 4 GiB. It uses only the
+// high half of the hash, and so can fall one byte short, which is harmless in a prefetch.
+func (g *gen) nearBlockOf(base reg.Register, hash mem) mem {
+	offset := g.GP64()
+	g.MOVL(hash.Offset(4), offset.As32())
+	g.IMULQ(reg.RDX, offset)
+	g.SHRQ(u8(32), offset)
 	return element(base, offset, 1)
 }
 
@@ -196,14 +207,14 @@ func (g *gen) batch(o operation) {
 	}
 	g.eachVariant(field(table, selector), variants, func(p prober, v variant) {
 		probe := p.prepare(o, v, table, true)
-		loop := func(prefetch func(op)) {
+		loop := func(prefetch func(op), address func(base reg.Register, hash mem) mem) {
 			g.unrolled(n, 4, func(i reg.Register, count int) {
 				blocks := make([]mem, count)
 				for j := range blocks {
 					blocks[j] = g.blockOf(base, element(hashes, i, 8).Offset(8*j))
 				}
 				for j, block := range blocks {
-					prefetch(g.inBlockOf(base, element(next, i, 8).Offset(8*j)))
+					prefetch(address(base, element(next, i, 8).Offset(8*j)))
 					probe(work{hash: element(hashes, i, 8).Offset(8 * j), block: block})
 					if o != add {
 						g.SETEQ(element(out, i, 1).Offset(j))
@@ -216,9 +227,9 @@ func (g *gen) batch(o operation) {
 		far := g.newLabel("far")
 		g.compareWithConstant("CMPQ", reg.RDX, "nearBytes")
 		g.JA(far)
-		loop(g.PREFETCHT0)
+		loop(g.PREFETCHT0, g.nearBlockOf)
 		g.place(far)
-		loop(g.PREFETCHT1)
+		loop(g.PREFETCHT1, g.inBlockOf)
 	})
 }
 

@@ -27,18 +27,29 @@ func (p *probe256) register(from mem) reg.VecVirtual {
 	return y
 }
 
-// remainders prepares a group, and returns what emits start + hash mod size.
-func (p *probe256) remainders(table reg.Register, name string, i int, bias op) func(hash reg.VecVirtual) reg.VecVirtual {
-	first := groupRow(table, name, i, 0)
-	whole, rest, size, start := p.hold(first), p.hold(first.Offset(32)), p.hold(first.Offset(64)), p.hold(first.Offset(96))
+// transform emits the code that makes one vector from another.
+type transform func(reg.VecVirtual) reg.VecVirtual
+
+// remainders prepares a group, and returns what emits hash mod size.
+// The Go method setAVX2 explains the arithmetic.
+func (p *probe256) remainders(group mem) transform {
+	whole, excess, size := p.hold(group), p.hold(group.Offset(32)), p.hold(group.Offset(64))
 	return func(hash reg.VecVirtual) reg.VecVirtual {
 		x, correction := p.YMM(), p.YMM()
 		p.VPMULLD(whole, hash, x)
-		p.VPMULHUW(rest, hash, correction)
-		p.VPADDD(bias, correction, correction)
-		p.VPADDD(correction, x, x)
-		p.VPMULHUW(size, x, x)
-		p.VPSRLD(u8(16), x, x)
+		p.VPMULHUW(excess, hash, correction)
+		p.VPSUBD(correction, x, x)
+		p.VPSRLD(u8(17), x, x)
+		p.VPMULHRSW(size, x, x)
+		return x
+	}
+}
+
+// positions prepares a group, and returns what emits start + hash mod size.
+func (p *probe256) positions(group mem) transform {
+	remainders, start := p.remainders(group), p.hold(group.Offset(96))
+	return func(hash reg.VecVirtual) reg.VecVirtual {
+		x := remainders(hash)
 		p.VPADDD(start, x, x)
 		return x
 	}
@@ -48,12 +59,11 @@ func (p *probe256) prepare(o operation, v variant, table reg.Register, inLoop bo
 	if p.spare = 0; inLoop {
 		p.spare = 6
 	}
-	bias := p.hold(field(table, "table_bias"))
 	var probe func(hash reg.VecVirtual, w work)
 	if o == contains {
-		probe = p.find(v.passes, table, bias)
+		probe = p.find(v.passes, table)
 	} else {
-		probe = p.mark(o, v, table, bias)
+		probe = p.mark(o, v, table)
 	}
 	return func(w work) {
 		hash, x := w.hash, p.YMM()
@@ -66,16 +76,16 @@ func (p *probe256) prepare(o operation, v variant, table reg.Register, inLoop bo
 	}
 }
 
-func (p *probe256) find(groups int, table reg.Register, bias op) func(hash reg.VecVirtual, w work) {
-	var each []func(reg.VecVirtual) reg.VecVirtual
+func (p *probe256) find(groups int, table reg.Register) func(hash reg.VecVirtual, w work) {
+	var each []transform
 	for i := range groups {
-		each = append(each, p.remainders(table, "table_find", i, bias))
+		each = append(each, p.positions(groupRow(table, "table_find", i, 0)))
 	}
 	low5 := p.hold(field(table, "table_low5"))
 	return func(hash reg.VecVirtual, w work) {
 		var all reg.VecVirtual
-		for _, remainders := range each {
-			bit, low, high := remainders(hash), p.YMM(), p.YMM()
+		for _, positions := range each {
+			bit, low, high := positions(hash), p.YMM(), p.YMM()
 			p.VPSRLD(u8(5), bit, high)
 			p.VPERMD(w.block, high, low)
 			p.VPERMD(w.block.Offset(32), high, high)
@@ -95,26 +105,18 @@ func (p *probe256) find(groups int, table reg.Register, bias op) func(hash reg.V
 	}
 }
 
-func (p *probe256) mark(o operation, v variant, table reg.Register, bias op) func(hash reg.VecVirtual, w work) {
-	one := p.register(field(table, "table_ones"))
-	counts, rounds := p.directCounts, v.passes
+func (p *probe256) mark(o operation, v variant, table reg.Register) func(hash reg.VecVirtual, w work) {
+	var begin masks
 	if v == permuted {
-		counts = p.permutedCounts
+		begin = p.permutedMasks(table)
+	} else {
+		begin = p.masksByRounds(v.passes, table)
 	}
-	begin := counts(rounds, table, bias)
 	return func(hash reg.VecVirtual, w work) {
-		count := begin(hash)
+		maskOf := begin(hash)
 		var absent [2]reg.VecVirtual
 		for half := range 2 {
-			var mask reg.VecVirtual
-			for round := range rounds {
-				bit := count(half, round)
-				p.VPSLLVD(bit, one, bit) // a count outside the lane's word shifts the bit away
-				if mask != nil {
-					p.VPOR(mask, bit, bit)
-				}
-				mask = bit
-			}
+			mask := maskOf(half)
 			words := w.block.Offset(32 * half)
 			if o != add {
 				absent[half] = p.register(words)
@@ -144,34 +146,55 @@ func (p *probe256) mark(o operation, v variant, table reg.Register, bias op) fun
 	}
 }
 
-// shiftCounts, given a hash, returns what emits one round's shift counts for one
-// half of the block.
-type shiftCounts func(hash reg.VecVirtual) func(half, round int) reg.VecVirtual
+// masks, given a hash, returns what emits its bits in one half of the block.
+type masks func(hash reg.VecVirtual) func(half int) reg.VecVirtual
 
-func (p *probe256) directCounts(rounds int, table reg.Register, bias op) shiftCounts {
-	var each []func(reg.VecVirtual) reg.VecVirtual
+func (p *probe256) masksByRounds(rounds int, table reg.Register) masks {
+	one := p.register(field(table, "table_ones"))
+	var positions []transform
 	for i := range 2 * rounds {
-		each = append(each, p.remainders(table, "table_mark", i, bias))
+		positions = append(positions, p.positions(groupRow(table, "table_mark", i, 0)))
 	}
-	return func(hash reg.VecVirtual) func(half, round int) reg.VecVirtual {
-		return func(half, round int) reg.VecVirtual { return each[2*round+half](hash) }
+	return func(hash reg.VecVirtual) func(half int) reg.VecVirtual {
+		return func(half int) (mask reg.VecVirtual) {
+			for round := range rounds {
+				bit := positions[2*round+half](hash)
+				p.VPSLLVD(bit, one, bit) // a count outside the lane's word shifts the bit away
+				if mask != nil {
+					p.VPOR(mask, bit, bit)
+				}
+				mask = bit
+			}
+			return mask
+		}
 	}
 }
 
-func (p *probe256) permutedCounts(rounds int, table reg.Register, bias op) shiftCounts {
-	p.spare = min(p.spare, 3)
-	remainders := p.remainders(table, "table_find", 0, bias)
-	var sources []reg.VecVirtual
-	for i := range 2 * rounds {
-		sources = append(sources, p.register(field(table, "table_sources").Offset(32*i)))
+// permutedMasks works out each partition's remainder once, and hands it to the words
+// that need it. The Go type permutation explains the constants.
+func (p *probe256) permutedMasks(table reg.Register) masks {
+	row := func(name string, half int) mem {
+		return field(table, "table_permutation+permutation_"+name).Offset(32 * half)
 	}
-	return func(hash reg.VecVirtual) func(half, round int) reg.VecVirtual {
-		bits := remainders(hash)
-		return func(half, round int) reg.VecVirtual {
-			count := p.YMM()
-			p.VPERMD(bits, sources[2*round+half], count)
-			p.VPSUBD(field(table, "table_wordStarts").Offset(32*half), count, count)
-			return count
+	one, headBits := p.register(field(table, "table_ones")), p.register(row("headBits", 0))
+	remainders := p.remainders(groupRow(table, "table_find", 0, 0))
+	var firsts, heads [2]reg.VecVirtual
+	var offsets [2]op
+	for half := range 2 {
+		firsts[half], heads[half] = p.register(row("firsts", half)), p.register(row("heads", half))
+		offsets[half] = p.hold(row("offsets", half))
+	}
+	return func(hash reg.VecVirtual) func(half int) reg.VecVirtual {
+		remainder, inHeads := remainders(hash), p.YMM()
+		p.VPSLLVD(remainder, headBits, inHeads)
+		return func(half int) reg.VecVirtual {
+			mask, head := p.YMM(), p.YMM()
+			p.VPERMD(remainder, firsts[half], mask)
+			p.VPADDD(offsets[half], mask, mask)
+			p.VPSLLVD(mask, one, mask)
+			p.VPERMD(inHeads, heads[half], head)
+			p.VPOR(head, mask, mask)
+			return mask
 		}
 	}
 }

@@ -56,13 +56,20 @@ func (p *probe512) prepare(o operation, v variant, table reg.Register, inLoop bo
 		}
 		return from
 	}
-	one := p.load(field(table, "table_ones"))
+	var one op = field(table, "table_ones")
+	if inLoop || o != contains { // a single lookup reads it only once
+		one = p.load(field(table, "table_ones"))
+	}
 	var scale reg.VecPhysical
 	if !p.ifma {
 		scale = p.load(field(table, "table_scale"))
 	}
 	name := map[bool]string{true: "table_find", false: "table_mark"}[o == contains]
 	groups := make([][3]op, v.passes)
+	var wordBits op
+	if v == rotated { // its second round needs no group
+		groups, wordBits = groups[:1], hold(field(table, "table_wordBits"))
+	}
 	for i := range groups {
 		for r := range groups[i] {
 			groups[i][r] = hold(groupRow(table, name, i, r))
@@ -86,6 +93,11 @@ func (p *probe512) prepare(o operation, v variant, table reg.Register, inLoop bo
 			} else {
 				p.floatRemainders(group, bit, scale)
 			}
+			if v == rotated {
+				p.VALIGNQ(u8(1), bit, bit, zBit)
+				p.VPADDQ(wordBits, zBit, zBit)
+				p.VPSLLVQ(zBit, one, zBit)
+			}
 			if o == contains { // move each partition's bit to the bottom of its lane
 				p.VPSRLQ(u8(6), bit, zFraction)
 				p.VPERMQ(block, zFraction, zFraction)
@@ -96,8 +108,8 @@ func (p *probe512) prepare(o operation, v variant, table reg.Register, inLoop bo
 			switch {
 			case i > 0 && o == contains:
 				p.VPANDQ(bit, zMask, zMask)
-			case i > 0 && (o != add || i < len(groups)-1):
-				p.VPORQ(bit, zMask, zMask)
+			case v == rotated && o != add, i > 0 && (o != add || i < len(groups)-1):
+				p.VPORQ(zBit, zMask, zMask)
 			}
 		}
 		switch o {

@@ -165,6 +165,12 @@ func (k directKernel) plainProbe(table reg.Register, w work) func(p prober, v va
 	return func(p prober, v variant) {
 		p.prepare(k.o, v, table, false)(w)
 		p.tidy()
+		if k.o == contains && !k.forC {
+			result, _ := k.ReturnIndex(0).Resolve()
+			k.SETEQ(result.Addr)
+			k.ret()
+			return
+		}
 		if k.o != add {
 			k.SETEQ(reg.AL)
 			k.MOVBLZX(reg.AL, reg.EAX)

@@ -14,11 +14,12 @@ import (
 // It holds addresses and no pointers, so C can keep a copy. Whoever uses it must
 // keep the filter alive. The zero value takes nothing.
 type Direct struct {
-	readsKeys, readsHashes   bool
-	writesKeys, writesHashes bool
-	finding                  variant
-	marking                  variant // 0 if the filter has many writers, and writes are atomic
-	stripeOffsets            uint16  // the bits that a stripe's distance from count can have
+	// The kernels look up, and write, the keys that are shorter than these: none, if 0.
+	readsKeys, writesKeys     uint8
+	readsHashes, writesHashes bool
+	finding                   variant
+	marking                   variant // 0 if the filter has many writers, and writes are atomic
+	stripeOffsets             uint16  // the bits that a stripe's distance from count can have
 
 	table, base, bytes uintptr // the constants, and the array and its size
 	count              uintptr // the first stripe of the filter's len
@@ -53,7 +54,7 @@ func (a *Array) Direct(hasher *xxh.Hasher, w Writes) (d Direct) {
 		return d
 	}
 	d = Direct{
-		readsKeys: hasher != nil, readsHashes: hasher == nil, stripeOffsets: w.StripeOffsets,
+		readsHashes: hasher == nil, stripeOffsets: w.StripeOffsets,
 		table: uintptr(unsafe.Pointer(a.single)),
 		base:  uintptr(unsafe.Pointer(&a.words[0])), bytes: 8 * uintptr(len(a.words)),
 		count: uintptr(unsafe.Pointer(w.Count)), locks: uintptr(unsafe.Pointer(w.Locks)),
@@ -61,21 +62,22 @@ func (a *Array) Direct(hasher *xxh.Hasher, w Writes) (d Direct) {
 	if d.finding, d.marking = a.single.variants(); w.Locks != nil {
 		d.marking = 0
 	}
+	if hasher != nil {
+		d.readsKeys = MaxDirectKey + 1
+		d.seed, d.short, d.low, d.high = hasher.Secrets()
+	}
 	if w.Count != nil {
 		d.writesKeys, d.writesHashes = d.readsKeys, d.readsHashes
-	}
-	if hasher != nil {
-		d.seed, d.short, d.low, d.high = hasher.Secrets()
 	}
 	return d
 }
 
 // These report whether the kernels look up, or write, this kind of input.
 
-func (d *Direct) ReadsBytes(key []byte) bool  { return d.readsKeys && len(key) <= MaxDirectKey }
-func (d *Direct) WritesBytes(key []byte) bool { return d.writesKeys && len(key) <= MaxDirectKey }
-func (d *Direct) ReadsIntegers() bool         { return d.readsKeys }
-func (d *Direct) WritesIntegers() bool        { return d.writesKeys }
+func (d *Direct) ReadsBytes(key []byte) bool  { return len(key) < int(d.readsKeys) }
+func (d *Direct) WritesBytes(key []byte) bool { return len(key) < int(d.writesKeys) }
+func (d *Direct) ReadsIntegers() bool         { return d.readsKeys > 0 }
+func (d *Direct) WritesIntegers() bool        { return d.writesKeys > 0 }
 func (d *Direct) ReadsHashes() bool           { return d.readsHashes }
 func (d *Direct) WritesHashes() bool          { return d.writesHashes }
 

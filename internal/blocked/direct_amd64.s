@@ -39,19 +39,17 @@ hashed4:
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other6
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
 	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	MOVQ         Direct_count+0(DI), AX
@@ -62,35 +60,31 @@ other6:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other7
 	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VPOR         (BX), Y3, Y3
-	VMOVDQA      Y3, (BX)
-	VPERMD       Y6, Y2, Y1
-	VPSUBD       table_wordStarts+32(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y4, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y1, Y2, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPOR         (BX), Y2, Y2
+	VMOVDQA      Y2, (BX)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VPOR         32(BX), Y2, Y2
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
@@ -105,8 +99,71 @@ other7:
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMAx2
+	CMPB         table_marking+0(CX), $const_markIFMARotated
 	JNE          other11
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked9
+
+other11:
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other12
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked9
+
+other12:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other13
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -125,57 +182,9 @@ other7:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other11:
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other12
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (BX), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked9
-
-other12:
+other13:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other13
+	JNE          other14
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -200,9 +209,9 @@ other12:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other13:
+other14:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other14
+	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -233,26 +242,24 @@ other13:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other14:
+other15:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other15
+	JNE          other16
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -260,18 +267,16 @@ other14:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -290,33 +295,30 @@ other14:
 	VZEROUPPER
 	JMP          looked9
 
-other15:
+other16:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -324,27 +326,24 @@ other15:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -366,13 +365,13 @@ looked9:
 	TESTL AX, AX
 	JZ    whole10
 
-next16:
+next17:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (BX)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next16
+	JNZ    next17
 
 whole10:
 	LEAQ    -64(SP), AX
@@ -388,8 +387,28 @@ whole10:
 	RET
 
 oneWriter5:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other18
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	RET
+
+other18:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other17
+	JNE          other19
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -413,9 +432,9 @@ oneWriter5:
 	ADDQ         $0x01, (AX)
 	RET
 
-other17:
+other19:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other18
+	JNE          other20
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -445,26 +464,24 @@ other17:
 	ADDQ         $0x01, (AX)
 	RET
 
-other18:
+other20:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other19
+	JNE          other21
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -472,18 +489,16 @@ other18:
 	VMOVDQA      Y3, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -494,33 +509,30 @@ other18:
 	ADDQ         $0x01, (AX)
 	RET
 
-other19:
+other21:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -528,27 +540,24 @@ other19:
 	VMOVDQA      Y2, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -561,7 +570,7 @@ other19:
 
 upTo8_3:
 	CMPQ  DX, $0x03
-	JBE   upTo3_20
+	JBE   upTo3_22
 	MOVL  (SI), AX
 	MOVL  -4(SI)(DX*1), CX
 	SHLQ  $0x20, AX
@@ -585,7 +594,7 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_21
+	JA    over128_23
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -608,7 +617,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x20
-	JBE   done22
+	JBE   done24
 	MOVQ  $0x2172ffcc7dd05a82, BX
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -628,7 +637,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x40
-	JBE   done22
+	JBE   done24
 	MOVQ  $0xa32e531b8b65d088, BX
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -648,7 +657,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x60
-	JBE   done22
+	JBE   done24
 	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -668,7 +677,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done22:
+done24:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -679,7 +688,7 @@ done22:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_21:
+over128_23:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -766,7 +775,7 @@ over128_21:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done23
+	JB    done25
 	MOVQ  $0x6dd4de1cad21f72c, BX
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -777,7 +786,7 @@ over128_21:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000a0
-	JB    done23
+	JB    done25
 	MOVQ  $0xe679cb1f67b3b7a4, BX
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -788,7 +797,7 @@ over128_21:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000b0
-	JB    done23
+	JB    done25
 	MOVQ  $0x4608b82172ffcc7d, BX
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -799,7 +808,7 @@ over128_21:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000c0
-	JB    done23
+	JB    done25
 	MOVQ  $0x52283c4c263a81e6, BX
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -810,7 +819,7 @@ over128_21:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000d0
-	JB    done23
+	JB    done25
 	MOVQ  $0x486471a32e531b8b, BX
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -821,7 +830,7 @@ over128_21:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000e0
-	JB    done23
+	JB    done25
 	MOVQ  $0x76faa8d8acdea946, BX
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -832,7 +841,7 @@ over128_21:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000f0
-	JB    done23
+	JB    done25
 	MOVQ  $0xe0518a1d4f0bc7c7, BX
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -843,7 +852,7 @@ over128_21:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done23:
+done25:
 	MOVQ  $0xebd33483acc5ea64, BX
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -863,9 +872,9 @@ done23:
 	XORQ  CX, DX
 	JMP   hashed4
 
-upTo3_20:
+upTo3_22:
 	TESTQ   DX, DX
-	JZ      empty24
+	JZ      empty26
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -881,13 +890,13 @@ upTo3_20:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed25
+	JMP     mixed27
 
-empty24:
+empty26:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed25:
+mixed27:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -941,19 +950,17 @@ hashed4:
 	ANDQ         $-64, SI
 	ADDQ         Direct_base+0(DI), SI
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other6
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
 	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
 	VMOVDQA64    Z19, (SI)
 	MOVQ         Direct_count+0(DI), AX
@@ -965,35 +972,31 @@ other6:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other7
 	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VPOR         (SI), Y3, Y3
-	VMOVDQA      Y3, (SI)
-	VPERMD       Y6, Y2, Y1
-	VPSUBD       table_wordStarts+32(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y4, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y1, Y2, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPOR         (SI), Y2, Y2
+	VMOVDQA      Y2, (SI)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VPOR         32(SI), Y2, Y2
 	VMOVDQA      Y2, 32(SI)
 	VZEROUPPER
@@ -1009,8 +1012,71 @@ other7:
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMAx2
+	CMPB         table_marking+0(CX), $const_markIFMARotated
 	JNE          other11
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (SI), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked9
+
+other11:
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other12
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (SI), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(SI), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked9
+
+other12:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other13
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -1029,57 +1095,9 @@ other7:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other11:
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other12
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (SI), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(SI), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked9
-
-other12:
+other13:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other13
+	JNE          other14
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -1104,9 +1122,9 @@ other12:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other13:
+other14:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other14
+	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -1137,26 +1155,24 @@ other13:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other14:
+other15:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other15
+	JNE          other16
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -1164,18 +1180,16 @@ other14:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -1194,33 +1208,30 @@ other14:
 	VZEROUPPER
 	JMP          looked9
 
-other15:
+other16:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -1228,27 +1239,24 @@ other15:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -1270,13 +1278,13 @@ looked9:
 	TESTL AX, AX
 	JZ    whole10
 
-next16:
+next17:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (SI)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next16
+	JNZ    next17
 
 whole10:
 	LEAQ    -64(SP), AX
@@ -1293,8 +1301,29 @@ whole10:
 	RET
 
 oneWriter5:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other18
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	RET
+
+other18:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other17
+	JNE          other19
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -1319,9 +1348,9 @@ oneWriter5:
 	XORL         AX, AX
 	RET
 
-other17:
+other19:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other18
+	JNE          other20
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -1352,26 +1381,24 @@ other17:
 	XORL         AX, AX
 	RET
 
-other18:
+other20:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other19
+	JNE          other21
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -1379,18 +1406,16 @@ other18:
 	VMOVDQA      Y3, (SI)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -1402,33 +1427,30 @@ other18:
 	XORL         AX, AX
 	RET
 
-other19:
+other21:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -1436,27 +1458,24 @@ other19:
 	VMOVDQA      Y2, (SI)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -1470,7 +1489,7 @@ other19:
 
 upTo8_3:
 	CMPQ  DX, $0x03
-	JBE   upTo3_20
+	JBE   upTo3_22
 	MOVL  (SI), AX
 	MOVL  -4(SI)(DX*1), CX
 	SHLQ  $0x20, AX
@@ -1494,7 +1513,7 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_21
+	JA    over128_23
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -1517,7 +1536,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x20
-	JBE   done22
+	JBE   done24
 	MOVQ  $0x2172ffcc7dd05a82, R8
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1537,7 +1556,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x40
-	JBE   done22
+	JBE   done24
 	MOVQ  $0xa32e531b8b65d088, R8
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1557,7 +1576,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x60
-	JBE   done22
+	JBE   done24
 	MOVQ  $0x1d4f0bc7c7bbdcf9, R8
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1577,7 +1596,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 
-done22:
+done24:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -1588,7 +1607,7 @@ done22:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_21:
+over128_23:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -1675,7 +1694,7 @@ over128_21:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done23
+	JB    done25
 	MOVQ  $0x6dd4de1cad21f72c, R8
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1686,7 +1705,7 @@ over128_21:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000a0
-	JB    done23
+	JB    done25
 	MOVQ  $0xe679cb1f67b3b7a4, R8
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1697,7 +1716,7 @@ over128_21:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000b0
-	JB    done23
+	JB    done25
 	MOVQ  $0x4608b82172ffcc7d, R8
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1708,7 +1727,7 @@ over128_21:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000c0
-	JB    done23
+	JB    done25
 	MOVQ  $0x52283c4c263a81e6, R8
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1719,7 +1738,7 @@ over128_21:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000d0
-	JB    done23
+	JB    done25
 	MOVQ  $0x486471a32e531b8b, R8
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1730,7 +1749,7 @@ over128_21:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000e0
-	JB    done23
+	JB    done25
 	MOVQ  $0x76faa8d8acdea946, R8
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1741,7 +1760,7 @@ over128_21:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000f0
-	JB    done23
+	JB    done25
 	MOVQ  $0xe0518a1d4f0bc7c7, R8
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1752,7 +1771,7 @@ over128_21:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 
-done23:
+done25:
 	MOVQ  $0xebd33483acc5ea64, R8
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1772,9 +1791,9 @@ done23:
 	XORQ  CX, DX
 	JMP   hashed4
 
-upTo3_20:
+upTo3_22:
 	TESTQ   DX, DX
-	JZ      empty24
+	JZ      empty26
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -1790,13 +1809,13 @@ upTo3_20:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed25
+	JMP     mixed27
 
-empty24:
+empty26:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed25:
+mixed27:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -1852,7 +1871,6 @@ hashed4:
 	MOVQ         Direct_table+0(DI), AX
 	CMPB         Direct_finding+0(DI), $const_findIFMAx1
 	JNE          other5
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_find+0(AX), Z16, Z16
 	VMOVDQU64    table_find+128(AX), Z19
@@ -1860,11 +1878,9 @@ hashed4:
 	VPSRLQ       $0x06, Z19, Z17
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+24(FP)
+	SETEQ        ret+24(FP)
 	RET
 
 other5:
@@ -1874,10 +1890,9 @@ other5:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
@@ -1889,15 +1904,12 @@ other5:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+24(FP)
+	SETEQ        ret+24(FP)
 	RET
 
 other6:
 	CMPB         Direct_finding+0(DI), $const_findIFMAx2
 	JNE          other7
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  table_find+0(AX), Z16, Z17
@@ -1913,11 +1925,9 @@ other6:
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z18, Z17, Z18
 	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+24(FP)
+	SETEQ        ret+24(FP)
 	RET
 
 other7:
@@ -1925,10 +1935,9 @@ other7:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y2
-	VPADDD       table_bias+0(AX), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
@@ -1939,10 +1948,9 @@ other7:
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
 	VPMULHUW     table_find+224(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+256(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+256(AX), Y1, Y1
 	VPADDD       table_find+288(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
@@ -1955,9 +1963,7 @@ other7:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+24(FP)
+	SETEQ        ret+24(FP)
 	RET
 
 upTo8_3:
@@ -2345,7 +2351,6 @@ hashed4:
 	MOVQ         Direct_table+0(DI), AX
 	CMPB         Direct_finding+0(DI), $const_findIFMAx1
 	JNE          other5
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_find+0(AX), Z16, Z16
 	VMOVDQU64    table_find+128(AX), Z19
@@ -2353,7 +2358,7 @@ hashed4:
 	VPSRLQ       $0x06, Z19, Z17
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -2366,10 +2371,9 @@ other5:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
@@ -2388,7 +2392,6 @@ other5:
 other6:
 	CMPB         Direct_finding+0(DI), $const_findIFMAx2
 	JNE          other7
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  table_find+0(AX), Z16, Z17
@@ -2404,7 +2407,7 @@ other6:
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z18, Z17, Z18
 	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -2415,10 +2418,9 @@ other7:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y2
-	VPADDD       table_bias+0(AX), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
@@ -2429,10 +2431,9 @@ other7:
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
 	VPMULHUW     table_find+224(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+256(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+256(AX), Y1, Y1
 	VPADDD       table_find+288(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
@@ -2831,19 +2832,17 @@ hashed4:
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other6
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
 	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (BX), Z18
 	VPORQ        Z18, Z19, Z19
@@ -2863,43 +2862,39 @@ other6:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other7
 	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (BX), Y1
-	VPANDN       Y3, Y1, Y1
-	VPOR         (BX), Y3, Y3
-	VMOVDQA      Y3, (BX)
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPOR         (BX), Y2, Y2
+	VMOVDQA      Y2, (BX)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VMOVDQU      32(BX), Y0
-	VPANDN       Y3, Y0, Y0
-	VPOR         32(BX), Y3, Y3
-	VMOVDQA      Y3, 32(BX)
-	VPOR         Y1, Y0, Y1
-	VPTEST       Y1, Y1
+	VPANDN       Y2, Y0, Y0
+	VPOR         32(BX), Y2, Y2
+	VMOVDQA      Y2, 32(BX)
+	VPOR         Y3, Y0, Y3
+	VPTEST       Y3, Y3
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -2917,8 +2912,71 @@ other7:
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMAx2
+	CMPB         table_marking+0(CX), $const_markIFMARotated
 	JNE          other11
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked9
+
+other11:
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other12
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked9
+
+other12:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other13
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -2937,57 +2995,9 @@ other7:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other11:
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other12
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (BX), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked9
-
-other12:
+other13:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other13
+	JNE          other14
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -3012,9 +3022,9 @@ other12:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other13:
+other14:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other14
+	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -3045,26 +3055,24 @@ other13:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other14:
+other15:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other15
+	JNE          other16
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -3072,18 +3080,16 @@ other14:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -3102,33 +3108,30 @@ other14:
 	VZEROUPPER
 	JMP          looked9
 
-other15:
+other16:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -3136,27 +3139,24 @@ other15:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -3185,8 +3185,37 @@ whole10:
 	RET
 
 oneWriter5:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other17
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (BX), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, (CX)
+	MOVB         AL, ret+24(FP)
+	RET
+
+other17:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other16
+	JNE          other18
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -3219,9 +3248,9 @@ oneWriter5:
 	MOVB         AL, ret+24(FP)
 	RET
 
-other16:
+other18:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other17
+	JNE          other19
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -3260,26 +3289,24 @@ other16:
 	MOVB         AL, ret+24(FP)
 	RET
 
-other17:
+other19:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other18
+	JNE          other20
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -3289,18 +3316,16 @@ other17:
 	VMOVDQA      Y3, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -3320,33 +3345,30 @@ other17:
 	MOVB         AL, ret+24(FP)
 	RET
 
-other18:
+other20:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -3356,27 +3378,24 @@ other18:
 	VMOVDQA      Y2, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -3398,7 +3417,7 @@ other18:
 
 upTo8_3:
 	CMPQ  DX, $0x03
-	JBE   upTo3_19
+	JBE   upTo3_21
 	MOVL  (SI), AX
 	MOVL  -4(SI)(DX*1), CX
 	SHLQ  $0x20, AX
@@ -3422,7 +3441,7 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_20
+	JA    over128_22
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -3445,7 +3464,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x20
-	JBE   done21
+	JBE   done23
 	MOVQ  $0x2172ffcc7dd05a82, BX
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3465,7 +3484,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x40
-	JBE   done21
+	JBE   done23
 	MOVQ  $0xa32e531b8b65d088, BX
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3485,7 +3504,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x60
-	JBE   done21
+	JBE   done23
 	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3505,7 +3524,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done21:
+done23:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -3516,7 +3535,7 @@ done21:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_20:
+over128_22:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -3603,7 +3622,7 @@ over128_20:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done22
+	JB    done24
 	MOVQ  $0x6dd4de1cad21f72c, BX
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3614,7 +3633,7 @@ over128_20:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000a0
-	JB    done22
+	JB    done24
 	MOVQ  $0xe679cb1f67b3b7a4, BX
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3625,7 +3644,7 @@ over128_20:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000b0
-	JB    done22
+	JB    done24
 	MOVQ  $0x4608b82172ffcc7d, BX
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3636,7 +3655,7 @@ over128_20:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000c0
-	JB    done22
+	JB    done24
 	MOVQ  $0x52283c4c263a81e6, BX
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3647,7 +3666,7 @@ over128_20:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000d0
-	JB    done22
+	JB    done24
 	MOVQ  $0x486471a32e531b8b, BX
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3658,7 +3677,7 @@ over128_20:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000e0
-	JB    done22
+	JB    done24
 	MOVQ  $0x76faa8d8acdea946, BX
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3669,7 +3688,7 @@ over128_20:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000f0
-	JB    done22
+	JB    done24
 	MOVQ  $0xe0518a1d4f0bc7c7, BX
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3680,7 +3699,7 @@ over128_20:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done22:
+done24:
 	MOVQ  $0xebd33483acc5ea64, BX
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3700,9 +3719,9 @@ done22:
 	XORQ  CX, DX
 	JMP   hashed4
 
-upTo3_19:
+upTo3_21:
 	TESTQ   DX, DX
-	JZ      empty23
+	JZ      empty25
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -3718,13 +3737,13 @@ upTo3_19:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed24
+	JMP     mixed26
 
-empty23:
+empty25:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed24:
+mixed26:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -3779,19 +3798,17 @@ hashed4:
 	ANDQ         $-64, R8
 	ADDQ         Direct_base+0(DI), R8
 	MOVQ         Direct_table+0(DI), SI
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other6
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
 	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8), Z18
 	VPORQ        Z18, Z19, Z19
@@ -3812,43 +3829,39 @@ other6:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other7
 	VMOVDQU      table_ones+0(SI), Y0
-	VMOVDQU      table_sources+0(SI), Y1
-	VMOVDQU      table_sources+32(SI), Y2
-	VMOVDQU      table_sources+64(SI), Y3
-	VMOVDQU      table_sources+96(SI), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(SI), Y5, Y6
-	VPMULHUW     table_find+32(SI), Y5, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(SI), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(SI), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(SI), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (R8), Y1
-	VPANDN       Y3, Y1, Y1
-	VPOR         (R8), Y3, Y3
-	VMOVDQA      Y3, (R8)
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(SI), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(SI), Y6, Y7
+	VPMULHUW     table_find+32(SI), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(SI), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPOR         (R8), Y2, Y2
+	VMOVDQA      Y2, (R8)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VMOVDQU      32(R8), Y0
-	VPANDN       Y3, Y0, Y0
-	VPOR         32(R8), Y3, Y3
-	VMOVDQA      Y3, 32(R8)
-	VPOR         Y1, Y0, Y1
-	VPTEST       Y1, Y1
+	VPANDN       Y2, Y0, Y0
+	VPOR         32(R8), Y2, Y2
+	VMOVDQA      Y2, 32(R8)
+	VPOR         Y3, Y0, Y3
+	VPTEST       Y3, Y3
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -3869,8 +3882,71 @@ other7:
 	BYTE $0x08
 
 look8:
-	CMPB         table_marking+0(SI), $const_markIFMAx2
+	CMPB         table_marking+0(SI), $const_markIFMARotated
 	JNE          other11
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked9
+
+other11:
+	CMPB         table_marking+0(SI), $const_markAVX2Permuted
+	JNE          other12
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(SI), Y6, Y7
+	VPMULHUW     table_find+32(SI), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(SI), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked9
+
+other12:
+	CMPB         table_marking+0(SI), $const_markIFMAx2
+	JNE          other13
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -3889,57 +3965,9 @@ look8:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other11:
-	CMPB         table_marking+0(SI), $const_markAVX2Permuted
-	JNE          other12
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVDQU      table_sources+0(SI), Y1
-	VMOVDQU      table_sources+32(SI), Y2
-	VMOVDQU      table_sources+64(SI), Y3
-	VMOVDQU      table_sources+96(SI), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(SI), Y5, Y6
-	VPMULHUW     table_find+32(SI), Y5, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(SI), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(SI), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(SI), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (R8), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked9
-
-other12:
+other13:
 	CMPB         table_marking+0(SI), $const_markIFMAx3
-	JNE          other13
+	JNE          other14
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -3964,9 +3992,9 @@ other12:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other13:
+other14:
 	CMPB         table_marking+0(SI), $const_markIFMAx4
-	JNE          other14
+	JNE          other15
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -3997,26 +4025,24 @@ other13:
 	KMOVB        K2, AX
 	JMP          looked9
 
-other14:
+other15:
 	CMPB         table_marking+0(SI), $const_markAVX2x2
-	JNE          other15
+	JNE          other16
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -4024,18 +4050,16 @@ other14:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(SI), Y1, Y3
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(SI), Y3, Y3
 	VPADDD       table_mark+288(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -4054,33 +4078,30 @@ other14:
 	VZEROUPPER
 	JMP          looked9
 
-other15:
+other16:
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(SI), Y1, Y2
 	VPMULHUW     table_mark+800(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(SI), Y2, Y2
 	VPADDD       table_mark+864(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -4088,27 +4109,24 @@ other15:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(SI), Y1, Y2
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(SI), Y2, Y2
 	VPADDD       table_mark+288(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(SI), Y1, Y2
 	VPMULHUW     table_mark+992(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(SI), Y2, Y2
 	VPADDD       table_mark+1056(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -4130,7 +4148,7 @@ looked9:
 	TESTL    AX, AX
 	JZ       whole10
 	TESTQ    R11, R11
-	JNZ      locked16
+	JNZ      locked17
 	XORL     R9, R9
 	MOVQ     $const_lockMultiplier, R9
 	IMULQ    DX, R9
@@ -4145,14 +4163,14 @@ looked9:
 	MOVQ     R9, R11
 	JMP      look8
 
-locked16:
-next18:
+locked17:
+next19:
 	TZCNTL  AX, DX
 	MOVQ    -64(SP)(DX*8), SI
 	LOCK
 	ORQ     SI, (R8)(DX*8)
 	BLSRL   AX, AX
-	JNZ     next18
+	JNZ     next19
 	MOVQ    R11, AX
 	XORL    R11, R11
 	MOVL    $0x00000000, (AX)
@@ -4173,20 +4191,50 @@ next18:
 
 whole10:
 	TESTQ R11, R11
-	JZ    present17
+	JZ    present18
 	MOVQ  R11, AX
 	XORL  R11, R11
 	MOVL  $0x00000000, (AX)
 
-present17:
+present18:
 	MOVL $const_present, AX
 	MOVB AL, (CX)
 	XORL AX, AX
 	RET
 
 oneWriter5:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other20
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, (DX)
+	MOVB         AL, (CX)
+	XORL         AX, AX
+	RET
+
+other20:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other19
+	JNE          other21
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -4220,9 +4268,9 @@ oneWriter5:
 	XORL         AX, AX
 	RET
 
-other19:
+other21:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other20
+	JNE          other22
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -4262,26 +4310,24 @@ other19:
 	XORL         AX, AX
 	RET
 
-other20:
+other22:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other21
+	JNE          other23
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -4291,18 +4337,16 @@ other20:
 	VMOVDQA      Y3, (R8)
 	VPMULLD      table_mark+192(SI), Y1, Y3
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(SI), Y3, Y3
 	VPADDD       table_mark+288(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -4323,33 +4367,30 @@ other20:
 	XORL         AX, AX
 	RET
 
-other21:
+other23:
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(SI), Y1, Y2
 	VPMULHUW     table_mark+800(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(SI), Y2, Y2
 	VPADDD       table_mark+864(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -4359,27 +4400,24 @@ other21:
 	VMOVDQA      Y2, (R8)
 	VPMULLD      table_mark+192(SI), Y1, Y2
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(SI), Y2, Y2
 	VPADDD       table_mark+288(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(SI), Y1, Y2
 	VPMULHUW     table_mark+992(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(SI), Y2, Y2
 	VPADDD       table_mark+1056(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -4402,7 +4440,7 @@ other21:
 
 upTo8_3:
 	CMPQ  DX, $0x03
-	JBE   upTo3_22
+	JBE   upTo3_24
 	MOVL  (SI), AX
 	MOVL  -4(SI)(DX*1), SI
 	SHLQ  $0x20, AX
@@ -4426,7 +4464,7 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_23
+	JA    over128_25
 	MOVQ  $0x9e3779b185ebca87, R8
 	MOVQ  DX, AX
 	IMULQ DX, R8
@@ -4449,7 +4487,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x20
-	JBE   done24
+	JBE   done26
 	MOVQ  $0x2172ffcc7dd05a82, R9
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4469,7 +4507,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x40
-	JBE   done24
+	JBE   done26
 	MOVQ  $0xa32e531b8b65d088, R9
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4489,7 +4527,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x60
-	JBE   done24
+	JBE   done26
 	MOVQ  $0x1d4f0bc7c7bbdcf9, R9
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4509,7 +4547,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 
-done24:
+done26:
 	MOVQ  R8, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, R8
@@ -4520,7 +4558,7 @@ done24:
 	XORQ  R8, DX
 	JMP   hashed4
 
-over128_23:
+over128_25:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, R8
@@ -4607,7 +4645,7 @@ over128_23:
 	SHRQ  $0x20, DX
 	XORQ  DX, R8
 	CMPQ  AX, $0x00000090
-	JB    done25
+	JB    done27
 	MOVQ  $0x6dd4de1cad21f72c, R9
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4618,7 +4656,7 @@ over128_23:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000a0
-	JB    done25
+	JB    done27
 	MOVQ  $0xe679cb1f67b3b7a4, R9
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4629,7 +4667,7 @@ over128_23:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000b0
-	JB    done25
+	JB    done27
 	MOVQ  $0x4608b82172ffcc7d, R9
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4640,7 +4678,7 @@ over128_23:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000c0
-	JB    done25
+	JB    done27
 	MOVQ  $0x52283c4c263a81e6, R9
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4651,7 +4689,7 @@ over128_23:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000d0
-	JB    done25
+	JB    done27
 	MOVQ  $0x486471a32e531b8b, R9
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4662,7 +4700,7 @@ over128_23:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000e0
-	JB    done25
+	JB    done27
 	MOVQ  $0x76faa8d8acdea946, R9
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4673,7 +4711,7 @@ over128_23:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000f0
-	JB    done25
+	JB    done27
 	MOVQ  $0xe0518a1d4f0bc7c7, R9
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4684,7 +4722,7 @@ over128_23:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 
-done25:
+done27:
 	MOVQ  $0xebd33483acc5ea64, R9
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4704,9 +4742,9 @@ done25:
 	XORQ  R8, DX
 	JMP   hashed4
 
-upTo3_22:
+upTo3_24:
 	TESTQ   DX, DX
-	JZ      empty26
+	JZ      empty28
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -4722,13 +4760,13 @@ upTo3_22:
 	MOVL    $0x87275a9b, R8
 	ADDQ    Direct_seed+0(DI), R8
 	XORQ    R8, AX
-	JMP     mixed27
+	JMP     mixed29
 
-empty26:
+empty28:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed27:
+mixed29:
 	MOVQ  AX, DX
 	SHRQ  $0x21, DX
 	XORQ  DX, AX
@@ -4773,19 +4811,17 @@ TEXT ·addInteger(SB), NOSPLIT, $0-16
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other3
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
 	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	MOVQ         Direct_count+0(DI), AX
@@ -4796,35 +4832,31 @@ other3:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VPOR         (BX), Y3, Y3
-	VMOVDQA      Y3, (BX)
-	VPERMD       Y6, Y2, Y1
-	VPSUBD       table_wordStarts+32(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y4, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y1, Y2, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPOR         (BX), Y2, Y2
+	VMOVDQA      Y2, (BX)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VPOR         32(BX), Y2, Y2
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
@@ -4839,8 +4871,71 @@ other4:
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMAx2
+	CMPB         table_marking+0(CX), $const_markIFMARotated
 	JNE          other8
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other9
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked6
+
+other9:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -4859,57 +4954,9 @@ other4:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other8:
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (BX), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other9:
+other10:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other10
+	JNE          other11
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -4934,9 +4981,9 @@ other9:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other10:
+other11:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other11
+	JNE          other12
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -4967,26 +5014,24 @@ other10:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other11:
+other12:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other12
+	JNE          other13
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -4994,18 +5039,16 @@ other11:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -5024,33 +5067,30 @@ other11:
 	VZEROUPPER
 	JMP          looked6
 
-other12:
+other13:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -5058,27 +5098,24 @@ other12:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -5100,13 +5137,13 @@ looked6:
 	TESTL AX, AX
 	JZ    whole7
 
-next13:
+next14:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (BX)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next13
+	JNZ    next14
 
 whole7:
 	LEAQ    -64(SP), AX
@@ -5122,8 +5159,28 @@ whole7:
 	RET
 
 oneWriter2:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other15
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	RET
+
+other15:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other14
+	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5147,9 +5204,9 @@ oneWriter2:
 	ADDQ         $0x01, (AX)
 	RET
 
-other14:
+other16:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other15
+	JNE          other17
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5179,26 +5236,24 @@ other14:
 	ADDQ         $0x01, (AX)
 	RET
 
-other15:
+other17:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other16
+	JNE          other18
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -5206,18 +5261,16 @@ other15:
 	VMOVDQA      Y3, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -5228,33 +5281,30 @@ other15:
 	ADDQ         $0x01, (AX)
 	RET
 
-other16:
+other18:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -5262,27 +5312,24 @@ other16:
 	VMOVDQA      Y2, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -5321,19 +5368,17 @@ TEXT ·addIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	ANDQ         $-64, SI
 	ADDQ         Direct_base+0(DI), SI
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other3
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
 	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
 	VMOVDQA64    Z19, (SI)
 	MOVQ         Direct_count+0(DI), AX
@@ -5345,35 +5390,31 @@ other3:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VPOR         (SI), Y3, Y3
-	VMOVDQA      Y3, (SI)
-	VPERMD       Y6, Y2, Y1
-	VPSUBD       table_wordStarts+32(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y4, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y1, Y2, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPOR         (SI), Y2, Y2
+	VMOVDQA      Y2, (SI)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VPOR         32(SI), Y2, Y2
 	VMOVDQA      Y2, 32(SI)
 	VZEROUPPER
@@ -5389,8 +5430,71 @@ other4:
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMAx2
+	CMPB         table_marking+0(CX), $const_markIFMARotated
 	JNE          other8
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (SI), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other9
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (SI), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(SI), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked6
+
+other9:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5409,57 +5513,9 @@ other4:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other8:
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (SI), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(SI), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other9:
+other10:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other10
+	JNE          other11
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5484,9 +5540,9 @@ other9:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other10:
+other11:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other11
+	JNE          other12
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5517,26 +5573,24 @@ other10:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other11:
+other12:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other12
+	JNE          other13
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -5544,18 +5598,16 @@ other11:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -5574,33 +5626,30 @@ other11:
 	VZEROUPPER
 	JMP          looked6
 
-other12:
+other13:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -5608,27 +5657,24 @@ other12:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -5650,13 +5696,13 @@ looked6:
 	TESTL AX, AX
 	JZ    whole7
 
-next13:
+next14:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (SI)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next13
+	JNZ    next14
 
 whole7:
 	LEAQ    -64(SP), AX
@@ -5673,8 +5719,29 @@ whole7:
 	RET
 
 oneWriter2:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other15
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	RET
+
+other15:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other14
+	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5699,9 +5766,9 @@ oneWriter2:
 	XORL         AX, AX
 	RET
 
-other14:
+other16:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other15
+	JNE          other17
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5732,26 +5799,24 @@ other14:
 	XORL         AX, AX
 	RET
 
-other15:
+other17:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other16
+	JNE          other18
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -5759,18 +5824,16 @@ other15:
 	VMOVDQA      Y3, (SI)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -5782,33 +5845,30 @@ other15:
 	XORL         AX, AX
 	RET
 
-other16:
+other18:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -5816,27 +5876,24 @@ other16:
 	VMOVDQA      Y2, (SI)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -5879,7 +5936,6 @@ TEXT ·containsInteger(SB), NOSPLIT, $0-17
 	MOVQ         Direct_table+0(DI), AX
 	CMPB         Direct_finding+0(DI), $const_findIFMAx1
 	JNE          other2
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_find+0(AX), Z16, Z16
 	VMOVDQU64    table_find+128(AX), Z19
@@ -5887,11 +5943,9 @@ TEXT ·containsInteger(SB), NOSPLIT, $0-17
 	VPSRLQ       $0x06, Z19, Z17
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+16(FP)
+	SETEQ        ret+16(FP)
 	RET
 
 other2:
@@ -5901,10 +5955,9 @@ other2:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
@@ -5916,15 +5969,12 @@ other2:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+16(FP)
+	SETEQ        ret+16(FP)
 	RET
 
 other3:
 	CMPB         Direct_finding+0(DI), $const_findIFMAx2
 	JNE          other4
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  table_find+0(AX), Z16, Z17
@@ -5940,11 +5990,9 @@ other3:
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z18, Z17, Z18
 	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+16(FP)
+	SETEQ        ret+16(FP)
 	RET
 
 other4:
@@ -5952,10 +6000,9 @@ other4:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y2
-	VPADDD       table_bias+0(AX), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
@@ -5966,10 +6013,9 @@ other4:
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
 	VPMULHUW     table_find+224(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+256(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+256(AX), Y1, Y1
 	VPADDD       table_find+288(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
@@ -5982,9 +6028,7 @@ other4:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+16(FP)
+	SETEQ        ret+16(FP)
 	RET
 	MOVL $const_Declined, AX
 	MOVB AL, ret+16(FP)
@@ -6018,7 +6062,6 @@ TEXT ·containsIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	MOVQ         Direct_table+0(DI), AX
 	CMPB         Direct_finding+0(DI), $const_findIFMAx1
 	JNE          other2
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_find+0(AX), Z16, Z16
 	VMOVDQU64    table_find+128(AX), Z19
@@ -6026,7 +6069,7 @@ TEXT ·containsIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	VPSRLQ       $0x06, Z19, Z17
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -6039,10 +6082,9 @@ other2:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
@@ -6061,7 +6103,6 @@ other2:
 other3:
 	CMPB         Direct_finding+0(DI), $const_findIFMAx2
 	JNE          other4
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  table_find+0(AX), Z16, Z17
@@ -6077,7 +6118,7 @@ other3:
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z18, Z17, Z18
 	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -6088,10 +6129,9 @@ other4:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y2
-	VPADDD       table_bias+0(AX), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
@@ -6102,10 +6142,9 @@ other4:
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
 	VPMULHUW     table_find+224(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+256(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+256(AX), Y1, Y1
 	VPADDD       table_find+288(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
@@ -6151,19 +6190,17 @@ TEXT ·testAndAddInteger(SB), NOSPLIT, $0-17
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other3
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
 	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (BX), Z18
 	VPORQ        Z18, Z19, Z19
@@ -6183,43 +6220,39 @@ other3:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (BX), Y1
-	VPANDN       Y3, Y1, Y1
-	VPOR         (BX), Y3, Y3
-	VMOVDQA      Y3, (BX)
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPOR         (BX), Y2, Y2
+	VMOVDQA      Y2, (BX)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VMOVDQU      32(BX), Y0
-	VPANDN       Y3, Y0, Y0
-	VPOR         32(BX), Y3, Y3
-	VMOVDQA      Y3, 32(BX)
-	VPOR         Y1, Y0, Y1
-	VPTEST       Y1, Y1
+	VPANDN       Y2, Y0, Y0
+	VPOR         32(BX), Y2, Y2
+	VMOVDQA      Y2, 32(BX)
+	VPOR         Y3, Y0, Y3
+	VPTEST       Y3, Y3
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -6237,8 +6270,71 @@ other4:
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMAx2
+	CMPB         table_marking+0(CX), $const_markIFMARotated
 	JNE          other8
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other9
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked6
+
+other9:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6257,57 +6353,9 @@ other4:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other8:
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (BX), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other9:
+other10:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other10
+	JNE          other11
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6332,9 +6380,9 @@ other9:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other10:
+other11:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other11
+	JNE          other12
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6365,26 +6413,24 @@ other10:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other11:
+other12:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other12
+	JNE          other13
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -6392,18 +6438,16 @@ other11:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -6422,33 +6466,30 @@ other11:
 	VZEROUPPER
 	JMP          looked6
 
-other12:
+other13:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -6456,27 +6497,24 @@ other12:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -6505,8 +6543,37 @@ whole7:
 	RET
 
 oneWriter2:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other14
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (BX), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, (CX)
+	MOVB         AL, ret+16(FP)
+	RET
+
+other14:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other13
+	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6539,9 +6606,9 @@ oneWriter2:
 	MOVB         AL, ret+16(FP)
 	RET
 
-other13:
+other15:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other14
+	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6580,26 +6647,24 @@ other13:
 	MOVB         AL, ret+16(FP)
 	RET
 
-other14:
+other16:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other15
+	JNE          other17
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -6609,18 +6674,16 @@ other14:
 	VMOVDQA      Y3, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -6640,33 +6703,30 @@ other14:
 	MOVB         AL, ret+16(FP)
 	RET
 
-other15:
+other17:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -6676,27 +6736,24 @@ other15:
 	VMOVDQA      Y2, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -6747,19 +6804,17 @@ TEXT ·testAndAddIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	ANDQ         $-64, R8
 	ADDQ         Direct_base+0(DI), R8
 	MOVQ         Direct_table+0(DI), SI
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other3
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
 	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8), Z18
 	VPORQ        Z18, Z19, Z19
@@ -6780,43 +6835,39 @@ other3:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other4
 	VMOVDQU      table_ones+0(SI), Y0
-	VMOVDQU      table_sources+0(SI), Y1
-	VMOVDQU      table_sources+32(SI), Y2
-	VMOVDQU      table_sources+64(SI), Y3
-	VMOVDQU      table_sources+96(SI), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(SI), Y5, Y6
-	VPMULHUW     table_find+32(SI), Y5, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(SI), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(SI), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(SI), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (R8), Y1
-	VPANDN       Y3, Y1, Y1
-	VPOR         (R8), Y3, Y3
-	VMOVDQA      Y3, (R8)
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(SI), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(SI), Y6, Y7
+	VPMULHUW     table_find+32(SI), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(SI), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPOR         (R8), Y2, Y2
+	VMOVDQA      Y2, (R8)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VMOVDQU      32(R8), Y0
-	VPANDN       Y3, Y0, Y0
-	VPOR         32(R8), Y3, Y3
-	VMOVDQA      Y3, 32(R8)
-	VPOR         Y1, Y0, Y1
-	VPTEST       Y1, Y1
+	VPANDN       Y2, Y0, Y0
+	VPOR         32(R8), Y2, Y2
+	VMOVDQA      Y2, 32(R8)
+	VPOR         Y3, Y0, Y3
+	VPTEST       Y3, Y3
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -6837,8 +6888,71 @@ other4:
 	BYTE $0x08
 
 look5:
-	CMPB         table_marking+0(SI), $const_markIFMAx2
+	CMPB         table_marking+0(SI), $const_markIFMARotated
 	JNE          other8
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(SI), $const_markAVX2Permuted
+	JNE          other9
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(SI), Y6, Y7
+	VPMULHUW     table_find+32(SI), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(SI), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked6
+
+other9:
+	CMPB         table_marking+0(SI), $const_markIFMAx2
+	JNE          other10
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6857,57 +6971,9 @@ look5:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other8:
-	CMPB         table_marking+0(SI), $const_markAVX2Permuted
-	JNE          other9
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVDQU      table_sources+0(SI), Y1
-	VMOVDQU      table_sources+32(SI), Y2
-	VMOVDQU      table_sources+64(SI), Y3
-	VMOVDQU      table_sources+96(SI), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(SI), Y5, Y6
-	VPMULHUW     table_find+32(SI), Y5, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(SI), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(SI), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(SI), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (R8), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other9:
+other10:
 	CMPB         table_marking+0(SI), $const_markIFMAx3
-	JNE          other10
+	JNE          other11
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6932,9 +6998,9 @@ other9:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other10:
+other11:
 	CMPB         table_marking+0(SI), $const_markIFMAx4
-	JNE          other11
+	JNE          other12
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6965,26 +7031,24 @@ other10:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other11:
+other12:
 	CMPB         table_marking+0(SI), $const_markAVX2x2
-	JNE          other12
+	JNE          other13
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -6992,18 +7056,16 @@ other11:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(SI), Y1, Y3
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(SI), Y3, Y3
 	VPADDD       table_mark+288(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -7022,33 +7084,30 @@ other11:
 	VZEROUPPER
 	JMP          looked6
 
-other12:
+other13:
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(SI), Y1, Y2
 	VPMULHUW     table_mark+800(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(SI), Y2, Y2
 	VPADDD       table_mark+864(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -7056,27 +7115,24 @@ other12:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(SI), Y1, Y2
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(SI), Y2, Y2
 	VPADDD       table_mark+288(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(SI), Y1, Y2
 	VPMULHUW     table_mark+992(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(SI), Y2, Y2
 	VPADDD       table_mark+1056(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -7098,7 +7154,7 @@ looked6:
 	TESTL    AX, AX
 	JZ       whole7
 	TESTQ    R11, R11
-	JNZ      locked13
+	JNZ      locked14
 	XORL     R9, R9
 	MOVQ     $const_lockMultiplier, R9
 	IMULQ    DX, R9
@@ -7113,14 +7169,14 @@ looked6:
 	MOVQ     R9, R11
 	JMP      look5
 
-locked13:
-next15:
+locked14:
+next16:
 	TZCNTL  AX, DX
 	MOVQ    -64(SP)(DX*8), SI
 	LOCK
 	ORQ     SI, (R8)(DX*8)
 	BLSRL   AX, AX
-	JNZ     next15
+	JNZ     next16
 	MOVQ    R11, AX
 	XORL    R11, R11
 	MOVL    $0x00000000, (AX)
@@ -7141,20 +7197,50 @@ next15:
 
 whole7:
 	TESTQ R11, R11
-	JZ    present14
+	JZ    present15
 	MOVQ  R11, AX
 	XORL  R11, R11
 	MOVL  $0x00000000, (AX)
 
-present14:
+present15:
 	MOVL $const_present, AX
 	MOVB AL, (CX)
 	XORL AX, AX
 	RET
 
 oneWriter2:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other17
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, (DX)
+	MOVB         AL, (CX)
+	XORL         AX, AX
+	RET
+
+other17:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other16
+	JNE          other18
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -7188,9 +7274,9 @@ oneWriter2:
 	XORL         AX, AX
 	RET
 
-other16:
+other18:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other17
+	JNE          other19
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -7230,26 +7316,24 @@ other16:
 	XORL         AX, AX
 	RET
 
-other17:
+other19:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other18
+	JNE          other20
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -7259,18 +7343,16 @@ other17:
 	VMOVDQA      Y3, (R8)
 	VPMULLD      table_mark+192(SI), Y1, Y3
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(SI), Y3, Y3
 	VPADDD       table_mark+288(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -7291,33 +7373,30 @@ other17:
 	XORL         AX, AX
 	RET
 
-other18:
+other20:
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(SI), Y1, Y2
 	VPMULHUW     table_mark+800(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(SI), Y2, Y2
 	VPADDD       table_mark+864(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -7327,27 +7406,24 @@ other18:
 	VMOVDQA      Y2, (R8)
 	VPMULLD      table_mark+192(SI), Y1, Y2
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(SI), Y2, Y2
 	VPADDD       table_mark+288(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(SI), Y1, Y2
 	VPMULHUW     table_mark+992(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(SI), Y2, Y2
 	VPADDD       table_mark+1056(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -7382,19 +7458,17 @@ TEXT ·addHash(SB), NOSPLIT, $0-16
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other3
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
 	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	MOVQ         Direct_count+0(DI), AX
@@ -7405,35 +7479,31 @@ other3:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VPOR         (BX), Y3, Y3
-	VMOVDQA      Y3, (BX)
-	VPERMD       Y6, Y2, Y1
-	VPSUBD       table_wordStarts+32(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y4, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y1, Y2, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPOR         (BX), Y2, Y2
+	VMOVDQA      Y2, (BX)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VPOR         32(BX), Y2, Y2
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
@@ -7448,8 +7518,71 @@ other4:
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMAx2
+	CMPB         table_marking+0(CX), $const_markIFMARotated
 	JNE          other8
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other9
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked6
+
+other9:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -7468,57 +7601,9 @@ other4:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other8:
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (BX), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other9:
+other10:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other10
+	JNE          other11
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -7543,9 +7628,9 @@ other9:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other10:
+other11:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other11
+	JNE          other12
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -7576,26 +7661,24 @@ other10:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other11:
+other12:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other12
+	JNE          other13
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -7603,18 +7686,16 @@ other11:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -7633,33 +7714,30 @@ other11:
 	VZEROUPPER
 	JMP          looked6
 
-other12:
+other13:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -7667,27 +7745,24 @@ other12:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -7709,13 +7784,13 @@ looked6:
 	TESTL AX, AX
 	JZ    whole7
 
-next13:
+next14:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (BX)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next13
+	JNZ    next14
 
 whole7:
 	LEAQ    -64(SP), AX
@@ -7731,8 +7806,28 @@ whole7:
 	RET
 
 oneWriter2:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other15
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	RET
+
+other15:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other14
+	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -7756,9 +7851,9 @@ oneWriter2:
 	ADDQ         $0x01, (AX)
 	RET
 
-other14:
+other16:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other15
+	JNE          other17
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -7788,26 +7883,24 @@ other14:
 	ADDQ         $0x01, (AX)
 	RET
 
-other15:
+other17:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other16
+	JNE          other18
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -7815,18 +7908,16 @@ other15:
 	VMOVDQA      Y3, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -7837,33 +7928,30 @@ other15:
 	ADDQ         $0x01, (AX)
 	RET
 
-other16:
+other18:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -7871,27 +7959,24 @@ other16:
 	VMOVDQA      Y2, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -7915,19 +8000,17 @@ TEXT ·addHashForC(SB), NOSPLIT|NOFRAME, $0
 	ANDQ         $-64, SI
 	ADDQ         Direct_base+0(DI), SI
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other3
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
 	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
 	VMOVDQA64    Z19, (SI)
 	MOVQ         Direct_count+0(DI), AX
@@ -7939,35 +8022,31 @@ other3:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VPOR         (SI), Y3, Y3
-	VMOVDQA      Y3, (SI)
-	VPERMD       Y6, Y2, Y1
-	VPSUBD       table_wordStarts+32(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y4, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y1, Y2, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPOR         (SI), Y2, Y2
+	VMOVDQA      Y2, (SI)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VPOR         32(SI), Y2, Y2
 	VMOVDQA      Y2, 32(SI)
 	VZEROUPPER
@@ -7983,8 +8062,71 @@ other4:
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMAx2
+	CMPB         table_marking+0(CX), $const_markIFMARotated
 	JNE          other8
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (SI), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other9
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (SI), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(SI), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked6
+
+other9:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8003,57 +8145,9 @@ other4:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other8:
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (SI), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(SI), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other9:
+other10:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other10
+	JNE          other11
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8078,9 +8172,9 @@ other9:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other10:
+other11:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other11
+	JNE          other12
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8111,26 +8205,24 @@ other10:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other11:
+other12:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other12
+	JNE          other13
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -8138,18 +8230,16 @@ other11:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -8168,33 +8258,30 @@ other11:
 	VZEROUPPER
 	JMP          looked6
 
-other12:
+other13:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -8202,27 +8289,24 @@ other12:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -8244,13 +8328,13 @@ looked6:
 	TESTL AX, AX
 	JZ    whole7
 
-next13:
+next14:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (SI)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next13
+	JNZ    next14
 
 whole7:
 	LEAQ    -64(SP), AX
@@ -8267,8 +8351,29 @@ whole7:
 	RET
 
 oneWriter2:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other15
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	RET
+
+other15:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other14
+	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8293,9 +8398,9 @@ oneWriter2:
 	XORL         AX, AX
 	RET
 
-other14:
+other16:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other15
+	JNE          other17
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8326,26 +8431,24 @@ other14:
 	XORL         AX, AX
 	RET
 
-other15:
+other17:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other16
+	JNE          other18
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -8353,18 +8456,16 @@ other15:
 	VMOVDQA      Y3, (SI)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -8376,33 +8477,30 @@ other15:
 	XORL         AX, AX
 	RET
 
-other16:
+other18:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -8410,27 +8508,24 @@ other16:
 	VMOVDQA      Y2, (SI)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y3
 	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+640(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
 	VPADDD       table_mark+672(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -8458,7 +8553,6 @@ TEXT ·containsHash(SB), NOSPLIT, $0-17
 	MOVQ         Direct_table+0(DI), AX
 	CMPB         Direct_finding+0(DI), $const_findIFMAx1
 	JNE          other2
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_find+0(AX), Z16, Z16
 	VMOVDQU64    table_find+128(AX), Z19
@@ -8466,11 +8560,9 @@ TEXT ·containsHash(SB), NOSPLIT, $0-17
 	VPSRLQ       $0x06, Z19, Z17
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+16(FP)
+	SETEQ        ret+16(FP)
 	RET
 
 other2:
@@ -8480,10 +8572,9 @@ other2:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
@@ -8495,15 +8586,12 @@ other2:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+16(FP)
+	SETEQ        ret+16(FP)
 	RET
 
 other3:
 	CMPB         Direct_finding+0(DI), $const_findIFMAx2
 	JNE          other4
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  table_find+0(AX), Z16, Z17
@@ -8519,11 +8607,9 @@ other3:
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z18, Z17, Z18
 	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+16(FP)
+	SETEQ        ret+16(FP)
 	RET
 
 other4:
@@ -8531,10 +8617,9 @@ other4:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y2
-	VPADDD       table_bias+0(AX), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
@@ -8545,10 +8630,9 @@ other4:
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
 	VPMULHUW     table_find+224(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+256(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+256(AX), Y1, Y1
 	VPADDD       table_find+288(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
@@ -8561,9 +8645,7 @@ other4:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVB         AL, ret+16(FP)
+	SETEQ        ret+16(FP)
 	RET
 	MOVL $const_Declined, AX
 	MOVB AL, ret+16(FP)
@@ -8582,7 +8664,6 @@ TEXT ·containsHashForC(SB), NOSPLIT|NOFRAME, $0
 	MOVQ         Direct_table+0(DI), AX
 	CMPB         Direct_finding+0(DI), $const_findIFMAx1
 	JNE          other2
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_find+0(AX), Z16, Z16
 	VMOVDQU64    table_find+128(AX), Z19
@@ -8590,7 +8671,7 @@ TEXT ·containsHashForC(SB), NOSPLIT|NOFRAME, $0
 	VPSRLQ       $0x06, Z19, Z17
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -8603,10 +8684,9 @@ other2:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
@@ -8625,7 +8705,6 @@ other2:
 other3:
 	CMPB         Direct_finding+0(DI), $const_findIFMAx2
 	JNE          other4
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  table_find+0(AX), Z16, Z17
@@ -8641,7 +8720,7 @@ other3:
 	VPERMQ       (CX), Z17, Z17
 	VPRORVQ      Z18, Z17, Z18
 	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -8652,10 +8731,9 @@ other4:
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y2
-	VPADDD       table_bias+0(AX), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
@@ -8666,10 +8744,9 @@ other4:
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
 	VPMULHUW     table_find+224(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+256(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+256(AX), Y1, Y1
 	VPADDD       table_find+288(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
@@ -8700,19 +8777,17 @@ TEXT ·testAndAddHash(SB), NOSPLIT, $0-17
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other3
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
 	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (BX), Z18
 	VPORQ        Z18, Z19, Z19
@@ -8732,43 +8807,39 @@ other3:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (BX), Y1
-	VPANDN       Y3, Y1, Y1
-	VPOR         (BX), Y3, Y3
-	VMOVDQA      Y3, (BX)
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPOR         (BX), Y2, Y2
+	VMOVDQA      Y2, (BX)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VMOVDQU      32(BX), Y0
-	VPANDN       Y3, Y0, Y0
-	VPOR         32(BX), Y3, Y3
-	VMOVDQA      Y3, 32(BX)
-	VPOR         Y1, Y0, Y1
-	VPTEST       Y1, Y1
+	VPANDN       Y2, Y0, Y0
+	VPOR         32(BX), Y2, Y2
+	VMOVDQA      Y2, 32(BX)
+	VPOR         Y3, Y0, Y3
+	VPTEST       Y3, Y3
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -8786,8 +8857,71 @@ other4:
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMAx2
+	CMPB         table_marking+0(CX), $const_markIFMARotated
 	JNE          other8
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other9
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked6
+
+other9:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8806,57 +8940,9 @@ other4:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other8:
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (BX), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other9:
+other10:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other10
+	JNE          other11
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8881,9 +8967,9 @@ other9:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other10:
+other11:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other11
+	JNE          other12
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8914,26 +9000,24 @@ other10:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other11:
+other12:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other12
+	JNE          other13
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -8941,18 +9025,16 @@ other11:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -8971,33 +9053,30 @@ other11:
 	VZEROUPPER
 	JMP          looked6
 
-other12:
+other13:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -9005,27 +9084,24 @@ other12:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -9054,8 +9130,37 @@ whole7:
 	RET
 
 oneWriter2:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other14
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (BX), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, (CX)
+	MOVB         AL, ret+16(FP)
+	RET
+
+other14:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other13
+	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -9088,9 +9193,9 @@ oneWriter2:
 	MOVB         AL, ret+16(FP)
 	RET
 
-other13:
+other15:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other14
+	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -9129,26 +9234,24 @@ other13:
 	MOVB         AL, ret+16(FP)
 	RET
 
-other14:
+other16:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other15
+	JNE          other17
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -9158,18 +9261,16 @@ other14:
 	VMOVDQA      Y3, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -9189,33 +9290,30 @@ other14:
 	MOVB         AL, ret+16(FP)
 	RET
 
-other15:
+other17:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -9225,27 +9323,24 @@ other15:
 	VMOVDQA      Y2, (BX)
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -9281,19 +9376,17 @@ TEXT ·testAndAddHashForC(SB), NOSPLIT|NOFRAME, $0
 	ANDQ         $-64, R8
 	ADDQ         Direct_base+0(DI), R8
 	MOVQ         Direct_table+0(DI), SI
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         Direct_marking+0(DI), $const_markIFMARotated
 	JNE          other3
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
 	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8), Z18
 	VPORQ        Z18, Z19, Z19
@@ -9314,43 +9407,39 @@ other3:
 	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
 	JNE          other4
 	VMOVDQU      table_ones+0(SI), Y0
-	VMOVDQU      table_sources+0(SI), Y1
-	VMOVDQU      table_sources+32(SI), Y2
-	VMOVDQU      table_sources+64(SI), Y3
-	VMOVDQU      table_sources+96(SI), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(SI), Y5, Y6
-	VPMULHUW     table_find+32(SI), Y5, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(SI), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(SI), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(SI), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (R8), Y1
-	VPANDN       Y3, Y1, Y1
-	VPOR         (R8), Y3, Y3
-	VMOVDQA      Y3, (R8)
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(SI), Y2, Y2
+	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(SI), Y6, Y7
+	VPMULHUW     table_find+32(SI), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(SI), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPOR         (R8), Y2, Y2
+	VMOVDQA      Y2, (R8)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
 	VMOVDQU      32(R8), Y0
-	VPANDN       Y3, Y0, Y0
-	VPOR         32(R8), Y3, Y3
-	VMOVDQA      Y3, 32(R8)
-	VPOR         Y1, Y0, Y1
-	VPTEST       Y1, Y1
+	VPANDN       Y2, Y0, Y0
+	VPOR         32(R8), Y2, Y2
+	VMOVDQA      Y2, 32(R8)
+	VPOR         Y3, Y0, Y3
+	VPTEST       Y3, Y3
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
@@ -9371,8 +9460,71 @@ other4:
 	BYTE $0x08
 
 look5:
-	CMPB         table_marking+0(SI), $const_markIFMAx2
+	CMPB         table_marking+0(SI), $const_markIFMARotated
 	JNE          other8
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(SI), $const_markAVX2Permuted
+	JNE          other9
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(SI), Y6, Y7
+	VPMULHUW     table_find+32(SI), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(SI), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked6
+
+other9:
+	CMPB         table_marking+0(SI), $const_markIFMAx2
+	JNE          other10
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -9391,57 +9543,9 @@ look5:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other8:
-	CMPB         table_marking+0(SI), $const_markAVX2Permuted
-	JNE          other9
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVDQU      table_sources+0(SI), Y1
-	VMOVDQU      table_sources+32(SI), Y2
-	VMOVDQU      table_sources+64(SI), Y3
-	VMOVDQU      table_sources+96(SI), Y4
-	VMOVD        DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD      table_find+0(SI), Y5, Y6
-	VPMULHUW     table_find+32(SI), Y5, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(SI), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(SI), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(SI), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (R8), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, -64(SP)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other9:
+other10:
 	CMPB         table_marking+0(SI), $const_markIFMAx3
-	JNE          other10
+	JNE          other11
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -9466,9 +9570,9 @@ other9:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other10:
+other11:
 	CMPB         table_marking+0(SI), $const_markIFMAx4
-	JNE          other11
+	JNE          other12
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -9499,26 +9603,24 @@ other10:
 	KMOVB        K2, AX
 	JMP          looked6
 
-other11:
+other12:
 	CMPB         table_marking+0(SI), $const_markAVX2x2
-	JNE          other12
+	JNE          other13
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -9526,18 +9628,16 @@ other11:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(SI), Y1, Y3
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(SI), Y3, Y3
 	VPADDD       table_mark+288(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -9556,33 +9656,30 @@ other11:
 	VZEROUPPER
 	JMP          looked6
 
-other12:
+other13:
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(SI), Y1, Y2
 	VPMULHUW     table_mark+800(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(SI), Y2, Y2
 	VPADDD       table_mark+864(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -9590,27 +9687,24 @@ other12:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(SI), Y1, Y2
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(SI), Y2, Y2
 	VPADDD       table_mark+288(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(SI), Y1, Y2
 	VPMULHUW     table_mark+992(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(SI), Y2, Y2
 	VPADDD       table_mark+1056(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -9632,7 +9726,7 @@ looked6:
 	TESTL    AX, AX
 	JZ       whole7
 	TESTQ    R11, R11
-	JNZ      locked13
+	JNZ      locked14
 	XORL     R9, R9
 	MOVQ     $const_lockMultiplier, R9
 	IMULQ    DX, R9
@@ -9647,14 +9741,14 @@ looked6:
 	MOVQ     R9, R11
 	JMP      look5
 
-locked13:
-next15:
+locked14:
+next16:
 	TZCNTL  AX, DX
 	MOVQ    -64(SP)(DX*8), SI
 	LOCK
 	ORQ     SI, (R8)(DX*8)
 	BLSRL   AX, AX
-	JNZ     next15
+	JNZ     next16
 	MOVQ    R11, AX
 	XORL    R11, R11
 	MOVL    $0x00000000, (AX)
@@ -9675,20 +9769,50 @@ next15:
 
 whole7:
 	TESTQ R11, R11
-	JZ    present14
+	JZ    present15
 	MOVQ  R11, AX
 	XORL  R11, R11
 	MOVL  $0x00000000, (AX)
 
-present14:
+present15:
 	MOVL $const_present, AX
 	MOVB AL, (CX)
 	XORL AX, AX
 	RET
 
 oneWriter2:
+	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	JNE          other17
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, (DX)
+	MOVB         AL, (CX)
+	XORL         AX, AX
+	RET
+
+other17:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx3
-	JNE          other16
+	JNE          other18
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -9722,9 +9846,9 @@ oneWriter2:
 	XORL         AX, AX
 	RET
 
-other16:
+other18:
 	CMPB         Direct_marking+0(DI), $const_markIFMAx4
-	JNE          other17
+	JNE          other19
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -9764,26 +9888,24 @@ other16:
 	XORL         AX, AX
 	RET
 
-other17:
+other19:
 	CMPB         Direct_marking+0(DI), $const_markAVX2x2
-	JNE          other18
+	JNE          other20
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -9793,18 +9915,16 @@ other17:
 	VMOVDQA      Y3, (R8)
 	VPMULLD      table_mark+192(SI), Y1, Y3
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(SI), Y3, Y3
 	VPADDD       table_mark+288(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -9825,33 +9945,30 @@ other17:
 	XORL         AX, AX
 	RET
 
-other18:
+other20:
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPMULLD      table_mark+0(SI), Y1, Y2
 	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPADDD       table_bias+0(SI), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
 	VPADDD       table_mark+96(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(SI), Y1, Y3
 	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(SI), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
 	VPADDD       table_mark+480(SI), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(SI), Y1, Y2
 	VPMULHUW     table_mark+800(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(SI), Y2, Y2
 	VPADDD       table_mark+864(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -9861,27 +9978,24 @@ other18:
 	VMOVDQA      Y2, (R8)
 	VPMULLD      table_mark+192(SI), Y1, Y2
 	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPADDD       table_bias+0(SI), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(SI), Y2, Y2
 	VPADDD       table_mark+288(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(SI), Y1, Y4
 	VPMULHUW     table_mark+608(SI), Y1, Y5
-	VPADDD       table_bias+0(SI), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(SI), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
 	VPADDD       table_mark+672(SI), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(SI), Y1, Y2
 	VPMULHUW     table_mark+992(SI), Y1, Y1
-	VPADDD       table_bias+0(SI), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(SI), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(SI), Y2, Y2
 	VPADDD       table_mark+1056(SI), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2

@@ -23,14 +23,23 @@ type table struct {
 
 	scale [8]float64 // for setFloat
 
-	// AVX2 only. With at most 8 partitions and 2 rounds, marking reuses find's
-	// lanes: sources says which partition each word takes in each round and half.
-	sources    [4][8]uint32
-	wordStarts [16]uint32
-	bias, low5 [8]uint32
+	wordBits [8]uint64 // for markIFMARotated
+	low5     [8]uint32 // for finding with AVX2
+
+	permutation permutation
 
 	level            kernel.Level
 	finding, marking variant
+}
+
+// permutation lets AVX2 mark a hash from the one vector of remainders that finds it.
+// It serves up to 8 partitions, of which at most two overlap any 32-bit word. The
+// second of those starts inside the word, and its bits there are called its head.
+type permutation struct {
+	firsts   [16]uint32 // for each word, the first partition that overlaps it
+	offsets  [16]uint32 // and that partition's start, counted from the word's
+	heads    [16]uint32 // the second partition, or else 0, which has no head
+	headBits [8]uint32  // for each partition, the lowest bit of its head, if it has one
 }
 
 // The variants. Finding has one for each number of groups, and marking for each
@@ -41,6 +50,7 @@ const (
 	markIFMAx2
 	markIFMAx3
 	markIFMAx4
+	markIFMARotated // see canRotate
 
 	findFloatx1 // only batches have the Float variants
 	findFloatx2
@@ -52,7 +62,7 @@ const (
 	findAVX2x2
 	markAVX2x2
 	markAVX2x3
-	markAVX2Permuted // see table.sources
+	markAVX2Permuted // see permutation
 )
 
 // instructionSets says how each level's kernels want their table.
@@ -85,14 +95,16 @@ func (g *group) setFloat(lane int, p partition, origin uint64) {
 	g[0][lane], g[1][lane], g[2][lane] = math.Float64bits(1/float64(p.size))+1, p.size, p.start-origin
 }
 
-// setAVX2 fills a 32-bit lane. The fraction hash/size needs only its top 16 bits,
-// which come from the hash times ⌊2^32/size⌋ plus its high half times the next
-// 16 bits of that quotient. They fall short by under 4 units, which is the bias;
-// 4 units times a size of at most 512 is still less than one.
+// setAVX2 fills a 32-bit lane. The hash times ⌈2^32/size⌉ is the fraction of
+// hash/size, but for an excess, most of which the hash's high half gives. The top 15
+// bits of what is left are within 2 units of the truth, and never wrap around. Times
+// a size of at most 512, that is far less than a half, so rounding gives the remainder.
 func (g *group) setAVX2(lane int, p partition, origin uint64) {
-	rows, quotient := (*[4][8]uint32)(unsafe.Pointer(g)), 1<<48/p.size
-	rows[0][lane], rows[1][lane] = uint32(quotient>>16), uint32(quotient)<<16
-	rows[2][lane], rows[3][lane] = uint32(p.size)<<16, uint32(p.start-origin)
+	rows, quotient := (*[4][8]uint32)(unsafe.Pointer(g)), 1<<48/p.size+1
+	whole := (quotient + 1<<16 - 1) >> 16
+	excess := whole<<16 - quotient
+	rows[0][lane], rows[1][lane] = uint32(whole), uint32(excess)<<16
+	rows[2][lane], rows[3][lane] = uint32(p.size), uint32(p.start-origin)
 }
 
 // newTable returns nil if the partitions are too many or too small for the
@@ -105,8 +117,11 @@ func newTable(of *Tables, level kernel.Level) *table {
 		return nil
 	}
 	t := &table{level: level, finding: isa.finding[groups-1], marking: isa.marking[rounds-2]}
-	if t.finding == findAVX2x1 && t.marking == markAVX2x2 {
-		t.marking = markAVX2Permuted
+	switch {
+	case t.marking == markAVX2x2 && groups == 1:
+		t.marking, t.permutation = markAVX2Permuted, newPermutation(of.parts, overlaps)
+	case t.marking == markIFMAx2 && canRotate(overlaps):
+		t.marking = markIFMARotated
 	}
 	for i := range 16 { // spare lanes repeat partitions
 		set(&t.find[i/8], i%8, of.parts[i%len(of.parts)], 0)
@@ -115,16 +130,33 @@ func newTable(of *Tables, level kernel.Level) *table {
 		for round := range rounds {
 			i, p := round*len(overlaps)/8+word/8, parts[round%len(parts)]
 			set(&t.mark[i], word%8, of.parts[p], uint64(word*wordBits))
-			if i < len(t.sources) {
-				t.sources[i][word%8] = uint32(p)
-			}
 		}
-		t.wordStarts[word] = uint32(word * wordBits)
 	}
 	for lane := range 8 {
-		t.ones[lane], t.scale[lane], t.bias[lane], t.low5[lane] = 1|1<<wordBits, 1<<36, 4<<16, 31
+		t.ones[lane], t.scale[lane], t.wordBits[lane], t.low5[lane] = 1|1<<wordBits, 1<<36, 64, 31
 	}
 	return t
+}
+
+func newPermutation(parts []partition, overlaps [][]int) (p permutation) {
+	for word, here := range overlaps {
+		p.firsts[word], p.offsets[word] = uint32(here[0]), uint32(parts[here[0]].start)-uint32(32*word)
+		if len(here) == 2 {
+			p.heads[word], p.headBits[here[1]] = uint32(here[1]), 1<<(parts[here[1]].start%32)
+		}
+	}
+	return p
+}
+
+// canRotate reports whether each word's second partition is the next word's first.
+// The second round can then take the first one's results, from the next lane.
+func canRotate(overlaps [][]int) bool {
+	for word, here := range overlaps {
+		if len(here) == 2 && (word+1 == len(overlaps) || overlaps[word+1][0] != here[1]) {
+			return false
+		}
+	}
+	return true
 }
 
 // overlaps lists the partitions that overlap each word of a block, and returns

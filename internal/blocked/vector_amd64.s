@@ -16,8 +16,57 @@ TEXT ·addVector(SB), NOSPLIT, $0-16
 	SHLQ         $0x03, DX
 	MULXQ        hash+8(FP), DX, DX
 	ANDQ         $-64, DX
-	CMPB         table_marking+0(AX), $const_markIFMAx2
+	CMPB         table_marking+0(AX), $const_markIFMARotated
 	JNE          other1
+	VMOVDQU64    table_ones+0(AX), Z20
+	VPBROADCASTD hash+8(FP), Z16
+	VPMADD52LUQ  table_mark+0(AX), Z16, Z16
+	VMOVDQU64    table_mark+128(AX), Z19
+	VPMADD52HUQ  table_mark+64(AX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(AX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (CX)(DX*1), Z18, Z19
+	VMOVDQA64    Z19, (CX)(DX*1)
+	RET
+
+other1:
+	CMPB         table_marking+0(AX), $const_markAVX2Permuted
+	JNE          other2
+	VMOVDQU      table_ones+0(AX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(AX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(AX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(AX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(AX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(AX), Y5
+	VPBROADCASTD hash+8(FP), Y6
+	VPMULLD      table_find+0(AX), Y6, Y7
+	VPMULHUW     table_find+32(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(AX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPOR         (CX)(DX*1), Y2, Y2
+	VMOVDQA      Y2, (CX)(DX*1)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VPOR         32(CX)(DX*1), Y2, Y2
+	VMOVDQA      Y2, 32(CX)(DX*1)
+	VZEROUPPER
+	RET
+
+other2:
+	CMPB         table_marking+0(AX), $const_markIFMAx2
+	JNE          other3
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VMOVDQA64    Z16, Z17
@@ -33,46 +82,9 @@ TEXT ·addVector(SB), NOSPLIT, $0-16
 	VMOVDQA64    Z19, (CX)(DX*1)
 	RET
 
-other1:
-	CMPB         table_marking+0(AX), $const_markAVX2Permuted
-	JNE          other2
-	VMOVDQU      table_ones+0(AX), Y0
-	VMOVDQU      table_sources+0(AX), Y1
-	VMOVDQU      table_sources+32(AX), Y2
-	VMOVDQU      table_sources+64(AX), Y3
-	VMOVDQU      table_sources+96(AX), Y4
-	VPBROADCASTD hash+8(FP), Y5
-	VPMULLD      table_find+0(AX), Y5, Y6
-	VPMULHUW     table_find+32(AX), Y5, Y5
-	VPADDD       table_bias+0(AX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(AX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(AX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(AX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VPOR         (CX)(DX*1), Y3, Y3
-	VMOVDQA      Y3, (CX)(DX*1)
-	VPERMD       Y6, Y2, Y1
-	VPSUBD       table_wordStarts+32(AX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y4, Y2
-	VPSUBD       table_wordStarts+32(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y1, Y2, Y2
-	VPOR         32(CX)(DX*1), Y2, Y2
-	VMOVDQA      Y2, 32(CX)(DX*1)
-	VZEROUPPER
-	RET
-
-other2:
+other3:
 	CMPB         table_marking+0(AX), $const_markIFMAx3
-	JNE          other3
+	JNE          other4
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VMOVDQA64    Z16, Z17
@@ -94,9 +106,9 @@ other2:
 	VMOVDQA64    Z19, (CX)(DX*1)
 	RET
 
-other3:
+other4:
 	CMPB         table_marking+0(AX), $const_markIFMAx4
-	JNE          other4
+	JNE          other5
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VMOVDQA64    Z16, Z17
@@ -124,25 +136,23 @@ other3:
 	VMOVDQA64    Z19, (CX)(DX*1)
 	RET
 
-other4:
+other5:
 	CMPB         table_marking+0(AX), $const_markAVX2x2
-	JNE          other5
+	JNE          other6
 	VMOVDQU      table_ones+0(AX), Y0
 	VPBROADCASTD hash+8(FP), Y1
 	VPMULLD      table_mark+0(AX), Y1, Y2
 	VPMULHUW     table_mark+32(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(AX), Y2, Y2
 	VPADDD       table_mark+96(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(AX), Y1, Y3
 	VPMULHUW     table_mark+416(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(AX), Y3, Y3
 	VPADDD       table_mark+480(AX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -150,18 +160,16 @@ other4:
 	VMOVDQA      Y3, (CX)(DX*1)
 	VPMULLD      table_mark+192(AX), Y1, Y2
 	VPMULHUW     table_mark+224(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(AX), Y2, Y2
 	VPADDD       table_mark+288(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(AX), Y1, Y3
 	VPMULHUW     table_mark+608(AX), Y1, Y1
-	VPADDD       table_bias+0(AX), Y1, Y1
-	VPADDD       Y1, Y3, Y3
-	VPMULHUW     table_mark+640(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(AX), Y3, Y3
 	VPADDD       table_mark+672(AX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -170,32 +178,29 @@ other4:
 	VZEROUPPER
 	RET
 
-other5:
+other6:
 	VMOVDQU      table_ones+0(AX), Y0
 	VPBROADCASTD hash+8(FP), Y1
 	VPMULLD      table_mark+0(AX), Y1, Y2
 	VPMULHUW     table_mark+32(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(AX), Y2, Y2
 	VPADDD       table_mark+96(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(AX), Y1, Y3
 	VPMULHUW     table_mark+416(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(AX), Y3, Y3
 	VPADDD       table_mark+480(AX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(AX), Y1, Y2
 	VPMULHUW     table_mark+800(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(AX), Y2, Y2
 	VPADDD       table_mark+864(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -203,27 +208,24 @@ other5:
 	VMOVDQA      Y2, (CX)(DX*1)
 	VPMULLD      table_mark+192(AX), Y1, Y2
 	VPMULHUW     table_mark+224(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+256(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(AX), Y2, Y2
 	VPADDD       table_mark+288(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(AX), Y1, Y3
 	VPMULHUW     table_mark+608(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+640(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(AX), Y3, Y3
 	VPADDD       table_mark+672(AX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+960(AX), Y1, Y2
 	VPMULHUW     table_mark+992(AX), Y1, Y1
-	VPADDD       table_bias+0(AX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(AX), Y2, Y2
 	VPADDD       table_mark+1056(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -244,15 +246,13 @@ TEXT ·addManyVector(SB), NOSPLIT, $0-40
 	SHLQ      $0x03, DX
 	MOVQ      Array_Tables+0(AX), AX
 	MOVQ      Tables_batch+0(AX), AX
-	CMPB      table_marking+0(AX), $const_markIFMAx2
+	CMPB      table_marking+0(AX), $const_markIFMARotated
 	JNE       other1
 	VMOVDQU64 table_ones+0(AX), Z20
-	VMOVDQU64 table_mark+0(AX), Z21
-	VMOVDQU64 table_mark+64(AX), Z22
-	VMOVDQU64 table_mark+128(AX), Z23
-	VMOVDQU64 table_mark+192(AX), Z24
-	VMOVDQU64 table_mark+256(AX), Z25
-	VMOVDQU64 table_mark+320(AX), Z26
+	VMOVDQU64 table_wordBits+0(AX), Z21
+	VMOVDQU64 table_mark+0(AX), Z22
+	VMOVDQU64 table_mark+64(AX), Z23
+	VMOVDQU64 table_mark+128(AX), Z24
 	CMPQ      DX, $const_nearBytes
 	JA        far2
 	XORL      AX, AX
@@ -270,60 +270,60 @@ loop3:
 	ANDQ         $-64, R11
 	MULXQ        24(BX)(AX*8), R12, R12
 	ANDQ         $-64, R12
-	MULXQ        (CX)(AX*8), R13, R13
+	MOVL         4(CX)(AX*8), R13
+	IMULQ        DX, R13
+	SHRQ         $0x20, R13
 	PREFETCHT0   (DI)(R13*1)
 	VPBROADCASTD (BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R9*1)
-	MULXQ        8(CX)(AX*8), R9, R9
+	MOVL         12(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
 	PREFETCHT0   (DI)(R9*1)
 	VPBROADCASTD 8(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R10*1)
-	MULXQ        16(CX)(AX*8), R9, R9
+	MOVL         20(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
 	PREFETCHT0   (DI)(R9*1)
 	VPBROADCASTD 16(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R11*1)
-	MULXQ        24(CX)(AX*8), R9, R9
+	MOVL         28(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
 	PREFETCHT0   (DI)(R9*1)
 	VPBROADCASTD 24(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R12*1)
 	ADDQ         $0x00000004, AX
@@ -337,18 +337,18 @@ done4:
 loop5:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
-	MULXQ        (CX)(AX*8), R9, R9
+	MOVL         4(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
 	PREFETCHT0   (DI)(R9*1)
 	VPBROADCASTD (BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R8*1)
 	ADDQ         $0x00000001, AX
@@ -377,57 +377,49 @@ loop7:
 	MULXQ        (CX)(AX*8), R13, R13
 	PREFETCHT1   (DI)(R13*1)
 	VPBROADCASTD (BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R9*1)
 	MULXQ        8(CX)(AX*8), R9, R9
 	PREFETCHT1   (DI)(R9*1)
 	VPBROADCASTD 8(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R10*1)
 	MULXQ        16(CX)(AX*8), R9, R9
 	PREFETCHT1   (DI)(R9*1)
 	VPBROADCASTD 16(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R11*1)
 	MULXQ        24(CX)(AX*8), R9, R9
 	PREFETCHT1   (DI)(R9*1)
 	VPBROADCASTD 24(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R12*1)
 	ADDQ         $0x00000004, AX
@@ -444,15 +436,13 @@ loop9:
 	MULXQ        (CX)(AX*8), R9, R9
 	PREFETCHT1   (DI)(R9*1)
 	VPBROADCASTD (BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R8*1)
 	ADDQ         $0x00000001, AX
@@ -465,185 +455,172 @@ done10:
 other1:
 	CMPB    table_marking+0(AX), $const_markAVX2Permuted
 	JNE     other11
-	VMOVDQU table_bias+0(AX), Y0
-	VMOVDQU table_ones+0(AX), Y1
+	VMOVDQU table_ones+0(AX), Y0
+	VMOVDQU table_permutation+permutation_headBits+0(AX), Y1
 	VMOVDQU table_find+0(AX), Y2
 	VMOVDQU table_find+32(AX), Y3
 	VMOVDQU table_find+64(AX), Y4
-	VMOVDQU table_sources+0(AX), Y5
-	VMOVDQU table_sources+32(AX), Y6
-	VMOVDQU table_sources+64(AX), Y7
-	VMOVDQU table_sources+96(AX), Y8
+	VMOVDQU table_permutation+permutation_firsts+0(AX), Y5
+	VMOVDQU table_permutation+permutation_heads+0(AX), Y6
+	VMOVDQU table_permutation+permutation_offsets+0(AX), Y7
+	VMOVDQU table_permutation+permutation_firsts+32(AX), Y8
+	VMOVDQU table_permutation+permutation_heads+32(AX), Y9
+	VMOVDQU table_permutation+permutation_offsets+32(AX), Y10
 	CMPQ    DX, $const_nearBytes
 	JA      far12
-	XORL    R8, R8
-	MOVQ    SI, R9
-	ANDQ    $-4, R9
-	CMPQ    R8, R9
+	XORL    AX, AX
+	MOVQ    SI, R8
+	ANDQ    $-4, R8
+	CMPQ    AX, R8
 	JAE     done14
 
 loop13:
-	MULXQ        (BX)(R8*8), R10, R10
+	MULXQ        (BX)(AX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        8(BX)(AX*8), R10, R10
 	ANDQ         $-64, R10
-	MULXQ        8(BX)(R8*8), R11, R11
+	MULXQ        16(BX)(AX*8), R11, R11
 	ANDQ         $-64, R11
-	MULXQ        16(BX)(R8*8), R12, R12
+	MULXQ        24(BX)(AX*8), R12, R12
 	ANDQ         $-64, R12
-	MULXQ        24(BX)(R8*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        (CX)(R8*8), R14, R14
-	PREFETCHT0   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R10*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R10*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R10*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R10*1)
-	MULXQ        8(CX)(R8*8), R10, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R11*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R11*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R11*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R11*1)
-	MULXQ        16(CX)(R8*8), R10, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R12*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R12*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R12*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R12*1)
-	MULXQ        24(CX)(R8*8), R10, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R13*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R13*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R13*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R13*1)
-	ADDQ         $0x00000004, R8
-	CMPQ         R8, R9
+	MOVL         4(CX)(AX*8), R13
+	IMULQ        DX, R13
+	SHRQ         $0x20, R13
+	PREFETCHT0   (DI)(R13*1)
+	VPBROADCASTD (BX)(AX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VPOR         (DI)(R9*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R9*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VPOR         32(DI)(R9*1), Y12, Y12
+	VMOVDQA      Y12, 32(DI)(R9*1)
+	MOVL         12(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 8(BX)(AX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VPOR         (DI)(R10*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R10*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VPOR         32(DI)(R10*1), Y12, Y12
+	VMOVDQA      Y12, 32(DI)(R10*1)
+	MOVL         20(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 16(BX)(AX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VPOR         (DI)(R11*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R11*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VPOR         32(DI)(R11*1), Y12, Y12
+	VMOVDQA      Y12, 32(DI)(R11*1)
+	MOVL         28(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 24(BX)(AX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VPOR         (DI)(R12*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R12*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VPOR         32(DI)(R12*1), Y12, Y12
+	VMOVDQA      Y12, 32(DI)(R12*1)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
 	JB           loop13
 
 done14:
-	CMPQ R8, SI
+	CMPQ AX, SI
 	JAE  done16
 
 loop15:
-	MULXQ        (BX)(R8*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (CX)(R8*8), R10, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R9*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R9*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R9*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
+	MULXQ        (BX)(AX*8), R8, R8
+	ANDQ         $-64, R8
+	MOVL         4(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD (BX)(AX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VPOR         (DI)(R8*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R8*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VPOR         32(DI)(R8*1), Y12, Y12
+	VMOVDQA      Y12, 32(DI)(R8*1)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
 	JB           loop15
 
 done16:
@@ -651,174 +628,149 @@ done16:
 	RET
 
 far12:
-	XORL R8, R8
-	MOVQ SI, R9
-	ANDQ $-4, R9
-	CMPQ R8, R9
+	XORL AX, AX
+	MOVQ SI, R8
+	ANDQ $-4, R8
+	CMPQ AX, R8
 	JAE  done18
 
 loop17:
-	MULXQ        (BX)(R8*8), R10, R10
+	MULXQ        (BX)(AX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        8(BX)(AX*8), R10, R10
 	ANDQ         $-64, R10
-	MULXQ        8(BX)(R8*8), R11, R11
+	MULXQ        16(BX)(AX*8), R11, R11
 	ANDQ         $-64, R11
-	MULXQ        16(BX)(R8*8), R12, R12
+	MULXQ        24(BX)(AX*8), R12, R12
 	ANDQ         $-64, R12
-	MULXQ        24(BX)(R8*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        (CX)(R8*8), R14, R14
-	PREFETCHT1   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R10*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R10*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R10*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R10*1)
-	MULXQ        8(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R11*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R11*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R11*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R11*1)
-	MULXQ        16(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R12*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R12*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R12*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R12*1)
-	MULXQ        24(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R13*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R13*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R13*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R13*1)
-	ADDQ         $0x00000004, R8
-	CMPQ         R8, R9
+	MULXQ        (CX)(AX*8), R13, R13
+	PREFETCHT1   (DI)(R13*1)
+	VPBROADCASTD (BX)(AX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VPOR         (DI)(R9*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R9*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VPOR         32(DI)(R9*1), Y12, Y12
+	VMOVDQA      Y12, 32(DI)(R9*1)
+	MULXQ        8(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 8(BX)(AX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VPOR         (DI)(R10*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R10*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VPOR         32(DI)(R10*1), Y12, Y12
+	VMOVDQA      Y12, 32(DI)(R10*1)
+	MULXQ        16(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 16(BX)(AX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VPOR         (DI)(R11*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R11*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VPOR         32(DI)(R11*1), Y12, Y12
+	VMOVDQA      Y12, 32(DI)(R11*1)
+	MULXQ        24(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 24(BX)(AX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VPOR         (DI)(R12*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R12*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VPOR         32(DI)(R12*1), Y12, Y12
+	VMOVDQA      Y12, 32(DI)(R12*1)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
 	JB           loop17
 
 done18:
-	CMPQ R8, SI
+	CMPQ AX, SI
 	JAE  done20
 
 loop19:
-	MULXQ        (BX)(R8*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(AX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(AX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VPOR         (DI)(R9*1), Y11, Y11
-	VMOVDQA      Y11, (DI)(R9*1)
-	VPERMD       Y10, Y6, Y9
-	VPSUBD       table_wordStarts+32(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(AX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R9*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
+	MULXQ        (BX)(AX*8), R8, R8
+	ANDQ         $-64, R8
+	MULXQ        (CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD (BX)(AX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VPOR         (DI)(R8*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R8*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VPOR         32(DI)(R8*1), Y12, Y12
+	VMOVDQA      Y12, 32(DI)(R8*1)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
 	JB           loop19
 
 done20:
@@ -826,7 +778,7 @@ done20:
 	RET
 
 other11:
-	CMPB      table_marking+0(AX), $const_markIFMAx3
+	CMPB      table_marking+0(AX), $const_markIFMAx2
 	JNE       other21
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
@@ -835,9 +787,6 @@ other11:
 	VMOVDQU64 table_mark+192(AX), Z24
 	VMOVDQU64 table_mark+256(AX), Z25
 	VMOVDQU64 table_mark+320(AX), Z26
-	VMOVDQU64 table_mark+384(AX), Z27
-	VMOVDQU64 table_mark+448(AX), Z28
-	VMOVDQU64 table_mark+512(AX), Z29
 	CMPQ      DX, $const_nearBytes
 	JA        far22
 	XORL      AX, AX
@@ -855,7 +804,9 @@ loop23:
 	ANDQ         $-64, R11
 	MULXQ        24(BX)(AX*8), R12, R12
 	ANDQ         $-64, R12
-	MULXQ        (CX)(AX*8), R13, R13
+	MOVL         4(CX)(AX*8), R13
+	IMULQ        DX, R13
+	SHRQ         $0x20, R13
 	PREFETCHT0   (DI)(R13*1)
 	VPBROADCASTD (BX)(AX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -863,19 +814,15 @@ loop23:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z16
 	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R9*1)
-	MULXQ        8(CX)(AX*8), R9, R9
+	MOVL         12(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
 	PREFETCHT0   (DI)(R9*1)
 	VPBROADCASTD 8(BX)(AX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -883,19 +830,15 @@ loop23:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z16
 	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R10*1)
-	MULXQ        16(CX)(AX*8), R9, R9
+	MOVL         20(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
 	PREFETCHT0   (DI)(R9*1)
 	VPBROADCASTD 16(BX)(AX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -903,19 +846,15 @@ loop23:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z16
 	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R11*1)
-	MULXQ        24(CX)(AX*8), R9, R9
+	MOVL         28(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
 	PREFETCHT0   (DI)(R9*1)
 	VPBROADCASTD 24(BX)(AX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -923,15 +862,9 @@ loop23:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z16
 	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R12*1)
@@ -946,7 +879,9 @@ done24:
 loop25:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
-	MULXQ        (CX)(AX*8), R9, R9
+	MOVL         4(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
 	PREFETCHT0   (DI)(R9*1)
 	VPBROADCASTD (BX)(AX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -954,15 +889,9 @@ loop25:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z16
 	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
 	VMOVDQA64    Z19, (DI)(R8*1)
@@ -997,6 +926,268 @@ loop27:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R9*1)
+	MULXQ        8(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 8(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R10*1)
+	MULXQ        16(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 16(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R11*1)
+	MULXQ        24(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 24(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R12*1)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JB           loop27
+
+done28:
+	CMPQ AX, SI
+	JAE  done30
+
+loop29:
+	MULXQ        (BX)(AX*8), R8, R8
+	ANDQ         $-64, R8
+	MULXQ        (CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R8*1)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JB           loop29
+
+done30:
+	RET
+
+other21:
+	CMPB      table_marking+0(AX), $const_markIFMAx3
+	JNE       other31
+	VMOVDQU64 table_ones+0(AX), Z20
+	VMOVDQU64 table_mark+0(AX), Z21
+	VMOVDQU64 table_mark+64(AX), Z22
+	VMOVDQU64 table_mark+128(AX), Z23
+	VMOVDQU64 table_mark+192(AX), Z24
+	VMOVDQU64 table_mark+256(AX), Z25
+	VMOVDQU64 table_mark+320(AX), Z26
+	VMOVDQU64 table_mark+384(AX), Z27
+	VMOVDQU64 table_mark+448(AX), Z28
+	VMOVDQU64 table_mark+512(AX), Z29
+	CMPQ      DX, $const_nearBytes
+	JA        far32
+	XORL      AX, AX
+	MOVQ      SI, R8
+	ANDQ      $-4, R8
+	CMPQ      AX, R8
+	JAE       done34
+
+loop33:
+	MULXQ        (BX)(AX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        8(BX)(AX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        16(BX)(AX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        24(BX)(AX*8), R12, R12
+	ANDQ         $-64, R12
+	MOVL         4(CX)(AX*8), R13
+	IMULQ        DX, R13
+	SHRQ         $0x20, R13
+	PREFETCHT0   (DI)(R13*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R9*1)
+	MOVL         12(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 8(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R10*1)
+	MOVL         20(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 16(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R11*1)
+	MOVL         28(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 24(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R12*1)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JB           loop33
+
+done34:
+	CMPQ AX, SI
+	JAE  done36
+
+loop35:
+	MULXQ        (BX)(AX*8), R8, R8
+	ANDQ         $-64, R8
+	MOVL         4(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R8*1)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JB           loop35
+
+done36:
+	RET
+
+far32:
+	XORL AX, AX
+	MOVQ SI, R8
+	ANDQ $-4, R8
+	CMPQ AX, R8
+	JAE  done38
+
+loop37:
+	MULXQ        (BX)(AX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        8(BX)(AX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        16(BX)(AX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        24(BX)(AX*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        (CX)(AX*8), R13, R13
+	PREFETCHT1   (DI)(R13*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  Z24, Z16, Z17
 	VMOVDQU64    Z26, Z18
@@ -1071,13 +1262,13 @@ loop27:
 	VMOVDQA64    Z19, (DI)(R12*1)
 	ADDQ         $0x00000004, AX
 	CMPQ         AX, R8
-	JB           loop27
+	JB           loop37
 
-done28:
+done38:
 	CMPQ AX, SI
-	JAE  done30
+	JAE  done40
 
-loop29:
+loop39:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
 	MULXQ        (CX)(AX*8), R9, R9
@@ -1102,14 +1293,14 @@ loop29:
 	VMOVDQA64    Z19, (DI)(R8*1)
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, SI
-	JB           loop29
+	JB           loop39
 
-done30:
+done40:
 	RET
 
-other21:
+other31:
 	CMPB      table_marking+0(AX), $const_markIFMAx4
-	JNE       other31
+	JNE       other41
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
 	VMOVDQU64 table_mark+64(AX), Z22
@@ -1123,351 +1314,12 @@ other21:
 	VMOVDQU64 table_mark+576(AX), Z30
 	VMOVDQU64 table_mark+640(AX), Z31
 	CMPQ      DX, $const_nearBytes
-	JA        far32
+	JA        far42
 	XORL      R8, R8
 	MOVQ      SI, R9
 	ANDQ      $-4, R9
 	CMPQ      R8, R9
-	JAE       done34
-
-loop33:
-	MULXQ        (BX)(R8*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(BX)(R8*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        16(BX)(R8*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        24(BX)(R8*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        (CX)(R8*8), R14, R14
-	PREFETCHT0   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R10*1)
-	MULXQ        8(CX)(R8*8), R10, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R11*1)
-	MULXQ        16(CX)(R8*8), R10, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R12*1)
-	MULXQ        24(CX)(R8*8), R10, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R13*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R13*1)
-	ADDQ         $0x00000004, R8
-	CMPQ         R8, R9
-	JB           loop33
-
-done34:
-	CMPQ R8, SI
-	JAE  done36
-
-loop35:
-	MULXQ        (BX)(R8*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (CX)(R8*8), R10, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop35
-
-done36:
-	RET
-
-far32:
-	XORL R8, R8
-	MOVQ SI, R9
-	ANDQ $-4, R9
-	CMPQ R8, R9
-	JAE  done38
-
-loop37:
-	MULXQ        (BX)(R8*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(BX)(R8*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        16(BX)(R8*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        24(BX)(R8*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        (CX)(R8*8), R14, R14
-	PREFETCHT1   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R10*1)
-	MULXQ        8(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R11*1)
-	MULXQ        16(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R12*1)
-	MULXQ        24(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R13*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R13*1)
-	ADDQ         $0x00000004, R8
-	CMPQ         R8, R9
-	JB           loop37
-
-done38:
-	CMPQ R8, SI
-	JAE  done40
-
-loop39:
-	MULXQ        (BX)(R8*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop39
-
-done40:
-	RET
-
-other31:
-	CMPB    table_marking+0(AX), $const_markAVX2x2
-	JNE     other41
-	VMOVDQU table_bias+0(AX), Y0
-	VMOVDQU table_ones+0(AX), Y1
-	VMOVDQU table_mark+0(AX), Y2
-	VMOVDQU table_mark+32(AX), Y3
-	VMOVDQU table_mark+64(AX), Y4
-	VMOVDQU table_mark+96(AX), Y5
-	VMOVDQU table_mark+192(AX), Y6
-	CMPQ    DX, $const_nearBytes
-	JA      far42
-	XORL    R8, R8
-	MOVQ    SI, R9
-	ANDQ    $-4, R9
-	CMPQ    R8, R9
-	JAE     done44
+	JAE       done44
 
 loop43:
 	MULXQ        (BX)(R8*8), R10, R10
@@ -1478,170 +1330,118 @@ loop43:
 	ANDQ         $-64, R12
 	MULXQ        24(BX)(R8*8), R13, R13
 	ANDQ         $-64, R13
-	MULXQ        (CX)(R8*8), R14, R14
+	MOVL         4(CX)(R8*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
 	PREFETCHT0   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R10*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R10*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R10*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R10*1)
-	MULXQ        8(CX)(R8*8), R10, R10
+	VPBROADCASTD (BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R10*1)
+	MOVL         12(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R11*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R11*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R11*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R11*1)
-	MULXQ        16(CX)(R8*8), R10, R10
+	VPBROADCASTD 8(BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R11*1)
+	MOVL         20(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R12*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R12*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R12*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R12*1)
-	MULXQ        24(CX)(R8*8), R10, R10
+	VPBROADCASTD 16(BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R12*1)
+	MOVL         28(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R13*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R13*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R13*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R13*1)
+	VPBROADCASTD 24(BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R13*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
 	JB           loop43
@@ -1653,53 +1453,39 @@ done44:
 loop45:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
-	MULXQ        (CX)(R8*8), R10, R10
+	MOVL         4(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R9*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R9*1)
+	VPBROADCASTD (BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
 	JB           loop45
 
 done46:
-	VZEROUPPER
 	RET
 
 far42:
@@ -1720,168 +1506,108 @@ loop47:
 	ANDQ         $-64, R13
 	MULXQ        (CX)(R8*8), R14, R14
 	PREFETCHT1   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R10*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R10*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R10*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R10*1)
 	MULXQ        8(CX)(R8*8), R10, R10
 	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R11*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R11*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R11*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R11*1)
+	VPBROADCASTD 8(BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R11*1)
 	MULXQ        16(CX)(R8*8), R10, R10
 	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R12*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R12*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R12*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R12*1)
+	VPBROADCASTD 16(BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R12*1)
 	MULXQ        24(CX)(R8*8), R10, R10
 	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R13*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R13*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R13*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R13*1)
+	VPBROADCASTD 24(BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R13*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
 	JB           loop47
@@ -1895,63 +1621,47 @@ loop49:
 	ANDQ         $-64, R9
 	MULXQ        (CX)(R8*8), R10, R10
 	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R9*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R9*1)
+	VPBROADCASTD (BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
 	JB           loop49
 
 done50:
-	VZEROUPPER
 	RET
 
 other41:
-	CMPB    table_marking+0(AX), $const_markAVX2x3
+	CMPB    table_marking+0(AX), $const_markAVX2x2
 	JNE     other51
-	VMOVDQU table_bias+0(AX), Y0
-	VMOVDQU table_ones+0(AX), Y1
-	VMOVDQU table_mark+0(AX), Y2
-	VMOVDQU table_mark+32(AX), Y3
-	VMOVDQU table_mark+64(AX), Y4
-	VMOVDQU table_mark+96(AX), Y5
-	VMOVDQU table_mark+192(AX), Y6
+	VMOVDQU table_ones+0(AX), Y0
+	VMOVDQU table_mark+0(AX), Y1
+	VMOVDQU table_mark+32(AX), Y2
+	VMOVDQU table_mark+64(AX), Y3
+	VMOVDQU table_mark+96(AX), Y4
+	VMOVDQU table_mark+192(AX), Y5
+	VMOVDQU table_mark+224(AX), Y6
 	CMPQ    DX, $const_nearBytes
 	JA      far52
 	XORL    R8, R8
@@ -1969,242 +1679,162 @@ loop53:
 	ANDQ         $-64, R12
 	MULXQ        24(BX)(R8*8), R13, R13
 	ANDQ         $-64, R13
-	MULXQ        (CX)(R8*8), R14, R14
+	MOVL         4(CX)(R8*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
 	PREFETCHT0   (DI)(R14*1)
 	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(AX), Y7, Y9
 	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
 	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R10*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R10*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
+	VPOR         (DI)(R10*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R10*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
 	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPSUBD       Y7, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
 	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R10*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R10*1)
-	MULXQ        8(CX)(R8*8), R10, R10
+	VPOR         32(DI)(R10*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R10*1)
+	MOVL         12(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
 	VPBROADCASTD 8(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(AX), Y7, Y9
 	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
 	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R11*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R11*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
+	VPOR         (DI)(R11*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R11*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
 	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPSUBD       Y7, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
 	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R11*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R11*1)
-	MULXQ        16(CX)(R8*8), R10, R10
+	VPOR         32(DI)(R11*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R11*1)
+	MOVL         20(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
 	VPBROADCASTD 16(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(AX), Y7, Y9
 	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
 	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R12*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R12*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
+	VPOR         (DI)(R12*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R12*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
 	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPSUBD       Y7, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
 	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R12*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R12*1)
-	MULXQ        24(CX)(R8*8), R10, R10
+	VPOR         32(DI)(R12*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R12*1)
+	MOVL         28(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
 	VPBROADCASTD 24(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(AX), Y7, Y9
 	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
 	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R13*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R13*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
+	VPOR         (DI)(R13*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R13*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
 	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPSUBD       Y7, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
 	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R13*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R13*1)
+	VPOR         32(DI)(R13*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
 	JB           loop53
@@ -2216,65 +1846,45 @@ done54:
 loop55:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
-	MULXQ        (CX)(R8*8), R10, R10
+	MOVL         4(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
 	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(AX), Y7, Y9
 	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
 	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R9*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
+	VPOR         (DI)(R9*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R9*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
 	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPSUBD       Y7, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
 	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R9*1)
+	VPOR         32(DI)(R9*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
 	JB           loop55
@@ -2302,239 +1912,151 @@ loop57:
 	MULXQ        (CX)(R8*8), R14, R14
 	PREFETCHT1   (DI)(R14*1)
 	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(AX), Y7, Y9
 	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
 	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R10*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R10*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
+	VPOR         (DI)(R10*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R10*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
 	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPSUBD       Y7, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
 	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R10*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R10*1)
+	VPOR         32(DI)(R10*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R10*1)
 	MULXQ        8(CX)(R8*8), R10, R10
 	PREFETCHT1   (DI)(R10*1)
 	VPBROADCASTD 8(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(AX), Y7, Y9
 	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
 	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R11*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R11*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
+	VPOR         (DI)(R11*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R11*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
 	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPSUBD       Y7, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
 	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R11*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R11*1)
+	VPOR         32(DI)(R11*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R11*1)
 	MULXQ        16(CX)(R8*8), R10, R10
 	PREFETCHT1   (DI)(R10*1)
 	VPBROADCASTD 16(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(AX), Y7, Y9
 	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
 	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R12*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R12*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
+	VPOR         (DI)(R12*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R12*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
 	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPSUBD       Y7, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
 	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R12*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R12*1)
+	VPOR         32(DI)(R12*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R12*1)
 	MULXQ        24(CX)(R8*8), R10, R10
 	PREFETCHT1   (DI)(R10*1)
 	VPBROADCASTD 24(BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(AX), Y7, Y9
 	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
 	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R13*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R13*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
+	VPOR         (DI)(R13*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R13*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
 	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPSUBD       Y7, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
 	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R13*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R13*1)
+	VPOR         32(DI)(R13*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
 	JB           loop57
@@ -2549,62 +2071,40 @@ loop59:
 	MULXQ        (CX)(R8*8), R10, R10
 	PREFETCHT1   (DI)(R10*1)
 	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(AX), Y7, Y9
 	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
 	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R9*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(AX), Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     table_mark+256(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
+	VPOR         (DI)(R9*1), Y9, Y9
+	VMOVDQA      Y9, (DI)(R9*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
 	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+640(AX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y7
+	VPSUBD       Y7, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
 	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(AX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R9*1)
+	VPOR         32(DI)(R9*1), Y9, Y9
+	VMOVDQA      Y9, 32(DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
 	JB           loop59
@@ -2614,237 +2114,628 @@ done60:
 	RET
 
 other51:
-	CMPB      table_marking+0(AX), $const_markFloatx2
-	JNE       other61
-	VMOVDQU64 table_ones+0(AX), Z20
-	VMOVDQU64 table_scale+0(AX), Z21
-	VMOVDQU64 table_mark+0(AX), Z22
-	VMOVDQU64 table_mark+64(AX), Z23
-	VMOVDQU64 table_mark+128(AX), Z24
-	VMOVDQU64 table_mark+192(AX), Z25
-	VMOVDQU64 table_mark+256(AX), Z26
-	VMOVDQU64 table_mark+320(AX), Z27
-	CMPQ      DX, $const_nearBytes
-	JA        far62
-	XORL      AX, AX
-	MOVQ      SI, R8
-	ANDQ      $-4, R8
-	CMPQ      AX, R8
-	JAE       done64
+	CMPB    table_marking+0(AX), $const_markAVX2x3
+	JNE     other61
+	VMOVDQU table_ones+0(AX), Y0
+	VMOVDQU table_mark+0(AX), Y1
+	VMOVDQU table_mark+32(AX), Y2
+	VMOVDQU table_mark+64(AX), Y3
+	VMOVDQU table_mark+96(AX), Y4
+	VMOVDQU table_mark+192(AX), Y5
+	VMOVDQU table_mark+224(AX), Y6
+	CMPQ    DX, $const_nearBytes
+	JA      far62
+	XORL    R8, R8
+	MOVQ    SI, R9
+	ANDQ    $-4, R9
+	CMPQ    R8, R9
+	JAE     done64
 
 loop63:
-	MULXQ              (BX)(AX*8), R9, R9
-	ANDQ               $-64, R9
-	MULXQ              8(BX)(AX*8), R10, R10
-	ANDQ               $-64, R10
-	MULXQ              16(BX)(AX*8), R11, R11
-	ANDQ               $-64, R11
-	MULXQ              24(BX)(AX*8), R12, R12
-	ANDQ               $-64, R12
-	MULXQ              (CX)(AX*8), R13, R13
-	PREFETCHT0         (DI)(R13*1)
-	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R9*1)
-	MULXQ              8(CX)(AX*8), R9, R9
-	PREFETCHT0         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R10*1)
-	MULXQ              16(CX)(AX*8), R9, R9
-	PREFETCHT0         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R11*1)
-	MULXQ              24(CX)(AX*8), R9, R9
-	PREFETCHT0         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R12*1)
-	ADDQ               $0x00000004, AX
-	CMPQ               AX, R8
-	JB                 loop63
+	MULXQ        (BX)(R8*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(BX)(R8*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(BX)(R8*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(BX)(R8*8), R13, R13
+	ANDQ         $-64, R13
+	MOVL         4(CX)(R8*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
+	PREFETCHT0   (DI)(R14*1)
+	VPBROADCASTD (BX)(R8*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(AX), Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R10*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R10*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(AX), Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R10*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R10*1)
+	MOVL         12(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD 8(BX)(R8*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(AX), Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R11*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R11*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(AX), Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R11*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R11*1)
+	MOVL         20(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD 16(BX)(R8*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(AX), Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R12*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R12*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(AX), Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R12*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R12*1)
+	MOVL         28(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD 24(BX)(R8*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(AX), Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R13*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R13*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(AX), Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R13*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R13*1)
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, R9
+	JB           loop63
 
 done64:
-	CMPQ AX, SI
+	CMPQ R8, SI
 	JAE  done66
 
 loop65:
-	MULXQ              (BX)(AX*8), R8, R8
-	ANDQ               $-64, R8
-	MULXQ              (CX)(AX*8), R9, R9
-	PREFETCHT0         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R8*1)
-	ADDQ               $0x00000001, AX
-	CMPQ               AX, SI
-	JB                 loop65
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(AX), Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R9*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(AX), Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop65
 
 done66:
+	VZEROUPPER
 	RET
 
 far62:
-	XORL AX, AX
-	MOVQ SI, R8
-	ANDQ $-4, R8
-	CMPQ AX, R8
+	XORL R8, R8
+	MOVQ SI, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
 	JAE  done68
 
 loop67:
-	MULXQ              (BX)(AX*8), R9, R9
-	ANDQ               $-64, R9
-	MULXQ              8(BX)(AX*8), R10, R10
-	ANDQ               $-64, R10
-	MULXQ              16(BX)(AX*8), R11, R11
-	ANDQ               $-64, R11
-	MULXQ              24(BX)(AX*8), R12, R12
-	ANDQ               $-64, R12
-	MULXQ              (CX)(AX*8), R13, R13
-	PREFETCHT1         (DI)(R13*1)
-	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R9*1)
-	MULXQ              8(CX)(AX*8), R9, R9
-	PREFETCHT1         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R10*1)
-	MULXQ              16(CX)(AX*8), R9, R9
-	PREFETCHT1         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R11*1)
-	MULXQ              24(CX)(AX*8), R9, R9
-	PREFETCHT1         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R12*1)
-	ADDQ               $0x00000004, AX
-	CMPQ               AX, R8
-	JB                 loop67
+	MULXQ        (BX)(R8*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(BX)(R8*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(BX)(R8*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(BX)(R8*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        (CX)(R8*8), R14, R14
+	PREFETCHT1   (DI)(R14*1)
+	VPBROADCASTD (BX)(R8*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(AX), Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R10*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R10*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(AX), Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R10*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R10*1)
+	MULXQ        8(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 8(BX)(R8*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(AX), Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R11*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R11*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(AX), Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R11*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R11*1)
+	MULXQ        16(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 16(BX)(R8*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(AX), Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R12*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R12*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(AX), Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R12*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R12*1)
+	MULXQ        24(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 24(BX)(R8*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(AX), Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R13*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R13*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(AX), Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R13*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R13*1)
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, R9
+	JB           loop67
 
 done68:
-	CMPQ AX, SI
+	CMPQ R8, SI
 	JAE  done70
 
 loop69:
-	MULXQ              (BX)(AX*8), R8, R8
-	ANDQ               $-64, R8
-	MULXQ              (CX)(AX*8), R9, R9
-	PREFETCHT1         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R8*1)
-	ADDQ               $0x00000001, AX
-	CMPQ               AX, SI
-	JB                 loop69
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        (CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(AX), Y7, Y9
+	VPMULHUW     table_mark+416(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(AX), Y9, Y9
+	VPADDD       table_mark+480(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(AX), Y7, Y8
+	VPMULHUW     table_mark+800(AX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(AX), Y8, Y8
+	VPADDD       table_mark+864(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         (DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R9*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(AX), Y8, Y8
+	VPADDD       table_mark+288(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(AX), Y7, Y9
+	VPMULHUW     table_mark+608(AX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(AX), Y9, Y9
+	VPADDD       table_mark+672(AX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+960(AX), Y7, Y8
+	VPMULHUW     table_mark+992(AX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(AX), Y8, Y8
+	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VPOR         32(DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop69
 
 done70:
+	VZEROUPPER
 	RET
 
 other61:
-	CMPB      table_marking+0(AX), $const_markFloatx3
+	CMPB      table_marking+0(AX), $const_markFloatx2
 	JNE       other71
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_scale+0(AX), Z21
@@ -2854,9 +2745,6 @@ other61:
 	VMOVDQU64 table_mark+192(AX), Z25
 	VMOVDQU64 table_mark+256(AX), Z26
 	VMOVDQU64 table_mark+320(AX), Z27
-	VMOVDQU64 table_mark+384(AX), Z28
-	VMOVDQU64 table_mark+448(AX), Z29
-	VMOVDQU64 table_mark+512(AX), Z30
 	CMPQ      DX, $const_nearBytes
 	JA        far72
 	XORL      AX, AX
@@ -2874,7 +2762,9 @@ loop73:
 	ANDQ               $-64, R11
 	MULXQ              24(BX)(AX*8), R12, R12
 	ANDQ               $-64, R12
-	MULXQ              (CX)(AX*8), R13, R13
+	MOVL               4(CX)(AX*8), R13
+	IMULQ              DX, R13
+	SHRQ               $0x20, R13
 	PREFETCHT0         (DI)(R13*1)
 	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -2887,15 +2777,11 @@ loop73:
 	VPMULHUW           Z26, Z18, Z18
 	VPADDQ             Z27, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
 	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
 	VMOVDQA64          Z19, (DI)(R9*1)
-	MULXQ              8(CX)(AX*8), R9, R9
+	MOVL               12(CX)(AX*8), R9
+	IMULQ              DX, R9
+	SHRQ               $0x20, R9
 	PREFETCHT0         (DI)(R9*1)
 	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -2908,15 +2794,11 @@ loop73:
 	VPMULHUW           Z26, Z18, Z18
 	VPADDQ             Z27, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
 	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
 	VMOVDQA64          Z19, (DI)(R10*1)
-	MULXQ              16(CX)(AX*8), R9, R9
+	MOVL               20(CX)(AX*8), R9
+	IMULQ              DX, R9
+	SHRQ               $0x20, R9
 	PREFETCHT0         (DI)(R9*1)
 	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -2929,15 +2811,11 @@ loop73:
 	VPMULHUW           Z26, Z18, Z18
 	VPADDQ             Z27, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
 	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
 	VMOVDQA64          Z19, (DI)(R11*1)
-	MULXQ              24(CX)(AX*8), R9, R9
+	MOVL               28(CX)(AX*8), R9
+	IMULQ              DX, R9
+	SHRQ               $0x20, R9
 	PREFETCHT0         (DI)(R9*1)
 	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -2949,12 +2827,6 @@ loop73:
 	VFMADD213PD.RU_SAE Z21, Z16, Z18
 	VPMULHUW           Z26, Z18, Z18
 	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
 	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
 	VMOVDQA64          Z19, (DI)(R12*1)
@@ -2969,7 +2841,9 @@ done74:
 loop75:
 	MULXQ              (BX)(AX*8), R8, R8
 	ANDQ               $-64, R8
-	MULXQ              (CX)(AX*8), R9, R9
+	MOVL               4(CX)(AX*8), R9
+	IMULQ              DX, R9
+	SHRQ               $0x20, R9
 	PREFETCHT0         (DI)(R9*1)
 	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -2981,12 +2855,6 @@ loop75:
 	VFMADD213PD.RU_SAE Z21, Z16, Z18
 	VPMULHUW           Z26, Z18, Z18
 	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
 	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
 	VMOVDQA64          Z19, (DI)(R8*1)
@@ -3026,6 +2894,279 @@ loop77:
 	VPMULHUW           Z26, Z18, Z18
 	VPADDQ             Z27, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R9*1)
+	MULXQ              8(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R10*1)
+	MULXQ              16(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R11*1)
+	MULXQ              24(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R12*1)
+	ADDQ               $0x00000004, AX
+	CMPQ               AX, R8
+	JB                 loop77
+
+done78:
+	CMPQ AX, SI
+	JAE  done80
+
+loop79:
+	MULXQ              (BX)(AX*8), R8, R8
+	ANDQ               $-64, R8
+	MULXQ              (CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R8*1)
+	ADDQ               $0x00000001, AX
+	CMPQ               AX, SI
+	JB                 loop79
+
+done80:
+	RET
+
+other71:
+	CMPB      table_marking+0(AX), $const_markFloatx3
+	JNE       other81
+	VMOVDQU64 table_ones+0(AX), Z20
+	VMOVDQU64 table_scale+0(AX), Z21
+	VMOVDQU64 table_mark+0(AX), Z22
+	VMOVDQU64 table_mark+64(AX), Z23
+	VMOVDQU64 table_mark+128(AX), Z24
+	VMOVDQU64 table_mark+192(AX), Z25
+	VMOVDQU64 table_mark+256(AX), Z26
+	VMOVDQU64 table_mark+320(AX), Z27
+	VMOVDQU64 table_mark+384(AX), Z28
+	VMOVDQU64 table_mark+448(AX), Z29
+	VMOVDQU64 table_mark+512(AX), Z30
+	CMPQ      DX, $const_nearBytes
+	JA        far82
+	XORL      AX, AX
+	MOVQ      SI, R8
+	ANDQ      $-4, R8
+	CMPQ      AX, R8
+	JAE       done84
+
+loop83:
+	MULXQ              (BX)(AX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              8(BX)(AX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              16(BX)(AX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              24(BX)(AX*8), R12, R12
+	ANDQ               $-64, R12
+	MOVL               4(CX)(AX*8), R13
+	IMULQ              DX, R13
+	SHRQ               $0x20, R13
+	PREFETCHT0         (DI)(R13*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R9*1)
+	MOVL               12(CX)(AX*8), R9
+	IMULQ              DX, R9
+	SHRQ               $0x20, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R10*1)
+	MOVL               20(CX)(AX*8), R9
+	IMULQ              DX, R9
+	SHRQ               $0x20, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R11*1)
+	MOVL               28(CX)(AX*8), R9
+	IMULQ              DX, R9
+	SHRQ               $0x20, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R12*1)
+	ADDQ               $0x00000004, AX
+	CMPQ               AX, R8
+	JB                 loop83
+
+done84:
+	CMPQ AX, SI
+	JAE  done86
+
+loop85:
+	MULXQ              (BX)(AX*8), R8, R8
+	ANDQ               $-64, R8
+	MOVL               4(CX)(AX*8), R9
+	IMULQ              DX, R9
+	SHRQ               $0x20, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R8*1)
+	ADDQ               $0x00000001, AX
+	CMPQ               AX, SI
+	JB                 loop85
+
+done86:
+	RET
+
+far82:
+	XORL AX, AX
+	MOVQ SI, R8
+	ANDQ $-4, R8
+	CMPQ AX, R8
+	JAE  done88
+
+loop87:
+	MULXQ              (BX)(AX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              8(BX)(AX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              16(BX)(AX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              24(BX)(AX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              (CX)(AX*8), R13, R13
+	PREFETCHT1         (DI)(R13*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
 	VPORQ              Z18, Z19, Z19
 	VMOVDQU64          Z28, Z18
 	VFMADD213PD.RU_SAE Z21, Z16, Z18
@@ -3099,13 +3240,13 @@ loop77:
 	VMOVDQA64          Z19, (DI)(R12*1)
 	ADDQ               $0x00000004, AX
 	CMPQ               AX, R8
-	JB                 loop77
+	JB                 loop87
 
-done78:
+done88:
 	CMPQ AX, SI
-	JAE  done80
+	JAE  done90
 
-loop79:
+loop89:
 	MULXQ              (BX)(AX*8), R8, R8
 	ANDQ               $-64, R8
 	MULXQ              (CX)(AX*8), R9, R9
@@ -3131,12 +3272,12 @@ loop79:
 	VMOVDQA64          Z19, (DI)(R8*1)
 	ADDQ               $0x00000001, AX
 	CMPQ               AX, SI
-	JB                 loop79
+	JB                 loop89
 
-done80:
+done90:
 	RET
 
-other71:
+other81:
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_scale+0(AX), Z21
 	VMOVDQU64 table_mark+0(AX), Z22
@@ -3150,14 +3291,14 @@ other71:
 	VMOVDQU64 table_mark+512(AX), Z30
 	VMOVDQU64 table_mark+576(AX), Z31
 	CMPQ      DX, $const_nearBytes
-	JA        far81
+	JA        far91
 	XORL      R8, R8
 	MOVQ      SI, R9
 	ANDQ      $-4, R9
 	CMPQ      R8, R9
-	JAE       done83
+	JAE       done93
 
-loop82:
+loop92:
 	MULXQ              (BX)(R8*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(BX)(R8*8), R11, R11
@@ -3166,7 +3307,9 @@ loop82:
 	ANDQ               $-64, R12
 	MULXQ              24(BX)(R8*8), R13, R13
 	ANDQ               $-64, R13
-	MULXQ              (CX)(R8*8), R14, R14
+	MOVL               4(CX)(R8*8), R14
+	IMULQ              DX, R14
+	SHRQ               $0x20, R14
 	PREFETCHT0         (DI)(R14*1)
 	VCVTUDQ2PD.BCST    (BX)(R8*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -3193,7 +3336,9 @@ loop82:
 	VPSLLVQ            Z18, Z20, Z18
 	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
 	VMOVDQA64          Z19, (DI)(R10*1)
-	MULXQ              8(CX)(R8*8), R10, R10
+	MOVL               12(CX)(R8*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (DI)(R10*1)
 	VCVTUDQ2PD.BCST    8(BX)(R8*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -3220,7 +3365,9 @@ loop82:
 	VPSLLVQ            Z18, Z20, Z18
 	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
 	VMOVDQA64          Z19, (DI)(R11*1)
-	MULXQ              16(CX)(R8*8), R10, R10
+	MOVL               20(CX)(R8*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (DI)(R10*1)
 	VCVTUDQ2PD.BCST    16(BX)(R8*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -3247,7 +3394,9 @@ loop82:
 	VPSLLVQ            Z18, Z20, Z18
 	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
 	VMOVDQA64          Z19, (DI)(R12*1)
-	MULXQ              24(CX)(R8*8), R10, R10
+	MOVL               28(CX)(R8*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (DI)(R10*1)
 	VCVTUDQ2PD.BCST    24(BX)(R8*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -3276,16 +3425,18 @@ loop82:
 	VMOVDQA64          Z19, (DI)(R13*1)
 	ADDQ               $0x00000004, R8
 	CMPQ               R8, R9
-	JB                 loop82
+	JB                 loop92
 
-done83:
+done93:
 	CMPQ R8, SI
-	JAE  done85
+	JAE  done95
 
-loop84:
+loop94:
 	MULXQ              (BX)(R8*8), R9, R9
 	ANDQ               $-64, R9
-	MULXQ              (CX)(R8*8), R10, R10
+	MOVL               4(CX)(R8*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (DI)(R10*1)
 	VCVTUDQ2PD.BCST    (BX)(R8*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -3314,19 +3465,19 @@ loop84:
 	VMOVDQA64          Z19, (DI)(R9*1)
 	ADDQ               $0x00000001, R8
 	CMPQ               R8, SI
-	JB                 loop84
+	JB                 loop94
 
-done85:
+done95:
 	RET
 
-far81:
+far91:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
 	CMPQ R8, R9
-	JAE  done87
+	JAE  done97
 
-loop86:
+loop96:
 	MULXQ              (BX)(R8*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(BX)(R8*8), R11, R11
@@ -3445,13 +3596,13 @@ loop86:
 	VMOVDQA64          Z19, (DI)(R13*1)
 	ADDQ               $0x00000004, R8
 	CMPQ               R8, R9
-	JB                 loop86
+	JB                 loop96
 
-done87:
+done97:
 	CMPQ R8, SI
-	JAE  done89
+	JAE  done99
 
-loop88:
+loop98:
 	MULXQ              (BX)(R8*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              (CX)(R8*8), R10, R10
@@ -3483,9 +3634,9 @@ loop88:
 	VMOVDQA64          Z19, (DI)(R9*1)
 	ADDQ               $0x00000001, R8
 	CMPQ               R8, SI
-	JB                 loop88
+	JB                 loop98
 
-done89:
+done99:
 	RET
 
 // func containsVector(a *byte, hash uint64) bool
@@ -3501,7 +3652,6 @@ TEXT ·containsVector(SB), NOSPLIT, $0-17
 	ANDQ         $-64, DX
 	CMPB         table_finding+0(AX), $const_findIFMAx1
 	JNE          other1
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VPMADD52LUQ  table_find+0(AX), Z16, Z16
 	VMOVDQU64    table_find+128(AX), Z19
@@ -3509,7 +3659,7 @@ TEXT ·containsVector(SB), NOSPLIT, $0-17
 	VPSRLQ       $0x06, Z19, Z17
 	VPERMQ       (CX)(DX*1), Z17, Z17
 	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        ret+16(FP)
 	RET
@@ -3520,10 +3670,9 @@ other1:
 	VPBROADCASTD hash+8(FP), Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX)(DX*1), Y2, Y0
@@ -3541,7 +3690,6 @@ other1:
 other2:
 	CMPB         table_finding+0(AX), $const_findIFMAx2
 	JNE          other3
-	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  table_find+0(AX), Z16, Z17
@@ -3557,7 +3705,7 @@ other2:
 	VPERMQ       (CX)(DX*1), Z17, Z17
 	VPRORVQ      Z18, Z17, Z18
 	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        ret+16(FP)
 	RET
@@ -3566,10 +3714,9 @@ other3:
 	VPBROADCASTD hash+8(FP), Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y2
-	VPADDD       table_bias+0(AX), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPMULHUW     table_find+64(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+64(AX), Y1, Y1
 	VPADDD       table_find+96(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX)(DX*1), Y3, Y2
@@ -3580,10 +3727,9 @@ other3:
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
 	VPMULHUW     table_find+224(AX), Y0, Y0
-	VPADDD       table_bias+0(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VPMULHUW     table_find+256(AX), Y1, Y1
-	VPSRLD       $0x10, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPMULHRSW    table_find+256(AX), Y1, Y1
 	VPADDD       table_find+288(AX), Y1, Y1
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX)(DX*1), Y3, Y0
@@ -3635,7 +3781,9 @@ loop3:
 	ANDQ         $-64, R12
 	MULXQ        24(SI)(CX*8), R13, R13
 	ANDQ         $-64, R13
-	MULXQ        (BX)(CX*8), R14, R14
+	MOVL         4(BX)(CX*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
 	PREFETCHT0   (R8)(R14*1)
 	VPBROADCASTD (SI)(CX*8), Z16
 	VPMADD52LUQ  Z21, Z16, Z16
@@ -3647,7 +3795,9 @@ loop3:
 	VPTESTNMQ    Z20, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        (AX)(CX*1)
-	MULXQ        8(BX)(CX*8), R10, R10
+	MOVL         12(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 8(SI)(CX*8), Z16
 	VPMADD52LUQ  Z21, Z16, Z16
@@ -3659,7 +3809,9 @@ loop3:
 	VPTESTNMQ    Z20, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
+	MOVL         20(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 16(SI)(CX*8), Z16
 	VPMADD52LUQ  Z21, Z16, Z16
@@ -3671,7 +3823,9 @@ loop3:
 	VPTESTNMQ    Z20, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
+	MOVL         28(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 24(SI)(CX*8), Z16
 	VPMADD52LUQ  Z21, Z16, Z16
@@ -3694,7 +3848,9 @@ done4:
 loop5:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
-	MULXQ        (BX)(CX*8), R10, R10
+	MOVL         4(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD (SI)(CX*8), Z16
 	VPMADD52LUQ  Z21, Z16, Z16
@@ -3810,12 +3966,11 @@ done10:
 other1:
 	CMPB    table_finding+0(CX), $const_findAVX2x1
 	JNE     other11
-	VMOVDQU table_bias+0(CX), Y0
-	VMOVDQU table_find+0(CX), Y1
-	VMOVDQU table_find+32(CX), Y2
-	VMOVDQU table_find+64(CX), Y3
-	VMOVDQU table_find+96(CX), Y4
-	VMOVDQU table_low5+0(CX), Y5
+	VMOVDQU table_find+0(CX), Y0
+	VMOVDQU table_find+32(CX), Y1
+	VMOVDQU table_find+64(CX), Y2
+	VMOVDQU table_find+96(CX), Y3
+	VMOVDQU table_low5+0(CX), Y4
 	CMPQ    DX, $const_nearBytes
 	JA      far12
 	XORL    CX, CX
@@ -3833,84 +3988,88 @@ loop13:
 	ANDQ         $-64, R12
 	MULXQ        24(SI)(CX*8), R13, R13
 	ANDQ         $-64, R13
-	MULXQ        (BX)(CX*8), R14, R14
+	MOVL         4(BX)(CX*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
 	PREFETCHT0   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R10*1), Y8, Y6
-	VPERMD       32(R8)(R10*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R10
+	VPBROADCASTD (SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R10*1), Y7, Y5
+	VPERMD       32(R8)(R10*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        (AX)(CX*1)
-	MULXQ        8(BX)(CX*8), R10, R10
+	MOVL         12(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R11*1), Y8, Y6
-	VPERMD       32(R8)(R11*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R10
+	VPBROADCASTD 8(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R11*1), Y7, Y5
+	VPERMD       32(R8)(R11*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
+	MOVL         20(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R12*1), Y8, Y6
-	VPERMD       32(R8)(R12*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R10
+	VPBROADCASTD 16(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R12*1), Y7, Y5
+	VPERMD       32(R8)(R12*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
+	MOVL         28(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R13*1), Y8, Y6
-	VPERMD       32(R8)(R13*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R10
+	VPBROADCASTD 24(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R13*1), Y7, Y5
+	VPERMD       32(R8)(R13*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
@@ -3924,24 +4083,25 @@ done14:
 loop15:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
-	MULXQ        (BX)(CX*8), R10, R10
+	MOVL         4(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R9*1), Y8, Y6
-	VPERMD       32(R8)(R9*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R9
+	VPBROADCASTD (SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R9*1), Y7, Y5
+	VPERMD       32(R8)(R9*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R9
 	CMPB         R9, $0xff
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
@@ -3970,82 +4130,78 @@ loop17:
 	ANDQ         $-64, R13
 	MULXQ        (BX)(CX*8), R14, R14
 	PREFETCHT1   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R10*1), Y8, Y6
-	VPERMD       32(R8)(R10*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R10
+	VPBROADCASTD (SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R10*1), Y7, Y5
+	VPERMD       32(R8)(R10*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        (AX)(CX*1)
 	MULXQ        8(BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R11*1), Y8, Y6
-	VPERMD       32(R8)(R11*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R10
+	VPBROADCASTD 8(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R11*1), Y7, Y5
+	VPERMD       32(R8)(R11*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        1(AX)(CX*1)
 	MULXQ        16(BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R12*1), Y8, Y6
-	VPERMD       32(R8)(R12*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R10
+	VPBROADCASTD 16(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R12*1), Y7, Y5
+	VPERMD       32(R8)(R12*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        2(AX)(CX*1)
 	MULXQ        24(BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R13*1), Y8, Y6
-	VPERMD       32(R8)(R13*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R10
+	VPBROADCASTD 24(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R13*1), Y7, Y5
+	VPERMD       32(R8)(R13*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
@@ -4061,22 +4217,21 @@ loop19:
 	ANDQ         $-64, R9
 	MULXQ        (BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSRLD       $0x05, Y7, Y8
-	VPERMD       (R8)(R9*1), Y8, Y6
-	VPERMD       32(R8)(R9*1), Y8, Y8
-	VPSLLD       $0x17, Y7, Y9
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VPANDN       Y5, Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VMOVMSKPS    Y6, R9
+	VPBROADCASTD (SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R9*1), Y7, Y5
+	VPERMD       32(R8)(R9*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R9
 	CMPB         R9, $0xff
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
@@ -4114,7 +4269,9 @@ loop23:
 	ANDQ         $-64, R12
 	MULXQ        24(SI)(CX*8), R13, R13
 	ANDQ         $-64, R13
-	MULXQ        (BX)(CX*8), R14, R14
+	MOVL         4(BX)(CX*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
 	PREFETCHT0   (R8)(R14*1)
 	VPBROADCASTD (SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -4134,7 +4291,9 @@ loop23:
 	VPTESTNMQ    Z20, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        (AX)(CX*1)
-	MULXQ        8(BX)(CX*8), R10, R10
+	MOVL         12(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 8(SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -4154,7 +4313,9 @@ loop23:
 	VPTESTNMQ    Z20, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
+	MOVL         20(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 16(SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -4174,7 +4335,9 @@ loop23:
 	VPTESTNMQ    Z20, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
+	MOVL         28(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 24(SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -4205,7 +4368,9 @@ done24:
 loop25:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
-	MULXQ        (BX)(CX*8), R10, R10
+	MOVL         4(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD (SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -4369,12 +4534,12 @@ done30:
 other21:
 	CMPB    table_finding+0(CX), $const_findAVX2x2
 	JNE     other31
-	VMOVDQU table_bias+0(CX), Y0
-	VMOVDQU table_find+0(CX), Y1
-	VMOVDQU table_find+32(CX), Y2
-	VMOVDQU table_find+64(CX), Y3
-	VMOVDQU table_find+96(CX), Y4
-	VMOVDQU table_find+192(CX), Y5
+	VMOVDQU table_find+0(CX), Y0
+	VMOVDQU table_find+32(CX), Y1
+	VMOVDQU table_find+64(CX), Y2
+	VMOVDQU table_find+96(CX), Y3
+	VMOVDQU table_find+192(CX), Y4
+	VMOVDQU table_find+224(CX), Y5
 	CMPQ    DX, $const_nearBytes
 	JA      far32
 	XORL    R9, R9
@@ -4392,16 +4557,17 @@ loop33:
 	ANDQ         $-64, R13
 	MULXQ        24(SI)(R9*8), R14, R14
 	ANDQ         $-64, R14
-	MULXQ        (BX)(R9*8), R15, R15
+	MOVL         4(BX)(R9*8), R15
+	IMULQ        DX, R15
+	SHRQ         $0x20, R15
 	PREFETCHT0   (R8)(R15*1)
 	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
+	VPMULLD      Y0, Y6, Y7
+	VPMULHUW     Y1, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R11*1), Y9, Y8
 	VPERMD       32(R8)(R11*1), Y9, Y9
@@ -4409,12 +4575,11 @@ loop33:
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VPANDN       table_low5+0(CX), Y7, Y7
 	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
+	VPMULLD      Y4, Y6, Y7
+	VPMULHUW     Y5, Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+256(CX), Y7, Y7
 	VPADDD       table_find+288(CX), Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R11*1), Y9, Y6
@@ -4427,16 +4592,17 @@ loop33:
 	VMOVMSKPS    Y6, R11
 	CMPB         R11, $0xff
 	SETEQ        (AX)(R9*1)
-	MULXQ        8(BX)(R9*8), R11, R11
+	MOVL         12(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
 	VPBROADCASTD 8(SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
+	VPMULLD      Y0, Y6, Y7
+	VPMULHUW     Y1, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R12*1), Y9, Y8
 	VPERMD       32(R8)(R12*1), Y9, Y9
@@ -4444,12 +4610,11 @@ loop33:
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VPANDN       table_low5+0(CX), Y7, Y7
 	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
+	VPMULLD      Y4, Y6, Y7
+	VPMULHUW     Y5, Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+256(CX), Y7, Y7
 	VPADDD       table_find+288(CX), Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R12*1), Y9, Y6
@@ -4462,16 +4627,17 @@ loop33:
 	VMOVMSKPS    Y6, R11
 	CMPB         R11, $0xff
 	SETEQ        1(AX)(R9*1)
-	MULXQ        16(BX)(R9*8), R11, R11
+	MOVL         20(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
 	VPBROADCASTD 16(SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
+	VPMULLD      Y0, Y6, Y7
+	VPMULHUW     Y1, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R13*1), Y9, Y8
 	VPERMD       32(R8)(R13*1), Y9, Y9
@@ -4479,12 +4645,11 @@ loop33:
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VPANDN       table_low5+0(CX), Y7, Y7
 	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
+	VPMULLD      Y4, Y6, Y7
+	VPMULHUW     Y5, Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+256(CX), Y7, Y7
 	VPADDD       table_find+288(CX), Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R13*1), Y9, Y6
@@ -4497,16 +4662,17 @@ loop33:
 	VMOVMSKPS    Y6, R11
 	CMPB         R11, $0xff
 	SETEQ        2(AX)(R9*1)
-	MULXQ        24(BX)(R9*8), R11, R11
+	MOVL         28(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
 	VPBROADCASTD 24(SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
+	VPMULLD      Y0, Y6, Y7
+	VPMULHUW     Y1, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R14*1), Y9, Y8
 	VPERMD       32(R8)(R14*1), Y9, Y9
@@ -4514,12 +4680,11 @@ loop33:
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VPANDN       table_low5+0(CX), Y7, Y7
 	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
+	VPMULLD      Y4, Y6, Y7
+	VPMULHUW     Y5, Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+256(CX), Y7, Y7
 	VPADDD       table_find+288(CX), Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R14*1), Y9, Y6
@@ -4543,16 +4708,17 @@ done34:
 loop35:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
-	MULXQ        (BX)(R9*8), R11, R11
+	MOVL         4(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
 	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
+	VPMULLD      Y0, Y6, Y7
+	VPMULHUW     Y1, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R10*1), Y9, Y8
 	VPERMD       32(R8)(R10*1), Y9, Y9
@@ -4560,12 +4726,11 @@ loop35:
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VPANDN       table_low5+0(CX), Y7, Y7
 	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
+	VPMULLD      Y4, Y6, Y7
+	VPMULHUW     Y5, Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+256(CX), Y7, Y7
 	VPADDD       table_find+288(CX), Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R10*1), Y9, Y6
@@ -4605,13 +4770,12 @@ loop37:
 	MULXQ        (BX)(R9*8), R15, R15
 	PREFETCHT1   (R8)(R15*1)
 	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
+	VPMULLD      Y0, Y6, Y7
+	VPMULHUW     Y1, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R11*1), Y9, Y8
 	VPERMD       32(R8)(R11*1), Y9, Y9
@@ -4619,12 +4783,11 @@ loop37:
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VPANDN       table_low5+0(CX), Y7, Y7
 	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
+	VPMULLD      Y4, Y6, Y7
+	VPMULHUW     Y5, Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+256(CX), Y7, Y7
 	VPADDD       table_find+288(CX), Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R11*1), Y9, Y6
@@ -4640,13 +4803,12 @@ loop37:
 	MULXQ        8(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
 	VPBROADCASTD 8(SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
+	VPMULLD      Y0, Y6, Y7
+	VPMULHUW     Y1, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R12*1), Y9, Y8
 	VPERMD       32(R8)(R12*1), Y9, Y9
@@ -4654,12 +4816,11 @@ loop37:
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VPANDN       table_low5+0(CX), Y7, Y7
 	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
+	VPMULLD      Y4, Y6, Y7
+	VPMULHUW     Y5, Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+256(CX), Y7, Y7
 	VPADDD       table_find+288(CX), Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R12*1), Y9, Y6
@@ -4675,13 +4836,12 @@ loop37:
 	MULXQ        16(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
 	VPBROADCASTD 16(SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
+	VPMULLD      Y0, Y6, Y7
+	VPMULHUW     Y1, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R13*1), Y9, Y8
 	VPERMD       32(R8)(R13*1), Y9, Y9
@@ -4689,12 +4849,11 @@ loop37:
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VPANDN       table_low5+0(CX), Y7, Y7
 	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
+	VPMULLD      Y4, Y6, Y7
+	VPMULHUW     Y5, Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+256(CX), Y7, Y7
 	VPADDD       table_find+288(CX), Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R13*1), Y9, Y6
@@ -4710,13 +4869,12 @@ loop37:
 	MULXQ        24(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
 	VPBROADCASTD 24(SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
+	VPMULLD      Y0, Y6, Y7
+	VPMULHUW     Y1, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R14*1), Y9, Y8
 	VPERMD       32(R8)(R14*1), Y9, Y9
@@ -4724,12 +4882,11 @@ loop37:
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VPANDN       table_low5+0(CX), Y7, Y7
 	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
+	VPMULLD      Y4, Y6, Y7
+	VPMULHUW     Y5, Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+256(CX), Y7, Y7
 	VPADDD       table_find+288(CX), Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R14*1), Y9, Y6
@@ -4756,13 +4913,12 @@ loop39:
 	MULXQ        (BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
 	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPADDD       Y0, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPMULHUW     Y3, Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       Y4, Y7, Y7
+	VPMULLD      Y0, Y6, Y7
+	VPMULHUW     Y1, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R10*1), Y9, Y8
 	VPERMD       32(R8)(R10*1), Y9, Y9
@@ -4770,12 +4926,11 @@ loop39:
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VPANDN       table_low5+0(CX), Y7, Y7
 	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_find+224(CX), Y6, Y6
-	VPADDD       Y0, Y6, Y6
-	VPADDD       Y6, Y7, Y7
-	VPMULHUW     table_find+256(CX), Y7, Y7
-	VPSRLD       $0x10, Y7, Y7
+	VPMULLD      Y4, Y6, Y7
+	VPMULHUW     Y5, Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+256(CX), Y7, Y7
 	VPADDD       table_find+288(CX), Y7, Y7
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R10*1), Y9, Y6
@@ -4821,7 +4976,9 @@ loop43:
 	ANDQ               $-64, R12
 	MULXQ              24(SI)(CX*8), R13, R13
 	ANDQ               $-64, R13
-	MULXQ              (BX)(CX*8), R14, R14
+	MOVL               4(BX)(CX*8), R14
+	IMULQ              DX, R14
+	SHRQ               $0x20, R14
 	PREFETCHT0         (R8)(R14*1)
 	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -4834,7 +4991,9 @@ loop43:
 	VPTESTNMQ          Z20, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              (AX)(CX*1)
-	MULXQ              8(BX)(CX*8), R10, R10
+	MOVL               12(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -4847,7 +5006,9 @@ loop43:
 	VPTESTNMQ          Z20, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              1(AX)(CX*1)
-	MULXQ              16(BX)(CX*8), R10, R10
+	MOVL               20(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -4860,7 +5021,9 @@ loop43:
 	VPTESTNMQ          Z20, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              2(AX)(CX*1)
-	MULXQ              24(BX)(CX*8), R10, R10
+	MOVL               28(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -4884,7 +5047,9 @@ done44:
 loop45:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
-	MULXQ              (BX)(CX*8), R10, R10
+	MOVL               4(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -5029,7 +5194,9 @@ loop52:
 	ANDQ               $-64, R12
 	MULXQ              24(SI)(CX*8), R13, R13
 	ANDQ               $-64, R13
-	MULXQ              (BX)(CX*8), R14, R14
+	MOVL               4(BX)(CX*8), R14
+	IMULQ              DX, R14
+	SHRQ               $0x20, R14
 	PREFETCHT0         (R8)(R14*1)
 	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -5050,7 +5217,9 @@ loop52:
 	VPTESTNMQ          Z20, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              (AX)(CX*1)
-	MULXQ              8(BX)(CX*8), R10, R10
+	MOVL               12(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -5071,7 +5240,9 @@ loop52:
 	VPTESTNMQ          Z20, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              1(AX)(CX*1)
-	MULXQ              16(BX)(CX*8), R10, R10
+	MOVL               20(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -5092,7 +5263,9 @@ loop52:
 	VPTESTNMQ          Z20, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              2(AX)(CX*1)
-	MULXQ              24(BX)(CX*8), R10, R10
+	MOVL               28(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -5124,7 +5297,9 @@ done53:
 loop54:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
-	MULXQ              (BX)(CX*8), R10, R10
+	MOVL               4(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -5302,8 +5477,69 @@ TEXT ·testAndAddVector(SB), NOSPLIT, $0-17
 	SHLQ         $0x03, DX
 	MULXQ        hash+8(FP), DX, DX
 	ANDQ         $-64, DX
-	CMPB         table_marking+0(AX), $const_markIFMAx2
+	CMPB         table_marking+0(AX), $const_markIFMARotated
 	JNE          other1
+	VMOVDQU64    table_ones+0(AX), Z20
+	VPBROADCASTD hash+8(FP), Z16
+	VPMADD52LUQ  table_mark+0(AX), Z16, Z16
+	VMOVDQU64    table_mark+128(AX), Z19
+	VPMADD52HUQ  table_mark+64(AX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(AX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (CX)(DX*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (CX)(DX*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        ret+16(FP)
+	RET
+
+other1:
+	CMPB         table_marking+0(AX), $const_markAVX2Permuted
+	JNE          other2
+	VMOVDQU      table_ones+0(AX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(AX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(AX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(AX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(AX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(AX), Y5
+	VPBROADCASTD hash+8(FP), Y6
+	VPMULLD      table_find+0(AX), Y6, Y7
+	VPMULHUW     table_find+32(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(AX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (CX)(DX*1), Y3
+	VPANDN       Y2, Y3, Y3
+	VPOR         (CX)(DX*1), Y2, Y2
+	VMOVDQA      Y2, (CX)(DX*1)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(CX)(DX*1), Y0
+	VPANDN       Y2, Y0, Y0
+	VPOR         32(CX)(DX*1), Y2, Y2
+	VMOVDQA      Y2, 32(CX)(DX*1)
+	VPOR         Y3, Y0, Y3
+	VPTEST       Y3, Y3
+	SETEQ        ret+16(FP)
+	VZEROUPPER
+	RET
+
+other2:
+	CMPB         table_marking+0(AX), $const_markIFMAx2
+	JNE          other3
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VMOVDQA64    Z16, Z17
@@ -5324,53 +5560,9 @@ TEXT ·testAndAddVector(SB), NOSPLIT, $0-17
 	SETEQ        ret+16(FP)
 	RET
 
-other1:
-	CMPB         table_marking+0(AX), $const_markAVX2Permuted
-	JNE          other2
-	VMOVDQU      table_ones+0(AX), Y0
-	VMOVDQU      table_sources+0(AX), Y1
-	VMOVDQU      table_sources+32(AX), Y2
-	VMOVDQU      table_sources+64(AX), Y3
-	VMOVDQU      table_sources+96(AX), Y4
-	VPBROADCASTD hash+8(FP), Y5
-	VPMULLD      table_find+0(AX), Y5, Y6
-	VPMULHUW     table_find+32(AX), Y5, Y5
-	VPADDD       table_bias+0(AX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(AX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(AX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(AX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (CX)(DX*1), Y1
-	VPANDN       Y3, Y1, Y1
-	VPOR         (CX)(DX*1), Y3, Y3
-	VMOVDQA      Y3, (CX)(DX*1)
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(AX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(AX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(CX)(DX*1), Y0
-	VPANDN       Y3, Y0, Y0
-	VPOR         32(CX)(DX*1), Y3, Y3
-	VMOVDQA      Y3, 32(CX)(DX*1)
-	VPOR         Y1, Y0, Y1
-	VPTEST       Y1, Y1
-	SETEQ        ret+16(FP)
-	VZEROUPPER
-	RET
-
-other2:
+other3:
 	CMPB         table_marking+0(AX), $const_markIFMAx3
-	JNE          other3
+	JNE          other4
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VMOVDQA64    Z16, Z17
@@ -5397,9 +5589,9 @@ other2:
 	SETEQ        ret+16(FP)
 	RET
 
-other3:
+other4:
 	CMPB         table_marking+0(AX), $const_markIFMAx4
-	JNE          other4
+	JNE          other5
 	VMOVDQU64    table_ones+0(AX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VMOVDQA64    Z16, Z17
@@ -5432,25 +5624,23 @@ other3:
 	SETEQ        ret+16(FP)
 	RET
 
-other4:
+other5:
 	CMPB         table_marking+0(AX), $const_markAVX2x2
-	JNE          other5
+	JNE          other6
 	VMOVDQU      table_ones+0(AX), Y0
 	VPBROADCASTD hash+8(FP), Y1
 	VPMULLD      table_mark+0(AX), Y1, Y2
 	VPMULHUW     table_mark+32(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(AX), Y2, Y2
 	VPADDD       table_mark+96(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(AX), Y1, Y3
 	VPMULHUW     table_mark+416(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(AX), Y3, Y3
 	VPADDD       table_mark+480(AX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -5460,18 +5650,16 @@ other4:
 	VMOVDQA      Y3, (CX)(DX*1)
 	VPMULLD      table_mark+192(AX), Y1, Y3
 	VPMULHUW     table_mark+224(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(AX), Y3, Y3
 	VPADDD       table_mark+288(AX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(AX), Y1, Y4
 	VPMULHUW     table_mark+608(AX), Y1, Y1
-	VPADDD       table_bias+0(AX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(AX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(AX), Y4, Y4
 	VPADDD       table_mark+672(AX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -5485,32 +5673,29 @@ other4:
 	VZEROUPPER
 	RET
 
-other5:
+other6:
 	VMOVDQU      table_ones+0(AX), Y0
 	VPBROADCASTD hash+8(FP), Y1
 	VPMULLD      table_mark+0(AX), Y1, Y2
 	VPMULHUW     table_mark+32(AX), Y1, Y3
-	VPADDD       table_bias+0(AX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(AX), Y2, Y2
 	VPADDD       table_mark+96(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(AX), Y1, Y3
 	VPMULHUW     table_mark+416(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(AX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(AX), Y3, Y3
 	VPADDD       table_mark+480(AX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(AX), Y1, Y2
 	VPMULHUW     table_mark+800(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(AX), Y2, Y2
 	VPADDD       table_mark+864(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -5520,27 +5705,24 @@ other5:
 	VMOVDQA      Y2, (CX)(DX*1)
 	VPMULLD      table_mark+192(AX), Y1, Y2
 	VPMULHUW     table_mark+224(AX), Y1, Y4
-	VPADDD       table_bias+0(AX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(AX), Y2, Y2
 	VPADDD       table_mark+288(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(AX), Y1, Y4
 	VPMULHUW     table_mark+608(AX), Y1, Y5
-	VPADDD       table_bias+0(AX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(AX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(AX), Y4, Y4
 	VPADDD       table_mark+672(AX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(AX), Y1, Y2
 	VPMULHUW     table_mark+992(AX), Y1, Y1
-	VPADDD       table_bias+0(AX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(AX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(AX), Y2, Y2
 	VPADDD       table_mark+1056(AX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
@@ -5567,15 +5749,13 @@ TEXT ·testAndAddManyVector(SB), NOSPLIT, $0-48
 	SHLQ      $0x03, DX
 	MOVQ      Array_Tables+0(CX), CX
 	MOVQ      Tables_batch+0(CX), CX
-	CMPB      table_marking+0(CX), $const_markIFMAx2
+	CMPB      table_marking+0(CX), $const_markIFMARotated
 	JNE       other1
 	VMOVDQU64 table_ones+0(CX), Z20
-	VMOVDQU64 table_mark+0(CX), Z21
-	VMOVDQU64 table_mark+64(CX), Z22
-	VMOVDQU64 table_mark+128(CX), Z23
-	VMOVDQU64 table_mark+192(CX), Z24
-	VMOVDQU64 table_mark+256(CX), Z25
-	VMOVDQU64 table_mark+320(CX), Z26
+	VMOVDQU64 table_wordBits+0(CX), Z21
+	VMOVDQU64 table_mark+0(CX), Z22
+	VMOVDQU64 table_mark+64(CX), Z23
+	VMOVDQU64 table_mark+128(CX), Z24
 	CMPQ      DX, $const_nearBytes
 	JA        far2
 	XORL      CX, CX
@@ -5593,18 +5773,18 @@ loop3:
 	ANDQ         $-64, R12
 	MULXQ        24(SI)(CX*8), R13, R13
 	ANDQ         $-64, R13
-	MULXQ        (BX)(CX*8), R14, R14
+	MOVL         4(BX)(CX*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
 	PREFETCHT0   (R8)(R14*1)
 	VPBROADCASTD (SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R10*1), Z18
 	VPORQ        Z18, Z19, Z19
@@ -5612,18 +5792,18 @@ loop3:
 	VPCMPQ       $0x04, Z18, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        (AX)(CX*1)
-	MULXQ        8(BX)(CX*8), R10, R10
+	MOVL         12(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 8(SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R11*1), Z18
 	VPORQ        Z18, Z19, Z19
@@ -5631,18 +5811,18 @@ loop3:
 	VPCMPQ       $0x04, Z18, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
+	MOVL         20(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 16(SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R12*1), Z18
 	VPORQ        Z18, Z19, Z19
@@ -5650,18 +5830,18 @@ loop3:
 	VPCMPQ       $0x04, Z18, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
+	MOVL         28(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 24(SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R13*1), Z18
 	VPORQ        Z18, Z19, Z19
@@ -5680,18 +5860,18 @@ done4:
 loop5:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
-	MULXQ        (BX)(CX*8), R10, R10
+	MOVL         4(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD (SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R9*1), Z18
 	VPORQ        Z18, Z19, Z19
@@ -5725,15 +5905,13 @@ loop7:
 	MULXQ        (BX)(CX*8), R14, R14
 	PREFETCHT1   (R8)(R14*1)
 	VPBROADCASTD (SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R10*1), Z18
 	VPORQ        Z18, Z19, Z19
@@ -5744,15 +5922,13 @@ loop7:
 	MULXQ        8(BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
 	VPBROADCASTD 8(SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R11*1), Z18
 	VPORQ        Z18, Z19, Z19
@@ -5763,15 +5939,13 @@ loop7:
 	MULXQ        16(BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
 	VPBROADCASTD 16(SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R12*1), Z18
 	VPORQ        Z18, Z19, Z19
@@ -5782,15 +5956,13 @@ loop7:
 	MULXQ        24(BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
 	VPBROADCASTD 24(SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R13*1), Z18
 	VPORQ        Z18, Z19, Z19
@@ -5812,15 +5984,13 @@ loop9:
 	MULXQ        (BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
 	VPBROADCASTD (SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R9*1), Z18
 	VPORQ        Z18, Z19, Z19
@@ -5838,220 +6008,207 @@ done10:
 other1:
 	CMPB    table_marking+0(CX), $const_markAVX2Permuted
 	JNE     other11
-	VMOVDQU table_bias+0(CX), Y0
-	VMOVDQU table_ones+0(CX), Y1
+	VMOVDQU table_ones+0(CX), Y0
+	VMOVDQU table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU table_find+0(CX), Y2
 	VMOVDQU table_find+32(CX), Y3
 	VMOVDQU table_find+64(CX), Y4
-	VMOVDQU table_sources+0(CX), Y5
-	VMOVDQU table_sources+32(CX), Y6
-	VMOVDQU table_sources+64(CX), Y7
-	VMOVDQU table_sources+96(CX), Y8
+	VMOVDQU table_permutation+permutation_firsts+0(CX), Y5
+	VMOVDQU table_permutation+permutation_heads+0(CX), Y6
+	VMOVDQU table_permutation+permutation_offsets+0(CX), Y7
+	VMOVDQU table_permutation+permutation_firsts+32(CX), Y8
+	VMOVDQU table_permutation+permutation_heads+32(CX), Y9
+	VMOVDQU table_permutation+permutation_offsets+32(CX), Y10
 	CMPQ    DX, $const_nearBytes
 	JA      far12
-	XORL    R9, R9
-	MOVQ    DI, R10
-	ANDQ    $-4, R10
-	CMPQ    R9, R10
+	XORL    CX, CX
+	MOVQ    DI, R9
+	ANDQ    $-4, R9
+	CMPQ    CX, R9
 	JAE     done14
 
 loop13:
-	MULXQ        (SI)(R9*8), R11, R11
+	MULXQ        (SI)(CX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(SI)(CX*8), R11, R11
 	ANDQ         $-64, R11
-	MULXQ        8(SI)(R9*8), R12, R12
+	MULXQ        16(SI)(CX*8), R12, R12
 	ANDQ         $-64, R12
-	MULXQ        16(SI)(R9*8), R13, R13
+	MULXQ        24(SI)(CX*8), R13, R13
 	ANDQ         $-64, R13
-	MULXQ        24(SI)(R9*8), R14, R14
-	ANDQ         $-64, R14
-	MULXQ        (BX)(R9*8), R15, R15
-	PREFETCHT0   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R11*1), Y9
-	VPANDN       Y11, Y9, Y9
-	VPOR         (R8)(R11*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R11*1)
-	VPERMD       Y10, Y6, Y11
-	VPSUBD       table_wordStarts+32(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y11, Y10, Y10
+	MOVL         4(BX)(CX*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
+	PREFETCHT0   (R8)(R14*1)
+	VPBROADCASTD (SI)(CX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VMOVDQU      (R8)(R10*1), Y14
+	VPANDN       Y13, Y14, Y14
+	VPOR         (R8)(R10*1), Y13, Y13
+	VMOVDQA      Y13, (R8)(R10*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VMOVDQU      32(R8)(R10*1), Y11
+	VPANDN       Y12, Y11, Y11
+	VPOR         32(R8)(R10*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R10*1)
+	VPOR         Y14, Y11, Y14
+	VPTEST       Y14, Y14
+	SETEQ        (AX)(CX*1)
+	MOVL         12(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 8(SI)(CX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VMOVDQU      (R8)(R11*1), Y14
+	VPANDN       Y13, Y14, Y14
+	VPOR         (R8)(R11*1), Y13, Y13
+	VMOVDQA      Y13, (R8)(R11*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
 	VMOVDQU      32(R8)(R11*1), Y11
-	VPANDN       Y10, Y11, Y11
-	VPOR         32(R8)(R11*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R11*1)
-	VPOR         Y9, Y11, Y9
-	VPTEST       Y9, Y9
-	SETEQ        (AX)(R9*1)
-	MULXQ        8(BX)(R9*8), R11, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R12*1), Y9
-	VPANDN       Y11, Y9, Y9
-	VPOR         (R8)(R12*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R12*1)
-	VPERMD       Y10, Y6, Y11
-	VPSUBD       table_wordStarts+32(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y11, Y10, Y10
+	VPANDN       Y12, Y11, Y11
+	VPOR         32(R8)(R11*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R11*1)
+	VPOR         Y14, Y11, Y14
+	VPTEST       Y14, Y14
+	SETEQ        1(AX)(CX*1)
+	MOVL         20(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 16(SI)(CX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VMOVDQU      (R8)(R12*1), Y14
+	VPANDN       Y13, Y14, Y14
+	VPOR         (R8)(R12*1), Y13, Y13
+	VMOVDQA      Y13, (R8)(R12*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
 	VMOVDQU      32(R8)(R12*1), Y11
-	VPANDN       Y10, Y11, Y11
-	VPOR         32(R8)(R12*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R12*1)
-	VPOR         Y9, Y11, Y9
-	VPTEST       Y9, Y9
-	SETEQ        1(AX)(R9*1)
-	MULXQ        16(BX)(R9*8), R11, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R13*1), Y9
-	VPANDN       Y11, Y9, Y9
-	VPOR         (R8)(R13*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R13*1)
-	VPERMD       Y10, Y6, Y11
-	VPSUBD       table_wordStarts+32(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y11, Y10, Y10
+	VPANDN       Y12, Y11, Y11
+	VPOR         32(R8)(R12*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R12*1)
+	VPOR         Y14, Y11, Y14
+	VPTEST       Y14, Y14
+	SETEQ        2(AX)(CX*1)
+	MOVL         28(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 24(SI)(CX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VMOVDQU      (R8)(R13*1), Y14
+	VPANDN       Y13, Y14, Y14
+	VPOR         (R8)(R13*1), Y13, Y13
+	VMOVDQA      Y13, (R8)(R13*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
 	VMOVDQU      32(R8)(R13*1), Y11
-	VPANDN       Y10, Y11, Y11
-	VPOR         32(R8)(R13*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R13*1)
-	VPOR         Y9, Y11, Y9
-	VPTEST       Y9, Y9
-	SETEQ        2(AX)(R9*1)
-	MULXQ        24(BX)(R9*8), R11, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R14*1), Y9
-	VPANDN       Y11, Y9, Y9
-	VPOR         (R8)(R14*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R14*1)
-	VPERMD       Y10, Y6, Y11
-	VPSUBD       table_wordStarts+32(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y11, Y10, Y10
-	VMOVDQU      32(R8)(R14*1), Y11
-	VPANDN       Y10, Y11, Y11
-	VPOR         32(R8)(R14*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R14*1)
-	VPOR         Y9, Y11, Y9
-	VPTEST       Y9, Y9
-	SETEQ        3(AX)(R9*1)
-	ADDQ         $0x00000004, R9
-	CMPQ         R9, R10
+	VPANDN       Y12, Y11, Y11
+	VPOR         32(R8)(R13*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R13*1)
+	VPOR         Y14, Y11, Y14
+	VPTEST       Y14, Y14
+	SETEQ        3(AX)(CX*1)
+	ADDQ         $0x00000004, CX
+	CMPQ         CX, R9
 	JB           loop13
 
 done14:
-	CMPQ R9, DI
+	CMPQ CX, DI
 	JAE  done16
 
 loop15:
-	MULXQ        (SI)(R9*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        (BX)(R9*8), R11, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y11, Y9, Y9
-	VPOR         (R8)(R10*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R10*1)
-	VPERMD       Y10, Y6, Y11
-	VPSUBD       table_wordStarts+32(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y11, Y10, Y10
-	VMOVDQU      32(R8)(R10*1), Y11
-	VPANDN       Y10, Y11, Y11
-	VPOR         32(R8)(R10*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R10*1)
-	VPOR         Y9, Y11, Y9
-	VPTEST       Y9, Y9
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
+	MULXQ        (SI)(CX*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD (SI)(CX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VMOVDQU      (R8)(R9*1), Y14
+	VPANDN       Y13, Y14, Y14
+	VPOR         (R8)(R9*1), Y13, Y13
+	VMOVDQA      Y13, (R8)(R9*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VMOVDQU      32(R8)(R9*1), Y11
+	VPANDN       Y12, Y11, Y11
+	VPOR         32(R8)(R9*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R9*1)
+	VPOR         Y14, Y11, Y14
+	VPTEST       Y14, Y14
+	SETEQ        (AX)(CX*1)
+	ADDQ         $0x00000001, CX
+	CMPQ         CX, DI
 	JB           loop15
 
 done16:
@@ -6059,209 +6216,184 @@ done16:
 	RET
 
 far12:
-	XORL R9, R9
-	MOVQ DI, R10
-	ANDQ $-4, R10
-	CMPQ R9, R10
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
 	JAE  done18
 
 loop17:
-	MULXQ        (SI)(R9*8), R11, R11
+	MULXQ        (SI)(CX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(SI)(CX*8), R11, R11
 	ANDQ         $-64, R11
-	MULXQ        8(SI)(R9*8), R12, R12
+	MULXQ        16(SI)(CX*8), R12, R12
 	ANDQ         $-64, R12
-	MULXQ        16(SI)(R9*8), R13, R13
+	MULXQ        24(SI)(CX*8), R13, R13
 	ANDQ         $-64, R13
-	MULXQ        24(SI)(R9*8), R14, R14
-	ANDQ         $-64, R14
-	MULXQ        (BX)(R9*8), R15, R15
-	PREFETCHT1   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R11*1), Y9
-	VPANDN       Y11, Y9, Y9
-	VPOR         (R8)(R11*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R11*1)
-	VPERMD       Y10, Y6, Y11
-	VPSUBD       table_wordStarts+32(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y11, Y10, Y10
+	MULXQ        (BX)(CX*8), R14, R14
+	PREFETCHT1   (R8)(R14*1)
+	VPBROADCASTD (SI)(CX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VMOVDQU      (R8)(R10*1), Y14
+	VPANDN       Y13, Y14, Y14
+	VPOR         (R8)(R10*1), Y13, Y13
+	VMOVDQA      Y13, (R8)(R10*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VMOVDQU      32(R8)(R10*1), Y11
+	VPANDN       Y12, Y11, Y11
+	VPOR         32(R8)(R10*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R10*1)
+	VPOR         Y14, Y11, Y14
+	VPTEST       Y14, Y14
+	SETEQ        (AX)(CX*1)
+	MULXQ        8(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 8(SI)(CX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VMOVDQU      (R8)(R11*1), Y14
+	VPANDN       Y13, Y14, Y14
+	VPOR         (R8)(R11*1), Y13, Y13
+	VMOVDQA      Y13, (R8)(R11*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
 	VMOVDQU      32(R8)(R11*1), Y11
-	VPANDN       Y10, Y11, Y11
-	VPOR         32(R8)(R11*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R11*1)
-	VPOR         Y9, Y11, Y9
-	VPTEST       Y9, Y9
-	SETEQ        (AX)(R9*1)
-	MULXQ        8(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R12*1), Y9
-	VPANDN       Y11, Y9, Y9
-	VPOR         (R8)(R12*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R12*1)
-	VPERMD       Y10, Y6, Y11
-	VPSUBD       table_wordStarts+32(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y11, Y10, Y10
+	VPANDN       Y12, Y11, Y11
+	VPOR         32(R8)(R11*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R11*1)
+	VPOR         Y14, Y11, Y14
+	VPTEST       Y14, Y14
+	SETEQ        1(AX)(CX*1)
+	MULXQ        16(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 16(SI)(CX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VMOVDQU      (R8)(R12*1), Y14
+	VPANDN       Y13, Y14, Y14
+	VPOR         (R8)(R12*1), Y13, Y13
+	VMOVDQA      Y13, (R8)(R12*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
 	VMOVDQU      32(R8)(R12*1), Y11
-	VPANDN       Y10, Y11, Y11
-	VPOR         32(R8)(R12*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R12*1)
-	VPOR         Y9, Y11, Y9
-	VPTEST       Y9, Y9
-	SETEQ        1(AX)(R9*1)
-	MULXQ        16(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R13*1), Y9
-	VPANDN       Y11, Y9, Y9
-	VPOR         (R8)(R13*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R13*1)
-	VPERMD       Y10, Y6, Y11
-	VPSUBD       table_wordStarts+32(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y11, Y10, Y10
+	VPANDN       Y12, Y11, Y11
+	VPOR         32(R8)(R12*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R12*1)
+	VPOR         Y14, Y11, Y14
+	VPTEST       Y14, Y14
+	SETEQ        2(AX)(CX*1)
+	MULXQ        24(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 24(SI)(CX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VMOVDQU      (R8)(R13*1), Y14
+	VPANDN       Y13, Y14, Y14
+	VPOR         (R8)(R13*1), Y13, Y13
+	VMOVDQA      Y13, (R8)(R13*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
 	VMOVDQU      32(R8)(R13*1), Y11
-	VPANDN       Y10, Y11, Y11
-	VPOR         32(R8)(R13*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R13*1)
-	VPOR         Y9, Y11, Y9
-	VPTEST       Y9, Y9
-	SETEQ        2(AX)(R9*1)
-	MULXQ        24(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R14*1), Y9
-	VPANDN       Y11, Y9, Y9
-	VPOR         (R8)(R14*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R14*1)
-	VPERMD       Y10, Y6, Y11
-	VPSUBD       table_wordStarts+32(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y11, Y10, Y10
-	VMOVDQU      32(R8)(R14*1), Y11
-	VPANDN       Y10, Y11, Y11
-	VPOR         32(R8)(R14*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R14*1)
-	VPOR         Y9, Y11, Y9
-	VPTEST       Y9, Y9
-	SETEQ        3(AX)(R9*1)
-	ADDQ         $0x00000004, R9
-	CMPQ         R9, R10
+	VPANDN       Y12, Y11, Y11
+	VPOR         32(R8)(R13*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R13*1)
+	VPOR         Y14, Y11, Y14
+	VPTEST       Y14, Y14
+	SETEQ        3(AX)(CX*1)
+	ADDQ         $0x00000004, CX
+	CMPQ         CX, R9
 	JB           loop17
 
 done18:
-	CMPQ R9, DI
+	CMPQ CX, DI
 	JAE  done20
 
 loop19:
-	MULXQ        (SI)(R9*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        (BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y9
-	VPMULLD      Y2, Y9, Y10
-	VPMULHUW     Y3, Y9, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y10, Y10
-	VPMULHUW     Y4, Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_find+96(CX), Y10, Y10
-	VPERMD       Y10, Y5, Y9
-	VPSUBD       table_wordStarts+0(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPERMD       Y10, Y7, Y11
-	VPSUBD       table_wordStarts+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPOR         Y9, Y11, Y11
-	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y11, Y9, Y9
-	VPOR         (R8)(R10*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R10*1)
-	VPERMD       Y10, Y6, Y11
-	VPSUBD       table_wordStarts+32(CX), Y11, Y11
-	VPSLLVD      Y11, Y1, Y11
-	VPERMD       Y10, Y8, Y10
-	VPSUBD       table_wordStarts+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y11, Y10, Y10
-	VMOVDQU      32(R8)(R10*1), Y11
-	VPANDN       Y10, Y11, Y11
-	VPOR         32(R8)(R10*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R10*1)
-	VPOR         Y9, Y11, Y9
-	VPTEST       Y9, Y9
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
+	MULXQ        (SI)(CX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        (BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD (SI)(CX*8), Y11
+	VPMULLD      Y2, Y11, Y12
+	VPMULHUW     Y3, Y11, Y11
+	VPSUBD       Y11, Y12, Y12
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y4, Y12, Y12
+	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y12, Y5, Y13
+	VPADDD       Y7, Y13, Y13
+	VPSLLVD      Y13, Y0, Y13
+	VPERMD       Y11, Y6, Y14
+	VPOR         Y14, Y13, Y13
+	VMOVDQU      (R8)(R9*1), Y14
+	VPANDN       Y13, Y14, Y14
+	VPOR         (R8)(R9*1), Y13, Y13
+	VMOVDQA      Y13, (R8)(R9*1)
+	VPERMD       Y12, Y8, Y12
+	VPADDD       Y10, Y12, Y12
+	VPSLLVD      Y12, Y0, Y12
+	VPERMD       Y11, Y9, Y11
+	VPOR         Y11, Y12, Y12
+	VMOVDQU      32(R8)(R9*1), Y11
+	VPANDN       Y12, Y11, Y11
+	VPOR         32(R8)(R9*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R9*1)
+	VPOR         Y14, Y11, Y14
+	VPTEST       Y14, Y14
+	SETEQ        (AX)(CX*1)
+	ADDQ         $0x00000001, CX
+	CMPQ         CX, DI
 	JB           loop19
 
 done20:
@@ -6269,7 +6401,7 @@ done20:
 	RET
 
 other11:
-	CMPB      table_marking+0(CX), $const_markIFMAx3
+	CMPB      table_marking+0(CX), $const_markIFMAx2
 	JNE       other21
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_mark+0(CX), Z21
@@ -6278,9 +6410,6 @@ other11:
 	VMOVDQU64 table_mark+192(CX), Z24
 	VMOVDQU64 table_mark+256(CX), Z25
 	VMOVDQU64 table_mark+320(CX), Z26
-	VMOVDQU64 table_mark+384(CX), Z27
-	VMOVDQU64 table_mark+448(CX), Z28
-	VMOVDQU64 table_mark+512(CX), Z29
 	CMPQ      DX, $const_nearBytes
 	JA        far22
 	XORL      CX, CX
@@ -6298,7 +6427,9 @@ loop23:
 	ANDQ         $-64, R12
 	MULXQ        24(SI)(CX*8), R13, R13
 	ANDQ         $-64, R13
-	MULXQ        (BX)(CX*8), R14, R14
+	MOVL         4(BX)(CX*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
 	PREFETCHT0   (R8)(R14*1)
 	VPBROADCASTD (SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -6306,15 +6437,9 @@ loop23:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z16
 	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R10*1), Z18
@@ -6323,7 +6448,9 @@ loop23:
 	VPCMPQ       $0x04, Z18, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        (AX)(CX*1)
-	MULXQ        8(BX)(CX*8), R10, R10
+	MOVL         12(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 8(SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -6331,15 +6458,9 @@ loop23:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z16
 	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R11*1), Z18
@@ -6348,7 +6469,9 @@ loop23:
 	VPCMPQ       $0x04, Z18, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
+	MOVL         20(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 16(SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -6356,15 +6479,9 @@ loop23:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z16
 	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R12*1), Z18
@@ -6373,7 +6490,9 @@ loop23:
 	VPCMPQ       $0x04, Z18, Z19, K2
 	KORTESTB     K2, K2
 	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
+	MOVL         28(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD 24(SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -6381,15 +6500,9 @@ loop23:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z16
 	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R13*1), Z18
@@ -6409,7 +6522,9 @@ done24:
 loop25:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
-	MULXQ        (BX)(CX*8), R10, R10
+	MOVL         4(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
 	VPBROADCASTD (SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
@@ -6417,15 +6532,9 @@ loop25:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z16
 	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
 	VMOVDQA64    (R8)(R9*1), Z18
@@ -6465,6 +6574,318 @@ loop27:
 	VMOVDQU64    Z23, Z19
 	VPMADD52HUQ  Z22, Z17, Z19
 	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R10*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R10*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(CX*1)
+	MULXQ        8(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 8(SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R11*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R11*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        1(AX)(CX*1)
+	MULXQ        16(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 16(SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R12*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R12*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        2(AX)(CX*1)
+	MULXQ        24(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 24(SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R13*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R13*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        3(AX)(CX*1)
+	ADDQ         $0x00000004, CX
+	CMPQ         CX, R9
+	JB           loop27
+
+done28:
+	CMPQ CX, DI
+	JAE  done30
+
+loop29:
+	MULXQ        (SI)(CX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        (BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD (SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R9*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R9*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(CX*1)
+	ADDQ         $0x00000001, CX
+	CMPQ         CX, DI
+	JB           loop29
+
+done30:
+	RET
+
+other21:
+	CMPB      table_marking+0(CX), $const_markIFMAx3
+	JNE       other31
+	VMOVDQU64 table_ones+0(CX), Z20
+	VMOVDQU64 table_mark+0(CX), Z21
+	VMOVDQU64 table_mark+64(CX), Z22
+	VMOVDQU64 table_mark+128(CX), Z23
+	VMOVDQU64 table_mark+192(CX), Z24
+	VMOVDQU64 table_mark+256(CX), Z25
+	VMOVDQU64 table_mark+320(CX), Z26
+	VMOVDQU64 table_mark+384(CX), Z27
+	VMOVDQU64 table_mark+448(CX), Z28
+	VMOVDQU64 table_mark+512(CX), Z29
+	CMPQ      DX, $const_nearBytes
+	JA        far32
+	XORL      CX, CX
+	MOVQ      DI, R9
+	ANDQ      $-4, R9
+	CMPQ      CX, R9
+	JAE       done34
+
+loop33:
+	MULXQ        (SI)(CX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(SI)(CX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(SI)(CX*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(SI)(CX*8), R13, R13
+	ANDQ         $-64, R13
+	MOVL         4(BX)(CX*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
+	PREFETCHT0   (R8)(R14*1)
+	VPBROADCASTD (SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R10*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R10*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(CX*1)
+	MOVL         12(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 8(SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R11*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R11*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        1(AX)(CX*1)
+	MOVL         20(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 16(SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R12*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R12*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        2(AX)(CX*1)
+	MOVL         28(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 24(SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R13*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R13*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        3(AX)(CX*1)
+	ADDQ         $0x00000004, CX
+	CMPQ         CX, R9
+	JB           loop33
+
+done34:
+	CMPQ CX, DI
+	JAE  done36
+
+loop35:
+	MULXQ        (SI)(CX*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD (SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R9*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R9*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(CX*1)
+	ADDQ         $0x00000001, CX
+	CMPQ         CX, DI
+	JB           loop35
+
+done36:
+	RET
+
+far32:
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
+	JAE  done38
+
+loop37:
+	MULXQ        (SI)(CX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(SI)(CX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(SI)(CX*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(SI)(CX*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        (BX)(CX*8), R14, R14
+	PREFETCHT1   (R8)(R14*1)
+	VPBROADCASTD (SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  Z24, Z16, Z17
 	VMOVDQU64    Z26, Z18
@@ -6559,13 +6980,13 @@ loop27:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop27
+	JB           loop37
 
-done28:
+done38:
 	CMPQ CX, DI
-	JAE  done30
+	JAE  done40
 
-loop29:
+loop39:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (BX)(CX*8), R10, R10
@@ -6595,14 +7016,14 @@ loop29:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop29
+	JB           loop39
 
-done30:
+done40:
 	RET
 
-other21:
+other31:
 	CMPB      table_marking+0(CX), $const_markIFMAx4
-	JNE       other31
+	JNE       other41
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_mark+0(CX), Z21
 	VMOVDQU64 table_mark+64(CX), Z22
@@ -6616,401 +7037,12 @@ other21:
 	VMOVDQU64 table_mark+576(CX), Z30
 	VMOVDQU64 table_mark+640(CX), Z31
 	CMPQ      DX, $const_nearBytes
-	JA        far32
+	JA        far42
 	XORL      R9, R9
 	MOVQ      DI, R10
 	ANDQ      $-4, R10
 	CMPQ      R9, R10
-	JAE       done34
-
-loop33:
-	MULXQ        (SI)(R9*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        8(SI)(R9*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        16(SI)(R9*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        24(SI)(R9*8), R14, R14
-	ANDQ         $-64, R14
-	MULXQ        (BX)(R9*8), R15, R15
-	PREFETCHT0   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R11*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R11*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(R9*1)
-	MULXQ        8(BX)(R9*8), R11, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R12*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R12*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        1(AX)(R9*1)
-	MULXQ        16(BX)(R9*8), R11, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R13*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R13*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        2(AX)(R9*1)
-	MULXQ        24(BX)(R9*8), R11, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R14*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R14*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        3(AX)(R9*1)
-	ADDQ         $0x00000004, R9
-	CMPQ         R9, R10
-	JB           loop33
-
-done34:
-	CMPQ R9, DI
-	JAE  done36
-
-loop35:
-	MULXQ        (SI)(R9*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        (BX)(R9*8), R11, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R10*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R10*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop35
-
-done36:
-	RET
-
-far32:
-	XORL R9, R9
-	MOVQ DI, R10
-	ANDQ $-4, R10
-	CMPQ R9, R10
-	JAE  done38
-
-loop37:
-	MULXQ        (SI)(R9*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        8(SI)(R9*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        16(SI)(R9*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        24(SI)(R9*8), R14, R14
-	ANDQ         $-64, R14
-	MULXQ        (BX)(R9*8), R15, R15
-	PREFETCHT1   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R11*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R11*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(R9*1)
-	MULXQ        8(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R12*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R12*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        1(AX)(R9*1)
-	MULXQ        16(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R13*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R13*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        2(AX)(R9*1)
-	MULXQ        24(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R14*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R14*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        3(AX)(R9*1)
-	ADDQ         $0x00000004, R9
-	CMPQ         R9, R10
-	JB           loop37
-
-done38:
-	CMPQ R9, DI
-	JAE  done40
-
-loop39:
-	MULXQ        (SI)(R9*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        (BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R10*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R10*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop39
-
-done40:
-	RET
-
-other31:
-	CMPB    table_marking+0(CX), $const_markAVX2x2
-	JNE     other41
-	VMOVDQU table_bias+0(CX), Y0
-	VMOVDQU table_ones+0(CX), Y1
-	VMOVDQU table_mark+0(CX), Y2
-	VMOVDQU table_mark+32(CX), Y3
-	VMOVDQU table_mark+64(CX), Y4
-	VMOVDQU table_mark+96(CX), Y5
-	VMOVDQU table_mark+192(CX), Y6
-	CMPQ    DX, $const_nearBytes
-	JA      far42
-	XORL    R9, R9
-	MOVQ    DI, R10
-	ANDQ    $-4, R10
-	CMPQ    R9, R10
-	JAE     done44
+	JAE       done44
 
 loop43:
 	MULXQ        (SI)(R9*8), R11, R11
@@ -7021,197 +7053,137 @@ loop43:
 	ANDQ         $-64, R13
 	MULXQ        24(SI)(R9*8), R14, R14
 	ANDQ         $-64, R14
-	MULXQ        (BX)(R9*8), R15, R15
+	MOVL         4(BX)(R9*8), R15
+	IMULQ        DX, R15
+	SHRQ         $0x20, R15
 	PREFETCHT0   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R11*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R11*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R11*1)
-	VPMULLD      Y6, Y7, Y9
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+256(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R11*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R11*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R11*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTD (SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R11*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R11*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        (AX)(R9*1)
-	MULXQ        8(BX)(R9*8), R11, R11
+	MOVL         12(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R12*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R12*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R12*1)
-	VPMULLD      Y6, Y7, Y9
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+256(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R12*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R12*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R12*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTD 8(SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R12*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R12*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        1(AX)(R9*1)
-	MULXQ        16(BX)(R9*8), R11, R11
+	MOVL         20(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R13*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R13*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R13*1)
-	VPMULLD      Y6, Y7, Y9
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+256(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R13*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R13*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R13*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTD 16(SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R13*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R13*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        2(AX)(R9*1)
-	MULXQ        24(BX)(R9*8), R11, R11
+	MOVL         28(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R14*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R14*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R14*1)
-	VPMULLD      Y6, Y7, Y9
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+256(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R14*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R14*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R14*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTD 24(SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R14*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R14*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
@@ -7224,60 +7196,44 @@ done44:
 loop45:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
-	MULXQ        (BX)(R9*8), R11, R11
+	MOVL         4(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R10*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R10*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R10*1)
-	VPMULLD      Y6, Y7, Y9
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+256(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R10*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R10*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTD (SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R10*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R10*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JB           loop45
 
 done46:
-	VZEROUPPER
 	RET
 
 far42:
@@ -7298,195 +7254,127 @@ loop47:
 	ANDQ         $-64, R14
 	MULXQ        (BX)(R9*8), R15, R15
 	PREFETCHT1   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R11*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R11*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R11*1)
-	VPMULLD      Y6, Y7, Y9
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+256(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R11*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R11*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R11*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTD (SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R11*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R11*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        (AX)(R9*1)
 	MULXQ        8(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R12*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R12*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R12*1)
-	VPMULLD      Y6, Y7, Y9
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+256(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R12*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R12*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R12*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTD 8(SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R12*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R12*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        1(AX)(R9*1)
 	MULXQ        16(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R13*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R13*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R13*1)
-	VPMULLD      Y6, Y7, Y9
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+256(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R13*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R13*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R13*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTD 16(SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R13*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R13*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        2(AX)(R9*1)
 	MULXQ        24(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R14*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R14*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R14*1)
-	VPMULLD      Y6, Y7, Y9
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+256(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R14*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R14*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R14*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTD 24(SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R14*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R14*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
@@ -7501,70 +7389,52 @@ loop49:
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R10*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R10*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R10*1)
-	VPMULLD      Y6, Y7, Y9
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+256(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R10*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R10*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTD (SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R10*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R10*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JB           loop49
 
 done50:
-	VZEROUPPER
 	RET
 
 other41:
-	CMPB    table_marking+0(CX), $const_markAVX2x3
+	CMPB    table_marking+0(CX), $const_markAVX2x2
 	JNE     other51
-	VMOVDQU table_bias+0(CX), Y0
-	VMOVDQU table_ones+0(CX), Y1
-	VMOVDQU table_mark+0(CX), Y2
-	VMOVDQU table_mark+32(CX), Y3
-	VMOVDQU table_mark+64(CX), Y4
-	VMOVDQU table_mark+96(CX), Y5
-	VMOVDQU table_mark+192(CX), Y6
+	VMOVDQU table_ones+0(CX), Y0
+	VMOVDQU table_mark+0(CX), Y1
+	VMOVDQU table_mark+32(CX), Y2
+	VMOVDQU table_mark+64(CX), Y3
+	VMOVDQU table_mark+96(CX), Y4
+	VMOVDQU table_mark+192(CX), Y5
+	VMOVDQU table_mark+224(CX), Y6
 	CMPQ    DX, $const_nearBytes
 	JA      far52
 	XORL    R9, R9
@@ -7582,269 +7452,189 @@ loop53:
 	ANDQ         $-64, R13
 	MULXQ        24(SI)(R9*8), R14, R14
 	ANDQ         $-64, R14
-	MULXQ        (BX)(R9*8), R15, R15
+	MOVL         4(BX)(R9*8), R15
+	IMULQ        DX, R15
+	SHRQ         $0x20, R15
 	PREFETCHT0   (R8)(R15*1)
 	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(CX), Y7, Y9
 	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
 	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R11*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R11*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R11*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VMOVDQU      (R8)(R11*1), Y8
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R11*1), Y9, Y9
+	VMOVDQA      Y9, (R8)(R11*1)
+	VPMULLD      Y5, Y7, Y9
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+256(CX), Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y7
+	VPSUBD       Y7, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
 	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y10, Y8, Y8
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R11*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R11*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R11*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R11*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R11*1)
+	VPOR         Y8, Y7, Y8
+	VPTEST       Y8, Y8
 	SETEQ        (AX)(R9*1)
-	MULXQ        8(BX)(R9*8), R11, R11
+	MOVL         12(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
 	VPBROADCASTD 8(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(CX), Y7, Y9
 	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
 	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R12*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R12*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R12*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VMOVDQU      (R8)(R12*1), Y8
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R12*1), Y9, Y9
+	VMOVDQA      Y9, (R8)(R12*1)
+	VPMULLD      Y5, Y7, Y9
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+256(CX), Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y7
+	VPSUBD       Y7, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
 	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y10, Y8, Y8
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R12*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R12*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R12*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R12*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R12*1)
+	VPOR         Y8, Y7, Y8
+	VPTEST       Y8, Y8
 	SETEQ        1(AX)(R9*1)
-	MULXQ        16(BX)(R9*8), R11, R11
+	MOVL         20(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
 	VPBROADCASTD 16(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(CX), Y7, Y9
 	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
 	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R13*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R13*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R13*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VMOVDQU      (R8)(R13*1), Y8
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R13*1), Y9, Y9
+	VMOVDQA      Y9, (R8)(R13*1)
+	VPMULLD      Y5, Y7, Y9
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+256(CX), Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y7
+	VPSUBD       Y7, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
 	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y10, Y8, Y8
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R13*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R13*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R13*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R13*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R13*1)
+	VPOR         Y8, Y7, Y8
+	VPTEST       Y8, Y8
 	SETEQ        2(AX)(R9*1)
-	MULXQ        24(BX)(R9*8), R11, R11
+	MOVL         28(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
 	VPBROADCASTD 24(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(CX), Y7, Y9
 	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
 	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R14*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R14*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R14*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VMOVDQU      (R8)(R14*1), Y8
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R14*1), Y9, Y9
+	VMOVDQA      Y9, (R8)(R14*1)
+	VPMULLD      Y5, Y7, Y9
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+256(CX), Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y7
+	VPSUBD       Y7, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
 	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y10, Y8, Y8
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R14*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R14*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R14*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R14*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R14*1)
+	VPOR         Y8, Y7, Y8
+	VPTEST       Y8, Y8
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
@@ -7857,71 +7647,51 @@ done54:
 loop55:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
-	MULXQ        (BX)(R9*8), R11, R11
+	MOVL         4(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
 	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(CX), Y7, Y9
 	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
 	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R10*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R10*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VMOVDQU      (R8)(R10*1), Y8
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R10*1), Y9, Y9
+	VMOVDQA      Y9, (R8)(R10*1)
+	VPMULLD      Y5, Y7, Y9
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+256(CX), Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y7
+	VPSUBD       Y7, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
 	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y10, Y8, Y8
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R10*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R10*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R10*1)
+	VPOR         Y8, Y7, Y8
+	VPTEST       Y8, Y8
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
@@ -7950,266 +7720,178 @@ loop57:
 	MULXQ        (BX)(R9*8), R15, R15
 	PREFETCHT1   (R8)(R15*1)
 	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(CX), Y7, Y9
 	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
 	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R11*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R11*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R11*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VMOVDQU      (R8)(R11*1), Y8
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R11*1), Y9, Y9
+	VMOVDQA      Y9, (R8)(R11*1)
+	VPMULLD      Y5, Y7, Y9
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+256(CX), Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y7
+	VPSUBD       Y7, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
 	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y10, Y8, Y8
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R11*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R11*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R11*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R11*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R11*1)
+	VPOR         Y8, Y7, Y8
+	VPTEST       Y8, Y8
 	SETEQ        (AX)(R9*1)
 	MULXQ        8(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
 	VPBROADCASTD 8(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(CX), Y7, Y9
 	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
 	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R12*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R12*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R12*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VMOVDQU      (R8)(R12*1), Y8
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R12*1), Y9, Y9
+	VMOVDQA      Y9, (R8)(R12*1)
+	VPMULLD      Y5, Y7, Y9
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+256(CX), Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y7
+	VPSUBD       Y7, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
 	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y10, Y8, Y8
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R12*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R12*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R12*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R12*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R12*1)
+	VPOR         Y8, Y7, Y8
+	VPTEST       Y8, Y8
 	SETEQ        1(AX)(R9*1)
 	MULXQ        16(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
 	VPBROADCASTD 16(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(CX), Y7, Y9
 	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
 	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R13*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R13*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R13*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VMOVDQU      (R8)(R13*1), Y8
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R13*1), Y9, Y9
+	VMOVDQA      Y9, (R8)(R13*1)
+	VPMULLD      Y5, Y7, Y9
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+256(CX), Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y7
+	VPSUBD       Y7, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
 	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y10, Y8, Y8
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R13*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R13*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R13*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R13*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R13*1)
+	VPOR         Y8, Y7, Y8
+	VPTEST       Y8, Y8
 	SETEQ        2(AX)(R9*1)
 	MULXQ        24(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
 	VPBROADCASTD 24(SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(CX), Y7, Y9
 	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
 	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R14*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R14*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R14*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VMOVDQU      (R8)(R14*1), Y8
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R14*1), Y9, Y9
+	VMOVDQA      Y9, (R8)(R14*1)
+	VPMULLD      Y5, Y7, Y9
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+256(CX), Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y7
+	VPSUBD       Y7, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
 	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y10, Y8, Y8
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R14*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R14*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R14*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R14*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R14*1)
+	VPOR         Y8, Y7, Y8
+	VPTEST       Y8, Y8
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
@@ -8225,68 +7907,46 @@ loop59:
 	MULXQ        (BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
 	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y2, Y7, Y8
-	VPMULHUW     Y3, Y7, Y9
-	VPADDD       Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPMULHUW     Y4, Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y5, Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
 	VPMULLD      table_mark+384(CX), Y7, Y9
 	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VPMULHUW     table_mark+448(CX), Y9, Y9
-	VPSRLD       $0x10, Y9, Y9
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
 	VPADDD       table_mark+480(CX), Y9, Y9
-	VPSLLVD      Y9, Y1, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+832(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R10*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R10*1)
-	VPMULLD      Y6, Y7, Y8
-	VPMULHUW     table_mark+224(CX), Y7, Y10
-	VPADDD       Y0, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VPMULHUW     table_mark+256(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
+	VMOVDQU      (R8)(R10*1), Y8
+	VPANDN       Y9, Y8, Y8
+	VPOR         (R8)(R10*1), Y9, Y9
+	VMOVDQA      Y9, (R8)(R10*1)
+	VPMULLD      Y5, Y7, Y9
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+256(CX), Y9, Y9
+	VPADDD       table_mark+288(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
 	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPADDD       Y0, Y11, Y11
-	VPADDD       Y11, Y10, Y10
-	VPMULHUW     table_mark+640(CX), Y10, Y10
-	VPSRLD       $0x10, Y10, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y7
+	VPSUBD       Y7, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
 	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y1, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPADDD       Y0, Y7, Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULHUW     table_mark+1024(CX), Y8, Y8
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y1, Y8
-	VPOR         Y10, Y8, Y8
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y9, Y10, Y10
 	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R10*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R10*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPANDN       Y10, Y7, Y7
+	VPOR         32(R8)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R10*1)
+	VPOR         Y8, Y7, Y8
+	VPTEST       Y8, Y8
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
@@ -8297,287 +7957,698 @@ done60:
 	RET
 
 other51:
-	CMPB      table_marking+0(CX), $const_markFloatx2
-	JNE       other61
-	VMOVDQU64 table_ones+0(CX), Z20
-	VMOVDQU64 table_scale+0(CX), Z21
-	VMOVDQU64 table_mark+0(CX), Z22
-	VMOVDQU64 table_mark+64(CX), Z23
-	VMOVDQU64 table_mark+128(CX), Z24
-	VMOVDQU64 table_mark+192(CX), Z25
-	VMOVDQU64 table_mark+256(CX), Z26
-	VMOVDQU64 table_mark+320(CX), Z27
-	CMPQ      DX, $const_nearBytes
-	JA        far62
-	XORL      CX, CX
-	MOVQ      DI, R9
-	ANDQ      $-4, R9
-	CMPQ      CX, R9
-	JAE       done64
+	CMPB    table_marking+0(CX), $const_markAVX2x3
+	JNE     other61
+	VMOVDQU table_ones+0(CX), Y0
+	VMOVDQU table_mark+0(CX), Y1
+	VMOVDQU table_mark+32(CX), Y2
+	VMOVDQU table_mark+64(CX), Y3
+	VMOVDQU table_mark+96(CX), Y4
+	VMOVDQU table_mark+192(CX), Y5
+	VMOVDQU table_mark+224(CX), Y6
+	CMPQ    DX, $const_nearBytes
+	JA      far62
+	XORL    R9, R9
+	MOVQ    DI, R10
+	ANDQ    $-4, R10
+	CMPQ    R9, R10
+	JAE     done64
 
 loop63:
-	MULXQ              (SI)(CX*8), R10, R10
-	ANDQ               $-64, R10
-	MULXQ              8(SI)(CX*8), R11, R11
-	ANDQ               $-64, R11
-	MULXQ              16(SI)(CX*8), R12, R12
-	ANDQ               $-64, R12
-	MULXQ              24(SI)(CX*8), R13, R13
-	ANDQ               $-64, R13
-	MULXQ              (BX)(CX*8), R14, R14
-	PREFETCHT0         (R8)(R14*1)
-	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          (R8)(R10*1), Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          Z19, (R8)(R10*1)
-	VPCMPQ             $0x04, Z18, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              (AX)(CX*1)
-	MULXQ              8(BX)(CX*8), R10, R10
-	PREFETCHT0         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          (R8)(R11*1), Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          Z19, (R8)(R11*1)
-	VPCMPQ             $0x04, Z18, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              1(AX)(CX*1)
-	MULXQ              16(BX)(CX*8), R10, R10
-	PREFETCHT0         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          (R8)(R12*1), Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          Z19, (R8)(R12*1)
-	VPCMPQ             $0x04, Z18, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              2(AX)(CX*1)
-	MULXQ              24(BX)(CX*8), R10, R10
-	PREFETCHT0         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          (R8)(R13*1), Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          Z19, (R8)(R13*1)
-	VPCMPQ             $0x04, Z18, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              3(AX)(CX*1)
-	ADDQ               $0x00000004, CX
-	CMPQ               CX, R9
-	JB                 loop63
+	MULXQ        (SI)(R9*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        8(SI)(R9*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        16(SI)(R9*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        24(SI)(R9*8), R14, R14
+	ANDQ         $-64, R14
+	MOVL         4(BX)(R9*8), R15
+	IMULQ        DX, R15
+	SHRQ         $0x20, R15
+	PREFETCHT0   (R8)(R15*1)
+	VPBROADCASTD (SI)(R9*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(CX), Y7, Y9
+	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
+	VPADDD       table_mark+480(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(CX), Y7, Y8
+	VPMULHUW     table_mark+800(CX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(CX), Y8, Y8
+	VPADDD       table_mark+864(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VMOVDQU      (R8)(R11*1), Y9
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R11*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R11*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y7, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y8, Y10, Y10
+	VPMULLD      table_mark+960(CX), Y7, Y8
+	VPMULHUW     table_mark+992(CX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(CX), Y8, Y8
+	VPADDD       table_mark+1056(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      32(R8)(R11*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R11*1), Y8, Y8
+	VMOVDQA      Y8, 32(R8)(R11*1)
+	VPOR         Y9, Y7, Y9
+	VPTEST       Y9, Y9
+	SETEQ        (AX)(R9*1)
+	MOVL         12(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD 8(SI)(R9*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(CX), Y7, Y9
+	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
+	VPADDD       table_mark+480(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(CX), Y7, Y8
+	VPMULHUW     table_mark+800(CX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(CX), Y8, Y8
+	VPADDD       table_mark+864(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VMOVDQU      (R8)(R12*1), Y9
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R12*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R12*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y7, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y8, Y10, Y10
+	VPMULLD      table_mark+960(CX), Y7, Y8
+	VPMULHUW     table_mark+992(CX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(CX), Y8, Y8
+	VPADDD       table_mark+1056(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      32(R8)(R12*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R12*1), Y8, Y8
+	VMOVDQA      Y8, 32(R8)(R12*1)
+	VPOR         Y9, Y7, Y9
+	VPTEST       Y9, Y9
+	SETEQ        1(AX)(R9*1)
+	MOVL         20(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD 16(SI)(R9*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(CX), Y7, Y9
+	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
+	VPADDD       table_mark+480(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(CX), Y7, Y8
+	VPMULHUW     table_mark+800(CX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(CX), Y8, Y8
+	VPADDD       table_mark+864(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VMOVDQU      (R8)(R13*1), Y9
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R13*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R13*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y7, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y8, Y10, Y10
+	VPMULLD      table_mark+960(CX), Y7, Y8
+	VPMULHUW     table_mark+992(CX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(CX), Y8, Y8
+	VPADDD       table_mark+1056(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      32(R8)(R13*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R13*1), Y8, Y8
+	VMOVDQA      Y8, 32(R8)(R13*1)
+	VPOR         Y9, Y7, Y9
+	VPTEST       Y9, Y9
+	SETEQ        2(AX)(R9*1)
+	MOVL         28(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD 24(SI)(R9*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(CX), Y7, Y9
+	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
+	VPADDD       table_mark+480(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(CX), Y7, Y8
+	VPMULHUW     table_mark+800(CX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(CX), Y8, Y8
+	VPADDD       table_mark+864(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VMOVDQU      (R8)(R14*1), Y9
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R14*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R14*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y7, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y8, Y10, Y10
+	VPMULLD      table_mark+960(CX), Y7, Y8
+	VPMULHUW     table_mark+992(CX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(CX), Y8, Y8
+	VPADDD       table_mark+1056(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      32(R8)(R14*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R14*1), Y8, Y8
+	VMOVDQA      Y8, 32(R8)(R14*1)
+	VPOR         Y9, Y7, Y9
+	VPTEST       Y9, Y9
+	SETEQ        3(AX)(R9*1)
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JB           loop63
 
 done64:
-	CMPQ CX, DI
+	CMPQ R9, DI
 	JAE  done66
 
 loop65:
-	MULXQ              (SI)(CX*8), R9, R9
-	ANDQ               $-64, R9
-	MULXQ              (BX)(CX*8), R10, R10
-	PREFETCHT0         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          (R8)(R9*1), Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          Z19, (R8)(R9*1)
-	VPCMPQ             $0x04, Z18, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              (AX)(CX*1)
-	ADDQ               $0x00000001, CX
-	CMPQ               CX, DI
-	JB                 loop65
+	MULXQ        (SI)(R9*8), R10, R10
+	ANDQ         $-64, R10
+	MOVL         4(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD (SI)(R9*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(CX), Y7, Y9
+	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
+	VPADDD       table_mark+480(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(CX), Y7, Y8
+	VPMULHUW     table_mark+800(CX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(CX), Y8, Y8
+	VPADDD       table_mark+864(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VMOVDQU      (R8)(R10*1), Y9
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R10*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R10*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y7, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y8, Y10, Y10
+	VPMULLD      table_mark+960(CX), Y7, Y8
+	VPMULHUW     table_mark+992(CX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(CX), Y8, Y8
+	VPADDD       table_mark+1056(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      32(R8)(R10*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R10*1), Y8, Y8
+	VMOVDQA      Y8, 32(R8)(R10*1)
+	VPOR         Y9, Y7, Y9
+	VPTEST       Y9, Y9
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JB           loop65
 
 done66:
+	VZEROUPPER
 	RET
 
 far62:
-	XORL CX, CX
-	MOVQ DI, R9
-	ANDQ $-4, R9
-	CMPQ CX, R9
+	XORL R9, R9
+	MOVQ DI, R10
+	ANDQ $-4, R10
+	CMPQ R9, R10
 	JAE  done68
 
 loop67:
-	MULXQ              (SI)(CX*8), R10, R10
-	ANDQ               $-64, R10
-	MULXQ              8(SI)(CX*8), R11, R11
-	ANDQ               $-64, R11
-	MULXQ              16(SI)(CX*8), R12, R12
-	ANDQ               $-64, R12
-	MULXQ              24(SI)(CX*8), R13, R13
-	ANDQ               $-64, R13
-	MULXQ              (BX)(CX*8), R14, R14
-	PREFETCHT1         (R8)(R14*1)
-	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          (R8)(R10*1), Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          Z19, (R8)(R10*1)
-	VPCMPQ             $0x04, Z18, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              (AX)(CX*1)
-	MULXQ              8(BX)(CX*8), R10, R10
-	PREFETCHT1         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          (R8)(R11*1), Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          Z19, (R8)(R11*1)
-	VPCMPQ             $0x04, Z18, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              1(AX)(CX*1)
-	MULXQ              16(BX)(CX*8), R10, R10
-	PREFETCHT1         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          (R8)(R12*1), Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          Z19, (R8)(R12*1)
-	VPCMPQ             $0x04, Z18, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              2(AX)(CX*1)
-	MULXQ              24(BX)(CX*8), R10, R10
-	PREFETCHT1         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          (R8)(R13*1), Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          Z19, (R8)(R13*1)
-	VPCMPQ             $0x04, Z18, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              3(AX)(CX*1)
-	ADDQ               $0x00000004, CX
-	CMPQ               CX, R9
-	JB                 loop67
+	MULXQ        (SI)(R9*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        8(SI)(R9*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        16(SI)(R9*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        24(SI)(R9*8), R14, R14
+	ANDQ         $-64, R14
+	MULXQ        (BX)(R9*8), R15, R15
+	PREFETCHT1   (R8)(R15*1)
+	VPBROADCASTD (SI)(R9*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(CX), Y7, Y9
+	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
+	VPADDD       table_mark+480(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(CX), Y7, Y8
+	VPMULHUW     table_mark+800(CX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(CX), Y8, Y8
+	VPADDD       table_mark+864(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VMOVDQU      (R8)(R11*1), Y9
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R11*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R11*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y7, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y8, Y10, Y10
+	VPMULLD      table_mark+960(CX), Y7, Y8
+	VPMULHUW     table_mark+992(CX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(CX), Y8, Y8
+	VPADDD       table_mark+1056(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      32(R8)(R11*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R11*1), Y8, Y8
+	VMOVDQA      Y8, 32(R8)(R11*1)
+	VPOR         Y9, Y7, Y9
+	VPTEST       Y9, Y9
+	SETEQ        (AX)(R9*1)
+	MULXQ        8(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD 8(SI)(R9*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(CX), Y7, Y9
+	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
+	VPADDD       table_mark+480(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(CX), Y7, Y8
+	VPMULHUW     table_mark+800(CX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(CX), Y8, Y8
+	VPADDD       table_mark+864(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VMOVDQU      (R8)(R12*1), Y9
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R12*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R12*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y7, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y8, Y10, Y10
+	VPMULLD      table_mark+960(CX), Y7, Y8
+	VPMULHUW     table_mark+992(CX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(CX), Y8, Y8
+	VPADDD       table_mark+1056(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      32(R8)(R12*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R12*1), Y8, Y8
+	VMOVDQA      Y8, 32(R8)(R12*1)
+	VPOR         Y9, Y7, Y9
+	VPTEST       Y9, Y9
+	SETEQ        1(AX)(R9*1)
+	MULXQ        16(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD 16(SI)(R9*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(CX), Y7, Y9
+	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
+	VPADDD       table_mark+480(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(CX), Y7, Y8
+	VPMULHUW     table_mark+800(CX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(CX), Y8, Y8
+	VPADDD       table_mark+864(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VMOVDQU      (R8)(R13*1), Y9
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R13*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R13*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y7, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y8, Y10, Y10
+	VPMULLD      table_mark+960(CX), Y7, Y8
+	VPMULHUW     table_mark+992(CX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(CX), Y8, Y8
+	VPADDD       table_mark+1056(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      32(R8)(R13*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R13*1), Y8, Y8
+	VMOVDQA      Y8, 32(R8)(R13*1)
+	VPOR         Y9, Y7, Y9
+	VPTEST       Y9, Y9
+	SETEQ        2(AX)(R9*1)
+	MULXQ        24(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD 24(SI)(R9*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(CX), Y7, Y9
+	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
+	VPADDD       table_mark+480(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(CX), Y7, Y8
+	VPMULHUW     table_mark+800(CX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(CX), Y8, Y8
+	VPADDD       table_mark+864(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VMOVDQU      (R8)(R14*1), Y9
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R14*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R14*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y7, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y8, Y10, Y10
+	VPMULLD      table_mark+960(CX), Y7, Y8
+	VPMULHUW     table_mark+992(CX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(CX), Y8, Y8
+	VPADDD       table_mark+1056(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      32(R8)(R14*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R14*1), Y8, Y8
+	VMOVDQA      Y8, 32(R8)(R14*1)
+	VPOR         Y9, Y7, Y9
+	VPTEST       Y9, Y9
+	SETEQ        3(AX)(R9*1)
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JB           loop67
 
 done68:
-	CMPQ CX, DI
+	CMPQ R9, DI
 	JAE  done70
 
 loop69:
-	MULXQ              (SI)(CX*8), R9, R9
-	ANDQ               $-64, R9
-	MULXQ              (BX)(CX*8), R10, R10
-	PREFETCHT1         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          (R8)(R9*1), Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQA64          Z19, (R8)(R9*1)
-	VPCMPQ             $0x04, Z18, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              (AX)(CX*1)
-	ADDQ               $0x00000001, CX
-	CMPQ               CX, DI
-	JB                 loop69
+	MULXQ        (SI)(R9*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        (BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD (SI)(R9*8), Y7
+	VPMULLD      Y1, Y7, Y8
+	VPMULHUW     Y2, Y7, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y3, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+384(CX), Y7, Y9
+	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPSUBD       Y10, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+448(CX), Y9, Y9
+	VPADDD       table_mark+480(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VPMULLD      table_mark+768(CX), Y7, Y8
+	VPMULHUW     table_mark+800(CX), Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+832(CX), Y8, Y8
+	VPADDD       table_mark+864(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y9, Y8, Y8
+	VMOVDQU      (R8)(R10*1), Y9
+	VPANDN       Y8, Y9, Y9
+	VPOR         (R8)(R10*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R10*1)
+	VPMULLD      Y5, Y7, Y8
+	VPMULHUW     Y6, Y7, Y10
+	VPSUBD       Y10, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y7, Y10
+	VPMULHUW     table_mark+608(CX), Y7, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    table_mark+640(CX), Y10, Y10
+	VPADDD       table_mark+672(CX), Y10, Y10
+	VPSLLVD      Y10, Y0, Y10
+	VPOR         Y8, Y10, Y10
+	VPMULLD      table_mark+960(CX), Y7, Y8
+	VPMULHUW     table_mark+992(CX), Y7, Y7
+	VPSUBD       Y7, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+1024(CX), Y8, Y8
+	VPADDD       table_mark+1056(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      32(R8)(R10*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         32(R8)(R10*1), Y8, Y8
+	VMOVDQA      Y8, 32(R8)(R10*1)
+	VPOR         Y9, Y7, Y9
+	VPTEST       Y9, Y9
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JB           loop69
 
 done70:
+	VZEROUPPER
 	RET
 
 other61:
-	CMPB      table_marking+0(CX), $const_markFloatx3
+	CMPB      table_marking+0(CX), $const_markFloatx2
 	JNE       other71
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
@@ -8587,9 +8658,6 @@ other61:
 	VMOVDQU64 table_mark+192(CX), Z25
 	VMOVDQU64 table_mark+256(CX), Z26
 	VMOVDQU64 table_mark+320(CX), Z27
-	VMOVDQU64 table_mark+384(CX), Z28
-	VMOVDQU64 table_mark+448(CX), Z29
-	VMOVDQU64 table_mark+512(CX), Z30
 	CMPQ      DX, $const_nearBytes
 	JA        far72
 	XORL      CX, CX
@@ -8607,7 +8675,9 @@ loop73:
 	ANDQ               $-64, R12
 	MULXQ              24(SI)(CX*8), R13, R13
 	ANDQ               $-64, R13
-	MULXQ              (BX)(CX*8), R14, R14
+	MOVL               4(BX)(CX*8), R14
+	IMULQ              DX, R14
+	SHRQ               $0x20, R14
 	PREFETCHT0         (R8)(R14*1)
 	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -8621,19 +8691,15 @@ loop73:
 	VPADDQ             Z27, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
 	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
 	VMOVDQA64          (R8)(R10*1), Z18
 	VPORQ              Z18, Z19, Z19
 	VMOVDQA64          Z19, (R8)(R10*1)
 	VPCMPQ             $0x04, Z18, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              (AX)(CX*1)
-	MULXQ              8(BX)(CX*8), R10, R10
+	MOVL               12(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -8647,19 +8713,15 @@ loop73:
 	VPADDQ             Z27, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
 	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
 	VMOVDQA64          (R8)(R11*1), Z18
 	VPORQ              Z18, Z19, Z19
 	VMOVDQA64          Z19, (R8)(R11*1)
 	VPCMPQ             $0x04, Z18, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              1(AX)(CX*1)
-	MULXQ              16(BX)(CX*8), R10, R10
+	MOVL               20(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -8673,19 +8735,15 @@ loop73:
 	VPADDQ             Z27, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
 	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
 	VMOVDQA64          (R8)(R12*1), Z18
 	VPORQ              Z18, Z19, Z19
 	VMOVDQA64          Z19, (R8)(R12*1)
 	VPCMPQ             $0x04, Z18, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              2(AX)(CX*1)
-	MULXQ              24(BX)(CX*8), R10, R10
+	MOVL               28(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -8697,12 +8755,6 @@ loop73:
 	VFMADD213PD.RU_SAE Z21, Z16, Z18
 	VPMULHUW           Z26, Z18, Z18
 	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
 	VPORQ              Z18, Z19, Z19
 	VMOVDQA64          (R8)(R13*1), Z18
@@ -8722,7 +8774,9 @@ done74:
 loop75:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
-	MULXQ              (BX)(CX*8), R10, R10
+	MOVL               4(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -8734,12 +8788,6 @@ loop75:
 	VFMADD213PD.RU_SAE Z21, Z16, Z18
 	VPMULHUW           Z26, Z18, Z18
 	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
 	VPORQ              Z18, Z19, Z19
 	VMOVDQA64          (R8)(R9*1), Z18
@@ -8785,6 +8833,329 @@ loop77:
 	VPADDQ             Z27, Z18, Z18
 	VPSLLVQ            Z18, Z20, Z18
 	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R10*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R10*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MULXQ              8(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R11*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R11*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MULXQ              16(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R12*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R12*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MULXQ              24(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R13*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R13*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop77
+
+done78:
+	CMPQ CX, DI
+	JAE  done80
+
+loop79:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              (BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R9*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R9*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop79
+
+done80:
+	RET
+
+other71:
+	CMPB      table_marking+0(CX), $const_markFloatx3
+	JNE       other81
+	VMOVDQU64 table_ones+0(CX), Z20
+	VMOVDQU64 table_scale+0(CX), Z21
+	VMOVDQU64 table_mark+0(CX), Z22
+	VMOVDQU64 table_mark+64(CX), Z23
+	VMOVDQU64 table_mark+128(CX), Z24
+	VMOVDQU64 table_mark+192(CX), Z25
+	VMOVDQU64 table_mark+256(CX), Z26
+	VMOVDQU64 table_mark+320(CX), Z27
+	VMOVDQU64 table_mark+384(CX), Z28
+	VMOVDQU64 table_mark+448(CX), Z29
+	VMOVDQU64 table_mark+512(CX), Z30
+	CMPQ      DX, $const_nearBytes
+	JA        far82
+	XORL      CX, CX
+	MOVQ      DI, R9
+	ANDQ      $-4, R9
+	CMPQ      CX, R9
+	JAE       done84
+
+loop83:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MOVL               4(BX)(CX*8), R14
+	IMULQ              DX, R14
+	SHRQ               $0x20, R14
+	PREFETCHT0         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R10*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R10*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MOVL               12(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R11*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R11*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MOVL               20(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R12*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R12*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MOVL               28(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R13*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R13*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop83
+
+done84:
+	CMPQ CX, DI
+	JAE  done86
+
+loop85:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MOVL               4(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          (R8)(R9*1), Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQA64          Z19, (R8)(R9*1)
+	VPCMPQ             $0x04, Z18, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop85
+
+done86:
+	RET
+
+far82:
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
+	JAE  done88
+
+loop87:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (BX)(CX*8), R14, R14
+	PREFETCHT1         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
 	VMOVDQU64          Z28, Z18
 	VFMADD213PD.RU_SAE Z21, Z16, Z18
 	VPMULHUW           Z29, Z18, Z18
@@ -8877,13 +9248,13 @@ loop77:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop77
+	JB                 loop87
 
-done78:
+done88:
 	CMPQ CX, DI
-	JAE  done80
+	JAE  done90
 
-loop79:
+loop89:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              (BX)(CX*8), R10, R10
@@ -8914,12 +9285,12 @@ loop79:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop79
+	JB                 loop89
 
-done80:
+done90:
 	RET
 
-other71:
+other81:
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
 	VMOVDQU64 table_mark+0(CX), Z22
@@ -8933,14 +9304,14 @@ other71:
 	VMOVDQU64 table_mark+512(CX), Z30
 	VMOVDQU64 table_mark+576(CX), Z31
 	CMPQ      DX, $const_nearBytes
-	JA        far81
+	JA        far91
 	XORL      R9, R9
 	MOVQ      DI, R10
 	ANDQ      $-4, R10
 	CMPQ      R9, R10
-	JAE       done83
+	JAE       done93
 
-loop82:
+loop92:
 	MULXQ              (SI)(R9*8), R11, R11
 	ANDQ               $-64, R11
 	MULXQ              8(SI)(R9*8), R12, R12
@@ -8949,7 +9320,9 @@ loop82:
 	ANDQ               $-64, R13
 	MULXQ              24(SI)(R9*8), R14, R14
 	ANDQ               $-64, R14
-	MULXQ              (BX)(R9*8), R15, R15
+	MOVL               4(BX)(R9*8), R15
+	IMULQ              DX, R15
+	SHRQ               $0x20, R15
 	PREFETCHT0         (R8)(R15*1)
 	VCVTUDQ2PD.BCST    (SI)(R9*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -8981,7 +9354,9 @@ loop82:
 	VPCMPQ             $0x04, Z18, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              (AX)(R9*1)
-	MULXQ              8(BX)(R9*8), R11, R11
+	MOVL               12(BX)(R9*8), R11
+	IMULQ              DX, R11
+	SHRQ               $0x20, R11
 	PREFETCHT0         (R8)(R11*1)
 	VCVTUDQ2PD.BCST    8(SI)(R9*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -9013,7 +9388,9 @@ loop82:
 	VPCMPQ             $0x04, Z18, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              1(AX)(R9*1)
-	MULXQ              16(BX)(R9*8), R11, R11
+	MOVL               20(BX)(R9*8), R11
+	IMULQ              DX, R11
+	SHRQ               $0x20, R11
 	PREFETCHT0         (R8)(R11*1)
 	VCVTUDQ2PD.BCST    16(SI)(R9*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -9045,7 +9422,9 @@ loop82:
 	VPCMPQ             $0x04, Z18, Z19, K2
 	KORTESTB           K2, K2
 	SETEQ              2(AX)(R9*1)
-	MULXQ              24(BX)(R9*8), R11, R11
+	MOVL               28(BX)(R9*8), R11
+	IMULQ              DX, R11
+	SHRQ               $0x20, R11
 	PREFETCHT0         (R8)(R11*1)
 	VCVTUDQ2PD.BCST    24(SI)(R9*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -9079,16 +9458,18 @@ loop82:
 	SETEQ              3(AX)(R9*1)
 	ADDQ               $0x00000004, R9
 	CMPQ               R9, R10
-	JB                 loop82
+	JB                 loop92
 
-done83:
+done93:
 	CMPQ R9, DI
-	JAE  done85
+	JAE  done95
 
-loop84:
+loop94:
 	MULXQ              (SI)(R9*8), R10, R10
 	ANDQ               $-64, R10
-	MULXQ              (BX)(R9*8), R11, R11
+	MOVL               4(BX)(R9*8), R11
+	IMULQ              DX, R11
+	SHRQ               $0x20, R11
 	PREFETCHT0         (R8)(R11*1)
 	VCVTUDQ2PD.BCST    (SI)(R9*8), Z16
 	VMOVDQU64          Z22, Z19
@@ -9122,19 +9503,19 @@ loop84:
 	SETEQ              (AX)(R9*1)
 	ADDQ               $0x00000001, R9
 	CMPQ               R9, DI
-	JB                 loop84
+	JB                 loop94
 
-done85:
+done95:
 	RET
 
-far81:
+far91:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
 	CMPQ R9, R10
-	JAE  done87
+	JAE  done97
 
-loop86:
+loop96:
 	MULXQ              (SI)(R9*8), R11, R11
 	ANDQ               $-64, R11
 	MULXQ              8(SI)(R9*8), R12, R12
@@ -9273,13 +9654,13 @@ loop86:
 	SETEQ              3(AX)(R9*1)
 	ADDQ               $0x00000004, R9
 	CMPQ               R9, R10
-	JB                 loop86
+	JB                 loop96
 
-done87:
+done97:
 	CMPQ R9, DI
-	JAE  done89
+	JAE  done99
 
-loop88:
+loop98:
 	MULXQ              (SI)(R9*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              (BX)(R9*8), R11, R11
@@ -9316,9 +9697,9 @@ loop88:
 	SETEQ              (AX)(R9*1)
 	ADDQ               $0x00000001, R9
 	CMPQ               R9, DI
-	JB                 loop88
+	JB                 loop98
 
-done89:
+done99:
 	RET
 
 // func missingVector(a *byte, hash uint64, bits *uint64) uint32
@@ -9337,8 +9718,72 @@ TEXT ·missingVector(SB), NOSPLIT, $0-28
 	BYTE         $0x0d
 	BYTE         $0x08
 	MOVQ         bits+16(FP), SI
-	CMPB         table_marking+0(CX), $const_markIFMAx2
+	CMPB         table_marking+0(CX), $const_markIFMARotated
 	JNE          other1
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD hash+8(FP), Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX)(DX*1), Z19, Z19
+	VMOVDQU64    Z19, (SI)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	MOVL         AX, ret+24(FP)
+	RET
+
+other1:
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other2
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VPBROADCASTD hash+8(FP), Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX)(DX*1), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(BX)(DX*1), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, (SI)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, 32(SI)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	MOVL         AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+other2:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other3
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VMOVDQA64    Z16, Z17
@@ -9358,57 +9803,9 @@ TEXT ·missingVector(SB), NOSPLIT, $0-28
 	MOVL         AX, ret+24(FP)
 	RET
 
-other1:
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other2
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_sources+0(CX), Y1
-	VMOVDQU      table_sources+32(CX), Y2
-	VMOVDQU      table_sources+64(CX), Y3
-	VMOVDQU      table_sources+96(CX), Y4
-	VPBROADCASTD hash+8(FP), Y5
-	VPMULLD      table_find+0(CX), Y5, Y6
-	VPMULHUW     table_find+32(CX), Y5, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VPMULHUW     table_find+64(CX), Y6, Y6
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       table_find+96(CX), Y6, Y6
-	VPERMD       Y6, Y1, Y1
-	VPSUBD       table_wordStarts+0(CX), Y1, Y1
-	VPSLLVD      Y1, Y0, Y1
-	VPERMD       Y6, Y3, Y3
-	VPSUBD       table_wordStarts+0(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y1, Y3, Y3
-	VMOVDQU      (BX)(DX*1), Y1
-	VPANDN       Y3, Y1, Y1
-	VPERMD       Y6, Y2, Y2
-	VPSUBD       table_wordStarts+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y6, Y4, Y3
-	VPSUBD       table_wordStarts+32(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      32(BX)(DX*1), Y0
-	VPANDN       Y3, Y0, Y0
-	VPXOR        Y2, Y2, Y2
-	VMOVDQU      Y1, (SI)
-	VPCMPEQQ     Y2, Y1, Y1
-	VMOVMSKPD    Y1, AX
-	VMOVDQU      Y0, 32(SI)
-	VPCMPEQQ     Y2, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	MOVL         AX, ret+24(FP)
-	VZEROUPPER
-	RET
-
-other2:
+other3:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other3
+	JNE          other4
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VMOVDQA64    Z16, Z17
@@ -9434,9 +9831,9 @@ other2:
 	MOVL         AX, ret+24(FP)
 	RET
 
-other3:
+other4:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other4
+	JNE          other5
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD hash+8(FP), Z16
 	VMOVDQA64    Z16, Z17
@@ -9468,25 +9865,23 @@ other3:
 	MOVL         AX, ret+24(FP)
 	RET
 
-other4:
+other5:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other5
+	JNE          other6
 	VMOVDQU      table_ones+0(CX), Y0
 	VPBROADCASTD hash+8(FP), Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
@@ -9494,18 +9889,16 @@ other4:
 	VPANDN       Y3, Y2, Y2
 	VPMULLD      table_mark+192(CX), Y1, Y3
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+256(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
 	VPADDD       table_mark+288(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y3, Y4, Y4
@@ -9525,32 +9918,29 @@ other4:
 	VZEROUPPER
 	RET
 
-other5:
+other6:
 	VMOVDQU      table_ones+0(CX), Y0
 	VPBROADCASTD hash+8(FP), Y1
 	VPMULLD      table_mark+0(CX), Y1, Y2
 	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPADDD       table_bias+0(CX), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPMULHUW     table_mark+64(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
 	VPADDD       table_mark+96(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+384(CX), Y1, Y3
 	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VPMULHUW     table_mark+448(CX), Y3, Y3
-	VPSRLD       $0x10, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
 	VPADDD       table_mark+480(CX), Y3, Y3
 	VPSLLVD      Y3, Y0, Y3
 	VPOR         Y2, Y3, Y3
 	VPMULLD      table_mark+768(CX), Y1, Y2
 	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+832(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
 	VPADDD       table_mark+864(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y3, Y2, Y2
@@ -9558,27 +9948,24 @@ other5:
 	VPANDN       Y2, Y3, Y3
 	VPMULLD      table_mark+192(CX), Y1, Y2
 	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPADDD       table_bias+0(CX), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMULHUW     table_mark+256(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
 	VPADDD       table_mark+288(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPMULLD      table_mark+576(CX), Y1, Y4
 	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPADDD       table_bias+0(CX), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPMULHUW     table_mark+640(CX), Y4, Y4
-	VPSRLD       $0x10, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
 	VPADDD       table_mark+672(CX), Y4, Y4
 	VPSLLVD      Y4, Y0, Y4
 	VPOR         Y2, Y4, Y4
 	VPMULLD      table_mark+960(CX), Y1, Y2
 	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPADDD       table_bias+0(CX), Y1, Y1
-	VPADDD       Y1, Y2, Y2
-	VPMULHUW     table_mark+1024(CX), Y2, Y2
-	VPSRLD       $0x10, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
 	VPADDD       table_mark+1056(CX), Y2, Y2
 	VPSLLVD      Y2, Y0, Y2
 	VPOR         Y4, Y2, Y2
