@@ -5,9 +5,9 @@ import (
 	"math/bits"
 )
 
-// run bounds the values in one call to assembly, which cannot be preempted. It
+// maxRun bounds the values in one call to assembly, which cannot be preempted. It
 // also keeps them in the first-level cache while a Set goes over its divisors.
-const run = 512
+const maxRun = 512
 
 // ModMany sets dst[i] to the remainder of src[i]. The two may be one slice.
 // It panics if dst is shorter than src.
@@ -17,14 +17,14 @@ func (d *Divisor) ModMany(dst, src []uint64) { d.ModWideMany(dst, src, 1) }
 // With more than one lane the slices must not overlap.
 // It panics if src does not hold whole values, or dst has no room for them.
 func (d *Divisor) ModWideMany(dst, src []uint64, lanes int) {
-	n := values(len(dst), len(src), lanes, 1)
-	for i := 0; i < n; i += run {
-		d.reduce(dst[i:min(i+run, n)], src[i:], lanes, n)
+	n := countValues(len(dst), len(src), lanes, 1)
+	for i := 0; i < n; i += maxRun {
+		d.reduce(dst[i:min(i+maxRun, n)], src[i:], lanes, n)
 	}
 }
 
-// values checks the lengths of a batch and returns how many values it has.
-func values(dst, src, lanes, divisors int) int {
+// countValues checks the lengths of a batch and returns how many values it has.
+func countValues(dst, src, lanes, divisors int) int {
 	n := src
 	if lanes != 1 {
 		if lanes < 1 || src%lanes != 0 {
@@ -38,7 +38,7 @@ func values(dst, src, lanes, divisors int) int {
 	return n
 }
 
-// reduce fills dst; lane j of value i is src[j*stride+i].
+// reduce fills dst with remainders. Lane j of value i is src[j*stride+i].
 func (d *Divisor) reduce(dst, src []uint64, lanes, stride int) {
 	done := d.reduceVectors(dst, src, lanes, stride)
 	dst, src = dst[done:], src[done:]
@@ -57,7 +57,8 @@ func (d *Divisor) reduce(dst, src []uint64, lanes, stride int) {
 	}
 }
 
-// fold is ModWide a lane at a time, with the fractions kept in dst.
+// fold is ModWide for a batch. It takes the same lane of every value in one pass,
+// and keeps the partial sums in dst.
 func (d *Divisor) fold(dst, src []uint64, lanes, stride int) {
 	high, low, start := d.digits[0], d.digits[1], bias(lanes)
 	for i, x := range src[:len(dst)] {

@@ -12,9 +12,11 @@ import (
 var ErrDivisor = errors.New("fastmod: a divisor must be at least 2")
 
 const (
-	// foldLanes is the widest value that is folded.
+	// To fold a value is to sum each lane's share of the fractional part of x/m,
+	// and multiply that by m. foldLanes is the widest value that is folded.
 	foldLanes = 8
-	// foldLimit keeps a fold's error, 2 units of 2^-64 a lane, below 1/m.
+	// foldLimit is the greatest divisor that is folded. Each lane's share is short
+	// by up to 2×2^-64, and the sum of those errors must stay below 1/m.
 	foldLimit = 1 << 59
 )
 
@@ -26,11 +28,11 @@ func Kernel() string { return kernel.Active.String() }
 // Divisor is a number with its precomputed reciprocal. Make one with [New].
 type Divisor struct {
 	m uint64
-	// digits is 1/m in base 2^64, so digits[j:] is the fraction of 2^(64j)/m.
+	// digits is 1/m in base 2^64, so digits[j:] is the fractional part of 2^(64j)/m.
 	digits [foldLanes + 1]uint64
 	// inverse is the reciprocal of m<<shift that horner uses.
 	inverse uint64
-	shift   uint8
+	shift   uint8 // how far m must move left to have its top bit set
 	level   kernel.Level
 }
 
@@ -61,7 +63,7 @@ func (d *Divisor) Value() uint64 { return d.m }
 
 // Mod returns x modulo the divisor.
 func (d *Divisor) Mod(x uint64) uint64 {
-	quotient, _ := bits.Mul64(x, d.digits[0]) // exact, or one short
+	quotient, _ := bits.Mul64(x, d.digits[0]) // the true quotient, or one less
 	r := x - quotient*d.m
 	return min(r, r-d.m)
 }
@@ -83,18 +85,19 @@ func (d *Divisor) ModWide(lanes []uint64) uint64 {
 // folds reports whether summing each lane's share of the fraction x/m is exact.
 func (d *Divisor) folds(lanes int) bool { return lanes <= foldLanes && d.m <= foldLimit }
 
-// share is the fractional part of x times a weight of two digits.
+// share returns the fractional part of x times high/2^64 + low/2^128, in units of 2^-64.
 func share(x, high, low uint64) uint64 {
 	carry, _ := bits.Mul64(x, low)
 	return x*high + carry
 }
 
-// bias bounds what the shares lose to truncation, so that a sum that starts from
-// it never falls short.
+// bias is the most that the shares of so many lanes lose to truncation. A sum that
+// starts from it is never less than the true fraction.
 func bias(lanes int) uint64 { return 2 * uint64(lanes) }
 
 // horner takes in one lane at a time, by Algorithm 4 of Möller and Granlund,
-// "Improved Division by Invariant Integers" (2011). It has no limits.
+// "Improved Division by Invariant Integers" (2011). It takes any divisor and any
+// number of lanes.
 func (d *Divisor) horner(src []uint64, lanes, stride int) uint64 {
 	m := d.m << d.shift
 	var r uint64 // the remainder so far, shifted like m

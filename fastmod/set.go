@@ -24,7 +24,7 @@ func (s *Set) At(p int) *Divisor { return &s.divisors[p] }
 
 // Mod sets dst[p] to x modulo divisor p. It panics if dst is too short.
 func (s *Set) Mod(dst []uint64, x uint64) {
-	values(len(dst), 1, 1, len(s.divisors))
+	countValues(len(dst), 1, 1, len(s.divisors))
 	for p := range s.divisors {
 		dst[p] = s.divisors[p].Mod(x)
 	}
@@ -32,7 +32,7 @@ func (s *Set) Mod(dst []uint64, x uint64) {
 
 // ModWide is [Set.Mod] for a value of any number of lanes.
 func (s *Set) ModWide(dst, lanes []uint64) {
-	values(len(dst), 1, 1, len(s.divisors))
+	countValues(len(dst), 1, 1, len(s.divisors))
 	for p := range s.divisors {
 		dst[p] = s.divisors[p].ModWide(lanes)
 	}
@@ -44,10 +44,10 @@ func (s *Set) ModMany(dst, src []uint64) { s.ModWideMany(dst, src, 1) }
 
 // ModWideMany is [Set.ModMany] for the len(src)/lanes planar values in src.
 func (s *Set) ModWideMany(dst, src []uint64, lanes int) {
-	n := values(len(dst), len(src), lanes, len(s.divisors))
-	for i := 0; i < n; i += run {
+	n := countValues(len(dst), len(src), lanes, len(s.divisors))
+	for i := 0; i < n; i += maxRun {
 		for p := range s.divisors {
-			s.divisors[p].reduce(dst[p*n+i:p*n+min(i+run, n)], src[i:], lanes, n)
+			s.divisors[p].reduce(dst[p*n+i:p*n+min(i+maxRun, n)], src[i:], lanes, n)
 		}
 	}
 }

@@ -2,8 +2,8 @@ package main
 
 import "github.com/mmcloughlin/avo/reg"
 
-// genPartitioned writes the probes of the partitioned layout. They are scalar:
-// what they have over Go is prefetching, and half the instructions.
+// genPartitioned writes the kernels of the partitioned layout. Those in this file
+// are scalar. They beat Go because they can prefetch, and need half the instructions.
 func genPartitioned(g *gen) {
 	const (
 		row   = "func(words *uint64, start uint64, positions []uint64)"
@@ -16,7 +16,8 @@ func genPartitioned(g *gen) {
 		g.MOVQ(i32(shiftBy), shift)
 		positions, n = g.slice("positions")
 	}
-	// locate returns a position's bit in the partition at first, and that shifted right.
+	// locate returns the index of a position's bit, in the partition that starts at
+	// first, and the index of the byte or word that holds it, as shift decides.
 	locate := func(first reg.Register, position mem) (bit, index reg.Register) {
 		bit, index = g.GP64(), g.GP64()
 		g.MOVQ(position, bit)

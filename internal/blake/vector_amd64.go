@@ -66,8 +66,8 @@ func prefetchAhead(first unsafe.Pointer)
 
 // loadBlocks fills b with the block at offset of each of 1 to groupSize keys,
 // counting prefix bytes before every key. It returns the set of keys that have
-// no bytes after this block. A call that is given fewer keys than the next one
-// leaves stale words behind, so the list must never grow.
+// no bytes after this block. It clears old words only for the keys in the list,
+// so no later call on the same block may have more keys.
 //
 //go:noescape
 func loadBlocks(b *block, list []string, offset int, prefix uint64) (ending uint)
@@ -127,8 +127,8 @@ func listKeys(batch *keys.Batch, start int) (list [groupSize]string, n int) {
 	}
 	switch batch.Kind {
 	case keys.Strings:
-		for i, key := range batch.Strings[start:][:n] {
-			list[i] = key
+		for i := range n {
+			list[i] = batch.Strings[start+i]
 		}
 	case keys.Integers:
 		for i := range n {
@@ -163,8 +163,10 @@ func (h *Hasher) sumWords(dst []uint64, g *group, batch *keys.Batch, start, n in
 		if size == 8 {
 			g.words[0] = *(*row)(first)
 		} else {
-			for i, key := range (*[groupSize][2]uint64)(first) {
-				g.words[0][i], g.words[1][i] = key[0], key[1]
+			pairs := (*[2 * groupSize]uint64)(first)
+			for i := 0; i < groupSize; i += 2 {
+				g.words[0][i], g.words[1][i] = pairs[2*i], pairs[2*i+1]
+				g.words[0][i+1], g.words[1][i+1] = pairs[2*i+2], pairs[2*i+3]
 			}
 		}
 		h.compress(g, &g.initial, groupSize)

@@ -23,14 +23,15 @@ type Array struct {
 // arrays with the same sizes share one.
 type Tables struct {
 	parts    []partition
-	vectors  vectorTable // for single calls
+	vectors  vectorTable // the partitions again, laid out for vector kernels
 	level    kernel.Level
 	uncached bool // whether the array is too large to stay in the cache
 }
 
+// partition is a stretch of the array in which every hash owns one bit.
 type partition struct {
 	size  *fastmod.Divisor
-	start uint64
+	start uint64 // the index of its first bit
 	// The size and 2^64/size again, where the kernels can read them.
 	modulus, reciprocal uint64
 }

@@ -102,6 +102,7 @@ func (a *Array) TestAndAddMany(hashes []uint64, lanes int, out []bool) {
 	}
 }
 
+// setPortable sets the bits at the positions of the partition at start.
 func (a *Array) setPortable(start uint64, positions []uint64) {
 	words := a.words
 	for _, position := range positions {
@@ -109,6 +110,7 @@ func (a *Array) setPortable(start uint64, positions []uint64) {
 	}
 }
 
+// setAheadPortable is setPortable, and also prefetches for the next partition.
 func (a *Array) setAheadPortable(start uint64, positions []uint64, nextStart uint64, next []uint64) {
 	a.prefetchPortable(nextStart, next)
 	a.setPortable(start, positions)

@@ -10,7 +10,8 @@ import (
 // tolerance is how far above the rate asked for a chosen filter may predict.
 const tolerance = 1.05
 
-// Rate is Eq. 6 of the paper: the false-positive rate after n keys.
+// Rate is Eq. 6 of Lu et al., "One-Hashing Bloom Filter" (2015):
+// the false-positive rate after n keys.
 func Rate(sizes []uint64, n uint64) float64 {
 	rate := 1.0
 	for _, m := range sizes {
@@ -25,25 +26,26 @@ func Classic(n uint64, rate float64) (bits, k float64) {
 	return bits, max(1, math.Round(bits/float64(n)*math.Ln2))
 }
 
-// Choose returns the k consecutive primes nearest bits in sum or, if those miss
-// the rate at n keys, the first later window that holds it. It stops looking
-// once the sizes are past limit, and then returns those.
+// Choose returns k consecutive primes as sizes. They are the ones whose sum is
+// nearest bits, if those meet the rate after n keys, and otherwise the first later
+// run of primes that does. Once the sizes pass limit, it gives up and returns them.
 func Choose(n uint64, rate float64, bits uint64, k int, limit uint64) []uint64 {
-	holds := func(sizes []uint64) bool { return Rate(sizes, n) <= tolerance*rate }
+	meets := func(sizes []uint64) bool { return Rate(sizes, n) <= tolerance*rate }
 	sizes := primes.Nearest(bits, k)
-	misses := sizes[0] // the greatest start known to miss
-	for step := uint64(1); !holds(sizes); step *= 2 {
-		if misses = sizes[0]; misses > limit {
+	// Double the step until the rate is met, and then halve the gap that is left.
+	tooSmall := sizes[0] // the greatest first size that is known to miss the rate
+	for step := uint64(1); !meets(sizes); step *= 2 {
+		if tooSmall = sizes[0]; tooSmall > limit {
 			return sizes
 		}
-		sizes = primes.From(misses+step, k)
+		sizes = primes.From(tooSmall+step, k)
 	}
-	for start := sizes[0]; start-misses > 1; {
-		middle := misses + (start-misses)/2
-		if window := primes.From(middle, k); holds(window) {
+	for start := sizes[0]; start-tooSmall > 1; {
+		middle := tooSmall + (start-tooSmall)/2
+		if window := primes.From(middle, k); meets(window) {
 			start, sizes = middle, window
 		} else {
-			misses = middle
+			tooSmall = middle
 		}
 	}
 	return sizes

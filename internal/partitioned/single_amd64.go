@@ -19,14 +19,14 @@ const (
 	maxVectorLanes = 8  // the widest hash that they take
 )
 
-// vectorTable is the partitions as the single-call kernels read them.
+// vectorTable is the partitions as the vector kernels read them.
 // The zero value takes no hash.
 type vectorTable struct {
 	// For each eight partitions, rows has their sizes, their starts, and then
 	// 2*lanes+1 digits of 1/size in base 2^32. The last partition is repeated to
 	// fill the last eight.
 	rows  [][vectorParts]uint32
-	step  int // bytes from one eight's rows to the next's
+	step  int // the bytes that the rows of eight partitions take
 	parts int
 	lanes int // the widest hash that the digits serve
 	// bias is the most that truncation takes from the fraction hash/size, in
@@ -36,11 +36,12 @@ type vectorTable struct {
 
 func newVectorTable(parts []partition, level kernel.Level) vectorTable {
 	var largest, total uint64
-	digestBits := 64 // at least as many as DigestSize gives, and quicker to work out
+	digestBits := 64 // an upper bound on DigestSize, and quicker to work out
 	for _, p := range parts {
 		m := p.size.Value()
 		largest, total, digestBits = max(largest, m), total+m, digestBits+bits.Len64(m)
 	}
+	// The least bias is 3, for one lane, and the kernels index bits with 32-bit numbers.
 	if level == kernel.Portable || len(parts) > maxVectorParts || 3*min(largest, 1<<32) >= 1<<32 || total > 1<<32 {
 		return vectorTable{}
 	}

@@ -4,6 +4,9 @@ package partitioned
 
 import "github.com/ohbf/ohbf/internal/kernel"
 
+// These kernels work on the bits at start+position, for all the positions or for
+// those of the candidates. Each does what the portable method of a similar name does.
+
 //go:noescape
 func prefetchAll(words *uint64, start uint64, positions []uint64)
 
@@ -54,6 +57,8 @@ func (a *Array) sift(start uint64, positions *[Run]uint64, candidates *indexSet)
 	siftCandidates(&a.words[0], start, positions, candidates)
 }
 
+// reduceAndSift is siftCandidates for each of parts, from hashes of one lane.
+//
 //go:noescape
 func reduceAndSift(words *uint64, parts []partition, hashes *uint64, candidates *indexSet)
 
