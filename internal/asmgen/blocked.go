@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -187,49 +185,6 @@ func (g *gen) missing() {
 		g.Store(reg.EAX, g.ReturnIndex(0))
 		p.tidy()
 		g.RET()
-	})
-}
-
-func (g *gen) batch(o operation) {
-	var out reg.Register
-	if o == add {
-		g.function("addManyVector", "func(a *byte, hashes []uint64, next *uint64)")
-	} else {
-		g.function(string(o)+"ManyVector", "func(a *byte, hashes []uint64, next *uint64, out *bool)")
-		out = g.argument("out")
-	}
-	array, next := g.argument("a"), g.argument("next")
-	hashes, n := g.slice("hashes")
-	base, table := g.loadWords(array), g.loadTable(array, "batch")
-	selector, variants := "table_marking", slices.Concat(marking, floatMarking)
-	if o == contains {
-		selector, variants = "table_finding", slices.Concat(finding, floatFinding)
-	}
-	g.eachVariant(field(table, selector), variants, func(p prober, v variant) {
-		probe := p.prepare(o, v, table, true)
-		loop := func(prefetch func(op), address func(base reg.Register, hash mem) mem) {
-			g.unrolled(n, 4, func(i reg.Register, count int) {
-				blocks := make([]mem, count)
-				for j := range blocks {
-					blocks[j] = g.blockOf(base, element(hashes, i, 8).Offset(8*j))
-				}
-				for j, block := range blocks {
-					prefetch(address(base, element(next, i, 8).Offset(8*j)))
-					probe(work{hash: element(hashes, i, 8).Offset(8 * j), block: block})
-					if o != add {
-						g.SETEQ(element(out, i, 1).Offset(j))
-					}
-				}
-			})
-			p.tidy()
-			g.RET()
-		}
-		far := g.newLabel("far")
-		g.compareWithConstant("CMPQ", reg.RDX, "nearBytes")
-		g.JA(far)
-		loop(g.PREFETCHT0, g.nearBlockOf)
-		g.place(far)
-		loop(g.PREFETCHT1, g.inBlockOf)
 	})
 }
 

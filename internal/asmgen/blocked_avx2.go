@@ -56,36 +56,55 @@ func (p *probe256) positions(group mem) transform {
 }
 
 func (p *probe256) prepare(o operation, v variant, table reg.Register, inLoop bool) func(work) {
-	if p.spare = 0; inLoop {
-		p.spare = 6
-	}
-	var probe func(hash reg.VecVirtual, w work)
-	if o == contains {
-		probe = p.find(v.passes, table)
-	} else {
-		probe = p.mark(o, v, table)
-	}
-	return func(w work) {
-		hash, x := w.hash, p.YMM()
-		if _, inMemory := hash.(mem); !inMemory {
-			p.VMOVD(hash, x.AsX())
-			hash = x.AsX()
-		}
-		p.VPBROADCASTD(hash, x)
-		probe(x, w)
-	}
+	s := p.prepareStages(o, v, table, inLoop)
+	return func(w work) { s.probe(s.reduce(p.broadcast(w.hash)), w) }
 }
 
-func (p *probe256) find(groups int, table reg.Register) func(hash reg.VecVirtual, w work) {
-	var each []transform
-	for i := range groups {
-		each = append(each, p.positions(groupRow(table, "table_find", i, 0)))
+// stages is the code for one hash in two parts, so that a loop can run the first ahead.
+type stages struct {
+	reduce transform // what can be done with one vector, before the block is needed
+	probe  func(reduced reg.VecVirtual, w work)
+}
+
+func unchanged(x reg.VecVirtual) reg.VecVirtual { return x }
+
+func (p *probe256) prepareStages(o operation, v variant, table reg.Register, inLoop bool) stages {
+	if p.spare = 0; inLoop {
+		p.spare = 5
+	}
+	switch {
+	case o == contains:
+		return p.find(v.passes, table)
+	case v == permuted:
+		p.spare = min(p.spare, 3)
+		return stages{p.remainders(groupRow(table, "table_find", 0, 0)), p.mark(o, p.permutedMasks(table))}
+	}
+	return stages{unchanged, p.mark(o, p.masksByRounds(v.passes, table))}
+}
+
+func (p *probe256) broadcast(hash op) reg.VecVirtual {
+	x := p.YMM()
+	if _, inMemory := hash.(mem); !inMemory {
+		p.VMOVD(hash, x.AsX())
+		hash = x.AsX()
+	}
+	p.VPBROADCASTD(hash, x)
+	return x
+}
+
+func (p *probe256) find(groups int, table reg.Register) stages {
+	reduce, each := unchanged, make([]transform, groups)
+	for i := range each {
+		each[i] = p.positions(groupRow(table, "table_find", i, 0))
+	}
+	if groups == 1 {
+		reduce, each[0] = each[0], unchanged
 	}
 	low5 := p.hold(field(table, "table_low5"))
-	return func(hash reg.VecVirtual, w work) {
+	return stages{reduce, func(reduced reg.VecVirtual, w work) {
 		var all reg.VecVirtual
 		for _, positions := range each {
-			bit, low, high := positions(hash), p.YMM(), p.YMM()
+			bit, low, high := positions(reduced), p.YMM(), p.YMM()
 			p.VPSRLD(u8(5), bit, high)
 			p.VPERMD(w.block, high, low)
 			p.VPERMD(w.block.Offset(32), high, high)
@@ -102,18 +121,12 @@ func (p *probe256) find(groups int, table reg.Register) func(hash reg.VecVirtual
 		signs := p.GP32()
 		p.VMOVMSKPS(all, signs)
 		p.CMPB(signs.As8(), u8(0xff))
-	}
+	}}
 }
 
-func (p *probe256) mark(o operation, v variant, table reg.Register) func(hash reg.VecVirtual, w work) {
-	var begin masks
-	if v == permuted {
-		begin = p.permutedMasks(table)
-	} else {
-		begin = p.masksByRounds(v.passes, table)
-	}
-	return func(hash reg.VecVirtual, w work) {
-		maskOf := begin(hash)
+func (p *probe256) mark(o operation, begin masks) func(reduced reg.VecVirtual, w work) {
+	return func(reduced reg.VecVirtual, w work) {
+		maskOf := begin(reduced)
 		var absent [2]reg.VecVirtual
 		for half := range 2 {
 			mask := maskOf(half)
@@ -146,8 +159,8 @@ func (p *probe256) mark(o operation, v variant, table reg.Register) func(hash re
 	}
 }
 
-// masks, given a hash, returns what emits its bits in one half of the block.
-type masks func(hash reg.VecVirtual) func(half int) reg.VecVirtual
+// masks, given a reduced hash, returns what emits its bits in one half of the block.
+type masks func(reduced reg.VecVirtual) func(half int) reg.VecVirtual
 
 func (p *probe256) masksByRounds(rounds int, table reg.Register) masks {
 	one := p.register(field(table, "table_ones"))
@@ -170,27 +183,24 @@ func (p *probe256) masksByRounds(rounds int, table reg.Register) masks {
 	}
 }
 
-// permutedMasks works out each partition's remainder once, and hands it to the words
-// that need it. The Go type permutation explains the constants.
+// permutedMasks hands each partition's remainder to the words that need it.
+// The Go type permutation explains the constants.
 func (p *probe256) permutedMasks(table reg.Register) masks {
 	row := func(name string, half int) mem {
 		return field(table, "table_permutation+permutation_"+name).Offset(32 * half)
 	}
 	one, headBits := p.register(field(table, "table_ones")), p.register(row("headBits", 0))
-	remainders := p.remainders(groupRow(table, "table_find", 0, 0))
 	var firsts, heads [2]reg.VecVirtual
-	var offsets [2]op
 	for half := range 2 {
 		firsts[half], heads[half] = p.register(row("firsts", half)), p.register(row("heads", half))
-		offsets[half] = p.hold(row("offsets", half))
 	}
-	return func(hash reg.VecVirtual) func(half int) reg.VecVirtual {
-		remainder, inHeads := remainders(hash), p.YMM()
+	return func(remainder reg.VecVirtual) func(half int) reg.VecVirtual {
+		inHeads := p.YMM()
 		p.VPSLLVD(remainder, headBits, inHeads)
 		return func(half int) reg.VecVirtual {
 			mask, head := p.YMM(), p.YMM()
 			p.VPERMD(remainder, firsts[half], mask)
-			p.VPADDD(offsets[half], mask, mask)
+			p.VPADDD(row("offsets", half), mask, mask)
 			p.VPSLLVD(mask, one, mask)
 			p.VPERMD(inHeads, heads[half], head)
 			p.VPOR(head, mask, mask)

@@ -453,333 +453,345 @@ done10:
 	RET
 
 other1:
-	CMPB    table_marking+0(AX), $const_markAVX2Permuted
-	JNE     other11
-	VMOVDQU table_ones+0(AX), Y0
-	VMOVDQU table_permutation+permutation_headBits+0(AX), Y1
-	VMOVDQU table_find+0(AX), Y2
-	VMOVDQU table_find+32(AX), Y3
-	VMOVDQU table_find+64(AX), Y4
-	VMOVDQU table_permutation+permutation_firsts+0(AX), Y5
-	VMOVDQU table_permutation+permutation_heads+0(AX), Y6
-	VMOVDQU table_permutation+permutation_offsets+0(AX), Y7
-	VMOVDQU table_permutation+permutation_firsts+32(AX), Y8
-	VMOVDQU table_permutation+permutation_heads+32(AX), Y9
-	VMOVDQU table_permutation+permutation_offsets+32(AX), Y10
-	CMPQ    DX, $const_nearBytes
-	JA      far12
-	XORL    AX, AX
-	MOVQ    SI, R8
-	ANDQ    $-4, R8
-	CMPQ    AX, R8
-	JAE     done14
+	CMPB         table_marking+0(AX), $const_markAVX2Permuted
+	JNE          other11
+	VMOVDQU      table_find+0(AX), Y0
+	VMOVDQU      table_find+32(AX), Y1
+	VMOVDQU      table_find+64(AX), Y2
+	VMOVDQU      table_ones+0(AX), Y3
+	VMOVDQU      table_permutation+permutation_headBits+0(AX), Y4
+	VMOVDQU      table_permutation+permutation_firsts+0(AX), Y5
+	VMOVDQU      table_permutation+permutation_heads+0(AX), Y6
+	VMOVDQU      table_permutation+permutation_firsts+32(AX), Y7
+	VMOVDQU      table_permutation+permutation_heads+32(AX), Y8
+	CMPQ         DX, $const_nearBytes
+	JA           far12
+	XORL         R8, R8
+	MOVQ         SI, R9
+	SUBQ         $0x06, R9
+	JB           rest14
+	VPBROADCASTD (BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPBROADCASTD 8(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y11
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y11, Y11
+	VPSRLD       $0x11, Y11, Y11
+	VPMULHRSW    Y2, Y11, Y11
 
 loop13:
-	MULXQ        (BX)(AX*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        8(BX)(AX*8), R10, R10
+	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
-	MULXQ        16(BX)(AX*8), R11, R11
+	MULXQ        8(BX)(R8*8), R11, R11
 	ANDQ         $-64, R11
-	MULXQ        24(BX)(AX*8), R12, R12
+	MULXQ        16(BX)(R8*8), R12, R12
 	ANDQ         $-64, R12
-	MOVL         4(CX)(AX*8), R13
-	IMULQ        DX, R13
-	SHRQ         $0x20, R13
-	PREFETCHT0   (DI)(R13*1)
-	VPBROADCASTD (BX)(AX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
+	MULXQ        24(BX)(R8*8), R13, R13
+	ANDQ         $-64, R13
+	MOVL         4(CX)(R8*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
+	PREFETCHT0   (DI)(R14*1)
+	VPBROADCASTD 16(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
 	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R9*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R9*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VPOR         32(DI)(R9*1), Y12, Y12
-	VMOVDQA      Y12, 32(DI)(R9*1)
-	MOVL         12(CX)(AX*8), R9
-	IMULQ        DX, R9
-	SHRQ         $0x20, R9
-	PREFETCHT0   (DI)(R9*1)
-	VPBROADCASTD 8(BX)(AX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
+	VPMULHRSW    Y2, Y12, Y12
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y13
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
+	VPSLLVD      Y13, Y3, Y13
+	VPERMD       Y9, Y6, Y14
 	VPOR         Y14, Y13, Y13
 	VPOR         (DI)(R10*1), Y13, Y13
 	VMOVDQA      Y13, (DI)(R10*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VPOR         32(DI)(R10*1), Y12, Y12
-	VMOVDQA      Y12, 32(DI)(R10*1)
-	MOVL         20(CX)(AX*8), R9
-	IMULQ        DX, R9
-	SHRQ         $0x20, R9
-	PREFETCHT0   (DI)(R9*1)
-	VPBROADCASTD 16(BX)(AX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R10*1)
+	MOVL         12(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD 24(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y11, Y4, Y9
+	VPERMD       Y11, Y5, Y13
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
+	VPSLLVD      Y13, Y3, Y13
+	VPERMD       Y9, Y6, Y14
 	VPOR         Y14, Y13, Y13
 	VPOR         (DI)(R11*1), Y13, Y13
 	VMOVDQA      Y13, (DI)(R11*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VPOR         32(DI)(R11*1), Y12, Y12
-	VMOVDQA      Y12, 32(DI)(R11*1)
-	MOVL         28(CX)(AX*8), R9
-	IMULQ        DX, R9
-	SHRQ         $0x20, R9
-	PREFETCHT0   (DI)(R9*1)
-	VPBROADCASTD 24(BX)(AX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y11, Y7, Y11
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y11, Y11
+	VPOR         32(DI)(R11*1), Y11, Y11
+	VMOVDQA      Y11, 32(DI)(R11*1)
+	MOVL         20(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD 32(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y11
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y11, Y11
+	VPSRLD       $0x11, Y11, Y11
+	VPMULHRSW    Y2, Y11, Y11
+	VPSLLVD      Y12, Y4, Y9
 	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
+	VPSLLVD      Y13, Y3, Y13
+	VPERMD       Y9, Y6, Y14
 	VPOR         Y14, Y13, Y13
 	VPOR         (DI)(R12*1), Y13, Y13
 	VMOVDQA      Y13, (DI)(R12*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
+	VPERMD       Y12, Y7, Y12
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y12, Y12
+	VPSLLVD      Y12, Y3, Y12
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y12, Y12
 	VPOR         32(DI)(R12*1), Y12, Y12
 	VMOVDQA      Y12, 32(DI)(R12*1)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R8
-	JB           loop13
-
-done14:
-	CMPQ AX, SI
-	JAE  done16
-
-loop15:
-	MULXQ        (BX)(AX*8), R8, R8
-	ANDQ         $-64, R8
-	MOVL         4(CX)(AX*8), R9
-	IMULQ        DX, R9
-	SHRQ         $0x20, R9
-	PREFETCHT0   (DI)(R9*1)
-	VPBROADCASTD (BX)(AX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
+	MOVL         28(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD 40(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
 	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
+	VPMULHRSW    Y2, Y12, Y12
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y13
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
+	VPSLLVD      Y13, Y3, Y13
+	VPERMD       Y9, Y6, Y14
 	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R8*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R8*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VPOR         32(DI)(R8*1), Y12, Y12
-	VMOVDQA      Y12, 32(DI)(R8*1)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, SI
-	JB           loop15
+	VPOR         (DI)(R13*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R13*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R13*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R13*1)
+	VMOVDQA      Y11, Y10
+	VMOVDQA      Y12, Y11
+	ADDQ         $0x04, R8
+	CMPQ         R8, R9
+	JBE          loop13
 
-done16:
+rest14:
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VPOR         (DI)(R9*1), Y11, Y11
+	VMOVDQA      Y11, (DI)(R9*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R9*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R9*1)
+	ADDQ         $0x01, R8
+	CMPQ         R8, SI
+	JB           rest14
 	VZEROUPPER
 	RET
 
 far12:
-	XORL AX, AX
-	MOVQ SI, R8
-	ANDQ $-4, R8
-	CMPQ AX, R8
-	JAE  done18
+	XORL         R8, R8
+	MOVQ         SI, R9
+	SUBQ         $0x06, R9
+	JB           rest16
+	VPBROADCASTD (BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPBROADCASTD 8(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y11
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y11, Y11
+	VPSRLD       $0x11, Y11, Y11
+	VPMULHRSW    Y2, Y11, Y11
 
-loop17:
-	MULXQ        (BX)(AX*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        8(BX)(AX*8), R10, R10
+loop15:
+	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
-	MULXQ        16(BX)(AX*8), R11, R11
+	MULXQ        8(BX)(R8*8), R11, R11
 	ANDQ         $-64, R11
-	MULXQ        24(BX)(AX*8), R12, R12
+	MULXQ        16(BX)(R8*8), R12, R12
 	ANDQ         $-64, R12
-	MULXQ        (CX)(AX*8), R13, R13
-	PREFETCHT1   (DI)(R13*1)
-	VPBROADCASTD (BX)(AX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
+	MULXQ        24(BX)(R8*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        (CX)(R8*8), R14, R14
+	PREFETCHT1   (DI)(R14*1)
+	VPBROADCASTD 16(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
 	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R9*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R9*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VPOR         32(DI)(R9*1), Y12, Y12
-	VMOVDQA      Y12, 32(DI)(R9*1)
-	MULXQ        8(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 8(BX)(AX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
+	VPMULHRSW    Y2, Y12, Y12
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y13
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
+	VPSLLVD      Y13, Y3, Y13
+	VPERMD       Y9, Y6, Y14
 	VPOR         Y14, Y13, Y13
 	VPOR         (DI)(R10*1), Y13, Y13
 	VMOVDQA      Y13, (DI)(R10*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VPOR         32(DI)(R10*1), Y12, Y12
-	VMOVDQA      Y12, 32(DI)(R10*1)
-	MULXQ        16(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 16(BX)(AX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R10*1)
+	MULXQ        8(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 24(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y11, Y4, Y9
+	VPERMD       Y11, Y5, Y13
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
+	VPSLLVD      Y13, Y3, Y13
+	VPERMD       Y9, Y6, Y14
 	VPOR         Y14, Y13, Y13
 	VPOR         (DI)(R11*1), Y13, Y13
 	VMOVDQA      Y13, (DI)(R11*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VPOR         32(DI)(R11*1), Y12, Y12
-	VMOVDQA      Y12, 32(DI)(R11*1)
-	MULXQ        24(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 24(BX)(AX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
+	VPERMD       Y11, Y7, Y11
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y11, Y11
+	VPOR         32(DI)(R11*1), Y11, Y11
+	VMOVDQA      Y11, 32(DI)(R11*1)
+	MULXQ        16(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 32(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y11
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y11, Y11
+	VPSRLD       $0x11, Y11, Y11
+	VPMULHRSW    Y2, Y11, Y11
+	VPSLLVD      Y12, Y4, Y9
 	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
+	VPSLLVD      Y13, Y3, Y13
+	VPERMD       Y9, Y6, Y14
 	VPOR         Y14, Y13, Y13
 	VPOR         (DI)(R12*1), Y13, Y13
 	VMOVDQA      Y13, (DI)(R12*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
+	VPERMD       Y12, Y7, Y12
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y12, Y12
+	VPSLLVD      Y12, Y3, Y12
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y12, Y12
 	VPOR         32(DI)(R12*1), Y12, Y12
 	VMOVDQA      Y12, 32(DI)(R12*1)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R8
-	JB           loop17
-
-done18:
-	CMPQ AX, SI
-	JAE  done20
-
-loop19:
-	MULXQ        (BX)(AX*8), R8, R8
-	ANDQ         $-64, R8
-	MULXQ        (CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD (BX)(AX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
+	MULXQ        24(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 40(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
 	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
+	VPMULHRSW    Y2, Y12, Y12
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y13
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
+	VPSLLVD      Y13, Y3, Y13
+	VPERMD       Y9, Y6, Y14
 	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R8*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R8*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VPOR         32(DI)(R8*1), Y12, Y12
-	VMOVDQA      Y12, 32(DI)(R8*1)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, SI
-	JB           loop19
+	VPOR         (DI)(R13*1), Y13, Y13
+	VMOVDQA      Y13, (DI)(R13*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R13*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R13*1)
+	VMOVDQA      Y11, Y10
+	VMOVDQA      Y12, Y11
+	ADDQ         $0x04, R8
+	CMPQ         R8, R9
+	JBE          loop15
 
-done20:
+rest16:
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        (CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VPOR         (DI)(R9*1), Y11, Y11
+	VMOVDQA      Y11, (DI)(R9*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R9*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R9*1)
+	ADDQ         $0x01, R8
+	CMPQ         R8, SI
+	JB           rest16
 	VZEROUPPER
 	RET
 
 other11:
 	CMPB      table_marking+0(AX), $const_markIFMAx2
-	JNE       other21
+	JNE       other17
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
 	VMOVDQU64 table_mark+64(AX), Z22
@@ -788,14 +800,14 @@ other11:
 	VMOVDQU64 table_mark+256(AX), Z25
 	VMOVDQU64 table_mark+320(AX), Z26
 	CMPQ      DX, $const_nearBytes
-	JA        far22
+	JA        far18
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
 	CMPQ      AX, R8
-	JAE       done24
+	JAE       done20
 
-loop23:
+loop19:
 	MULXQ        (BX)(AX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        8(BX)(AX*8), R10, R10
@@ -856,6 +868,112 @@ loop23:
 	IMULQ        DX, R9
 	SHRQ         $0x20, R9
 	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 24(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R12*1)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JB           loop19
+
+done20:
+	CMPQ AX, SI
+	JAE  done22
+
+loop21:
+	MULXQ        (BX)(AX*8), R8, R8
+	ANDQ         $-64, R8
+	MOVL         4(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R8*1)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JB           loop21
+
+done22:
+	RET
+
+far18:
+	XORL AX, AX
+	MOVQ SI, R8
+	ANDQ $-4, R8
+	CMPQ AX, R8
+	JAE  done24
+
+loop23:
+	MULXQ        (BX)(AX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        8(BX)(AX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        16(BX)(AX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        24(BX)(AX*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        (CX)(AX*8), R13, R13
+	PREFETCHT1   (DI)(R13*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R9*1)
+	MULXQ        8(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 8(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R10*1)
+	MULXQ        16(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 16(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R11*1)
+	MULXQ        24(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
 	VPBROADCASTD 24(BX)(AX*8), Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  Z21, Z16, Z17
@@ -879,10 +997,8 @@ done24:
 loop25:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
-	MOVL         4(CX)(AX*8), R9
-	IMULQ        DX, R9
-	SHRQ         $0x20, R9
-	PREFETCHT0   (DI)(R9*1)
+	MULXQ        (CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
 	VPBROADCASTD (BX)(AX*8), Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  Z21, Z16, Z17
@@ -902,113 +1018,9 @@ loop25:
 done26:
 	RET
 
-far22:
-	XORL AX, AX
-	MOVQ SI, R8
-	ANDQ $-4, R8
-	CMPQ AX, R8
-	JAE  done28
-
-loop27:
-	MULXQ        (BX)(AX*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        8(BX)(AX*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        16(BX)(AX*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        24(BX)(AX*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        (CX)(AX*8), R13, R13
-	PREFETCHT1   (DI)(R13*1)
-	VPBROADCASTD (BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R9*1)
-	MULXQ        8(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 8(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R10*1)
-	MULXQ        16(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 16(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R11*1)
-	MULXQ        24(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 24(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R12*1)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R8
-	JB           loop27
-
-done28:
-	CMPQ AX, SI
-	JAE  done30
-
-loop29:
-	MULXQ        (BX)(AX*8), R8, R8
-	ANDQ         $-64, R8
-	MULXQ        (CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD (BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R8*1)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, SI
-	JB           loop29
-
-done30:
-	RET
-
-other21:
+other17:
 	CMPB      table_marking+0(AX), $const_markIFMAx3
-	JNE       other31
+	JNE       other27
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
 	VMOVDQU64 table_mark+64(AX), Z22
@@ -1020,14 +1032,14 @@ other21:
 	VMOVDQU64 table_mark+448(AX), Z28
 	VMOVDQU64 table_mark+512(AX), Z29
 	CMPQ      DX, $const_nearBytes
-	JA        far32
+	JA        far28
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
 	CMPQ      AX, R8
-	JAE       done34
+	JAE       done30
 
-loop33:
+loop29:
 	MULXQ        (BX)(AX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        8(BX)(AX*8), R10, R10
@@ -1106,6 +1118,142 @@ loop33:
 	IMULQ        DX, R9
 	SHRQ         $0x20, R9
 	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 24(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R12*1)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JB           loop29
+
+done30:
+	CMPQ AX, SI
+	JAE  done32
+
+loop31:
+	MULXQ        (BX)(AX*8), R8, R8
+	ANDQ         $-64, R8
+	MOVL         4(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R8*1)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JB           loop31
+
+done32:
+	RET
+
+far28:
+	XORL AX, AX
+	MOVQ SI, R8
+	ANDQ $-4, R8
+	CMPQ AX, R8
+	JAE  done34
+
+loop33:
+	MULXQ        (BX)(AX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        8(BX)(AX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        16(BX)(AX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        24(BX)(AX*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        (CX)(AX*8), R13, R13
+	PREFETCHT1   (DI)(R13*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R9*1)
+	MULXQ        8(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 8(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R10*1)
+	MULXQ        16(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 16(BX)(AX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z27, Z16, Z16
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R11*1)
+	MULXQ        24(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
 	VPBROADCASTD 24(BX)(AX*8), Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  Z21, Z16, Z17
@@ -1135,10 +1283,8 @@ done34:
 loop35:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
-	MOVL         4(CX)(AX*8), R9
-	IMULQ        DX, R9
-	SHRQ         $0x20, R9
-	PREFETCHT0   (DI)(R9*1)
+	MULXQ        (CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
 	VPBROADCASTD (BX)(AX*8), Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  Z21, Z16, Z17
@@ -1164,143 +1310,9 @@ loop35:
 done36:
 	RET
 
-far32:
-	XORL AX, AX
-	MOVQ SI, R8
-	ANDQ $-4, R8
-	CMPQ AX, R8
-	JAE  done38
-
-loop37:
-	MULXQ        (BX)(AX*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        8(BX)(AX*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        16(BX)(AX*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        24(BX)(AX*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        (CX)(AX*8), R13, R13
-	PREFETCHT1   (DI)(R13*1)
-	VPBROADCASTD (BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R9*1)
-	MULXQ        8(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 8(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R10*1)
-	MULXQ        16(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 16(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R11*1)
-	MULXQ        24(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 24(BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R12*1)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R8
-	JB           loop37
-
-done38:
-	CMPQ AX, SI
-	JAE  done40
-
-loop39:
-	MULXQ        (BX)(AX*8), R8, R8
-	ANDQ         $-64, R8
-	MULXQ        (CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD (BX)(AX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z27, Z16, Z16
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R8*1)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, SI
-	JB           loop39
-
-done40:
-	RET
-
-other31:
+other27:
 	CMPB      table_marking+0(AX), $const_markIFMAx4
-	JNE       other41
+	JNE       other37
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
 	VMOVDQU64 table_mark+64(AX), Z22
@@ -1314,14 +1326,14 @@ other31:
 	VMOVDQU64 table_mark+576(AX), Z30
 	VMOVDQU64 table_mark+640(AX), Z31
 	CMPQ      DX, $const_nearBytes
-	JA        far42
+	JA        far38
 	XORL      R8, R8
 	MOVQ      SI, R9
 	ANDQ      $-4, R9
 	CMPQ      R8, R9
-	JAE       done44
+	JAE       done40
 
-loop43:
+loop39:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -1418,6 +1430,172 @@ loop43:
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD 24(BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R13*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R13*1)
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, R9
+	JB           loop39
+
+done40:
+	CMPQ R8, SI
+	JAE  done42
+
+loop41:
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop41
+
+done42:
+	RET
+
+far38:
+	XORL R8, R8
+	MOVQ SI, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
+	JAE  done44
+
+loop43:
+	MULXQ        (BX)(R8*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(BX)(R8*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(BX)(R8*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(BX)(R8*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        (CX)(R8*8), R14, R14
+	PREFETCHT1   (DI)(R14*1)
+	VPBROADCASTD (BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R10*1)
+	MULXQ        8(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 8(BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R11*1)
+	MULXQ        16(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 16(BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R12*1)
+	MULXQ        24(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
 	VPBROADCASTD 24(BX)(R8*8), Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  Z21, Z16, Z17
@@ -1453,10 +1631,8 @@ done44:
 loop45:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
-	MOVL         4(CX)(R8*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (DI)(R10*1)
+	MULXQ        (CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
 	VPBROADCASTD (BX)(R8*8), Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  Z21, Z16, Z17
@@ -1488,189 +1664,24 @@ loop45:
 done46:
 	RET
 
-far42:
-	XORL R8, R8
-	MOVQ SI, R9
-	ANDQ $-4, R9
-	CMPQ R8, R9
-	JAE  done48
-
-loop47:
-	MULXQ        (BX)(R8*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(BX)(R8*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        16(BX)(R8*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        24(BX)(R8*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        (CX)(R8*8), R14, R14
-	PREFETCHT1   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R10*1)
-	MULXQ        8(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R11*1)
-	MULXQ        16(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R12*1)
-	MULXQ        24(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R13*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R13*1)
-	ADDQ         $0x00000004, R8
-	CMPQ         R8, R9
-	JB           loop47
-
-done48:
-	CMPQ R8, SI
-	JAE  done50
-
-loop49:
-	MULXQ        (BX)(R8*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop49
-
-done50:
-	RET
-
-other41:
+other37:
 	CMPB    table_marking+0(AX), $const_markAVX2x2
-	JNE     other51
+	JNE     other47
 	VMOVDQU table_ones+0(AX), Y0
 	VMOVDQU table_mark+0(AX), Y1
 	VMOVDQU table_mark+32(AX), Y2
 	VMOVDQU table_mark+64(AX), Y3
 	VMOVDQU table_mark+96(AX), Y4
 	VMOVDQU table_mark+192(AX), Y5
-	VMOVDQU table_mark+224(AX), Y6
 	CMPQ    DX, $const_nearBytes
-	JA      far52
+	JA      far48
 	XORL    R8, R8
 	MOVQ    SI, R9
 	ANDQ    $-4, R9
 	CMPQ    R8, R9
-	JAE     done54
+	JAE     done50
 
-loop53:
+loop49:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -1683,158 +1694,380 @@ loop53:
 	IMULQ        DX, R14
 	SHRQ         $0x20, R14
 	PREFETCHT0   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD (BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R10*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R10*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R10*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R10*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPSUBD       Y7, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R10*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R10*1)
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R10*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R10*1)
 	MOVL         12(CX)(R8*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 8(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R11*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R11*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R11*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R11*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPSUBD       Y7, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R11*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R11*1)
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R11*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R11*1)
 	MOVL         20(CX)(R8*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 16(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R12*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R12*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R12*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R12*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPSUBD       Y7, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R12*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R12*1)
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R12*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R12*1)
 	MOVL         28(CX)(R8*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 24(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R13*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R13*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R13*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R13*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R13*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R13*1)
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, R9
+	JB           loop49
+
+done50:
+	CMPQ R8, SI
+	JAE  done52
+
+loop51:
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPSUBD       Y7, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R13*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R13*1)
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R9*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop51
+
+done52:
+	VZEROUPPER
+	RET
+
+far48:
+	XORL R8, R8
+	MOVQ SI, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
+	JAE  done54
+
+loop53:
+	MULXQ        (BX)(R8*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(BX)(R8*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(BX)(R8*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(BX)(R8*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        (CX)(R8*8), R14, R14
+	PREFETCHT1   (DI)(R14*1)
+	VPBROADCASTD (BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R10*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R10*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R10*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R10*1)
+	MULXQ        8(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 8(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R11*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R11*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R11*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R11*1)
+	MULXQ        16(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 16(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R12*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R12*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R12*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R12*1)
+	MULXQ        24(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 24(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R13*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R13*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R13*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
 	JB           loop53
@@ -1846,45 +2079,43 @@ done54:
 loop55:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
-	MOVL         4(CX)(R8*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	MULXQ        (CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R9*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R9*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPSUBD       Y7, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R9*1)
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
 	JB           loop55
@@ -1893,245 +2124,24 @@ done56:
 	VZEROUPPER
 	RET
 
-far52:
-	XORL R8, R8
-	MOVQ SI, R9
-	ANDQ $-4, R9
-	CMPQ R8, R9
-	JAE  done58
-
-loop57:
-	MULXQ        (BX)(R8*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(BX)(R8*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        16(BX)(R8*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        24(BX)(R8*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        (CX)(R8*8), R14, R14
-	PREFETCHT1   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R10*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R10*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPSUBD       Y7, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R10*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R10*1)
-	MULXQ        8(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R11*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R11*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPSUBD       Y7, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R11*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R11*1)
-	MULXQ        16(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R12*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R12*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPSUBD       Y7, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R12*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R12*1)
-	MULXQ        24(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R13*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R13*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPSUBD       Y7, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R13*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R13*1)
-	ADDQ         $0x00000004, R8
-	CMPQ         R8, R9
-	JB           loop57
-
-done58:
-	CMPQ R8, SI
-	JAE  done60
-
-loop59:
-	MULXQ        (BX)(R8*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         (DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, (DI)(R9*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y7
-	VPSUBD       Y7, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPOR         32(DI)(R9*1), Y9, Y9
-	VMOVDQA      Y9, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop59
-
-done60:
-	VZEROUPPER
-	RET
-
-other51:
+other47:
 	CMPB    table_marking+0(AX), $const_markAVX2x3
-	JNE     other61
+	JNE     other57
 	VMOVDQU table_ones+0(AX), Y0
 	VMOVDQU table_mark+0(AX), Y1
 	VMOVDQU table_mark+32(AX), Y2
 	VMOVDQU table_mark+64(AX), Y3
 	VMOVDQU table_mark+96(AX), Y4
 	VMOVDQU table_mark+192(AX), Y5
-	VMOVDQU table_mark+224(AX), Y6
 	CMPQ    DX, $const_nearBytes
-	JA      far62
+	JA      far58
 	XORL    R8, R8
 	MOVQ    SI, R9
 	ANDQ    $-4, R9
 	CMPQ    R8, R9
-	JAE     done64
+	JAE     done60
 
-loop63:
+loop59:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -2144,222 +2154,524 @@ loop63:
 	IMULQ        DX, R14
 	SHRQ         $0x20, R14
 	PREFETCHT0   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD (BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(AX), Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R10*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R10*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(AX), Y6, Y7
+	VPMULHUW     table_mark+800(AX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(AX), Y7, Y7
+	VPADDD       table_mark+864(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         (DI)(R10*1), Y7, Y7
+	VMOVDQA      Y7, (DI)(R10*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(AX), Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R10*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R10*1)
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+960(AX), Y6, Y7
+	VPMULHUW     table_mark+992(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(AX), Y7, Y7
+	VPADDD       table_mark+1056(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         32(DI)(R10*1), Y7, Y7
+	VMOVDQA      Y7, 32(DI)(R10*1)
 	MOVL         12(CX)(R8*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 8(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(AX), Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R11*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R11*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(AX), Y6, Y7
+	VPMULHUW     table_mark+800(AX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(AX), Y7, Y7
+	VPADDD       table_mark+864(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         (DI)(R11*1), Y7, Y7
+	VMOVDQA      Y7, (DI)(R11*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(AX), Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R11*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R11*1)
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+960(AX), Y6, Y7
+	VPMULHUW     table_mark+992(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(AX), Y7, Y7
+	VPADDD       table_mark+1056(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         32(DI)(R11*1), Y7, Y7
+	VMOVDQA      Y7, 32(DI)(R11*1)
 	MOVL         20(CX)(R8*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 16(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(AX), Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R12*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R12*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(AX), Y6, Y7
+	VPMULHUW     table_mark+800(AX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(AX), Y7, Y7
+	VPADDD       table_mark+864(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         (DI)(R12*1), Y7, Y7
+	VMOVDQA      Y7, (DI)(R12*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(AX), Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R12*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R12*1)
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+960(AX), Y6, Y7
+	VPMULHUW     table_mark+992(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(AX), Y7, Y7
+	VPADDD       table_mark+1056(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         32(DI)(R12*1), Y7, Y7
+	VMOVDQA      Y7, 32(DI)(R12*1)
 	MOVL         28(CX)(R8*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 24(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(AX), Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R13*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R13*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(AX), Y6, Y7
+	VPMULHUW     table_mark+800(AX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(AX), Y7, Y7
+	VPADDD       table_mark+864(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         (DI)(R13*1), Y7, Y7
+	VMOVDQA      Y7, (DI)(R13*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+960(AX), Y6, Y7
+	VPMULHUW     table_mark+992(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(AX), Y7, Y7
+	VPADDD       table_mark+1056(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         32(DI)(R13*1), Y7, Y7
+	VMOVDQA      Y7, 32(DI)(R13*1)
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, R9
+	JB           loop59
+
+done60:
+	CMPQ R8, SI
+	JAE  done62
+
+loop61:
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(AX), Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R13*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R13*1)
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(AX), Y6, Y7
+	VPMULHUW     table_mark+800(AX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(AX), Y7, Y7
+	VPADDD       table_mark+864(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         (DI)(R9*1), Y7, Y7
+	VMOVDQA      Y7, (DI)(R9*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+960(AX), Y6, Y7
+	VPMULHUW     table_mark+992(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(AX), Y7, Y7
+	VPADDD       table_mark+1056(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         32(DI)(R9*1), Y7, Y7
+	VMOVDQA      Y7, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop61
+
+done62:
+	VZEROUPPER
+	RET
+
+far58:
+	XORL R8, R8
+	MOVQ SI, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
+	JAE  done64
+
+loop63:
+	MULXQ        (BX)(R8*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(BX)(R8*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(BX)(R8*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(BX)(R8*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        (CX)(R8*8), R14, R14
+	PREFETCHT1   (DI)(R14*1)
+	VPBROADCASTD (BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(AX), Y6, Y7
+	VPMULHUW     table_mark+800(AX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(AX), Y7, Y7
+	VPADDD       table_mark+864(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         (DI)(R10*1), Y7, Y7
+	VMOVDQA      Y7, (DI)(R10*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+960(AX), Y6, Y7
+	VPMULHUW     table_mark+992(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(AX), Y7, Y7
+	VPADDD       table_mark+1056(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         32(DI)(R10*1), Y7, Y7
+	VMOVDQA      Y7, 32(DI)(R10*1)
+	MULXQ        8(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 8(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(AX), Y6, Y7
+	VPMULHUW     table_mark+800(AX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(AX), Y7, Y7
+	VPADDD       table_mark+864(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         (DI)(R11*1), Y7, Y7
+	VMOVDQA      Y7, (DI)(R11*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+960(AX), Y6, Y7
+	VPMULHUW     table_mark+992(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(AX), Y7, Y7
+	VPADDD       table_mark+1056(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         32(DI)(R11*1), Y7, Y7
+	VMOVDQA      Y7, 32(DI)(R11*1)
+	MULXQ        16(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 16(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(AX), Y6, Y7
+	VPMULHUW     table_mark+800(AX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(AX), Y7, Y7
+	VPADDD       table_mark+864(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         (DI)(R12*1), Y7, Y7
+	VMOVDQA      Y7, (DI)(R12*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+960(AX), Y6, Y7
+	VPMULHUW     table_mark+992(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(AX), Y7, Y7
+	VPADDD       table_mark+1056(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         32(DI)(R12*1), Y7, Y7
+	VMOVDQA      Y7, 32(DI)(R12*1)
+	MULXQ        24(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD 24(BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(AX), Y6, Y7
+	VPMULHUW     table_mark+800(AX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(AX), Y7, Y7
+	VPADDD       table_mark+864(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         (DI)(R13*1), Y7, Y7
+	VMOVDQA      Y7, (DI)(R13*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+960(AX), Y6, Y7
+	VPMULHUW     table_mark+992(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(AX), Y7, Y7
+	VPADDD       table_mark+1056(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         32(DI)(R13*1), Y7, Y7
+	VMOVDQA      Y7, 32(DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
 	JB           loop63
@@ -2371,61 +2683,59 @@ done64:
 loop65:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
-	MOVL         4(CX)(R8*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	MULXQ        (CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(AX), Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R9*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(AX), Y6, Y7
+	VPMULHUW     table_mark+800(AX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(AX), Y7, Y7
+	VPADDD       table_mark+864(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         (DI)(R9*1), Y7, Y7
+	VMOVDQA      Y7, (DI)(R9*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(AX), Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R9*1)
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+960(AX), Y6, Y7
+	VPMULHUW     table_mark+992(AX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(AX), Y7, Y7
+	VPADDD       table_mark+1056(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VPOR         32(DI)(R9*1), Y7, Y7
+	VMOVDQA      Y7, 32(DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
 	JB           loop65
@@ -2434,309 +2744,9 @@ done66:
 	VZEROUPPER
 	RET
 
-far62:
-	XORL R8, R8
-	MOVQ SI, R9
-	ANDQ $-4, R9
-	CMPQ R8, R9
-	JAE  done68
-
-loop67:
-	MULXQ        (BX)(R8*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(BX)(R8*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        16(BX)(R8*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        24(BX)(R8*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        (CX)(R8*8), R14, R14
-	PREFETCHT1   (DI)(R14*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(AX), Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R10*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R10*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(AX), Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R10*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R10*1)
-	MULXQ        8(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 8(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(AX), Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R11*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R11*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(AX), Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R11*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R11*1)
-	MULXQ        16(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 16(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(AX), Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R12*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R12*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(AX), Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R12*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R12*1)
-	MULXQ        24(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(AX), Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R13*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R13*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(AX), Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R13*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R13*1)
-	ADDQ         $0x00000004, R8
-	CMPQ         R8, R9
-	JB           loop67
-
-done68:
-	CMPQ R8, SI
-	JAE  done70
-
-loop69:
-	MULXQ        (BX)(R8*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(AX), Y7, Y9
-	VPMULHUW     table_mark+416(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(AX), Y9, Y9
-	VPADDD       table_mark+480(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(AX), Y7, Y8
-	VPMULHUW     table_mark+800(AX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(AX), Y8, Y8
-	VPADDD       table_mark+864(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         (DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R9*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(AX), Y8, Y8
-	VPADDD       table_mark+288(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(AX), Y7, Y9
-	VPMULHUW     table_mark+608(AX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(AX), Y9, Y9
-	VPADDD       table_mark+672(AX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+960(AX), Y7, Y8
-	VPMULHUW     table_mark+992(AX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(AX), Y8, Y8
-	VPADDD       table_mark+1056(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VPOR         32(DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
-	JB           loop69
-
-done70:
-	VZEROUPPER
-	RET
-
-other61:
+other57:
 	CMPB      table_marking+0(AX), $const_markFloatx2
-	JNE       other71
+	JNE       other67
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_scale+0(AX), Z21
 	VMOVDQU64 table_mark+0(AX), Z22
@@ -2746,14 +2756,14 @@ other61:
 	VMOVDQU64 table_mark+256(AX), Z26
 	VMOVDQU64 table_mark+320(AX), Z27
 	CMPQ      DX, $const_nearBytes
-	JA        far72
+	JA        far68
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
 	CMPQ      AX, R8
-	JAE       done74
+	JAE       done70
 
-loop73:
+loop69:
 	MULXQ              (BX)(AX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              8(BX)(AX*8), R10, R10
@@ -2832,13 +2842,13 @@ loop73:
 	VMOVDQA64          Z19, (DI)(R12*1)
 	ADDQ               $0x00000004, AX
 	CMPQ               AX, R8
-	JB                 loop73
+	JB                 loop69
 
-done74:
+done70:
 	CMPQ AX, SI
-	JAE  done76
+	JAE  done72
 
-loop75:
+loop71:
 	MULXQ              (BX)(AX*8), R8, R8
 	ANDQ               $-64, R8
 	MOVL               4(CX)(AX*8), R9
@@ -2860,19 +2870,19 @@ loop75:
 	VMOVDQA64          Z19, (DI)(R8*1)
 	ADDQ               $0x00000001, AX
 	CMPQ               AX, SI
-	JB                 loop75
+	JB                 loop71
 
-done76:
+done72:
 	RET
 
-far72:
+far68:
 	XORL AX, AX
 	MOVQ SI, R8
 	ANDQ $-4, R8
 	CMPQ AX, R8
-	JAE  done78
+	JAE  done74
 
-loop77:
+loop73:
 	MULXQ              (BX)(AX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              8(BX)(AX*8), R10, R10
@@ -2943,13 +2953,13 @@ loop77:
 	VMOVDQA64          Z19, (DI)(R12*1)
 	ADDQ               $0x00000004, AX
 	CMPQ               AX, R8
-	JB                 loop77
+	JB                 loop73
 
-done78:
+done74:
 	CMPQ AX, SI
-	JAE  done80
+	JAE  done76
 
-loop79:
+loop75:
 	MULXQ              (BX)(AX*8), R8, R8
 	ANDQ               $-64, R8
 	MULXQ              (CX)(AX*8), R9, R9
@@ -2969,14 +2979,14 @@ loop79:
 	VMOVDQA64          Z19, (DI)(R8*1)
 	ADDQ               $0x00000001, AX
 	CMPQ               AX, SI
-	JB                 loop79
+	JB                 loop75
 
-done80:
+done76:
 	RET
 
-other71:
+other67:
 	CMPB      table_marking+0(AX), $const_markFloatx3
-	JNE       other81
+	JNE       other77
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_scale+0(AX), Z21
 	VMOVDQU64 table_mark+0(AX), Z22
@@ -2989,14 +2999,14 @@ other71:
 	VMOVDQU64 table_mark+448(AX), Z29
 	VMOVDQU64 table_mark+512(AX), Z30
 	CMPQ      DX, $const_nearBytes
-	JA        far82
+	JA        far78
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
 	CMPQ      AX, R8
-	JAE       done84
+	JAE       done80
 
-loop83:
+loop79:
 	MULXQ              (BX)(AX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              8(BX)(AX*8), R10, R10
@@ -3078,6 +3088,147 @@ loop83:
 	IMULQ              DX, R9
 	SHRQ               $0x20, R9
 	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R12*1)
+	ADDQ               $0x00000004, AX
+	CMPQ               AX, R8
+	JB                 loop79
+
+done80:
+	CMPQ AX, SI
+	JAE  done82
+
+loop81:
+	MULXQ              (BX)(AX*8), R8, R8
+	ANDQ               $-64, R8
+	MOVL               4(CX)(AX*8), R9
+	IMULQ              DX, R9
+	SHRQ               $0x20, R9
+	PREFETCHT0         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R8*1)
+	ADDQ               $0x00000001, AX
+	CMPQ               AX, SI
+	JB                 loop81
+
+done82:
+	RET
+
+far78:
+	XORL AX, AX
+	MOVQ SI, R8
+	ANDQ $-4, R8
+	CMPQ AX, R8
+	JAE  done84
+
+loop83:
+	MULXQ              (BX)(AX*8), R9, R9
+	ANDQ               $-64, R9
+	MULXQ              8(BX)(AX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              16(BX)(AX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              24(BX)(AX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              (CX)(AX*8), R13, R13
+	PREFETCHT1         (DI)(R13*1)
+	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R9*1)
+	MULXQ              8(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R10*1)
+	MULXQ              16(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
+	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSLLVQ            Z19, Z20, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPORQ              Z18, Z19, Z19
+	VMOVDQU64          Z28, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z29, Z18, Z18
+	VPADDQ             Z30, Z18, Z18
+	VPSLLVQ            Z18, Z20, Z18
+	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64          Z19, (DI)(R11*1)
+	MULXQ              24(CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
 	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
 	VMOVDQU64          Z22, Z19
 	VFMADD213PD.RU_SAE Z21, Z16, Z19
@@ -3108,10 +3259,8 @@ done84:
 loop85:
 	MULXQ              (BX)(AX*8), R8, R8
 	ANDQ               $-64, R8
-	MOVL               4(CX)(AX*8), R9
-	IMULQ              DX, R9
-	SHRQ               $0x20, R9
-	PREFETCHT0         (DI)(R9*1)
+	MULXQ              (CX)(AX*8), R9, R9
+	PREFETCHT1         (DI)(R9*1)
 	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
 	VMOVDQU64          Z22, Z19
 	VFMADD213PD.RU_SAE Z21, Z16, Z19
@@ -3138,146 +3287,7 @@ loop85:
 done86:
 	RET
 
-far82:
-	XORL AX, AX
-	MOVQ SI, R8
-	ANDQ $-4, R8
-	CMPQ AX, R8
-	JAE  done88
-
-loop87:
-	MULXQ              (BX)(AX*8), R9, R9
-	ANDQ               $-64, R9
-	MULXQ              8(BX)(AX*8), R10, R10
-	ANDQ               $-64, R10
-	MULXQ              16(BX)(AX*8), R11, R11
-	ANDQ               $-64, R11
-	MULXQ              24(BX)(AX*8), R12, R12
-	ANDQ               $-64, R12
-	MULXQ              (CX)(AX*8), R13, R13
-	PREFETCHT1         (DI)(R13*1)
-	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R9*1)
-	MULXQ              8(CX)(AX*8), R9, R9
-	PREFETCHT1         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    8(BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R10*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R10*1)
-	MULXQ              16(CX)(AX*8), R9, R9
-	PREFETCHT1         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    16(BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R11*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R11*1)
-	MULXQ              24(CX)(AX*8), R9, R9
-	PREFETCHT1         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    24(BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R12*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R12*1)
-	ADDQ               $0x00000004, AX
-	CMPQ               AX, R8
-	JB                 loop87
-
-done88:
-	CMPQ AX, SI
-	JAE  done90
-
-loop89:
-	MULXQ              (BX)(AX*8), R8, R8
-	ANDQ               $-64, R8
-	MULXQ              (CX)(AX*8), R9, R9
-	PREFETCHT1         (DI)(R9*1)
-	VCVTUDQ2PD.BCST    (BX)(AX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSLLVQ            Z19, Z20, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPORQ              Z18, Z19, Z19
-	VMOVDQU64          Z28, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z29, Z18, Z18
-	VPADDQ             Z30, Z18, Z18
-	VPSLLVQ            Z18, Z20, Z18
-	VPTERNLOGQ         $0xfe, (DI)(R8*1), Z18, Z19
-	VMOVDQA64          Z19, (DI)(R8*1)
-	ADDQ               $0x00000001, AX
-	CMPQ               AX, SI
-	JB                 loop89
-
-done90:
-	RET
-
-other81:
+other77:
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_scale+0(AX), Z21
 	VMOVDQU64 table_mark+0(AX), Z22
@@ -3291,14 +3301,14 @@ other81:
 	VMOVDQU64 table_mark+512(AX), Z30
 	VMOVDQU64 table_mark+576(AX), Z31
 	CMPQ      DX, $const_nearBytes
-	JA        far91
+	JA        far87
 	XORL      R8, R8
 	MOVQ      SI, R9
 	ANDQ      $-4, R9
 	CMPQ      R8, R9
-	JAE       done93
+	JAE       done89
 
-loop92:
+loop88:
 	MULXQ              (BX)(R8*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(BX)(R8*8), R11, R11
@@ -3425,13 +3435,13 @@ loop92:
 	VMOVDQA64          Z19, (DI)(R13*1)
 	ADDQ               $0x00000004, R8
 	CMPQ               R8, R9
-	JB                 loop92
+	JB                 loop88
 
-done93:
+done89:
 	CMPQ R8, SI
-	JAE  done95
+	JAE  done91
 
-loop94:
+loop90:
 	MULXQ              (BX)(R8*8), R9, R9
 	ANDQ               $-64, R9
 	MOVL               4(CX)(R8*8), R10
@@ -3465,19 +3475,19 @@ loop94:
 	VMOVDQA64          Z19, (DI)(R9*1)
 	ADDQ               $0x00000001, R8
 	CMPQ               R8, SI
-	JB                 loop94
+	JB                 loop90
 
-done95:
+done91:
 	RET
 
-far91:
+far87:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
 	CMPQ R8, R9
-	JAE  done97
+	JAE  done93
 
-loop96:
+loop92:
 	MULXQ              (BX)(R8*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(BX)(R8*8), R11, R11
@@ -3596,13 +3606,13 @@ loop96:
 	VMOVDQA64          Z19, (DI)(R13*1)
 	ADDQ               $0x00000004, R8
 	CMPQ               R8, R9
-	JB                 loop96
+	JB                 loop92
 
-done97:
+done93:
 	CMPQ R8, SI
-	JAE  done99
+	JAE  done95
 
-loop98:
+loop94:
 	MULXQ              (BX)(R8*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              (CX)(R8*8), R10, R10
@@ -3634,9 +3644,9 @@ loop98:
 	VMOVDQA64          Z19, (DI)(R9*1)
 	ADDQ               $0x00000001, R8
 	CMPQ               R8, SI
-	JB                 loop98
+	JB                 loop94
 
-done99:
+done95:
 	RET
 
 // func containsVector(a *byte, hash uint64) bool
@@ -3964,20 +3974,33 @@ done10:
 	RET
 
 other1:
-	CMPB    table_finding+0(CX), $const_findAVX2x1
-	JNE     other11
-	VMOVDQU table_find+0(CX), Y0
-	VMOVDQU table_find+32(CX), Y1
-	VMOVDQU table_find+64(CX), Y2
-	VMOVDQU table_find+96(CX), Y3
-	VMOVDQU table_low5+0(CX), Y4
-	CMPQ    DX, $const_nearBytes
-	JA      far12
-	XORL    CX, CX
-	MOVQ    DI, R9
-	ANDQ    $-4, R9
-	CMPQ    CX, R9
-	JAE     done14
+	CMPB         table_finding+0(CX), $const_findAVX2x1
+	JNE          other11
+	VMOVDQU      table_find+0(CX), Y0
+	VMOVDQU      table_find+32(CX), Y1
+	VMOVDQU      table_find+64(CX), Y2
+	VMOVDQU      table_find+96(CX), Y3
+	VMOVDQU      table_low5+0(CX), Y4
+	CMPQ         DX, $const_nearBytes
+	JA           far12
+	XORL         CX, CX
+	MOVQ         DI, R9
+	SUBQ         $0x06, R9
+	JB           rest14
+	VPBROADCASTD (SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPBROADCASTD 8(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y7
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 
 loop13:
 	MULXQ        (SI)(CX*8), R10, R10
@@ -3992,66 +4015,24 @@ loop13:
 	IMULQ        DX, R14
 	SHRQ         $0x20, R14
 	PREFETCHT0   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
+	VPBROADCASTD 16(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y8
 	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y6, Y7
-	VPERMD       (R8)(R10*1), Y7, Y5
-	VPERMD       32(R8)(R10*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPSUBD       Y5, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	VPADDD       Y3, Y8, Y8
+	VPSRLD       $0x05, Y6, Y9
+	VPERMD       (R8)(R10*1), Y9, Y5
+	VPERMD       32(R8)(R10*1), Y9, Y9
+	VPSLLD       $0x17, Y6, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
 	VPANDN       Y4, Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        (AX)(CX*1)
 	MOVL         12(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y6, Y7
-	VPERMD       (R8)(R11*1), Y7, Y5
-	VPERMD       32(R8)(R11*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
-	VPANDN       Y4, Y6, Y6
-	VPSLLVD      Y6, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
-	SETEQ        1(AX)(CX*1)
-	MOVL         20(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y6, Y7
-	VPERMD       (R8)(R12*1), Y7, Y5
-	VPERMD       32(R8)(R12*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
-	VPANDN       Y4, Y6, Y6
-	VPSLLVD      Y6, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
-	SETEQ        2(AX)(CX*1)
-	MOVL         28(BX)(CX*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
@@ -4062,25 +4043,65 @@ loop13:
 	VPSRLD       $0x11, Y6, Y6
 	VPMULHRSW    Y2, Y6, Y6
 	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y6, Y7
-	VPERMD       (R8)(R13*1), Y7, Y5
-	VPERMD       32(R8)(R13*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPSRLD       $0x05, Y7, Y9
+	VPERMD       (R8)(R11*1), Y9, Y5
+	VPERMD       32(R8)(R11*1), Y9, Y9
+	VPSLLD       $0x17, Y7, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y7, Y7
+	VPSLLVD      Y7, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
+	SETEQ        1(AX)(CX*1)
+	MOVL         20(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 32(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y7
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
+	VPSRLD       $0x05, Y8, Y9
+	VPERMD       (R8)(R12*1), Y9, Y5
+	VPERMD       32(R8)(R12*1), Y9, Y9
+	VPSLLD       $0x17, Y8, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y8, Y8
+	VPSLLVD      Y8, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
+	SETEQ        2(AX)(CX*1)
+	MOVL         28(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 40(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y8
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	VPADDD       Y3, Y8, Y8
+	VPSRLD       $0x05, Y6, Y9
+	VPERMD       (R8)(R13*1), Y9, Y5
+	VPERMD       32(R8)(R13*1), Y9, Y9
+	VPSLLD       $0x17, Y6, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
 	VPANDN       Y4, Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        3(AX)(CX*1)
-	ADDQ         $0x00000004, CX
+	VMOVDQA      Y7, Y6
+	VMOVDQA      Y8, Y7
+	ADDQ         $0x04, CX
 	CMPQ         CX, R9
-	JB           loop13
+	JBE          loop13
 
-done14:
-	CMPQ CX, DI
-	JAE  done16
-
-loop15:
+rest14:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MOVL         4(BX)(CX*8), R10
@@ -4104,22 +4125,33 @@ loop15:
 	VMOVMSKPS    Y5, R9
 	CMPB         R9, $0xff
 	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
+	ADDQ         $0x01, CX
 	CMPQ         CX, DI
-	JB           loop15
-
-done16:
+	JB           rest14
 	VZEROUPPER
 	RET
 
 far12:
-	XORL CX, CX
-	MOVQ DI, R9
-	ANDQ $-4, R9
-	CMPQ CX, R9
-	JAE  done18
+	XORL         CX, CX
+	MOVQ         DI, R9
+	SUBQ         $0x06, R9
+	JB           rest16
+	VPBROADCASTD (SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPBROADCASTD 8(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y7
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 
-loop17:
+loop15:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -4130,62 +4162,24 @@ loop17:
 	ANDQ         $-64, R13
 	MULXQ        (BX)(CX*8), R14, R14
 	PREFETCHT1   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
+	VPBROADCASTD 16(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y8
 	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y6, Y7
-	VPERMD       (R8)(R10*1), Y7, Y5
-	VPERMD       32(R8)(R10*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPSUBD       Y5, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	VPADDD       Y3, Y8, Y8
+	VPSRLD       $0x05, Y6, Y9
+	VPERMD       (R8)(R10*1), Y9, Y5
+	VPERMD       32(R8)(R10*1), Y9, Y9
+	VPSLLD       $0x17, Y6, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
 	VPANDN       Y4, Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        (AX)(CX*1)
 	MULXQ        8(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y6, Y7
-	VPERMD       (R8)(R11*1), Y7, Y5
-	VPERMD       32(R8)(R11*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
-	VPANDN       Y4, Y6, Y6
-	VPSLLVD      Y6, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
-	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y6, Y7
-	VPERMD       (R8)(R12*1), Y7, Y5
-	VPERMD       32(R8)(R12*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
-	VPANDN       Y4, Y6, Y6
-	VPSLLVD      Y6, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
-	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
 	VPBROADCASTD 24(SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y6
@@ -4194,25 +4188,61 @@ loop17:
 	VPSRLD       $0x11, Y6, Y6
 	VPMULHRSW    Y2, Y6, Y6
 	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y6, Y7
-	VPERMD       (R8)(R13*1), Y7, Y5
-	VPERMD       32(R8)(R13*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPSRLD       $0x05, Y7, Y9
+	VPERMD       (R8)(R11*1), Y9, Y5
+	VPERMD       32(R8)(R11*1), Y9, Y9
+	VPSLLD       $0x17, Y7, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y7, Y7
+	VPSLLVD      Y7, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
+	SETEQ        1(AX)(CX*1)
+	MULXQ        16(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 32(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y7
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
+	VPSRLD       $0x05, Y8, Y9
+	VPERMD       (R8)(R12*1), Y9, Y5
+	VPERMD       32(R8)(R12*1), Y9, Y9
+	VPSLLD       $0x17, Y8, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y8, Y8
+	VPSLLVD      Y8, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
+	SETEQ        2(AX)(CX*1)
+	MULXQ        24(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 40(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y8
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	VPADDD       Y3, Y8, Y8
+	VPSRLD       $0x05, Y6, Y9
+	VPERMD       (R8)(R13*1), Y9, Y5
+	VPERMD       32(R8)(R13*1), Y9, Y9
+	VPSLLD       $0x17, Y6, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
 	VPANDN       Y4, Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        3(AX)(CX*1)
-	ADDQ         $0x00000004, CX
+	VMOVDQA      Y7, Y6
+	VMOVDQA      Y8, Y7
+	ADDQ         $0x04, CX
 	CMPQ         CX, R9
-	JB           loop17
+	JBE          loop15
 
-done18:
-	CMPQ CX, DI
-	JAE  done20
-
-loop19:
+rest16:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (BX)(CX*8), R10, R10
@@ -4234,17 +4264,15 @@ loop19:
 	VMOVMSKPS    Y5, R9
 	CMPB         R9, $0xff
 	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
+	ADDQ         $0x01, CX
 	CMPQ         CX, DI
-	JB           loop19
-
-done20:
+	JB           rest16
 	VZEROUPPER
 	RET
 
 other11:
 	CMPB      table_finding+0(CX), $const_findIFMAx2
-	JNE       other21
+	JNE       other17
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_find+0(CX), Z21
 	VMOVDQU64 table_find+64(CX), Z22
@@ -4253,14 +4281,14 @@ other11:
 	VMOVDQU64 table_find+256(CX), Z25
 	VMOVDQU64 table_find+320(CX), Z26
 	CMPQ      DX, $const_nearBytes
-	JA        far22
+	JA        far18
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done24
+	JAE       done20
 
-loop23:
+loop19:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -4339,6 +4367,142 @@ loop23:
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 24(SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R13*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSRLQ       $0x06, Z18, Z17
+	VPERMQ       (R8)(R13*1), Z17, Z17
+	VPRORVQ      Z18, Z17, Z18
+	VPANDQ       Z18, Z19, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        3(AX)(CX*1)
+	ADDQ         $0x00000004, CX
+	CMPQ         CX, R9
+	JB           loop19
+
+done20:
+	CMPQ CX, DI
+	JAE  done22
+
+loop21:
+	MULXQ        (SI)(CX*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD (SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R9*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSRLQ       $0x06, Z18, Z17
+	VPERMQ       (R8)(R9*1), Z17, Z17
+	VPRORVQ      Z18, Z17, Z18
+	VPANDQ       Z18, Z19, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(CX*1)
+	ADDQ         $0x00000001, CX
+	CMPQ         CX, DI
+	JB           loop21
+
+done22:
+	RET
+
+far18:
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
+	JAE  done24
+
+loop23:
+	MULXQ        (SI)(CX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(SI)(CX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(SI)(CX*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(SI)(CX*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        (BX)(CX*8), R14, R14
+	PREFETCHT1   (R8)(R14*1)
+	VPBROADCASTD (SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R10*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSRLQ       $0x06, Z18, Z17
+	VPERMQ       (R8)(R10*1), Z17, Z17
+	VPRORVQ      Z18, Z17, Z18
+	VPANDQ       Z18, Z19, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(CX*1)
+	MULXQ        8(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 8(SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R11*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSRLQ       $0x06, Z18, Z17
+	VPERMQ       (R8)(R11*1), Z17, Z17
+	VPRORVQ      Z18, Z17, Z18
+	VPANDQ       Z18, Z19, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        1(AX)(CX*1)
+	MULXQ        16(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 16(SI)(CX*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R12*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPMADD52LUQ  Z24, Z16, Z16
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z16, Z18
+	VPSRLQ       $0x06, Z18, Z17
+	VPERMQ       (R8)(R12*1), Z17, Z17
+	VPRORVQ      Z18, Z17, Z18
+	VPANDQ       Z18, Z19, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        2(AX)(CX*1)
+	MULXQ        24(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
 	VPBROADCASTD 24(SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  Z21, Z16, Z17
@@ -4368,10 +4532,8 @@ done24:
 loop25:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
-	MOVL         4(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
+	MULXQ        (BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
 	VPBROADCASTD (SI)(CX*8), Z16
 	VMOVDQA64    Z16, Z17
 	VPMADD52LUQ  Z21, Z16, Z17
@@ -4397,158 +4559,23 @@ loop25:
 done26:
 	RET
 
-far22:
-	XORL CX, CX
-	MOVQ DI, R9
-	ANDQ $-4, R9
-	CMPQ CX, R9
-	JAE  done28
-
-loop27:
-	MULXQ        (SI)(CX*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(SI)(CX*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        16(SI)(CX*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        24(SI)(CX*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        (BX)(CX*8), R14, R14
-	PREFETCHT1   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R10*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
-	VPSRLQ       $0x06, Z18, Z17
-	VPERMQ       (R8)(R10*1), Z17, Z17
-	VPRORVQ      Z18, Z17, Z18
-	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(CX*1)
-	MULXQ        8(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R11*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
-	VPSRLQ       $0x06, Z18, Z17
-	VPERMQ       (R8)(R11*1), Z17, Z17
-	VPRORVQ      Z18, Z17, Z18
-	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R12*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
-	VPSRLQ       $0x06, Z18, Z17
-	VPERMQ       (R8)(R12*1), Z17, Z17
-	VPRORVQ      Z18, Z17, Z18
-	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R13*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
-	VPSRLQ       $0x06, Z18, Z17
-	VPERMQ       (R8)(R13*1), Z17, Z17
-	VPRORVQ      Z18, Z17, Z18
-	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        3(AX)(CX*1)
-	ADDQ         $0x00000004, CX
-	CMPQ         CX, R9
-	JB           loop27
-
-done28:
-	CMPQ CX, DI
-	JAE  done30
-
-loop29:
-	MULXQ        (SI)(CX*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R9*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPMADD52LUQ  Z24, Z16, Z16
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z16, Z18
-	VPSRLQ       $0x06, Z18, Z17
-	VPERMQ       (R8)(R9*1), Z17, Z17
-	VPRORVQ      Z18, Z17, Z18
-	VPANDQ       Z18, Z19, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
-	CMPQ         CX, DI
-	JB           loop29
-
-done30:
-	RET
-
-other21:
+other17:
 	CMPB    table_finding+0(CX), $const_findAVX2x2
-	JNE     other31
+	JNE     other27
 	VMOVDQU table_find+0(CX), Y0
 	VMOVDQU table_find+32(CX), Y1
 	VMOVDQU table_find+64(CX), Y2
 	VMOVDQU table_find+96(CX), Y3
 	VMOVDQU table_find+192(CX), Y4
-	VMOVDQU table_find+224(CX), Y5
 	CMPQ    DX, $const_nearBytes
-	JA      far32
+	JA      far28
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
 	CMPQ    R9, R10
-	JAE     done34
+	JAE     done30
 
-loop33:
+loop29:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -4561,140 +4588,342 @@ loop33:
 	IMULQ        DX, R15
 	SHRQ         $0x20, R15
 	PREFETCHT0   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y0, Y6, Y7
-	VPMULHUW     Y1, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R11*1), Y9, Y8
-	VPERMD       32(R8)(R11*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y4, Y6, Y7
-	VPMULHUW     Y5, Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+256(CX), Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R11*1), Y9, Y6
-	VPERMD       32(R8)(R11*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R11
+	VPBROADCASTD (SI)(R9*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y7
+	VPSUBD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R11*1), Y8, Y7
+	VPERMD       32(R8)(R11*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y7, Y7
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y7, Y7
+	VPMULLD      Y4, Y5, Y6
+	VPMULHUW     table_find+224(CX), Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    table_find+256(CX), Y6, Y6
+	VPADDD       table_find+288(CX), Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R11*1), Y8, Y5
+	VPERMD       32(R8)(R11*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VPAND        Y7, Y5, Y5
+	VMOVMSKPS    Y5, R11
 	CMPB         R11, $0xff
 	SETEQ        (AX)(R9*1)
 	MOVL         12(BX)(R9*8), R11
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y6
-	VPMULLD      Y0, Y6, Y7
-	VPMULHUW     Y1, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R12*1), Y9, Y8
-	VPERMD       32(R8)(R12*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y4, Y6, Y7
-	VPMULHUW     Y5, Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+256(CX), Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R12*1), Y9, Y6
-	VPERMD       32(R8)(R12*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R11
+	VPBROADCASTD 8(SI)(R9*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y7
+	VPSUBD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R12*1), Y8, Y7
+	VPERMD       32(R8)(R12*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y7, Y7
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y7, Y7
+	VPMULLD      Y4, Y5, Y6
+	VPMULHUW     table_find+224(CX), Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    table_find+256(CX), Y6, Y6
+	VPADDD       table_find+288(CX), Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R12*1), Y8, Y5
+	VPERMD       32(R8)(R12*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VPAND        Y7, Y5, Y5
+	VMOVMSKPS    Y5, R11
 	CMPB         R11, $0xff
 	SETEQ        1(AX)(R9*1)
 	MOVL         20(BX)(R9*8), R11
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y6
-	VPMULLD      Y0, Y6, Y7
-	VPMULHUW     Y1, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R13*1), Y9, Y8
-	VPERMD       32(R8)(R13*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y4, Y6, Y7
-	VPMULHUW     Y5, Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+256(CX), Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R13*1), Y9, Y6
-	VPERMD       32(R8)(R13*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R11
+	VPBROADCASTD 16(SI)(R9*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y7
+	VPSUBD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R13*1), Y8, Y7
+	VPERMD       32(R8)(R13*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y7, Y7
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y7, Y7
+	VPMULLD      Y4, Y5, Y6
+	VPMULHUW     table_find+224(CX), Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    table_find+256(CX), Y6, Y6
+	VPADDD       table_find+288(CX), Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R13*1), Y8, Y5
+	VPERMD       32(R8)(R13*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VPAND        Y7, Y5, Y5
+	VMOVMSKPS    Y5, R11
 	CMPB         R11, $0xff
 	SETEQ        2(AX)(R9*1)
 	MOVL         28(BX)(R9*8), R11
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y6
-	VPMULLD      Y0, Y6, Y7
-	VPMULHUW     Y1, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R14*1), Y9, Y8
-	VPERMD       32(R8)(R14*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y4, Y6, Y7
-	VPMULHUW     Y5, Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+256(CX), Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R14*1), Y9, Y6
-	VPERMD       32(R8)(R14*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R11
+	VPBROADCASTD 24(SI)(R9*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y7
+	VPSUBD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R14*1), Y8, Y7
+	VPERMD       32(R8)(R14*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y7, Y7
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y7, Y7
+	VPMULLD      Y4, Y5, Y6
+	VPMULHUW     table_find+224(CX), Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    table_find+256(CX), Y6, Y6
+	VPADDD       table_find+288(CX), Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R14*1), Y8, Y5
+	VPERMD       32(R8)(R14*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VPAND        Y7, Y5, Y5
+	VMOVMSKPS    Y5, R11
+	CMPB         R11, $0xff
+	SETEQ        3(AX)(R9*1)
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JB           loop29
+
+done30:
+	CMPQ R9, DI
+	JAE  done32
+
+loop31:
+	MULXQ        (SI)(R9*8), R10, R10
+	ANDQ         $-64, R10
+	MOVL         4(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD (SI)(R9*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y7
+	VPSUBD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R10*1), Y8, Y7
+	VPERMD       32(R8)(R10*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y7, Y7
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y7, Y7
+	VPMULLD      Y4, Y5, Y6
+	VPMULHUW     table_find+224(CX), Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    table_find+256(CX), Y6, Y6
+	VPADDD       table_find+288(CX), Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R10*1), Y8, Y5
+	VPERMD       32(R8)(R10*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VPAND        Y7, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JB           loop31
+
+done32:
+	VZEROUPPER
+	RET
+
+far28:
+	XORL R9, R9
+	MOVQ DI, R10
+	ANDQ $-4, R10
+	CMPQ R9, R10
+	JAE  done34
+
+loop33:
+	MULXQ        (SI)(R9*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        8(SI)(R9*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        16(SI)(R9*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        24(SI)(R9*8), R14, R14
+	ANDQ         $-64, R14
+	MULXQ        (BX)(R9*8), R15, R15
+	PREFETCHT1   (R8)(R15*1)
+	VPBROADCASTD (SI)(R9*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y7
+	VPSUBD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R11*1), Y8, Y7
+	VPERMD       32(R8)(R11*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y7, Y7
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y7, Y7
+	VPMULLD      Y4, Y5, Y6
+	VPMULHUW     table_find+224(CX), Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    table_find+256(CX), Y6, Y6
+	VPADDD       table_find+288(CX), Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R11*1), Y8, Y5
+	VPERMD       32(R8)(R11*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VPAND        Y7, Y5, Y5
+	VMOVMSKPS    Y5, R11
+	CMPB         R11, $0xff
+	SETEQ        (AX)(R9*1)
+	MULXQ        8(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD 8(SI)(R9*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y7
+	VPSUBD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R12*1), Y8, Y7
+	VPERMD       32(R8)(R12*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y7, Y7
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y7, Y7
+	VPMULLD      Y4, Y5, Y6
+	VPMULHUW     table_find+224(CX), Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    table_find+256(CX), Y6, Y6
+	VPADDD       table_find+288(CX), Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R12*1), Y8, Y5
+	VPERMD       32(R8)(R12*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VPAND        Y7, Y5, Y5
+	VMOVMSKPS    Y5, R11
+	CMPB         R11, $0xff
+	SETEQ        1(AX)(R9*1)
+	MULXQ        16(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD 16(SI)(R9*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y7
+	VPSUBD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R13*1), Y8, Y7
+	VPERMD       32(R8)(R13*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y7, Y7
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y7, Y7
+	VPMULLD      Y4, Y5, Y6
+	VPMULHUW     table_find+224(CX), Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    table_find+256(CX), Y6, Y6
+	VPADDD       table_find+288(CX), Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R13*1), Y8, Y5
+	VPERMD       32(R8)(R13*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VPAND        Y7, Y5, Y5
+	VMOVMSKPS    Y5, R11
+	CMPB         R11, $0xff
+	SETEQ        2(AX)(R9*1)
+	MULXQ        24(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD 24(SI)(R9*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y7
+	VPSUBD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R14*1), Y8, Y7
+	VPERMD       32(R8)(R14*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y7, Y7
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y7, Y7
+	VPMULLD      Y4, Y5, Y6
+	VPMULHUW     table_find+224(CX), Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    table_find+256(CX), Y6, Y6
+	VPADDD       table_find+288(CX), Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R14*1), Y8, Y5
+	VPERMD       32(R8)(R14*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VPAND        Y7, Y5, Y5
+	VMOVMSKPS    Y5, R11
 	CMPB         R11, $0xff
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
@@ -4708,39 +4937,37 @@ done34:
 loop35:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
-	MOVL         4(BX)(R9*8), R11
-	IMULQ        DX, R11
-	SHRQ         $0x20, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y0, Y6, Y7
-	VPMULHUW     Y1, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R10*1), Y9, Y8
-	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y4, Y6, Y7
-	VPMULHUW     Y5, Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+256(CX), Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R10*1), Y9, Y6
-	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R10
+	MULXQ        (BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD (SI)(R9*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y7
+	VPSUBD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R10*1), Y8, Y7
+	VPERMD       32(R8)(R10*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y7, Y7
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y7, Y7
+	VPMULLD      Y4, Y5, Y6
+	VPMULHUW     table_find+224(CX), Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    table_find+256(CX), Y6, Y6
+	VPADDD       table_find+288(CX), Y6, Y6
+	VPSRLD       $0x05, Y6, Y8
+	VPERMD       (R8)(R10*1), Y8, Y5
+	VPERMD       32(R8)(R10*1), Y8, Y8
+	VPSLLD       $0x17, Y6, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPANDN       table_low5+0(CX), Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VPAND        Y7, Y5, Y5
+	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
@@ -4751,223 +4978,23 @@ done36:
 	VZEROUPPER
 	RET
 
-far32:
-	XORL R9, R9
-	MOVQ DI, R10
-	ANDQ $-4, R10
-	CMPQ R9, R10
-	JAE  done38
-
-loop37:
-	MULXQ        (SI)(R9*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        8(SI)(R9*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        16(SI)(R9*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        24(SI)(R9*8), R14, R14
-	ANDQ         $-64, R14
-	MULXQ        (BX)(R9*8), R15, R15
-	PREFETCHT1   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y0, Y6, Y7
-	VPMULHUW     Y1, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R11*1), Y9, Y8
-	VPERMD       32(R8)(R11*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y4, Y6, Y7
-	VPMULHUW     Y5, Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+256(CX), Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R11*1), Y9, Y6
-	VPERMD       32(R8)(R11*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R11
-	CMPB         R11, $0xff
-	SETEQ        (AX)(R9*1)
-	MULXQ        8(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y6
-	VPMULLD      Y0, Y6, Y7
-	VPMULHUW     Y1, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R12*1), Y9, Y8
-	VPERMD       32(R8)(R12*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y4, Y6, Y7
-	VPMULHUW     Y5, Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+256(CX), Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R12*1), Y9, Y6
-	VPERMD       32(R8)(R12*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R11
-	CMPB         R11, $0xff
-	SETEQ        1(AX)(R9*1)
-	MULXQ        16(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y6
-	VPMULLD      Y0, Y6, Y7
-	VPMULHUW     Y1, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R13*1), Y9, Y8
-	VPERMD       32(R8)(R13*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y4, Y6, Y7
-	VPMULHUW     Y5, Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+256(CX), Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R13*1), Y9, Y6
-	VPERMD       32(R8)(R13*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R11
-	CMPB         R11, $0xff
-	SETEQ        2(AX)(R9*1)
-	MULXQ        24(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y6
-	VPMULLD      Y0, Y6, Y7
-	VPMULHUW     Y1, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R14*1), Y9, Y8
-	VPERMD       32(R8)(R14*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y4, Y6, Y7
-	VPMULHUW     Y5, Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+256(CX), Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R14*1), Y9, Y6
-	VPERMD       32(R8)(R14*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R11
-	CMPB         R11, $0xff
-	SETEQ        3(AX)(R9*1)
-	ADDQ         $0x00000004, R9
-	CMPQ         R9, R10
-	JB           loop37
-
-done38:
-	CMPQ R9, DI
-	JAE  done40
-
-loop39:
-	MULXQ        (SI)(R9*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        (BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y0, Y6, Y7
-	VPMULHUW     Y1, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R10*1), Y9, Y8
-	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y8, Y8
-	VPMULLD      Y4, Y6, Y7
-	VPMULHUW     Y5, Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+256(CX), Y7, Y7
-	VPADDD       table_find+288(CX), Y7, Y7
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R10*1), Y9, Y6
-	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y6, Y6
-	VPANDN       table_low5+0(CX), Y7, Y7
-	VPSLLVD      Y7, Y6, Y6
-	VPAND        Y8, Y6, Y6
-	VMOVMSKPS    Y6, R10
-	CMPB         R10, $0xff
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop39
-
-done40:
-	VZEROUPPER
-	RET
-
-other31:
+other27:
 	CMPB      table_finding+0(CX), $const_findFloatx1
-	JNE       other41
+	JNE       other37
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
 	VMOVDQU64 table_find+0(CX), Z22
 	VMOVDQU64 table_find+64(CX), Z23
 	VMOVDQU64 table_find+128(CX), Z24
 	CMPQ      DX, $const_nearBytes
-	JA        far42
+	JA        far38
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done44
+	JAE       done40
 
-loop43:
+loop39:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -5038,13 +5065,13 @@ loop43:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop43
+	JB                 loop39
 
-done44:
+done40:
 	CMPQ CX, DI
-	JAE  done46
+	JAE  done42
 
-loop45:
+loop41:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MOVL               4(BX)(CX*8), R10
@@ -5064,19 +5091,19 @@ loop45:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop45
+	JB                 loop41
 
-done46:
+done42:
 	RET
 
-far42:
+far38:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
 	CMPQ CX, R9
-	JAE  done48
+	JAE  done44
 
-loop47:
+loop43:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -5139,13 +5166,13 @@ loop47:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop47
+	JB                 loop43
 
-done48:
+done44:
 	CMPQ CX, DI
-	JAE  done50
+	JAE  done46
 
-loop49:
+loop45:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              (BX)(CX*8), R10, R10
@@ -5163,12 +5190,12 @@ loop49:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop49
+	JB                 loop45
 
-done50:
+done46:
 	RET
 
-other41:
+other37:
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
 	VMOVDQU64 table_find+0(CX), Z22
@@ -5178,14 +5205,14 @@ other41:
 	VMOVDQU64 table_find+256(CX), Z26
 	VMOVDQU64 table_find+320(CX), Z27
 	CMPQ      DX, $const_nearBytes
-	JA        far51
+	JA        far47
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done53
+	JAE       done49
 
-loop52:
+loop48:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -5267,6 +5294,147 @@ loop52:
 	IMULQ              DX, R10
 	SHRQ               $0x20, R10
 	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R13*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R13*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              3(AX)(CX*1)
+	ADDQ               $0x00000004, CX
+	CMPQ               CX, R9
+	JB                 loop48
+
+done49:
+	CMPQ CX, DI
+	JAE  done51
+
+loop50:
+	MULXQ              (SI)(CX*8), R9, R9
+	ANDQ               $-64, R9
+	MOVL               4(BX)(CX*8), R10
+	IMULQ              DX, R10
+	SHRQ               $0x20, R10
+	PREFETCHT0         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R9*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R9*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	ADDQ               $0x00000001, CX
+	CMPQ               CX, DI
+	JB                 loop50
+
+done51:
+	RET
+
+far47:
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
+	JAE  done53
+
+loop52:
+	MULXQ              (SI)(CX*8), R10, R10
+	ANDQ               $-64, R10
+	MULXQ              8(SI)(CX*8), R11, R11
+	ANDQ               $-64, R11
+	MULXQ              16(SI)(CX*8), R12, R12
+	ANDQ               $-64, R12
+	MULXQ              24(SI)(CX*8), R13, R13
+	ANDQ               $-64, R13
+	MULXQ              (BX)(CX*8), R14, R14
+	PREFETCHT1         (R8)(R14*1)
+	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R10*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R10*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              (AX)(CX*1)
+	MULXQ              8(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R11*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R11*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              1(AX)(CX*1)
+	MULXQ              16(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
+	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
+	VMOVDQU64          Z22, Z19
+	VFMADD213PD.RU_SAE Z21, Z16, Z19
+	VPMULHUW           Z23, Z19, Z19
+	VPADDQ             Z24, Z19, Z19
+	VPSRLQ             $0x06, Z19, Z17
+	VPERMQ             (R8)(R12*1), Z17, Z17
+	VPRORVQ            Z19, Z17, Z19
+	VMOVDQU64          Z25, Z18
+	VFMADD213PD.RU_SAE Z21, Z16, Z18
+	VPMULHUW           Z26, Z18, Z18
+	VPADDQ             Z27, Z18, Z18
+	VPSRLQ             $0x06, Z18, Z17
+	VPERMQ             (R8)(R12*1), Z17, Z17
+	VPRORVQ            Z18, Z17, Z18
+	VPANDQ             Z18, Z19, Z19
+	VPTESTNMQ          Z20, Z19, K2
+	KORTESTB           K2, K2
+	SETEQ              2(AX)(CX*1)
+	MULXQ              24(BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
 	VFMADD213PD.RU_SAE Z21, Z16, Z19
@@ -5297,10 +5465,8 @@ done53:
 loop54:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
-	MOVL               4(BX)(CX*8), R10
-	IMULQ              DX, R10
-	SHRQ               $0x20, R10
-	PREFETCHT0         (R8)(R10*1)
+	MULXQ              (BX)(CX*8), R10, R10
+	PREFETCHT1         (R8)(R10*1)
 	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
 	VMOVDQU64          Z22, Z19
 	VFMADD213PD.RU_SAE Z21, Z16, Z19
@@ -5325,145 +5491,6 @@ loop54:
 	JB                 loop54
 
 done55:
-	RET
-
-far51:
-	XORL CX, CX
-	MOVQ DI, R9
-	ANDQ $-4, R9
-	CMPQ CX, R9
-	JAE  done57
-
-loop56:
-	MULXQ              (SI)(CX*8), R10, R10
-	ANDQ               $-64, R10
-	MULXQ              8(SI)(CX*8), R11, R11
-	ANDQ               $-64, R11
-	MULXQ              16(SI)(CX*8), R12, R12
-	ANDQ               $-64, R12
-	MULXQ              24(SI)(CX*8), R13, R13
-	ANDQ               $-64, R13
-	MULXQ              (BX)(CX*8), R14, R14
-	PREFETCHT1         (R8)(R14*1)
-	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSRLQ             $0x06, Z19, Z17
-	VPERMQ             (R8)(R10*1), Z17, Z17
-	VPRORVQ            Z19, Z17, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSRLQ             $0x06, Z18, Z17
-	VPERMQ             (R8)(R10*1), Z17, Z17
-	VPRORVQ            Z18, Z17, Z18
-	VPANDQ             Z18, Z19, Z19
-	VPTESTNMQ          Z20, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              (AX)(CX*1)
-	MULXQ              8(BX)(CX*8), R10, R10
-	PREFETCHT1         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    8(SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSRLQ             $0x06, Z19, Z17
-	VPERMQ             (R8)(R11*1), Z17, Z17
-	VPRORVQ            Z19, Z17, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSRLQ             $0x06, Z18, Z17
-	VPERMQ             (R8)(R11*1), Z17, Z17
-	VPRORVQ            Z18, Z17, Z18
-	VPANDQ             Z18, Z19, Z19
-	VPTESTNMQ          Z20, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              1(AX)(CX*1)
-	MULXQ              16(BX)(CX*8), R10, R10
-	PREFETCHT1         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    16(SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSRLQ             $0x06, Z19, Z17
-	VPERMQ             (R8)(R12*1), Z17, Z17
-	VPRORVQ            Z19, Z17, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSRLQ             $0x06, Z18, Z17
-	VPERMQ             (R8)(R12*1), Z17, Z17
-	VPRORVQ            Z18, Z17, Z18
-	VPANDQ             Z18, Z19, Z19
-	VPTESTNMQ          Z20, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              2(AX)(CX*1)
-	MULXQ              24(BX)(CX*8), R10, R10
-	PREFETCHT1         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    24(SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSRLQ             $0x06, Z19, Z17
-	VPERMQ             (R8)(R13*1), Z17, Z17
-	VPRORVQ            Z19, Z17, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSRLQ             $0x06, Z18, Z17
-	VPERMQ             (R8)(R13*1), Z17, Z17
-	VPRORVQ            Z18, Z17, Z18
-	VPANDQ             Z18, Z19, Z19
-	VPTESTNMQ          Z20, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              3(AX)(CX*1)
-	ADDQ               $0x00000004, CX
-	CMPQ               CX, R9
-	JB                 loop56
-
-done57:
-	CMPQ CX, DI
-	JAE  done59
-
-loop58:
-	MULXQ              (SI)(CX*8), R9, R9
-	ANDQ               $-64, R9
-	MULXQ              (BX)(CX*8), R10, R10
-	PREFETCHT1         (R8)(R10*1)
-	VCVTUDQ2PD.BCST    (SI)(CX*8), Z16
-	VMOVDQU64          Z22, Z19
-	VFMADD213PD.RU_SAE Z21, Z16, Z19
-	VPMULHUW           Z23, Z19, Z19
-	VPADDQ             Z24, Z19, Z19
-	VPSRLQ             $0x06, Z19, Z17
-	VPERMQ             (R8)(R9*1), Z17, Z17
-	VPRORVQ            Z19, Z17, Z19
-	VMOVDQU64          Z25, Z18
-	VFMADD213PD.RU_SAE Z21, Z16, Z18
-	VPMULHUW           Z26, Z18, Z18
-	VPADDQ             Z27, Z18, Z18
-	VPSRLQ             $0x06, Z18, Z17
-	VPERMQ             (R8)(R9*1), Z17, Z17
-	VPRORVQ            Z18, Z17, Z18
-	VPANDQ             Z18, Z19, Z19
-	VPTESTNMQ          Z20, Z19, K2
-	KORTESTB           K2, K2
-	SETEQ              (AX)(CX*1)
-	ADDQ               $0x00000001, CX
-	CMPQ               CX, DI
-	JB                 loop58
-
-done59:
 	RET
 
 // func testAndAddVector(a *byte, hash uint64) bool
@@ -6008,207 +6035,205 @@ done10:
 other1:
 	CMPB    table_marking+0(CX), $const_markAVX2Permuted
 	JNE     other11
-	VMOVDQU table_ones+0(CX), Y0
-	VMOVDQU table_permutation+permutation_headBits+0(CX), Y1
-	VMOVDQU table_find+0(CX), Y2
-	VMOVDQU table_find+32(CX), Y3
-	VMOVDQU table_find+64(CX), Y4
+	VMOVDQU table_find+0(CX), Y0
+	VMOVDQU table_find+32(CX), Y1
+	VMOVDQU table_find+64(CX), Y2
+	VMOVDQU table_ones+0(CX), Y3
+	VMOVDQU table_permutation+permutation_headBits+0(CX), Y4
 	VMOVDQU table_permutation+permutation_firsts+0(CX), Y5
 	VMOVDQU table_permutation+permutation_heads+0(CX), Y6
-	VMOVDQU table_permutation+permutation_offsets+0(CX), Y7
-	VMOVDQU table_permutation+permutation_firsts+32(CX), Y8
-	VMOVDQU table_permutation+permutation_heads+32(CX), Y9
-	VMOVDQU table_permutation+permutation_offsets+32(CX), Y10
+	VMOVDQU table_permutation+permutation_firsts+32(CX), Y7
+	VMOVDQU table_permutation+permutation_heads+32(CX), Y8
 	CMPQ    DX, $const_nearBytes
 	JA      far12
-	XORL    CX, CX
-	MOVQ    DI, R9
-	ANDQ    $-4, R9
-	CMPQ    CX, R9
+	XORL    R9, R9
+	MOVQ    DI, R10
+	ANDQ    $-4, R10
+	CMPQ    R9, R10
 	JAE     done14
 
 loop13:
-	MULXQ        (SI)(CX*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(SI)(CX*8), R11, R11
+	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
-	MULXQ        16(SI)(CX*8), R12, R12
+	MULXQ        8(SI)(R9*8), R12, R12
 	ANDQ         $-64, R12
-	MULXQ        24(SI)(CX*8), R13, R13
+	MULXQ        16(SI)(R9*8), R13, R13
 	ANDQ         $-64, R13
-	MOVL         4(BX)(CX*8), R14
-	IMULQ        DX, R14
-	SHRQ         $0x20, R14
-	PREFETCHT0   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      (R8)(R10*1), Y14
-	VPANDN       Y13, Y14, Y14
-	VPOR         (R8)(R10*1), Y13, Y13
-	VMOVDQA      Y13, (R8)(R10*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VMOVDQU      32(R8)(R10*1), Y11
-	VPANDN       Y12, Y11, Y11
-	VPOR         32(R8)(R10*1), Y12, Y12
-	VMOVDQA      Y12, 32(R8)(R10*1)
-	VPOR         Y14, Y11, Y14
-	VPTEST       Y14, Y14
-	SETEQ        (AX)(CX*1)
-	MOVL         12(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      (R8)(R11*1), Y14
-	VPANDN       Y13, Y14, Y14
-	VPOR         (R8)(R11*1), Y13, Y13
-	VMOVDQA      Y13, (R8)(R11*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VMOVDQU      32(R8)(R11*1), Y11
-	VPANDN       Y12, Y11, Y11
-	VPOR         32(R8)(R11*1), Y12, Y12
-	VMOVDQA      Y12, 32(R8)(R11*1)
-	VPOR         Y14, Y11, Y14
-	VPTEST       Y14, Y14
-	SETEQ        1(AX)(CX*1)
-	MOVL         20(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      (R8)(R12*1), Y14
-	VPANDN       Y13, Y14, Y14
-	VPOR         (R8)(R12*1), Y13, Y13
-	VMOVDQA      Y13, (R8)(R12*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VMOVDQU      32(R8)(R12*1), Y11
-	VPANDN       Y12, Y11, Y11
-	VPOR         32(R8)(R12*1), Y12, Y12
-	VMOVDQA      Y12, 32(R8)(R12*1)
-	VPOR         Y14, Y11, Y14
-	VPTEST       Y14, Y14
-	SETEQ        2(AX)(CX*1)
-	MOVL         28(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      (R8)(R13*1), Y14
-	VPANDN       Y13, Y14, Y14
-	VPOR         (R8)(R13*1), Y13, Y13
-	VMOVDQA      Y13, (R8)(R13*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VMOVDQU      32(R8)(R13*1), Y11
-	VPANDN       Y12, Y11, Y11
-	VPOR         32(R8)(R13*1), Y12, Y12
-	VMOVDQA      Y12, 32(R8)(R13*1)
-	VPOR         Y14, Y11, Y14
-	VPTEST       Y14, Y14
-	SETEQ        3(AX)(CX*1)
-	ADDQ         $0x00000004, CX
-	CMPQ         CX, R9
+	MULXQ        24(SI)(R9*8), R14, R14
+	ANDQ         $-64, R14
+	MOVL         4(BX)(R9*8), R15
+	IMULQ        DX, R15
+	SHRQ         $0x20, R15
+	PREFETCHT0   (R8)(R15*1)
+	VPBROADCASTD (SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMOVDQU      (R8)(R11*1), Y12
+	VPANDN       Y11, Y12, Y12
+	VPOR         (R8)(R11*1), Y11, Y11
+	VMOVDQA      Y11, (R8)(R11*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R11*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R11*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R11*1)
+	VPOR         Y12, Y9, Y12
+	VPTEST       Y12, Y12
+	SETEQ        (AX)(R9*1)
+	MOVL         12(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD 8(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMOVDQU      (R8)(R12*1), Y12
+	VPANDN       Y11, Y12, Y12
+	VPOR         (R8)(R12*1), Y11, Y11
+	VMOVDQA      Y11, (R8)(R12*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R12*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R12*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R12*1)
+	VPOR         Y12, Y9, Y12
+	VPTEST       Y12, Y12
+	SETEQ        1(AX)(R9*1)
+	MOVL         20(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD 16(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMOVDQU      (R8)(R13*1), Y12
+	VPANDN       Y11, Y12, Y12
+	VPOR         (R8)(R13*1), Y11, Y11
+	VMOVDQA      Y11, (R8)(R13*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R13*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R13*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R13*1)
+	VPOR         Y12, Y9, Y12
+	VPTEST       Y12, Y12
+	SETEQ        2(AX)(R9*1)
+	MOVL         28(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD 24(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMOVDQU      (R8)(R14*1), Y12
+	VPANDN       Y11, Y12, Y12
+	VPOR         (R8)(R14*1), Y11, Y11
+	VMOVDQA      Y11, (R8)(R14*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R14*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R14*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R14*1)
+	VPOR         Y12, Y9, Y12
+	VPTEST       Y12, Y12
+	SETEQ        3(AX)(R9*1)
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
 	JB           loop13
 
 done14:
-	CMPQ CX, DI
+	CMPQ R9, DI
 	JAE  done16
 
 loop15:
-	MULXQ        (SI)(CX*8), R9, R9
-	ANDQ         $-64, R9
-	MOVL         4(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      (R8)(R9*1), Y14
-	VPANDN       Y13, Y14, Y14
-	VPOR         (R8)(R9*1), Y13, Y13
-	VMOVDQA      Y13, (R8)(R9*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VMOVDQU      32(R8)(R9*1), Y11
-	VPANDN       Y12, Y11, Y11
-	VPOR         32(R8)(R9*1), Y12, Y12
-	VMOVDQA      Y12, 32(R8)(R9*1)
-	VPOR         Y14, Y11, Y14
-	VPTEST       Y14, Y14
-	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
-	CMPQ         CX, DI
+	MULXQ        (SI)(R9*8), R10, R10
+	ANDQ         $-64, R10
+	MOVL         4(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD (SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMOVDQU      (R8)(R10*1), Y12
+	VPANDN       Y11, Y12, Y12
+	VPOR         (R8)(R10*1), Y11, Y11
+	VMOVDQA      Y11, (R8)(R10*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R10*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R10*1)
+	VPOR         Y12, Y9, Y12
+	VPTEST       Y12, Y12
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
 	JB           loop15
 
 done16:
@@ -6216,184 +6241,184 @@ done16:
 	RET
 
 far12:
-	XORL CX, CX
-	MOVQ DI, R9
-	ANDQ $-4, R9
-	CMPQ CX, R9
+	XORL R9, R9
+	MOVQ DI, R10
+	ANDQ $-4, R10
+	CMPQ R9, R10
 	JAE  done18
 
 loop17:
-	MULXQ        (SI)(CX*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(SI)(CX*8), R11, R11
+	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
-	MULXQ        16(SI)(CX*8), R12, R12
+	MULXQ        8(SI)(R9*8), R12, R12
 	ANDQ         $-64, R12
-	MULXQ        24(SI)(CX*8), R13, R13
+	MULXQ        16(SI)(R9*8), R13, R13
 	ANDQ         $-64, R13
-	MULXQ        (BX)(CX*8), R14, R14
-	PREFETCHT1   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      (R8)(R10*1), Y14
-	VPANDN       Y13, Y14, Y14
-	VPOR         (R8)(R10*1), Y13, Y13
-	VMOVDQA      Y13, (R8)(R10*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VMOVDQU      32(R8)(R10*1), Y11
-	VPANDN       Y12, Y11, Y11
-	VPOR         32(R8)(R10*1), Y12, Y12
-	VMOVDQA      Y12, 32(R8)(R10*1)
-	VPOR         Y14, Y11, Y14
-	VPTEST       Y14, Y14
-	SETEQ        (AX)(CX*1)
-	MULXQ        8(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      (R8)(R11*1), Y14
-	VPANDN       Y13, Y14, Y14
-	VPOR         (R8)(R11*1), Y13, Y13
-	VMOVDQA      Y13, (R8)(R11*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VMOVDQU      32(R8)(R11*1), Y11
-	VPANDN       Y12, Y11, Y11
-	VPOR         32(R8)(R11*1), Y12, Y12
-	VMOVDQA      Y12, 32(R8)(R11*1)
-	VPOR         Y14, Y11, Y14
-	VPTEST       Y14, Y14
-	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      (R8)(R12*1), Y14
-	VPANDN       Y13, Y14, Y14
-	VPOR         (R8)(R12*1), Y13, Y13
-	VMOVDQA      Y13, (R8)(R12*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VMOVDQU      32(R8)(R12*1), Y11
-	VPANDN       Y12, Y11, Y11
-	VPOR         32(R8)(R12*1), Y12, Y12
-	VMOVDQA      Y12, 32(R8)(R12*1)
-	VPOR         Y14, Y11, Y14
-	VPTEST       Y14, Y14
-	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      (R8)(R13*1), Y14
-	VPANDN       Y13, Y14, Y14
-	VPOR         (R8)(R13*1), Y13, Y13
-	VMOVDQA      Y13, (R8)(R13*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VMOVDQU      32(R8)(R13*1), Y11
-	VPANDN       Y12, Y11, Y11
-	VPOR         32(R8)(R13*1), Y12, Y12
-	VMOVDQA      Y12, 32(R8)(R13*1)
-	VPOR         Y14, Y11, Y14
-	VPTEST       Y14, Y14
-	SETEQ        3(AX)(CX*1)
-	ADDQ         $0x00000004, CX
-	CMPQ         CX, R9
+	MULXQ        24(SI)(R9*8), R14, R14
+	ANDQ         $-64, R14
+	MULXQ        (BX)(R9*8), R15, R15
+	PREFETCHT1   (R8)(R15*1)
+	VPBROADCASTD (SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMOVDQU      (R8)(R11*1), Y12
+	VPANDN       Y11, Y12, Y12
+	VPOR         (R8)(R11*1), Y11, Y11
+	VMOVDQA      Y11, (R8)(R11*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R11*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R11*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R11*1)
+	VPOR         Y12, Y9, Y12
+	VPTEST       Y12, Y12
+	SETEQ        (AX)(R9*1)
+	MULXQ        8(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD 8(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMOVDQU      (R8)(R12*1), Y12
+	VPANDN       Y11, Y12, Y12
+	VPOR         (R8)(R12*1), Y11, Y11
+	VMOVDQA      Y11, (R8)(R12*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R12*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R12*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R12*1)
+	VPOR         Y12, Y9, Y12
+	VPTEST       Y12, Y12
+	SETEQ        1(AX)(R9*1)
+	MULXQ        16(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD 16(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMOVDQU      (R8)(R13*1), Y12
+	VPANDN       Y11, Y12, Y12
+	VPOR         (R8)(R13*1), Y11, Y11
+	VMOVDQA      Y11, (R8)(R13*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R13*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R13*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R13*1)
+	VPOR         Y12, Y9, Y12
+	VPTEST       Y12, Y12
+	SETEQ        2(AX)(R9*1)
+	MULXQ        24(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD 24(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMOVDQU      (R8)(R14*1), Y12
+	VPANDN       Y11, Y12, Y12
+	VPOR         (R8)(R14*1), Y11, Y11
+	VMOVDQA      Y11, (R8)(R14*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R14*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R14*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R14*1)
+	VPOR         Y12, Y9, Y12
+	VPTEST       Y12, Y12
+	SETEQ        3(AX)(R9*1)
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
 	JB           loop17
 
 done18:
-	CMPQ CX, DI
+	CMPQ R9, DI
 	JAE  done20
 
 loop19:
-	MULXQ        (SI)(CX*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Y11
-	VPMULLD      Y2, Y11, Y12
-	VPMULHUW     Y3, Y11, Y11
-	VPSUBD       Y11, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y4, Y12, Y12
-	VPSLLVD      Y12, Y1, Y11
-	VPERMD       Y12, Y5, Y13
-	VPADDD       Y7, Y13, Y13
-	VPSLLVD      Y13, Y0, Y13
-	VPERMD       Y11, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      (R8)(R9*1), Y14
-	VPANDN       Y13, Y14, Y14
-	VPOR         (R8)(R9*1), Y13, Y13
-	VMOVDQA      Y13, (R8)(R9*1)
-	VPERMD       Y12, Y8, Y12
-	VPADDD       Y10, Y12, Y12
-	VPSLLVD      Y12, Y0, Y12
-	VPERMD       Y11, Y9, Y11
-	VPOR         Y11, Y12, Y12
-	VMOVDQU      32(R8)(R9*1), Y11
-	VPANDN       Y12, Y11, Y11
-	VPOR         32(R8)(R9*1), Y12, Y12
-	VMOVDQA      Y12, 32(R8)(R9*1)
-	VPOR         Y14, Y11, Y14
-	VPTEST       Y14, Y14
-	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
-	CMPQ         CX, DI
+	MULXQ        (SI)(R9*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        (BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPBROADCASTD (SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y11
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMOVDQU      (R8)(R10*1), Y12
+	VPANDN       Y11, Y12, Y12
+	VPOR         (R8)(R10*1), Y11, Y11
+	VMOVDQA      Y11, (R8)(R10*1)
+	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R10*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R10*1)
+	VPOR         Y12, Y9, Y12
+	VPTEST       Y12, Y12
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
 	JB           loop19
 
 done20:
@@ -7434,7 +7459,6 @@ other41:
 	VMOVDQU table_mark+64(CX), Y3
 	VMOVDQU table_mark+96(CX), Y4
 	VMOVDQU table_mark+192(CX), Y5
-	VMOVDQU table_mark+224(CX), Y6
 	CMPQ    DX, $const_nearBytes
 	JA      far52
 	XORL    R9, R9
@@ -7456,185 +7480,185 @@ loop53:
 	IMULQ        DX, R15
 	SHRQ         $0x20, R15
 	PREFETCHT0   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R11*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R11*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R11*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R11*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R11*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R11*1)
-	VPMULLD      Y5, Y7, Y9
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+256(CX), Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPSUBD       Y7, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R11*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R11*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R11*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VMOVDQU      32(R8)(R11*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R11*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R11*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
 	SETEQ        (AX)(R9*1)
 	MOVL         12(BX)(R9*8), R11
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 8(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R12*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R12*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R12*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R12*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R12*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R12*1)
-	VPMULLD      Y5, Y7, Y9
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+256(CX), Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPSUBD       Y7, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R12*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R12*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R12*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VMOVDQU      32(R8)(R12*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R12*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R12*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
 	SETEQ        1(AX)(R9*1)
 	MOVL         20(BX)(R9*8), R11
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 16(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R13*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R13*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R13*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R13*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R13*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R13*1)
-	VPMULLD      Y5, Y7, Y9
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+256(CX), Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPSUBD       Y7, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R13*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R13*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R13*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VMOVDQU      32(R8)(R13*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R13*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R13*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
 	SETEQ        2(AX)(R9*1)
 	MOVL         28(BX)(R9*8), R11
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 24(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R14*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R14*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R14*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R14*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R14*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R14*1)
-	VPMULLD      Y5, Y7, Y9
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+256(CX), Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPSUBD       Y7, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R14*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R14*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R14*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VMOVDQU      32(R8)(R14*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R14*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R14*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
@@ -7651,47 +7675,47 @@ loop55:
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R10*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R10*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R10*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R10*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R10*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R10*1)
-	VPMULLD      Y5, Y7, Y9
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+256(CX), Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPSUBD       Y7, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R10*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R10*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VMOVDQU      32(R8)(R10*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R10*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R10*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
@@ -7719,179 +7743,179 @@ loop57:
 	ANDQ         $-64, R14
 	MULXQ        (BX)(R9*8), R15, R15
 	PREFETCHT1   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R11*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R11*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R11*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R11*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R11*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R11*1)
-	VPMULLD      Y5, Y7, Y9
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+256(CX), Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPSUBD       Y7, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R11*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R11*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R11*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VMOVDQU      32(R8)(R11*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R11*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R11*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
 	SETEQ        (AX)(R9*1)
 	MULXQ        8(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 8(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R12*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R12*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R12*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R12*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R12*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R12*1)
-	VPMULLD      Y5, Y7, Y9
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+256(CX), Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPSUBD       Y7, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R12*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R12*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R12*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VMOVDQU      32(R8)(R12*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R12*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R12*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
 	SETEQ        1(AX)(R9*1)
 	MULXQ        16(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 16(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R13*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R13*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R13*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R13*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R13*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R13*1)
-	VPMULLD      Y5, Y7, Y9
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+256(CX), Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPSUBD       Y7, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R13*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R13*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R13*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VMOVDQU      32(R8)(R13*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R13*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R13*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
 	SETEQ        2(AX)(R9*1)
 	MULXQ        24(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 24(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R14*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R14*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R14*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R14*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R14*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R14*1)
-	VPMULLD      Y5, Y7, Y9
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+256(CX), Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPSUBD       Y7, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R14*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R14*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R14*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VMOVDQU      32(R8)(R14*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R14*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R14*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
@@ -7906,47 +7930,47 @@ loop59:
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
-	VPSUBD       Y10, Y9, Y9
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R10*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R10*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R10*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      (R8)(R10*1), Y8
-	VPANDN       Y9, Y8, Y8
-	VPOR         (R8)(R10*1), Y9, Y9
-	VMOVDQA      Y9, (R8)(R10*1)
-	VPMULLD      Y5, Y7, Y9
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+256(CX), Y9, Y9
-	VPADDD       table_mark+288(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y7
-	VPSUBD       Y7, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y10, Y7, Y7
-	VPOR         32(R8)(R10*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R10*1)
-	VPOR         Y8, Y7, Y8
-	VPTEST       Y8, Y8
+	VMOVDQU      32(R8)(R10*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R10*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R10*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
@@ -7965,7 +7989,6 @@ other51:
 	VMOVDQU table_mark+64(CX), Y3
 	VMOVDQU table_mark+96(CX), Y4
 	VMOVDQU table_mark+192(CX), Y5
-	VMOVDQU table_mark+224(CX), Y6
 	CMPQ    DX, $const_nearBytes
 	JA      far62
 	XORL    R9, R9
@@ -7987,249 +8010,249 @@ loop63:
 	IMULQ        DX, R15
 	SHRQ         $0x20, R15
 	PREFETCHT0   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(CX), Y6, Y7
+	VPMULHUW     table_mark+800(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(CX), Y7, Y7
+	VPADDD       table_mark+864(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (R8)(R11*1), Y8
+	VPANDN       Y7, Y8, Y8
+	VPOR         (R8)(R11*1), Y7, Y7
+	VMOVDQA      Y7, (R8)(R11*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(CX), Y7, Y7
+	VPADDD       table_mark+288(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y10
 	VPSUBD       Y10, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(CX), Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R11*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R11*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R11*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(CX), Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y10, Y8, Y8
-	VMOVDQU      32(R8)(R11*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R11*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R11*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPOR         Y7, Y9, Y9
+	VPMULLD      table_mark+960(CX), Y6, Y7
+	VPMULHUW     table_mark+992(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(CX), Y7, Y7
+	VPADDD       table_mark+1056(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VMOVDQU      32(R8)(R11*1), Y6
+	VPANDN       Y7, Y6, Y6
+	VPOR         32(R8)(R11*1), Y7, Y7
+	VMOVDQA      Y7, 32(R8)(R11*1)
+	VPOR         Y8, Y6, Y8
+	VPTEST       Y8, Y8
 	SETEQ        (AX)(R9*1)
 	MOVL         12(BX)(R9*8), R11
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 8(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(CX), Y6, Y7
+	VPMULHUW     table_mark+800(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(CX), Y7, Y7
+	VPADDD       table_mark+864(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (R8)(R12*1), Y8
+	VPANDN       Y7, Y8, Y8
+	VPOR         (R8)(R12*1), Y7, Y7
+	VMOVDQA      Y7, (R8)(R12*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(CX), Y7, Y7
+	VPADDD       table_mark+288(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y10
 	VPSUBD       Y10, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(CX), Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R12*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R12*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R12*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(CX), Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y10, Y8, Y8
-	VMOVDQU      32(R8)(R12*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R12*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R12*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPOR         Y7, Y9, Y9
+	VPMULLD      table_mark+960(CX), Y6, Y7
+	VPMULHUW     table_mark+992(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(CX), Y7, Y7
+	VPADDD       table_mark+1056(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VMOVDQU      32(R8)(R12*1), Y6
+	VPANDN       Y7, Y6, Y6
+	VPOR         32(R8)(R12*1), Y7, Y7
+	VMOVDQA      Y7, 32(R8)(R12*1)
+	VPOR         Y8, Y6, Y8
+	VPTEST       Y8, Y8
 	SETEQ        1(AX)(R9*1)
 	MOVL         20(BX)(R9*8), R11
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 16(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(CX), Y6, Y7
+	VPMULHUW     table_mark+800(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(CX), Y7, Y7
+	VPADDD       table_mark+864(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (R8)(R13*1), Y8
+	VPANDN       Y7, Y8, Y8
+	VPOR         (R8)(R13*1), Y7, Y7
+	VMOVDQA      Y7, (R8)(R13*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(CX), Y7, Y7
+	VPADDD       table_mark+288(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y10
 	VPSUBD       Y10, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(CX), Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R13*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R13*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R13*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(CX), Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y10, Y8, Y8
-	VMOVDQU      32(R8)(R13*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R13*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R13*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPOR         Y7, Y9, Y9
+	VPMULLD      table_mark+960(CX), Y6, Y7
+	VPMULHUW     table_mark+992(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(CX), Y7, Y7
+	VPADDD       table_mark+1056(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VMOVDQU      32(R8)(R13*1), Y6
+	VPANDN       Y7, Y6, Y6
+	VPOR         32(R8)(R13*1), Y7, Y7
+	VMOVDQA      Y7, 32(R8)(R13*1)
+	VPOR         Y8, Y6, Y8
+	VPTEST       Y8, Y8
 	SETEQ        2(AX)(R9*1)
 	MOVL         28(BX)(R9*8), R11
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 24(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(CX), Y6, Y7
+	VPMULHUW     table_mark+800(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(CX), Y7, Y7
+	VPADDD       table_mark+864(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (R8)(R14*1), Y8
+	VPANDN       Y7, Y8, Y8
+	VPOR         (R8)(R14*1), Y7, Y7
+	VMOVDQA      Y7, (R8)(R14*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(CX), Y7, Y7
+	VPADDD       table_mark+288(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y10
 	VPSUBD       Y10, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(CX), Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R14*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R14*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R14*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(CX), Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y10, Y8, Y8
-	VMOVDQU      32(R8)(R14*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R14*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R14*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPOR         Y7, Y9, Y9
+	VPMULLD      table_mark+960(CX), Y6, Y7
+	VPMULHUW     table_mark+992(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(CX), Y7, Y7
+	VPADDD       table_mark+1056(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VMOVDQU      32(R8)(R14*1), Y6
+	VPANDN       Y7, Y6, Y6
+	VPOR         32(R8)(R14*1), Y7, Y7
+	VMOVDQA      Y7, 32(R8)(R14*1)
+	VPOR         Y8, Y6, Y8
+	VPTEST       Y8, Y8
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
@@ -8246,63 +8269,63 @@ loop65:
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(CX), Y6, Y7
+	VPMULHUW     table_mark+800(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(CX), Y7, Y7
+	VPADDD       table_mark+864(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (R8)(R10*1), Y8
+	VPANDN       Y7, Y8, Y8
+	VPOR         (R8)(R10*1), Y7, Y7
+	VMOVDQA      Y7, (R8)(R10*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(CX), Y7, Y7
+	VPADDD       table_mark+288(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y10
 	VPSUBD       Y10, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(CX), Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R10*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R10*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(CX), Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y10, Y8, Y8
-	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R10*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R10*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPOR         Y7, Y9, Y9
+	VPMULLD      table_mark+960(CX), Y6, Y7
+	VPMULHUW     table_mark+992(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(CX), Y7, Y7
+	VPADDD       table_mark+1056(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VMOVDQU      32(R8)(R10*1), Y6
+	VPANDN       Y7, Y6, Y6
+	VPOR         32(R8)(R10*1), Y7, Y7
+	VMOVDQA      Y7, 32(R8)(R10*1)
+	VPOR         Y8, Y6, Y8
+	VPTEST       Y8, Y8
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
@@ -8330,243 +8353,243 @@ loop67:
 	ANDQ         $-64, R14
 	MULXQ        (BX)(R9*8), R15, R15
 	PREFETCHT1   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(CX), Y6, Y7
+	VPMULHUW     table_mark+800(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(CX), Y7, Y7
+	VPADDD       table_mark+864(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (R8)(R11*1), Y8
+	VPANDN       Y7, Y8, Y8
+	VPOR         (R8)(R11*1), Y7, Y7
+	VMOVDQA      Y7, (R8)(R11*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(CX), Y7, Y7
+	VPADDD       table_mark+288(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y10
 	VPSUBD       Y10, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(CX), Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R11*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R11*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R11*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(CX), Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y10, Y8, Y8
-	VMOVDQU      32(R8)(R11*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R11*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R11*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPOR         Y7, Y9, Y9
+	VPMULLD      table_mark+960(CX), Y6, Y7
+	VPMULHUW     table_mark+992(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(CX), Y7, Y7
+	VPADDD       table_mark+1056(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VMOVDQU      32(R8)(R11*1), Y6
+	VPANDN       Y7, Y6, Y6
+	VPOR         32(R8)(R11*1), Y7, Y7
+	VMOVDQA      Y7, 32(R8)(R11*1)
+	VPOR         Y8, Y6, Y8
+	VPTEST       Y8, Y8
 	SETEQ        (AX)(R9*1)
 	MULXQ        8(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 8(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(CX), Y6, Y7
+	VPMULHUW     table_mark+800(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(CX), Y7, Y7
+	VPADDD       table_mark+864(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (R8)(R12*1), Y8
+	VPANDN       Y7, Y8, Y8
+	VPOR         (R8)(R12*1), Y7, Y7
+	VMOVDQA      Y7, (R8)(R12*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(CX), Y7, Y7
+	VPADDD       table_mark+288(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y10
 	VPSUBD       Y10, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(CX), Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R12*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R12*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R12*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(CX), Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y10, Y8, Y8
-	VMOVDQU      32(R8)(R12*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R12*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R12*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPOR         Y7, Y9, Y9
+	VPMULLD      table_mark+960(CX), Y6, Y7
+	VPMULHUW     table_mark+992(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(CX), Y7, Y7
+	VPADDD       table_mark+1056(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VMOVDQU      32(R8)(R12*1), Y6
+	VPANDN       Y7, Y6, Y6
+	VPOR         32(R8)(R12*1), Y7, Y7
+	VMOVDQA      Y7, 32(R8)(R12*1)
+	VPOR         Y8, Y6, Y8
+	VPTEST       Y8, Y8
 	SETEQ        1(AX)(R9*1)
 	MULXQ        16(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 16(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(CX), Y6, Y7
+	VPMULHUW     table_mark+800(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(CX), Y7, Y7
+	VPADDD       table_mark+864(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (R8)(R13*1), Y8
+	VPANDN       Y7, Y8, Y8
+	VPOR         (R8)(R13*1), Y7, Y7
+	VMOVDQA      Y7, (R8)(R13*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(CX), Y7, Y7
+	VPADDD       table_mark+288(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y10
 	VPSUBD       Y10, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(CX), Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R13*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R13*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R13*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(CX), Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y10, Y8, Y8
-	VMOVDQU      32(R8)(R13*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R13*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R13*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPOR         Y7, Y9, Y9
+	VPMULLD      table_mark+960(CX), Y6, Y7
+	VPMULHUW     table_mark+992(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(CX), Y7, Y7
+	VPADDD       table_mark+1056(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VMOVDQU      32(R8)(R13*1), Y6
+	VPANDN       Y7, Y6, Y6
+	VPOR         32(R8)(R13*1), Y7, Y7
+	VMOVDQA      Y7, 32(R8)(R13*1)
+	VPOR         Y8, Y6, Y8
+	VPTEST       Y8, Y8
 	SETEQ        2(AX)(R9*1)
 	MULXQ        24(BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD 24(SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(CX), Y6, Y7
+	VPMULHUW     table_mark+800(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(CX), Y7, Y7
+	VPADDD       table_mark+864(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (R8)(R14*1), Y8
+	VPANDN       Y7, Y8, Y8
+	VPOR         (R8)(R14*1), Y7, Y7
+	VMOVDQA      Y7, (R8)(R14*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(CX), Y7, Y7
+	VPADDD       table_mark+288(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y10
 	VPSUBD       Y10, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(CX), Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R14*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R14*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R14*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(CX), Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y10, Y8, Y8
-	VMOVDQU      32(R8)(R14*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R14*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R14*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPOR         Y7, Y9, Y9
+	VPMULLD      table_mark+960(CX), Y6, Y7
+	VPMULHUW     table_mark+992(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(CX), Y7, Y7
+	VPADDD       table_mark+1056(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VMOVDQU      32(R8)(R14*1), Y6
+	VPANDN       Y7, Y6, Y6
+	VPOR         32(R8)(R14*1), Y7, Y7
+	VMOVDQA      Y7, 32(R8)(R14*1)
+	VPOR         Y8, Y6, Y8
+	VPTEST       Y8, Y8
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
@@ -8581,63 +8604,63 @@ loop69:
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
 	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y7
-	VPMULLD      Y1, Y7, Y8
-	VPMULHUW     Y2, Y7, Y9
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
 	VPSUBD       Y9, Y8, Y8
 	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y3, Y8, Y8
-	VPADDD       Y4, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
 	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+384(CX), Y7, Y9
-	VPMULHUW     table_mark+416(CX), Y7, Y10
+	VPOR         Y7, Y8, Y8
+	VPMULLD      table_mark+768(CX), Y6, Y7
+	VPMULHUW     table_mark+800(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+832(CX), Y7, Y7
+	VPADDD       table_mark+864(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VMOVDQU      (R8)(R10*1), Y8
+	VPANDN       Y7, Y8, Y8
+	VPOR         (R8)(R10*1), Y7, Y7
+	VMOVDQA      Y7, (R8)(R10*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(CX), Y7, Y7
+	VPADDD       table_mark+288(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y10
 	VPSUBD       Y10, Y9, Y9
 	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+448(CX), Y9, Y9
-	VPADDD       table_mark+480(CX), Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
 	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VPMULLD      table_mark+768(CX), Y7, Y8
-	VPMULHUW     table_mark+800(CX), Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+832(CX), Y8, Y8
-	VPADDD       table_mark+864(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y9, Y8, Y8
-	VMOVDQU      (R8)(R10*1), Y9
-	VPANDN       Y8, Y9, Y9
-	VPOR         (R8)(R10*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R10*1)
-	VPMULLD      Y5, Y7, Y8
-	VPMULHUW     Y6, Y7, Y10
-	VPSUBD       Y10, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y7, Y10
-	VPMULHUW     table_mark+608(CX), Y7, Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    table_mark+640(CX), Y10, Y10
-	VPADDD       table_mark+672(CX), Y10, Y10
-	VPSLLVD      Y10, Y0, Y10
-	VPOR         Y8, Y10, Y10
-	VPMULLD      table_mark+960(CX), Y7, Y8
-	VPMULHUW     table_mark+992(CX), Y7, Y7
-	VPSUBD       Y7, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+1024(CX), Y8, Y8
-	VPADDD       table_mark+1056(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y10, Y8, Y8
-	VMOVDQU      32(R8)(R10*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         32(R8)(R10*1), Y8, Y8
-	VMOVDQA      Y8, 32(R8)(R10*1)
-	VPOR         Y9, Y7, Y9
-	VPTEST       Y9, Y9
+	VPOR         Y7, Y9, Y9
+	VPMULLD      table_mark+960(CX), Y6, Y7
+	VPMULHUW     table_mark+992(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+1024(CX), Y7, Y7
+	VPADDD       table_mark+1056(CX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VMOVDQU      32(R8)(R10*1), Y6
+	VPANDN       Y7, Y6, Y6
+	VPOR         32(R8)(R10*1), Y7, Y7
+	VMOVDQA      Y7, 32(R8)(R10*1)
+	VPOR         Y8, Y6, Y8
+	VPTEST       Y8, Y8
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
