@@ -12,7 +12,7 @@ import (
 
 // Saves a filter atomically and durably: after a failure or a crash, path holds
 // the old file or the new one, whole. A symbolic link at path is replaced, not
-// followed. Beside concurrent adds, any kind of save writes a valid filter with
+// followed, and a live shared file is refused. Beside concurrent adds, any kind of save writes a valid filter with
 // at least the keys that f had at the start.
 //
 //export ohbfgo_save
@@ -20,7 +20,7 @@ func ohbfgo_save(f constHandle, path cString) status {
 	return with(f, func(f *engine.Filter) { check(f.Save(path.read("path"))) })
 }
 
-// Reads a saved filter into memory, and verifies it.
+// Reads a saved filter into memory, and verifies it. A live shared file gives a snapshot.
 //
 //export ohbfgo_load
 func ohbfgo_load(path cString, options optionsIn, out handleOut) status {
@@ -32,6 +32,7 @@ func ohbfgo_load(path cString, options optionsIn, out handleOut) status {
 // Maps a saved filter copy-on-write: processes share its pages, and adds work
 // but never reach the file. With OHBF_SKIP_CHECKSUM it reads only the header.
 // The file must not be changed in place meanwhile; ohbf_save over it is safe.
+// With OHBF_SHARED it attaches to a live file instead: see ohbf_share.
 //
 //export ohbfgo_open
 func ohbfgo_open(path cString, options optionsIn, out handleOut) status {
@@ -40,22 +41,28 @@ func ohbfgo_open(path cString, options optionsIn, out handleOut) status {
 	})
 }
 
-// Gives the number of bytes that saving the filter writes. Adds do not change it.
+// Gives the number of bytes that saving the filter writes. Only a new stage of a
+// growing filter, or new metadata, changes it.
 //
 //export ohbfgo_saved_size
 func ohbfgo_saved_size(f constHandle, out wordsOut) status {
-	return with(f, func(f *engine.Filter) { *one[uint64](out, "out") = f.Shape().FileSize() })
+	return with(f, func(f *engine.Filter) { *one[uint64](out, "out") = f.Describe().FileSize() })
 }
 
-// Saves a filter to out, which has room for len >= ohbf_saved_size bytes.
+// Saves a filter to out, which has room for len >= ohbf_saved_size bytes. If
+// another thread can change that size meanwhile, use ohbf_save_stream.
 //
 //export ohbfgo_save_buffer
 func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) status {
 	return with(f, func(f *engine.Filter) {
-		if uint64(len) < f.Shape().FileSize() {
-			refuse("out has room for %d bytes, and the filter needs %d", len, f.Shape().FileSize())
+		needs := f.Describe().FileSize()
+		if uint64(len) >= needs {
+			// A filter that grows meanwhile overflows into Go's memory, not the caller's.
+			needs = uint64(must(f.WriteTo(bytes.NewBuffer(array[byte](out, len, "out")[:0]))))
 		}
-		must(f.WriteTo(bytes.NewBuffer(array[byte](out, len, "out")[:0])))
+		if uint64(len) < needs {
+			refuse("out has room for %d bytes, and the filter needs %d", len, needs)
+		}
 	})
 }
 

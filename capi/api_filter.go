@@ -45,7 +45,8 @@ func ohbfgo_from_sizes(sizes wordsIn, k size, options optionsIn, out handleOut) 
 func ohbfgo_plan(capacity uint64, rate float64, options optionsIn, out infoOut) status {
 	return guarded(func() {
 		o := options.read()
-		out.write(must(engine.Plan(capacity, rate, &o)), capacity, o)
+		d := must(engine.Plan(capacity, rate, &o))
+		out.write(&d, d.RateAtCapacity(), o.Concurrent)
 	})
 }
 
@@ -65,7 +66,7 @@ func ohbfgo_choose_partitions(bits uint64, k size, out wordsOut) status {
 //
 //export ohbfgo_describe
 func ohbfgo_describe(f constHandle, out infoOut) status {
-	return with(f, func(f *engine.Filter) { out.write(f.Shape(), f.Len(), f.Options()) })
+	return with(f, func(f *engine.Filter) { out.write(new(f.Describe()), f.ExpectedFPRate(), f.Options().Concurrent) })
 }
 
 // Gives the most cores that one large batch may use: ohbf_options.threads. The

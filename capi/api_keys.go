@@ -10,7 +10,7 @@ import "github.com/ohbf/ohbf/internal/engine"
 //
 //export ohbfgo_add
 func ohbfgo_add(f handle, key bytesIn, len size) status {
-	return with(f, func(f *engine.Filter) { f.Add(array[byte](key, len, "key")) })
+	return withKeys(f, engine.Add, func(f *engine.Filter) { f.Add(array[byte](key, len, "key")) })
 }
 
 // Returns 1 if the key may have been added, 0 if it certainly was not, or a
@@ -19,7 +19,7 @@ func ohbfgo_add(f handle, key bytesIn, len size) status {
 //export ohbfgo_contains
 func ohbfgo_contains(f constHandle, key bytesIn, len size) answer {
 	var present bool
-	result := with(f, func(f *engine.Filter) { present = f.Contains(array[byte](key, len, "key")) })
+	result := withKeys(f, engine.Contains, func(f *engine.Filter) { present = f.Contains(array[byte](key, len, "key")) })
 	return result.or(present)
 }
 
@@ -27,7 +27,7 @@ func ohbfgo_contains(f constHandle, key bytesIn, len size) answer {
 //
 //export ohbfgo_test_and_add
 func ohbfgo_test_and_add(f handle, key bytesIn, len size, was_present boolsOut) status {
-	return with(f, func(f *engine.Filter) {
+	return withKeys(f, engine.TestAndAdd, func(f *engine.Filter) {
 		out := one[bool](was_present, "was_present")
 		*out = f.TestAndAdd(array[byte](key, len, "key"))
 	})
@@ -37,7 +37,7 @@ func ohbfgo_test_and_add(f handle, key bytesIn, len size, was_present boolsOut) 
 //
 //export ohbfgo_add_u64
 func ohbfgo_add_u64(f handle, key uint64) status {
-	return with(f, func(f *engine.Filter) { f.AddUint64(key) })
+	return withKeys(f, engine.Add, func(f *engine.Filter) { f.AddUint64(key) })
 }
 
 // ohbf_contains for an integer.
@@ -45,7 +45,7 @@ func ohbfgo_add_u64(f handle, key uint64) status {
 //export ohbfgo_contains_u64
 func ohbfgo_contains_u64(f constHandle, key uint64) answer {
 	var present bool
-	result := with(f, func(f *engine.Filter) { present = f.ContainsUint64(key) })
+	result := withKeys(f, engine.Contains, func(f *engine.Filter) { present = f.ContainsUint64(key) })
 	return result.or(present)
 }
 
@@ -53,7 +53,7 @@ func ohbfgo_contains_u64(f constHandle, key uint64) answer {
 //
 //export ohbfgo_test_and_add_u64
 func ohbfgo_test_and_add_u64(f handle, key uint64, was_present boolsOut) status {
-	return with(f, func(f *engine.Filter) {
+	return withKeys(f, engine.TestAndAdd, func(f *engine.Filter) {
 		out := one[bool](was_present, "was_present")
 		*out = f.TestAndAddUint64(key)
 	})
@@ -65,7 +65,7 @@ func ohbfgo_test_and_add_u64(f handle, key uint64, was_present boolsOut) status 
 //
 //export ohbfgo_add_hash
 func ohbfgo_add_hash(f handle, lanes wordsIn, count size) status {
-	return with(f, func(f *engine.Filter) { f.AddHash(array[uint64](lanes, count, "lanes")) })
+	return withKeys(f, engine.Add, func(f *engine.Filter) { f.AddHash(array[uint64](lanes, count, "lanes")) })
 }
 
 // ohbf_contains for an external hash.
@@ -73,7 +73,7 @@ func ohbfgo_add_hash(f handle, lanes wordsIn, count size) status {
 //export ohbfgo_contains_hash
 func ohbfgo_contains_hash(f constHandle, lanes wordsIn, count size) answer {
 	var present bool
-	result := with(f, func(f *engine.Filter) { present = f.ContainsHash(array[uint64](lanes, count, "lanes")) })
+	result := withKeys(f, engine.Contains, func(f *engine.Filter) { present = f.ContainsHash(array[uint64](lanes, count, "lanes")) })
 	return result.or(present)
 }
 
@@ -81,7 +81,7 @@ func ohbfgo_contains_hash(f constHandle, lanes wordsIn, count size) answer {
 //
 //export ohbfgo_test_and_add_hash
 func ohbfgo_test_and_add_hash(f handle, lanes wordsIn, count size, was_present boolsOut) status {
-	return with(f, func(f *engine.Filter) {
+	return withKeys(f, engine.TestAndAdd, func(f *engine.Filter) {
 		out := one[bool](was_present, "was_present")
 		*out = f.TestAndAddHash(array[uint64](lanes, count, "lanes"))
 	})
@@ -94,19 +94,19 @@ func ohbfgo_test_and_add_hash(f handle, lanes wordsIn, count size, was_present b
 //
 //export ohbfgo_add_many
 func ohbfgo_add_many(f handle, keys keysIn) status {
-	return with(f, func(f *engine.Filter) { applyBatch(f, engine.Add, keys, 0) })
+	return withKeys(f, engine.Add, func(f *engine.Filter) { applyBatch(f, engine.Add, keys, 0) })
 }
 
 // Sets out[i] to whether key i may have been added. out has room for keys->count.
 //
 //export ohbfgo_contains_many
 func ohbfgo_contains_many(f constHandle, keys keysIn, out boolsOut) status {
-	return with(f, func(f *engine.Filter) { applyBatch(f, engine.Contains, keys, out) })
+	return withKeys(f, engine.Contains, func(f *engine.Filter) { applyBatch(f, engine.Contains, keys, out) })
 }
 
 // Adds the keys in order, and sets out[i] to whether key i was there already.
 //
 //export ohbfgo_test_and_add_many
 func ohbfgo_test_and_add_many(f handle, keys keysIn, out boolsOut) status {
-	return with(f, func(f *engine.Filter) { applyBatch(f, engine.TestAndAdd, keys, out) })
+	return withKeys(f, engine.TestAndAdd, func(f *engine.Filter) { applyBatch(f, engine.TestAndAdd, keys, out) })
 }

@@ -38,7 +38,7 @@ func TestDirectCallsTakeTheLockThatGoTakes(t *testing.T) {
 	h := newHandle(t, ohbf_options{layout: OHBF_LAYOUT_BLOCKED, hash: OHBF_HASH_EXTERNAL, flags: OHBF_CONCURRENT})
 	for _, hash := range testkit.Words(testkit.Random(1), 5) {
 		lock, answer := handles.Shared().Host.Locks.For(hash), make(chan int)
-		lock.Acquire()
+		lock.Acquire(keylock.AmongThreads)
 		go func() {
 			runtime.LockOSThread()
 			defer runtime.UnlockOSThread()

@@ -45,6 +45,21 @@ struct ohbfc_exports {
   __typeof__(ohbfgo_load_buffer) *go_load_buffer;
   __typeof__(ohbfgo_save_stream) *go_save_stream;
   __typeof__(ohbfgo_load_stream) *go_load_stream;
+  __typeof__(ohbfgo_remove) *go_remove;
+  __typeof__(ohbfgo_remove_u64) *go_remove_u64;
+  __typeof__(ohbfgo_remove_hash) *go_remove_hash;
+  __typeof__(ohbfgo_remove_many) *go_remove_many;
+  __typeof__(ohbfgo_advance) *go_advance;
+  __typeof__(ohbfgo_flatten) *go_flatten;
+  __typeof__(ohbfgo_share) *go_share;
+  __typeof__(ohbfgo_sync) *go_sync;
+  __typeof__(ohbfgo_view) *go_view;
+  __typeof__(ohbfgo_contains_each) *go_contains_each;
+  __typeof__(ohbfgo_get_details) *go_get_details;
+  __typeof__(ohbfgo_overfull) *go_overfull;
+  __typeof__(ohbfgo_metadata) *go_metadata;
+  __typeof__(ohbfgo_set_metadata) *go_set_metadata;
+  __typeof__(ohbfgo_inspect) *go_inspect;
   __typeof__(ohbfgo_kernel) *go_kernel;
 };
 
@@ -89,6 +104,21 @@ static const struct ohbfc_exports own_exports = {
   ohbfgo_load_buffer,
   ohbfgo_save_stream,
   ohbfgo_load_stream,
+  ohbfgo_remove,
+  ohbfgo_remove_u64,
+  ohbfgo_remove_hash,
+  ohbfgo_remove_many,
+  ohbfgo_advance,
+  ohbfgo_flatten,
+  ohbfgo_share,
+  ohbfgo_sync,
+  ohbfgo_view,
+  ohbfgo_contains_each,
+  ohbfgo_get_details,
+  ohbfgo_overfull,
+  ohbfgo_metadata,
+  ohbfgo_set_metadata,
+  ohbfgo_inspect,
   ohbfgo_kernel,
 };
 
@@ -518,6 +548,153 @@ ohbf_status ohbf_load_stream(ohbf_read_fn read, void *context, const ohbf_option
   if (out) *out = NULL;
   const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
   return go ? go->go_load_stream((uintptr_t)read, (uintptr_t)context, (uintptr_t)options, (uintptr_t)out) : OHBF_ERR_FORKED;
+}
+
+ohbf_status ohbf_remove(ohbf_filter *f, const void *key, size_t len, bool *was_present) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_remove(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)key, len, (uintptr_t)was_present);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_remove_u64(ohbf_filter *f, uint64_t key, bool *was_present) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_remove_u64(ohbfc_hold(caller, 0, (uintptr_t)f), key, (uintptr_t)was_present);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_remove_hash(ohbf_filter *f, const uint64_t *lanes, size_t count,
+                             bool *was_present) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_remove_hash(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)lanes, count, (uintptr_t)was_present);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_remove_many(ohbf_filter *f, const ohbf_keys *keys, bool *out) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_remove_many(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)keys, (uintptr_t)out);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_advance(ohbf_filter *f, uint64_t time_ns) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_advance(ohbfc_hold(caller, 0, (uintptr_t)f), time_ns);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_flatten(const ohbf_filter *f, const ohbf_options *options, ohbf_filter **out) {
+  if (out) *out = NULL;
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_flatten(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)options, (uintptr_t)out);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_share(const ohbf_filter *f, const char *path, ohbf_filter **out) {
+  if (out) *out = NULL;
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_share(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)path, (uintptr_t)out);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_sync(const ohbf_filter *f) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_sync(ohbfc_hold(caller, 0, (uintptr_t)f));
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_view(const void *data, size_t len, const ohbf_options *options, ohbf_filter **out) {
+  if (out) *out = NULL;
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  return go ? go->go_view((uintptr_t)data, len, (uintptr_t)options, (uintptr_t)out) : OHBF_ERR_FORKED;
+}
+
+ohbf_status ohbf_contains_each(const ohbf_filter *const *filters, size_t count, const void *key,
+                               size_t len, bool *out) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  ohbfc_hold_all(caller);
+  const int result = go->go_contains_each((uintptr_t)filters, count, (uintptr_t)key, len, (uintptr_t)out);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_get_details(const ohbf_filter *f, ohbf_details *out) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_get_details(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)out);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_overfull(const ohbf_filter *f, int *out) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_overfull(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)out);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_metadata(const ohbf_filter *f, void *out, size_t room, size_t *out_len) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_metadata(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)out, room, (uintptr_t)out_len);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_set_metadata(ohbf_filter *f, const void *data, size_t len) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_set_metadata(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)data, len);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_inspect(const char *path, ohbf_info *info, ohbf_details *details, void *metadata,
+                         size_t room) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  return go ? go->go_inspect((uintptr_t)path, (uintptr_t)info, (uintptr_t)details, (uintptr_t)metadata, room) : OHBF_ERR_FORKED;
 }
 
 const char *ohbf_kernel(void) {

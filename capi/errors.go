@@ -40,6 +40,8 @@ func must[T any](value T, err error) T {
 
 // statuses is in order of precedence: a corrupt file also matches its cause.
 var statuses = []failure{
+	{OHBF_ERR_WRONG_KIND, engine.ErrWrongKind},
+	{OHBF_ERR_READ_ONLY, engine.ErrReadOnly},
 	{OHBF_ERR_CORRUPT, engine.ErrCorrupt},
 	{OHBF_ERR_UNSUPPORTED, engine.ErrUnsupported},
 	{OHBF_ERR_NOT_COPRIME, engine.ErrNotCoprime},
@@ -91,9 +93,8 @@ func report(cause any) status {
 
 // or merges a status with the answer that it stands for on success.
 func (result status) or(present bool) answer {
-	var bit answer
-	if present {
-		bit = 1
+	if result == OHBF_OK && present {
+		return 1
 	}
-	return answer(result) | bit
+	return answer(result)
 }

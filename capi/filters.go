@@ -15,6 +15,22 @@ func with[Handle handle | constHandle](h Handle, use func(*engine.Filter)) statu
 	return guarded(func() { use(filterOf(h)) })
 }
 
+// withKeys runs an export that does an operation on keys, and then reports any stage
+// that a growing filter lacked.
+func withKeys[Handle handle | constHandle](h Handle, op engine.Operation, use func(*engine.Filter)) status {
+	return guarded(func() {
+		f := filterOf(h)
+		use(f)
+		checkGrowth(f, op)
+	})
+}
+
+func checkGrowth(f *engine.Filter, op engine.Operation) {
+	if err := f.Trouble(op); err != nil {
+		panic(failure{OHBF_ERR_CANNOT_GROW, err})
+	}
+}
+
 // withBoth runs an export that takes two.
 func withBoth[Handle handle | constHandle](h Handle, other constHandle, use func(f, other *engine.Filter)) status {
 	return guarded(func() { use(filterOf(h), filterOf(other)) })

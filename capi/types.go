@@ -11,6 +11,10 @@ type (
 	handle      uintptr // ohbf_filter *
 	constHandle uintptr // const ohbf_filter *
 	handleOut   uintptr // ohbf_filter **
+	handlesIn   uintptr // const ohbf_filter *const *
+	detailsOut  uintptr // ohbf_details *
+	sizeOut     uintptr // size_t *
+	intOut      uintptr // int *
 	optionsIn   uintptr // const ohbf_options *
 	keysIn      uintptr // const ohbf_keys *
 	infoOut     uintptr // ohbf_info *
@@ -42,6 +46,9 @@ const (
 	OHBF_ERR_BAD_HANDLE       = -9  // the filter is NULL, freed or never existed
 	OHBF_ERR_FORKED           = -10 // the library could not restart after fork
 	OHBF_ERR_INTERNAL         = -11 // a bug in the library
+	OHBF_ERR_WRONG_KIND       = -12 // the filter's kind does not have the operation
+	OHBF_ERR_READ_ONLY        = -13 // a write to a view, or to a file that may only be read
+	OHBF_ERR_CANNOT_GROW      = -14 // the call was done, but a growing filter lacks a stage
 )
 
 // Layouts.
@@ -57,10 +64,22 @@ const (
 	OHBF_HASH_EXTERNAL = 3 // the caller's, through the _hash calls
 )
 
-// Flags for ohbf_options.
+// Kinds of filter. A growing one that cannot get a stage, as on a full disk, loses no
+// key: its calls do their work and give their answers, and return OHBF_ERR_CANNOT_GROW.
 const (
-	OHBF_CONCURRENT    = 1 // any mix of threads may use the handle
-	OHBF_SKIP_CHECKSUM = 2 // verify a saved filter's header, but not its bits
+	OHBF_KIND_PLAIN    = 1 // the default: the smallest and the fastest
+	OHBF_KIND_COUNTING = 2 // keys can be removed; four times the memory
+	OHBF_KIND_EXPIRING = 3 // keeps a key for ttl_ns after its last add, and 1/8 more at most
+	OHBF_KIND_GROWING  = 4 // starts at its capacity, and holds its rate at any size
+)
+
+// Flags for ohbf_options and ohbf_details.
+const (
+	OHBF_CONCURRENT    = 1  // any mix of threads may use the handle
+	OHBF_SKIP_CHECKSUM = 2  // verify a saved filter's header, but not its bits
+	OHBF_MANUAL_CLOCK  = 4  // an expiring filter's time moves only by ohbf_advance
+	OHBF_SHARED        = 8  // the filter lives in a shared file; as an option, for ohbf_open
+	OHBF_READ_ONLY     = 16 // in ohbf_details only
 )
 
 // The most partitions in a filter, and the most lanes in an external hash.
@@ -69,22 +88,34 @@ const (
 	OHBF_MAX_LANES = 64
 )
 
+// The most bytes of metadata in a filter.
+const (
+	OHBF_MAX_METADATA = 65536
+)
+
 // How to make or load a filter. Start from OHBF_OPTIONS_INIT; a field left at 0
-// takes its default. When loading or copying, a layout, hash, seed or blocks
-// that is not 0 must match the filter's, and an external hash must be named.
-// A copy keeps the original's threads unless given its own; a file does not keep it.
+// takes its default. When loading or copying, a layout, hash, seed, blocks, kind or
+// ttl that is not 0 must match the filter's, and an external hash must be named.
+// A copy keeps the original's threads and metadata unless given its own. A file does not
+// keep the threads.
 type ohbf_options struct {
-	_           structs.HostLayout
-	struct_size uint32 // sizeof(ohbf_options), so that the struct can grow
-	flags       uint32 // OHBF_CONCURRENT, OHBF_SKIP_CHECKSUM
-	layout      uint32 // OHBF_LAYOUT_*
-	hash        uint32 // OHBF_HASH_*
-	seed        uint64 // the hash's seed, saved with the filter
-	blocks      uint64 // for ohbf_from_sizes; implies the blocked layout
-	threads     uint64 // the most cores that one large batch may use: 1 by default, 256 at most
+	_            structs.HostLayout
+	struct_size  uint32  // sizeof(ohbf_options), so that the struct can grow
+	flags        uint32  // OHBF_CONCURRENT, OHBF_SKIP_CHECKSUM, OHBF_MANUAL_CLOCK, OHBF_SHARED
+	layout       uint32  // OHBF_LAYOUT_*
+	hash         uint32  // OHBF_HASH_*
+	seed         uint64  // the hash's seed, saved with the filter
+	blocks       uint64  // for ohbf_from_sizes; implies the blocked layout
+	threads      uint64  // the most cores that one large batch may use: 1 by default, 256 at most
+	kind         uint32  // OHBF_KIND_*
+	metadata_len uint32  // at most OHBF_MAX_METADATA
+	ttl_ns       uint64  // implies an expiring filter; at least a millisecond
+	metadata     bytesIn // the caller's own bytes, saved with the filter; NULL for none
 }
 
-// A filter's parameters. Start from OHBF_INFO_INIT.
+// A filter's parameters. Start from OHBF_INFO_INIT. Counting and expiring filters have
+// four bits for each position. A growing one has the blocks and sizes of its first
+// stage, and the bits of them all.
 type ohbf_info struct {
 	_             structs.HostLayout
 	struct_size   uint32             // sizeof(ohbf_info), so that the struct can grow
@@ -100,6 +131,24 @@ type ohbf_info struct {
 	digest_capped uint16             // 1 if the sizes call for more than BLAKE2b's 64 bytes
 	k             uint32             // how many of sizes are used
 	sizes         [OHBF_MAX_K]uint64 // the partitions' sizes, in bits
+}
+
+// A filter's kind, what it was made for, and how it stands. Start from OHBF_DETAILS_INIT.
+// The capacity and the rate are unknown for a filter made from sizes, and for a plain
+// one that was saved without metadata.
+type ohbf_details struct {
+	_            structs.HostLayout
+	struct_size  uint32  // sizeof(ohbf_details), so that the struct can grow
+	flags        uint32  // OHBF_MANUAL_CLOCK, OHBF_SHARED, OHBF_READ_ONLY
+	kind         uint32  // OHBF_KIND_*
+	format       uint32  // the version of the file format that holds it
+	capacity     uint64  // as asked for, or 0 if that is unknown
+	rate         float64 // the same
+	len          uint64  // as ohbf_len gives it
+	ttl_ns       uint64  // 0 unless it is expiring
+	clock_ns     uint64  // a manual clock's time since 1970
+	stages       uint32  // 0 unless it is growing
+	metadata_len uint32  // in bytes
 }
 
 // A key somewhere in memory. data may be NULL if len is 0.

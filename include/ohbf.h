@@ -9,7 +9,8 @@
  *
  * Errors. A call that fails returns a negative status and leaves a message for
  * its thread. A call that fails to make a filter sets *out to NULL. An options
- * argument may always be NULL. No argument is kept after its call returns.
+ * argument may always be NULL. No argument is kept after its call returns, except
+ * the data of a view.
  *
  * Threads. A plain filter takes one writer at a time; a writer is any call with
  * a non-const filter. Readers may run beside that writer, and see at least the
@@ -57,7 +58,10 @@ enum {
   OHBF_ERR_IO = -8,               /* a file or stream failed; see ohbf_last_errno */
   OHBF_ERR_BAD_HANDLE = -9,       /* the filter is NULL, freed or never existed */
   OHBF_ERR_FORKED = -10,          /* the library could not restart after fork */
-  OHBF_ERR_INTERNAL = -11         /* a bug in the library */
+  OHBF_ERR_INTERNAL = -11,        /* a bug in the library */
+  OHBF_ERR_WRONG_KIND = -12,      /* the filter's kind does not have the operation */
+  OHBF_ERR_READ_ONLY = -13,       /* a write to a view, or to a file that may only be read */
+  OHBF_ERR_CANNOT_GROW = -14      /* the call was done, but a growing filter lacks a stage */
 };
 
 /* Layouts. */
@@ -73,10 +77,22 @@ enum {
   OHBF_HASH_EXTERNAL = 3 /* the caller's, through the _hash calls */
 };
 
-/* Flags for ohbf_options. */
+/* Kinds of filter. A growing one that cannot get a stage, as on a full disk, loses no
+ * key: its calls do their work and give their answers, and return OHBF_ERR_CANNOT_GROW. */
 enum {
-  OHBF_CONCURRENT = 1,   /* any mix of threads may use the handle */
-  OHBF_SKIP_CHECKSUM = 2 /* verify a saved filter's header, but not its bits */
+  OHBF_KIND_PLAIN = 1,    /* the default: the smallest and the fastest */
+  OHBF_KIND_COUNTING = 2, /* keys can be removed; four times the memory */
+  OHBF_KIND_EXPIRING = 3, /* keeps a key for ttl_ns after its last add, and 1/8 more at most */
+  OHBF_KIND_GROWING = 4   /* starts at its capacity, and holds its rate at any size */
+};
+
+/* Flags for ohbf_options and ohbf_details. */
+enum {
+  OHBF_CONCURRENT = 1,    /* any mix of threads may use the handle */
+  OHBF_SKIP_CHECKSUM = 2, /* verify a saved filter's header, but not its bits */
+  OHBF_MANUAL_CLOCK = 4,  /* an expiring filter's time moves only by ohbf_advance */
+  OHBF_SHARED = 8,        /* the filter lives in a shared file; as an option, for ohbf_open */
+  OHBF_READ_ONLY = 16     /* in ohbf_details only */
 };
 
 /* The most partitions in a filter, and the most lanes in an external hash. */
@@ -85,21 +101,33 @@ enum {
   OHBF_MAX_LANES = 64
 };
 
+/* The most bytes of metadata in a filter. */
+enum {
+  OHBF_MAX_METADATA = 65536
+};
+
 /* How to make or load a filter. Start from OHBF_OPTIONS_INIT; a field left at 0
- * takes its default. When loading or copying, a layout, hash, seed or blocks
- * that is not 0 must match the filter's, and an external hash must be named.
- * A copy keeps the original's threads unless given its own; a file does not keep it. */
+ * takes its default. When loading or copying, a layout, hash, seed, blocks, kind or
+ * ttl that is not 0 must match the filter's, and an external hash must be named.
+ * A copy keeps the original's threads and metadata unless given its own. A file does not
+ * keep the threads. */
 typedef struct ohbf_options {
-  uint32_t struct_size; /* sizeof(ohbf_options), so that the struct can grow */
-  uint32_t flags;       /* OHBF_CONCURRENT, OHBF_SKIP_CHECKSUM */
-  uint32_t layout;      /* OHBF_LAYOUT_* */
-  uint32_t hash;        /* OHBF_HASH_* */
-  uint64_t seed;        /* the hash's seed, saved with the filter */
-  uint64_t blocks;      /* for ohbf_from_sizes; implies the blocked layout */
-  uint64_t threads;     /* the most cores that one large batch may use: 1 by default, 256 at most */
+  uint32_t struct_size;  /* sizeof(ohbf_options), so that the struct can grow */
+  uint32_t flags;        /* OHBF_CONCURRENT, OHBF_SKIP_CHECKSUM, OHBF_MANUAL_CLOCK, OHBF_SHARED */
+  uint32_t layout;       /* OHBF_LAYOUT_* */
+  uint32_t hash;         /* OHBF_HASH_* */
+  uint64_t seed;         /* the hash's seed, saved with the filter */
+  uint64_t blocks;       /* for ohbf_from_sizes; implies the blocked layout */
+  uint64_t threads;      /* the most cores that one large batch may use: 1 by default, 256 at most */
+  uint32_t kind;         /* OHBF_KIND_* */
+  uint32_t metadata_len; /* at most OHBF_MAX_METADATA */
+  uint64_t ttl_ns;       /* implies an expiring filter; at least a millisecond */
+  const void *metadata;  /* the caller's own bytes, saved with the filter; NULL for none */
 } ohbf_options;
 
-/* A filter's parameters. Start from OHBF_INFO_INIT. */
+/* A filter's parameters. Start from OHBF_INFO_INIT. Counting and expiring filters have
+ * four bits for each position. A growing one has the blocks and sizes of its first
+ * stage, and the bits of them all. */
 typedef struct ohbf_info {
   uint32_t struct_size;       /* sizeof(ohbf_info), so that the struct can grow */
   uint32_t flags;             /* OHBF_CONCURRENT or 0 */
@@ -115,6 +143,23 @@ typedef struct ohbf_info {
   uint32_t k;                 /* how many of sizes are used */
   uint64_t sizes[OHBF_MAX_K]; /* the partitions' sizes, in bits */
 } ohbf_info;
+
+/* A filter's kind, what it was made for, and how it stands. Start from OHBF_DETAILS_INIT.
+ * The capacity and the rate are unknown for a filter made from sizes, and for a plain
+ * one that was saved without metadata. */
+typedef struct ohbf_details {
+  uint32_t struct_size;  /* sizeof(ohbf_details), so that the struct can grow */
+  uint32_t flags;        /* OHBF_MANUAL_CLOCK, OHBF_SHARED, OHBF_READ_ONLY */
+  uint32_t kind;         /* OHBF_KIND_* */
+  uint32_t format;       /* the version of the file format that holds it */
+  uint64_t capacity;     /* as asked for, or 0 if that is unknown */
+  double rate;           /* the same */
+  uint64_t len;          /* as ohbf_len gives it */
+  uint64_t ttl_ns;       /* 0 unless it is expiring */
+  uint64_t clock_ns;     /* a manual clock's time since 1970 */
+  uint32_t stages;       /* 0 unless it is growing */
+  uint32_t metadata_len; /* in bytes */
+} ohbf_details;
 
 /* A key somewhere in memory. data may be NULL if len is 0. */
 typedef struct ohbf_slice {
@@ -146,7 +191,8 @@ typedef struct ohbf_keys {
   const void *offsets; /* PACKED only: count + 1 of them, signed or not */
 } ohbf_keys;
 
-#define OHBF_OPTIONS_INIT {sizeof(ohbf_options), 0, 0, 0, 0, 0, 0}
+#define OHBF_OPTIONS_INIT {sizeof(ohbf_options), 0, 0, 0, 0, 0, 0, 0, 0, 0, NULL}
+#define OHBF_DETAILS_INIT {sizeof(ohbf_details), 0, 0, 0, 0, 0.0, 0, 0, 0, 0, 0}
 #define OHBF_INFO_INIT {sizeof(ohbf_info), 0, 0, 0, 0, 0, 0, 0, 0.0, 0, 0, 0, {0}}
 
 /* Stream callbacks move up to len bytes and return how many, like read(2) and
@@ -292,22 +338,25 @@ ohbf_status ohbf_clear(ohbf_filter *f);
 
 /* Saves a filter atomically and durably: after a failure or a crash, path holds
  * the old file or the new one, whole. A symbolic link at path is replaced, not
- * followed. Beside concurrent adds, any kind of save writes a valid filter with
+ * followed, and a live shared file is refused. Beside concurrent adds, any kind of save writes a valid filter with
  * at least the keys that f had at the start. */
 ohbf_status ohbf_save(const ohbf_filter *f, const char *path);
 
-/* Reads a saved filter into memory, and verifies it. */
+/* Reads a saved filter into memory, and verifies it. A live shared file gives a snapshot. */
 ohbf_status ohbf_load(const char *path, const ohbf_options *options, ohbf_filter **out);
 
 /* Maps a saved filter copy-on-write: processes share its pages, and adds work
  * but never reach the file. With OHBF_SKIP_CHECKSUM it reads only the header.
- * The file must not be changed in place meanwhile; ohbf_save over it is safe. */
+ * The file must not be changed in place meanwhile; ohbf_save over it is safe.
+ * With OHBF_SHARED it attaches to a live file instead: see ohbf_share. */
 ohbf_status ohbf_open(const char *path, const ohbf_options *options, ohbf_filter **out);
 
-/* Gives the number of bytes that saving the filter writes. Adds do not change it. */
+/* Gives the number of bytes that saving the filter writes. Only a new stage of a
+ * growing filter, or new metadata, changes it. */
 ohbf_status ohbf_saved_size(const ohbf_filter *f, uint64_t *out);
 
-/* Saves a filter to out, which has room for len >= ohbf_saved_size bytes. */
+/* Saves a filter to out, which has room for len >= ohbf_saved_size bytes. If
+ * another thread can change that size meanwhile, use ohbf_save_stream. */
 ohbf_status ohbf_save_buffer(const ohbf_filter *f, void *out, size_t len);
 
 /* Makes a filter from a copy of data, which is exactly one saved filter. */
@@ -320,6 +369,76 @@ ohbf_status ohbf_save_stream(const ohbf_filter *f, ohbf_write_fn write, void *co
 /* Reads one filter through a callback, and nothing past it. */
 ohbf_status ohbf_load_stream(ohbf_read_fn read, void *context, const ohbf_options *options,
                              ohbf_filter **out);
+
+/* ---- Counting and expiring filters ---- */
+
+/* Undoes one add of a key to a counting filter, and sets *was_present to whether
+ * the key was there. One that certainly was not changes nothing. Removing a key
+ * that was never added, but that reads as present, loses other keys. */
+ohbf_status ohbf_remove(ohbf_filter *f, const void *key, size_t len, bool *was_present);
+
+/* ohbf_remove for an integer. */
+ohbf_status ohbf_remove_u64(ohbf_filter *f, uint64_t key, bool *was_present);
+
+/* ohbf_remove for an external hash. */
+ohbf_status ohbf_remove_hash(ohbf_filter *f, const uint64_t *lanes, size_t count,
+                             bool *was_present);
+
+/* Removes the keys in order, and sets out[i] to whether key i was there. */
+ohbf_status ohbf_remove_many(ohbf_filter *f, const ohbf_keys *keys, bool *out);
+
+/* Moves a manual clock to a time in nanoseconds since 1970, below 2^63. An earlier
+ * time than the clock's changes nothing. */
+ohbf_status ohbf_advance(ohbf_filter *f, uint64_t time_ns);
+
+/* Makes a plain filter with the keys that a counting or an expiring one has now.
+ * A plain filter gives a copy. The options are those of ohbf_copy. */
+ohbf_status ohbf_flatten(const ohbf_filter *f, const ohbf_options *options, ohbf_filter **out);
+
+/* ---- Shared files and views ---- */
+
+/* Makes a filter that lives in the file at path, where any number of processes and
+ * threads can use it at once. If there is no such file, it creates one that has f's
+ * keys. Otherwise it attaches to the file, which must have f's parameters and is left
+ * as it is. ohbf_open with OHBF_SHARED attaches too. An add that has returned survives
+ * the process. Without permission to write to the file, the filter is read-only.
+ * The file must be on a local file system, and its bits have no checksum. */
+ohbf_status ohbf_share(const ohbf_filter *f, const char *path, ohbf_filter **out);
+
+/* Waits until a shared filter's keys are on the disk, where they survive a power cut. */
+ohbf_status ohbf_sync(const ohbf_filter *f);
+
+/* Makes a read-only filter over data, which is exactly one saved filter at any
+ * alignment. It copies nothing: data must stay as it is until the filter has been freed
+ * and the calls on it have returned. With OHBF_SKIP_CHECKSUM it reads only the header. */
+ohbf_status ohbf_view(const void *data, size_t len, const ohbf_options *options, ohbf_filter **out);
+
+/* Sets out[i] to whether filters[i] may have the key. It hashes the key once for all
+ * the filters that hash alike. An integer key is its 8 little-endian bytes. After an
+ * error, out has no meaning. */
+ohbf_status ohbf_contains_each(const ohbf_filter *const *filters, size_t count, const void *key,
+                               size_t len, bool *out);
+
+/* ---- Kind, capacity and metadata ---- */
+
+/* Gives a filter's kind, what it was made for, and how it stands. */
+ohbf_status ohbf_get_details(const ohbf_filter *f, ohbf_details *out);
+
+/* Sets *out to 1 if ohbf_current_fp_rate is over 1.5 times the rate that the filter was
+ * made for, to 0 if it is not, and to -1 if that rate is unknown. */
+ohbf_status ohbf_overfull(const ohbf_filter *f, int *out);
+
+/* Copies as much of the filter's metadata as fits in room bytes to out, and sets
+ * *out_len to the length of it all. */
+ohbf_status ohbf_metadata(const ohbf_filter *f, void *out, size_t room, size_t *out_len);
+
+/* Replaces the filter's metadata. A shared file's is fixed. */
+ohbf_status ohbf_set_metadata(ohbf_filter *f, const void *data, size_t len);
+
+/* Describes the filter in a file, saved or live, without reading its bits. It copies as
+ * much of the metadata as fits in room bytes. info and details may be NULL. */
+ohbf_status ohbf_inspect(const char *path, ohbf_info *info, ohbf_details *details, void *metadata,
+                         size_t room);
 
 /* ---- The library ---- */
 

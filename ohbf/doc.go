@@ -12,6 +12,9 @@
 // the least memory. [Blocked] keeps each key in one cache line and is the
 // fastest. [FromSizes] takes the partition sizes themselves.
 //
+// A plain filter only gains keys. [Counting], [WithTTL] and [Growing] make the kinds
+// that remove keys, forget them, or need no capacity known in advance.
+//
 // # Keys
 //
 // A key is a byte string. A string is its bytes and a uint64 is its 8
@@ -29,13 +32,16 @@
 // # Files
 //
 // [Filter.Save] writes a checksummed file that every binding reads. [Load]
-// copies one into memory, and [Open] maps it so that processes share it.
+// copies one into memory, and [Open] maps it copy-on-write. [View] uses one where it
+// lies in the caller's memory. [Filter.Share] puts a filter in a file that processes
+// change together.
 //
 // # Errors and panics
 //
 // Bad data gives an error that matches one of the Err variables under
 // [errors.Is]. A mistake in the program panics before anything changes: a short
-// out slice, use after Close, or the wrong kind of key for the filter's hash.
+// out slice, use after Close, the wrong kind of key for the filter's hash, a remove
+// from a filter that does not count, or a write to one that is read-only.
 package ohbf
 
 import (

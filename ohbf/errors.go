@@ -14,7 +14,7 @@ var (
 	// ErrOutOfMemory: the system refused the filter's memory.
 	ErrOutOfMemory = engine.ErrOutOfMemory
 	// ErrMismatch: two filters, or a saved filter and the options it is loaded
-	// with, differ in layout, hash, seed, sizes or blocks.
+	// with, differ in kind, layout, hash, seed, sizes or blocks.
 	ErrMismatch = engine.ErrMismatch
 	// ErrCorrupt: the data is not a whole, undamaged filter.
 	ErrCorrupt = engine.ErrCorrupt
@@ -22,4 +22,8 @@ var (
 	ErrUnsupported = engine.ErrUnsupported
 	// ErrExternalHash: the filter takes its caller's hashes, and none was given.
 	ErrExternalHash = engine.ErrExternalHash
+	// ErrWrongKind: the filter's kind does not have the operation.
+	ErrWrongKind = engine.ErrWrongKind
+	// ErrReadOnly: a write to a view, or to a shared file that may only be read.
+	ErrReadOnly = engine.ErrReadOnly
 )

@@ -62,15 +62,16 @@ func (f *Filter) Sizes() []uint64 { return f.core.Shape().Sizes() }
 // BlockCount returns the number of blocks, or 0 for the partitioned layout.
 func (f *Filter) BlockCount() uint64 { return f.core.Shape().Blocks() }
 
-// BitCount returns the length of the bit array.
-func (f *Filter) BitCount() uint64 { return f.core.Shape().BitCount() }
+// BitCount returns the length of the bit array. Counting and expiring filters have four
+// bits for each position, and a growing one has the arrays of all its stages.
+func (f *Filter) BitCount() uint64 { return new(f.core.Describe()).BitCount() }
 
 // DigestSize returns the bytes of hash that a key gets, or 0 for [External].
-func (f *Filter) DigestSize() int { return f.core.Shape().DigestSize() }
+func (f *Filter) DigestSize() int { return new(f.core.Describe()).DigestSize() }
 
 // DigestCapped reports that the product of the sizes is too great for BLAKE2b's
 // 64 bytes to bound the bias of the positions at 2^-64. The filter still works.
-func (f *Filter) DigestCapped() bool { return f.core.Shape().DigestCapped() }
+func (f *Filter) DigestCapped() bool { return new(f.core.Describe()).DigestCapped() }
 
 // IsConcurrent reports whether the filter was made with [Concurrent].
 func (f *Filter) IsConcurrent() bool { return f.core.Options().Concurrent }
@@ -87,6 +88,10 @@ func (f *Filter) String() string {
 	if f.core.Closed() {
 		return "ohbf.Filter(closed)"
 	}
-	return fmt.Sprintf("ohbf.Filter(%v, %v, k=%d, bits=%d, len=%d)",
-		f.Layout(), f.Hash(), len(f.Sizes()), f.BitCount(), f.Len())
+	kind := ""
+	if f.Kind() != KindPlain {
+		kind = f.Kind().String() + ", "
+	}
+	return fmt.Sprintf("ohbf.Filter(%s%v, %v, k=%d, bits=%d, len=%d)",
+		kind, f.Layout(), f.Hash(), len(f.Sizes()), f.BitCount(), f.Len())
 }

@@ -126,7 +126,7 @@ func TestWellSealedNonsense(t *testing.T) {
 		kind    error
 		message string
 	}{
-		{partitioned, edits{8: 3}, ohbf.ErrUnsupported, "format version 2 is newer"},
+		{partitioned, edits{8: 2}, ohbf.ErrUnsupported, "format version 3 is newer"},
 		{partitioned, edits{8: 1}, ohbf.ErrCorrupt, "version"},
 		{partitioned, edits{12: 8}, ohbf.ErrUnsupported, "unknown layout 9"},
 		{partitioned, edits{13: 8}, ohbf.ErrUnsupported, "unknown hash 9"},

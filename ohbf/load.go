@@ -6,7 +6,7 @@ import (
 	"github.com/ohbf/ohbf/internal/engine"
 )
 
-// Load reads a saved filter into memory.
+// Load reads a saved filter into memory, or takes a snapshot of a live shared file.
 func Load(path string, options ...Option) (*Filter, error) {
 	return made(engine.Load(path, collect(options)))
 }
@@ -14,6 +14,8 @@ func Load(path string, options ...Option) (*Filter, error) {
 // Open maps a saved filter copy-on-write. Processes that open one file share
 // its pages; adds work, and never reach the file. The file must not be changed
 // in place while it is open. [Filter.Save] does not do that, and is safe.
+//
+// With [Shared] it attaches to a live file instead. Without, a live file gives a snapshot.
 func Open(path string, options ...Option) (*Filter, error) {
 	return made(engine.Open(path, collect(options)))
 }

@@ -1,7 +1,7 @@
 package ohbf
 
-// Union adds the keys of other to f, and adds their lens. The two must agree in
-// layout, hash, seed, sizes and blocks; otherwise the error names the
+// Union adds the keys of other to f, and adds their lens. The two must be plain,
+// and agree in layout, hash, seed, sizes and blocks; otherwise the error names the
 // difference and neither changes.
 //
 // Beside concurrent adds, f loses none of its own keys and gains at least those

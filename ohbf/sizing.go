@@ -24,16 +24,20 @@ type Sizing struct {
 // Plan sizes a filter for capacity keys at a false-positive rate, without
 // allocating it.
 func Plan(capacity uint64, rate float64, options ...Option) (Sizing, error) {
-	s, err := engine.Plan(capacity, rate, collect(options))
+	d, err := engine.Plan(capacity, rate, collect(options))
 	if err != nil {
 		return Sizing{}, err
 	}
-	sizes := s.Sizes()
+	return sizingOf(&d, d.RateAtCapacity()), nil
+}
+
+func sizingOf(d *engine.Description, rate float64) Sizing {
+	sizes := d.Sizes()
 	return Sizing{
-		Layout: Layout(s.Layout()), Hash: Hash(s.Hash()), K: len(sizes), Sizes: sizes, Blocks: s.Blocks(),
-		Bits: s.BitCount(), Bytes: s.ByteCount(), Rate: s.Rate(capacity),
-		DigestSize: s.DigestSize(), DigestCapped: s.DigestCapped(),
-	}, nil
+		Layout: Layout(d.Layout()), Hash: Hash(d.Hash()), K: len(sizes), Sizes: sizes, Blocks: d.Blocks(),
+		Bits: d.BitCount(), Bytes: d.ByteCount(), Rate: rate,
+		DigestSize: d.DigestSize(), DigestCapped: d.DigestCapped(),
+	}
 }
 
 // ChoosePartitions returns the k consecutive primes whose sum is nearest bits,

@@ -86,7 +86,7 @@ TEST(files_that_are_damaged_are_refused) {
   }
   saved.bytes[saved.end - 1] ^= 1;
   OK(ohbf_load_buffer(saved.bytes, saved.end, OPTIONS(.flags = OHBF_SKIP_CHECKSUM), &f));
-  saved.bytes[8]++;
+  saved.bytes[8] += 2;
   FAILS(ohbf_load_buffer(saved.bytes, saved.end, NULL, &f), OHBF_ERR_UNSUPPORTED, "version");
 }
 

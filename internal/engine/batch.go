@@ -16,6 +16,7 @@ const (
 	Add Operation = iota
 	Contains
 	TestAndAdd
+	Remove
 )
 
 // Answers reports whether the operation gives an answer for each key.
@@ -32,22 +33,40 @@ func (op Operation) apply(p probe, r *run) {
 
 // write is apply for the operations that write.
 func (op Operation) write(p runWriter, r *run) {
-	if op == Add {
+	switch op {
+	case Add:
 		p.addRun(r)
-	} else {
+	case Remove:
+		p.(*countingProbe).removeRun(r)
+	default:
 		p.testAndAddRun(r)
 	}
 }
 
-// counted returns how many of n keys, with these answers, the len counts.
-func (op Operation) counted(n int, out []bool) int {
-	switch op {
-	case Add:
+// counted returns what an operation on n keys, with these answers, adds to the len.
+// In a counting filter a test-and-add counts every key, since a remove undoes any.
+func (f *Filter) counted(op Operation, n int, out []bool) int {
+	switch {
+	case op == Contains:
+		return 0
+	case op == Remove:
+		return countFalse(out[:n]) - n
+	case op == Add || f.traits.Kind == Counting:
 		return n
-	case TestAndAdd:
-		return bytes.Count(unsafe.Slice((*byte)(unsafe.Pointer(&out[0])), n), []byte{0})
 	}
-	return 0
+	return countFalse(out[:n])
+}
+
+// count adds n, which may be negative, to the len.
+func (f *Filter) count(n int) { f.tally.add(uint64(n)) }
+
+func countFalse(answers []bool) int {
+	return bytes.Count(unsafe.Slice((*byte)(unsafe.Pointer(&answers[0])), len(answers)), []byte{0})
+}
+
+// answersIn views words as answers.
+func answersIn(words []uint64) []bool {
+	return unsafe.Slice((*bool)(unsafe.Pointer(&words[0])), 8*len(words))
 }
 
 // answersFor returns the part of out that belongs to the keys from start up to end.
@@ -61,7 +80,12 @@ func (op Operation) answersFor(out []bool, start, end int) []bool {
 // Apply does an operation on each key of a batch, as a loop of single calls
 // would. It sets out[i] to the answer for key i, if the operation has answers.
 func (f *Filter) Apply(op Operation, batch *keys.Batch, out []bool) {
-	if f.mustBeOpen(); batch.N == 0 {
+	if f.mustBeOpen(); op == Remove {
+		f.mustCount()
+	} else if op != Contains {
+		f.mustBeWritable()
+	}
+	if batch.N == 0 {
 		return
 	}
 	if batch.Kind == keys.Hashes {
@@ -73,13 +97,16 @@ func (f *Filter) Apply(op Operation, batch *keys.Batch, out []bool) {
 		panic(invalid("out has room for %d answers, and there are %d keys", len(out), batch.N))
 	}
 	j := job{op: op, hasher: f.hasher, probe: f.probe, batch: borrow(batch), out: borrowSlice(out)}
+	if p, expires := f.probe.(*expiringProbe); expires {
+		j.now = p.moment(op)
+	}
 	if workers := j.workers(int(f.threads)); workers > 1 {
 		j.doInParallel(workers)
 	} else {
 		j.doRange(0, batch.N)
 	}
-	if counted := op.counted(batch.N, out); counted > 0 {
-		f.tally.add(uint64(counted))
+	if counted := f.counted(op, batch.N, out); counted != 0 {
+		f.count(counted)
 	}
 	runtime.KeepAlive(f)
 }
@@ -88,6 +115,8 @@ func (f *Filter) Apply(op Operation, batch *keys.Batch, out []bool) {
 // outside Go's stacks.
 func (f *Filter) ApplySplit(op Operation, splitter *keys.Splitter, out []bool) {
 	switch n := splitter.Left(); {
+	case n == 0:
+		f.Apply(op, &keys.Batch{}, nil) // for its checks
 	case n <= 32: // clearing a larger list would take longer than these keys do
 		var room [32]string
 		f.applyLists(op, splitter, room[:], out)
@@ -114,6 +143,7 @@ type job struct {
 	probe  probe
 	batch  *keys.Batch
 	out    []bool
+	now    uint64 // the tick at which the batch began, on an expiring filter
 }
 
 // The sizes of the buffers that hold a run's hashes, in words. Go clears a
@@ -148,7 +178,7 @@ func (j *job) doRange(start, end int) {
 // prefetch. The two buffers take turns.
 func (j *job) doRuns(start, end, length, lanes int, current, next []uint64) {
 	n := min(length, end-start)
-	r := borrow(&run{hashes: current[:n*lanes], lanes: lanes})
+	r := borrow(&run{hashes: current[:n*lanes], lanes: lanes, now: j.now})
 	j.hasher.sumRun(r.hashes, j.batch, start, n)
 	j.probe.beginRuns(r)
 	for n > 0 {

@@ -15,6 +15,7 @@ type share struct {
 	hashes        []uint64 // whole runs, one after another
 	length, lanes int      // of a full run
 	keys          int
+	now           uint64
 	out           []bool // each part's answers, one after another
 	_             [128]byte
 }
@@ -27,6 +28,14 @@ func divideByRuns(workers int, parts []runWriter) division {
 	return d
 }
 
+// hashOnly has all the workers hash the keys of a write, and one of them probe.
+func hashOnly(p probe, op Operation, workers int) division {
+	if op == Contains {
+		return nil
+	}
+	return divideByRuns(workers, []runWriter{p})
+}
+
 func (d *runDivision) release() {
 	d.parts = nil
 	runDivisions.Put(d)
@@ -35,7 +44,7 @@ func (d *runDivision) release() {
 func (d *runDivision) deal(worker int, j *job, start, end int) {
 	s := &d.shares[worker]
 	s.length, s.lanes = j.runSize()
-	s.keys = end - start
+	s.keys, s.now = end-start, j.now
 	s.hashes = resized(s.hashes, s.keys*s.lanes+largeBuffer) // a probe may look a whole run ahead
 	s.out = resized(s.out, s.keys*len(d.parts))
 	for i := 0; i < s.keys; i += s.length {
@@ -53,7 +62,7 @@ func (d *runDivision) write(worker int, op Operation) {
 		for i := 0; i < s.keys; i += s.length {
 			end := min(i+s.length, s.keys)
 			op.write(d.parts[worker], borrow(&run{
-				hashes: s.hashes[i*s.lanes : end*s.lanes], lanes: s.lanes,
+				hashes: s.hashes[i*s.lanes : end*s.lanes], lanes: s.lanes, now: s.now,
 				next: s.hashes[end*s.lanes:], out: s.out[worker*s.keys:][i:end],
 			}))
 		}

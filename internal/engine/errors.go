@@ -14,6 +14,8 @@ var (
 	ErrCorrupt         = errors.New("ohbf: corrupt filter")
 	ErrUnsupported     = errors.New("ohbf: unsupported filter")
 	ErrExternalHash    = errors.New("ohbf: the filter uses an external hash")
+	ErrWrongKind       = errors.New("ohbf: wrong kind of filter")
+	ErrReadOnly        = errors.New("ohbf: read-only filter")
 )
 
 func failure(kind error, format string, args ...any) error {

@@ -2,23 +2,30 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
+	"math"
+	"time"
 
 	"github.com/zeebo/xxh3"
 )
 
-// A file is a header, the bits and a checksum of both. The header and the bits
-// are each padded with zeros to whole lines. docs/format.md is the reference.
+// A file is a header, the array and a checksum of both. The header and the array are
+// each padded with zeros to whole lines. A growing filter has no array of its own: its
+// stages follow, each a file of format 1, and every part is padded to whole lines.
+// docs/format.md is the reference.
 const (
-	magic         = "\x89OHBF\r\n\x1a"
-	formatVersion = 1
-	lineSize      = 64
-	checksumSize  = 8
+	magic        = "\x89OHBF\r\n\x1a"
+	newestFormat = 2
+	lineSize     = 64
+	checksumSize = 8
 )
 
-// Offsets of the header's fields.
+// Offsets of the header's fields. The sizes start at the next line: the second in
+// format 1, and the third in format 2. The metadata starts at the line after them.
 const (
 	atVersion  = 8
 	atLayout   = 12
@@ -29,108 +36,229 @@ const (
 	atBitCount = 32
 	atLen      = 40
 	atChecksum = 56
-	atSizes    = 64
+
+	// Format 2 only.
+	atMetadataSize = 48
+	atKind         = 52
+	atFlags        = 53
+	atStages       = 54
+	atCapacity     = 64
+	atRate         = 72
+	atTTL          = 80
+	atClock        = 88
+	atSwept        = 96
+	atStageFile    = 104
 )
+
+// The bits of the flags.
+const (
+	flagLive        = 1
+	flagManualClock = 2
+)
+
+// maxFixedHeader is the size of the largest header, less its metadata.
+const maxFixedHeader = 2*lineSize + 8*MaxK
 
 var le = binary.LittleEndian
 
 func wholeLines(size uint64) uint64 { return (size + lineSize - 1) &^ (lineSize - 1) }
 
-const maxHeaderSize = atSizes + 8*MaxK
+// Format returns the oldest version of the format that can hold the filter.
+func (d *Description) Format() int {
+	if d.Kind == Plain && d.Metadata == "" && !d.Shared {
+		return 1
+	}
+	return 2
+}
 
-func headerSize(k int) uint64 { return wholeLines(atSizes + 8*uint64(k)) }
+func sizesOffset(format int) uint64 { return uint64(format) * lineSize }
 
-func (s Shape) headerSize() uint64 { return headerSize(len(s.sizes)) }
+func metadataOffset(format, k int) uint64 { return sizesOffset(format) + wholeLines(8*uint64(k)) }
 
-func (s Shape) checksumOffset() uint64 { return s.headerSize() + wholeLines(s.ByteCount()) }
+func (d *Description) headerSize() uint64 {
+	return metadataOffset(d.Format(), len(d.sizes)) + wholeLines(uint64(len(d.Metadata)))
+}
 
-// FileSize returns the number of bytes in a saved filter of this shape.
-func (s Shape) FileSize() uint64 { return s.checksumOffset() + checksumSize }
+func (d *Description) checksumOffset() uint64 { return d.headerSize() + wholeLines((d.ownBits()+7)/8) }
 
-// encodeHeader writes a header to the start of zeroed room, and returns it.
-func encodeHeader(room []byte, s Shape, length uint64) []byte {
-	header := room[:s.headerSize()]
+// FileSize returns the number of bytes that saving the filter writes.
+func (d Description) FileSize() uint64 {
+	if d.Shared = false; d.Kind == Growing {
+		return d.checksumOffset() + lineSize + d.stageFile
+	}
+	return d.checksumOffset() + checksumSize
+}
+
+// encodeHeader returns a header. It uses the start of room, which must be zeroed, if
+// that is large enough.
+func encodeHeader(room []byte, d *Description, length uint64) []byte {
+	header, format := resized(room, int(d.headerSize())), d.Format()
 	copy(header, magic)
-	le.PutUint32(header[atVersion:], formatVersion)
-	header[atLayout], header[atHash] = byte(s.layout), byte(s.hash)
-	le.PutUint16(header[atK:], uint16(len(s.sizes)))
-	le.PutUint64(header[atSeed:], s.seed)
-	le.PutUint64(header[atBlocks:], s.blocks)
-	le.PutUint64(header[atBitCount:], s.BitCount())
+	le.PutUint32(header[atVersion:], uint32(format))
+	header[atLayout], header[atHash] = byte(d.layout), byte(d.hash)
+	le.PutUint16(header[atK:], uint16(len(d.sizes)))
+	le.PutUint64(header[atSeed:], d.seed)
+	le.PutUint64(header[atBlocks:], d.blocks)
+	le.PutUint64(header[atBitCount:], d.BitCount())
 	le.PutUint64(header[atLen:], length)
-	for i, m := range s.sizes {
-		le.PutUint64(header[atSizes+8*i:], m)
+	for i, m := range d.sizes {
+		le.PutUint64(header[sizesOffset(format)+8*uint64(i):], m)
+	}
+	if format > 1 {
+		encodeTraits(header, d)
 	}
 	le.PutUint64(header[atChecksum:], xxh3.Hash(header)) // its own field is still zero
 	return header
 }
 
-// readHeader reads exactly one header into room. It checks only as much as it
-// needs to know the header's length.
-func readHeader(r io.Reader, room *[maxHeaderSize]byte) error {
-	n, err := io.ReadFull(r, room[:atSizes])
+func encodeTraits(header []byte, d *Description) {
+	le.PutUint32(header[atMetadataSize:], uint32(len(d.Metadata)))
+	header[atKind] = byte(d.Kind)
+	if d.Shared {
+		header[atFlags] |= flagLive
+	}
+	if d.ManualClock {
+		header[atFlags] |= flagManualClock
+	}
+	le.PutUint16(header[atStages:], uint16(d.Stages))
+	le.PutUint64(header[atCapacity:], d.Capacity)
+	le.PutUint64(header[atRate:], math.Float64bits(d.Rate))
+	le.PutUint64(header[atTTL:], uint64(d.TTL))
+	le.PutUint64(header[atClock:], d.Clock)
+	le.PutUint64(header[atSwept:], d.swept)
+	le.PutUint64(header[atStageFile:], d.stageFile)
+	copy(header[metadataOffset(2, len(d.sizes)):], d.Metadata)
+}
+
+// outline is what the first line of a header says of the rest.
+type outline struct {
+	format, k int
+	metadata  uint64 // its size
+}
+
+func outlineOf(line []byte) (o outline, err error) {
+	version := le.Uint32(line[atVersion:])
+	if version > newestFormat {
+		return o, failure(ErrUnsupported, "format version %d is newer than version %d, which this library reads", version, newestFormat)
+	}
+	o.format, o.k = max(1, int(version)), int(le.Uint16(line[atK:]))
+	if o.k > MaxK {
+		return o, failure(ErrCorrupt, "k is %d; the limit is %d", o.k, MaxK)
+	}
+	if o.format > 1 {
+		o.metadata = uint64(le.Uint32(line[atMetadataSize:]))
+	}
+	if o.metadata > MaxMetadata {
+		return o, failure(ErrCorrupt, "the metadata has %d bytes; the limit is %d", o.metadata, MaxMetadata)
+	}
+	return o, nil
+}
+
+func (o outline) size() uint64 { return metadataOffset(o.format, o.k) + wholeLines(o.metadata) }
+
+// readHeader reads exactly one header, into room if it fits. It checks only as much
+// as it needs to know the header's length.
+func readHeader(r io.Reader, room *[maxFixedHeader]byte) ([]byte, error) {
+	n, err := io.ReadFull(r, room[:lineSize])
 	if seen := min(n, len(magic)); string(room[:seen]) != magic[:seen] {
-		return failure(ErrCorrupt, "this is not an ohbf file: it starts with %q", string(room[:seen]))
+		return nil, failure(ErrCorrupt, "this is not an ohbf file: it starts with %q", string(room[:seen]))
 	}
 	if errors.Is(err, io.EOF) { // lets a reader of several filters find the end
-		return failure(ErrCorrupt, "there is no data: %w", err)
+		return nil, failure(ErrCorrupt, "there is no data: %w", err)
 	}
 	if err != nil {
-		return truncated(err)
+		return nil, truncated(err)
 	}
-	if version := le.Uint32(room[atVersion:]); version > formatVersion {
-		return failure(ErrUnsupported, "format version %d is newer than version %d, which this library reads", version, formatVersion)
-	}
-	k, err := decodeK(room[:])
+	o, err := outlineOf(room[:])
 	if err != nil {
-		return err
+		return nil, err
 	}
-	_, err = io.ReadFull(r, room[atSizes:headerSize(k)])
-	return truncated(err)
+	header := resized(room[:], int(o.size()))
+	copy(header, room[:lineSize])
+	_, err = io.ReadFull(r, header[lineSize:])
+	return header, truncated(err)
 }
 
-func decodeK(header []byte) (int, error) {
-	k := int(le.Uint16(header[atK:]))
-	if k > MaxK {
-		return 0, failure(ErrCorrupt, "k is %d; the limit is %d", k, MaxK)
-	}
-	return k, nil
-}
-
-// decodeHeader returns the shape and the len in the header at the start of data.
-func decodeHeader(data []byte) (Shape, uint64, error) {
-	k, err := decodeK(data)
+// decodeHeader returns the description and the len in the header at the start of data.
+func decodeHeader(data []byte) (d Description, length uint64, err error) {
+	o, err := outlineOf(data)
 	if err != nil {
-		return Shape{}, 0, err
+		return d, 0, err
 	}
-	header, length := data[:headerSize(k)], le.Uint64(data[atLen:])
+	header := data[:o.size()]
 	var sizes [MaxK]uint64
-	for i := range k {
-		sizes[i] = le.Uint64(header[atSizes+8*i:])
+	for i := range o.k {
+		sizes[i] = le.Uint64(header[sizesOffset(o.format)+8*uint64(i):])
 	}
 	stated := parameters{
 		layout: Layout(header[atLayout]), hash: Hash(header[atHash]),
-		seed: le.Uint64(header[atSeed:]), blocks: le.Uint64(header[atBlocks:]), sizes: sizes[:k],
+		seed: le.Uint64(header[atSeed:]), blocks: le.Uint64(header[atBlocks:]), sizes: sizes[:o.k],
 	}
-	var room [maxHeaderSize]byte
-	s, problem := stated.shape()
-	if problem == nil && length <= maxLen && bytes.Equal(header, encodeHeader(room[:], s, length)) {
-		return s, length, nil
+	d.Kind, length = Plain, le.Uint64(header[atLen:])
+	d.Shape, err = stated.shape()
+	if o.format > 1 {
+		decodeTraits(header, o, &d)
+		err = cmp.Or(err, d.Traits.check(), d.checkState())
 	}
-	return Shape{}, 0, whatIsWrong(header, stated, problem)
+	var room [maxFixedHeader]byte
+	if err == nil && length <= maxLen && bytes.Equal(header, encodeHeader(room[:], &d, length)) {
+		return d, length, nil
+	}
+	return Description{}, 0, whatIsWrong(header, o, err)
+}
+
+// decodeTraits reads only the fields that the kind has. Encoding the header again
+// then shows whether the others are zero.
+func decodeTraits(header []byte, o outline, d *Description) {
+	d.Traits = Traits{
+		Kind: Kind(header[atKind]), Shared: header[atFlags]&flagLive != 0, ManualClock: header[atFlags]&flagManualClock != 0,
+		Capacity: le.Uint64(header[atCapacity:]), Rate: math.Float64frombits(le.Uint64(header[atRate:])),
+		TTL: time.Duration(le.Uint64(header[atTTL:])),
+	}
+	d.Metadata = string(header[metadataOffset(o.format, o.k):][:o.metadata])
+	if d.Shared { // whose state is in its control area
+		return
+	}
+	if d.ManualClock {
+		d.Clock = le.Uint64(header[atClock:])
+	}
+	if d.Kind == Expiring {
+		d.swept = le.Uint64(header[atSwept:])
+	}
+	if d.Kind == Growing {
+		d.Stages, d.stageFile = int(le.Uint16(header[atStages:])), le.Uint64(header[atStageFile:])
+		d.stageArrays = le.Uint64(header[atBitCount:]) / 8
+	}
+}
+
+func (d *Description) checkState() error {
+	switch {
+	case d.Shared:
+	case d.Clock > math.MaxInt64 || d.swept > math.MaxInt64:
+		return errors.New("its time is past the year 2262")
+	case d.Kind == Growing && (d.Stages < 1 || d.Stages > maxStages):
+		return fmt.Errorf("it has %d stages, and a growing filter has from 1 to %d", d.Stages, maxStages)
+	case d.stageFile > maxStages*maxBits:
+		return fmt.Errorf("its stages have %d bytes, which is past the limit", d.stageFile)
+	}
+	return nil
 }
 
 // whatIsWrong explains a header that is not the one its fields call for.
-func whatIsWrong(header []byte, stated parameters, problem error) error {
+func whatIsWrong(header []byte, o outline, problem error) error {
 	unsealed := bytes.Clone(header)
-	clear(unsealed[atChecksum:atSizes])
+	clear(unsealed[atChecksum:lineSize])
 	switch length := le.Uint64(header[atLen:]); {
 	case le.Uint64(header[atChecksum:]) != xxh3.Hash(unsealed):
 		return failure(ErrCorrupt, "the header does not match its checksum")
-	case !stated.layout.known():
-		return failure(ErrUnsupported, "unknown layout %d", stated.layout)
-	case !stated.hash.known():
-		return failure(ErrUnsupported, "unknown hash %d", stated.hash)
+	case !Layout(header[atLayout]).known():
+		return failure(ErrUnsupported, "unknown layout %d", header[atLayout])
+	case !Hash(header[atHash]).known():
+		return failure(ErrUnsupported, "unknown hash %d", header[atHash])
+	case o.format > 1 && !Kind(header[atKind]).known():
+		return failure(ErrUnsupported, "unknown kind %d", header[atKind])
+	case o.format > 1 && header[atFlags]&^(flagLive|flagManualClock) != 0:
+		return failure(ErrUnsupported, "unknown flags %#x", header[atFlags])
 	case problem != nil:
 		return failure(ErrCorrupt, "%w", problem)
 	case length > maxLen:
@@ -139,26 +267,13 @@ func whatIsWrong(header []byte, stated parameters, problem error) error {
 	return failure(ErrCorrupt, "the header's version, bit count or padding is wrong")
 }
 
-// checksum sums data as it arrives.
-type checksum struct {
-	data   []byte
-	done   int
-	stream *xxh3.Hasher // nil if the data arrives at once, as a small filter's does
-	value  uint64       // set once all the data is in
-}
-
-func (c *checksum) advanceTo(end int) {
-	if c.done == 0 && end == len(c.data) {
-		c.value = xxh3.Hash(c.data)
-		return
+// checkStage checks the header of stage i against that of its growing filter.
+func checkStage(d *Description, i int, first Shape) error {
+	same := d.hash == first.hash && d.seed == first.seed
+	if d.Format() != 1 || !same || i == 0 && len(d.parameters().differences(first.parameters())) > 0 {
+		return failure(ErrCorrupt, "stage %d does not belong to this filter", i)
 	}
-	if c.stream == nil {
-		c.stream = xxh3.New()
-	}
-	_, _ = c.stream.Write(c.data[c.done:end]) // never fails
-	if c.done = end; end == len(c.data) {
-		c.value = c.stream.Sum64()
-	}
+	return nil
 }
 
 // truncated turns the end of the data into ErrCorrupt, and passes on the rest.

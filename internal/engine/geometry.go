@@ -4,7 +4,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/kernel"
 )
 
@@ -21,7 +20,7 @@ type geometry struct {
 	sizes      []uint64
 	sum        uint64 // of the sizes
 	digestNeed int    // the bytes of hash that a key's positions need
-	newProbe   func(bitarray.Words) arrayProbe
+	tables     tables
 }
 
 type geometryKey struct {
@@ -53,7 +52,7 @@ func geometryOf(layout Layout, sizes []uint64) (*geometry, error) {
 	if err := layouts[layout].checkSum(g.sum); err != nil {
 		return nil, err
 	}
-	g.digestNeed, g.newProbe = layouts[layout].digestSize(g.sizes), layouts[layout].prepare(g.sizes)
+	g.digestNeed, g.tables = layouts[layout].digestSize(g.sizes), layouts[layout].prepare(g.sizes)
 	geometries.put(keyOf(layout, g.sizes), g)
 	return g, nil
 }

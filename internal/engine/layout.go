@@ -48,7 +48,20 @@ type layout interface {
 	// digestSize returns the bytes of hash that a key's positions need.
 	digestSize(sizes []uint64) int
 
-	// prepare works out the tables for valid sizes. The probes that the result
-	// makes all share them.
-	prepare(sizes []uint64) func(words bitarray.Words) arrayProbe
+	// leastRate is the lowest rate that choose accepts, and lanes the most lanes of a
+	// hash that the layout uses.
+	leastRate() float64
+	lanes() int
+
+	// prepare works out the tables for valid sizes.
+	prepare(sizes []uint64) tables
+}
+
+// tables is what a layout has worked out from one list of sizes. Filters share it.
+type tables interface {
+	// probe returns the probe of an array of bits.
+	probe(words bitarray.Words) arrayProbe
+	// bits writes the k positions of each of n hashes to dst, one key after another,
+	// counted from the start of the array. It must not keep its arguments.
+	bits(dst, hashes []uint64, blocks uint64, n int)
 }

@@ -44,10 +44,16 @@ func (blockedLayout) rate(sizes []uint64, blocks, n uint64) float64 {
 
 func (blockedLayout) digestSize([]uint64) int { return 8 }
 
-func (blockedLayout) prepare(sizes []uint64) func(bitarray.Words) arrayProbe {
-	tables := blocked.NewTables(sizes)
-	return func(words bitarray.Words) arrayProbe { return &blockedProbe{tables.Over(words)} }
-}
+func (blockedLayout) leastRate() float64 { return blocked.MinRate }
+func (blockedLayout) lanes() int         { return 1 }
+
+func (blockedLayout) prepare(sizes []uint64) tables { return blockedTables{blocked.NewTables(sizes)} }
+
+type blockedTables struct{ *blocked.Tables }
+
+func (t blockedTables) probe(words bitarray.Words) arrayProbe { return &blockedProbe{t.Over(words)} }
+
+func (t blockedTables) bits(dst, hashes []uint64, blocks uint64, _ int) { t.Bits(dst, hashes, blocks) }
 
 // blockedProbe uses the lowest lane of a hash.
 type blockedProbe struct{ blocked.Array }

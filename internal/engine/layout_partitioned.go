@@ -58,9 +58,21 @@ func (partitionedLayout) rate(sizes []uint64, _, n uint64) float64 { return part
 
 func (partitionedLayout) digestSize(sizes []uint64) int { return partitioned.DigestSize(sizes) }
 
-func (partitionedLayout) prepare(sizes []uint64) func(bitarray.Words) arrayProbe {
-	tables := partitioned.NewTables(sizes)
-	return func(words bitarray.Words) arrayProbe { return &partitionedProbe{tables.Over(words)} }
+func (partitionedLayout) leastRate() float64 { return 0 }
+func (partitionedLayout) lanes() int         { return MaxLanes }
+
+func (partitionedLayout) prepare(sizes []uint64) tables {
+	return partitionedTables{partitioned.NewTables(sizes)}
+}
+
+type partitionedTables struct{ *partitioned.Tables }
+
+func (t partitionedTables) probe(words bitarray.Words) arrayProbe {
+	return &partitionedProbe{t.Over(words)}
+}
+
+func (t partitionedTables) bits(dst, hashes []uint64, _ uint64, n int) {
+	t.Bits(dst, hashes, len(hashes)/n)
 }
 
 type partitionedProbe struct{ partitioned.Array }

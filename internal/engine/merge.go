@@ -1,10 +1,13 @@
 package engine
 
-import "runtime"
+import (
+	"cmp"
+	"runtime"
+)
 
 // Union adds the keys of other to f, and adds their lens.
 func (f *Filter) Union(other *Filter) error {
-	if err := f.compatible(other); err != nil {
+	if err := f.canMerge(other); err != nil {
 		return err
 	}
 	theirs := other.Len()
@@ -17,7 +20,7 @@ func (f *Filter) Union(other *Filter) error {
 
 // Intersect keeps the bits of f that other also has, and the smaller len.
 func (f *Filter) Intersect(other *Filter) error {
-	if err := f.compatible(other); err != nil {
+	if err := f.canMerge(other); err != nil {
 		return err
 	}
 	theirs := other.Len()
@@ -28,43 +31,84 @@ func (f *Filter) Intersect(other *Filter) error {
 	return nil
 }
 
-func (f *Filter) compatible(other *Filter) error {
-	if differences := f.Shape().parameters().differences(other.Shape().parameters()); differences != "" {
-		return failure(ErrMismatch, "%s", differences)
+func (f *Filter) canMerge(other *Filter) error {
+	for _, each := range []*Filter{f, other} {
+		if each.mustBeOpen(); each.traits.Kind == Growing {
+			return each.lacks("be merged", "add the keys to one filter")
+		} else if each.traits.Kind != Plain {
+			return each.lacks("be merged", "flatten it first")
+		}
 	}
-	return nil
+	if differences := f.shape.parameters().differences(other.shape.parameters()); len(differences) > 0 {
+		return failure(ErrMismatch, "%v", differences)
+	}
+	return f.checkWritable()
 }
 
 // Equal reports whether the filters have the same parameters and bits.
 func (f *Filter) Equal(other *Filter) bool {
 	defer runtime.KeepAlive(f)
 	defer runtime.KeepAlive(other)
-	return f.compatible(other) == nil && (f == other || f.words.Equal(other.words))
+	ours, theirs := f.Describe(), other.Describe()
+	return ours.differences(&theirs) == "" && (f == other || f.contents.equal(f, other))
 }
 
-// Clone returns an independent copy. It inherits f's Options, unless o sets them.
+// Clone returns an independent copy, in memory of its own.
 func (f *Filter) Clone(o Options) (Filter, error) {
-	s := f.Shape()
-	o.Concurrent = o.Concurrent || f.Options().Concurrent
-	o.Threads = Some(o.Threads.Or(int(f.threads)))
-	if err := o.checkExpectations(s); err != nil {
-		return Filter{}, err
-	}
-	clone, err := newEmpty(s, &o)
+	length, d := f.Len(), f.Describe()
+	d.Shared = false
+	clone, err := f.emptyCopy(&d, &o)
 	if err != nil {
 		return Filter{}, err
 	}
-	clone.tally.set(f.Len())
-	f.words.CopyTo(clone.words)
-	runtime.KeepAlive(f)
-	runtime.KeepAlive(clone.region)
-	return clone, nil
+	if err = f.copyTo(&clone, &d, length); err != nil {
+		clone.Close()
+	}
+	return clone, err
+}
+
+// emptyCopy makes the filter that d describes. It inherits from f what o does not set.
+func (f *Filter) emptyCopy(d *Description, o *Options) (Filter, error) {
+	o.inherit(f)
+	d.Metadata, o.Metadata, o.anyHash = o.Metadata.Or(d.Metadata), Optional[string]{}, true
+	if err := cmp.Or(o.accept(d), checkMetadata(len(d.Metadata)), f.Trouble(Contains)); err != nil {
+		return Filter{}, err
+	}
+	return newEmpty(d, o)
+}
+
+// copyTo fills an empty filter, which no one else is using, with the state of f that
+// d describes.
+func (f *Filter) copyTo(to *Filter, d *Description, length uint64) error {
+	defer runtime.KeepAlive(f)
+	defer runtime.KeepAlive(to)
+	to.tally.set(length)
+	to.contents.restore(d)
+	for start := 0; start < len(to.words); start += pieceSize / 8 {
+		f.contents.read(f, d, to.words[start:min(start+pieceSize/8, len(to.words))], start)
+	}
+	for i, stage := range f.describedStages(d) {
+		if err := to.contents.(*chain).use(i, stage.shape); err != nil {
+			return err
+		}
+		_ = stage.copyTo(to.stages()[i], stageDescription(stage.shape), stage.Len()) // a stage has no stages to fail on
+	}
+	return nil
+}
+
+// describedStages returns the stages that d counts, even if f has since grown or been cleared.
+func (f *Filter) describedStages(d *Description) []*Filter {
+	if c, grows := f.contents.(*chain); grows {
+		return (*c.attached.Load())[:d.Stages]
+	}
+	return nil
 }
 
 // Clear removes every key.
 func (f *Filter) Clear() {
 	f.mustBeOpen()
+	f.mustBeWritable()
 	f.tally.set(0)
-	f.writer.clear(f.words)
+	f.contents.clear(f)
 	runtime.KeepAlive(f)
 }

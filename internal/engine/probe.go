@@ -2,7 +2,6 @@ package engine
 
 import (
 	"github.com/ohbf/ohbf/internal/bitarray"
-	"github.com/ohbf/ohbf/internal/keylock"
 )
 
 // probe turns hashes into positions, and reads and writes them. Its methods must
@@ -44,6 +43,21 @@ type run struct {
 	lanes  int
 	next   []uint64 // the whole buffer that holds the next run's hashes, to prefetch by
 	out    []bool   // n answers; nil for an add
+	now    uint64   // the tick at which the batch began, on an expiring filter
+}
+
+// settleAbsent replaces each false answer by what settle says of that key's hash.
+func (r *run) settleAbsent(out []bool, settle func(hash []uint64) bool) {
+	var room [MaxLanes]uint64
+	hash := borrowSlice(room[:r.lanes])
+	for i, present := range out {
+		if !present {
+			for j := range hash {
+				hash[j] = r.hashes[j*len(out)+i]
+			}
+			out[i] = settle(hash)
+		}
+	}
 }
 
 // arrayProbe is a layout's probe, for one writer at a time. Its atomic methods
@@ -57,7 +71,7 @@ type arrayProbe interface {
 // concurrentProbe lets any number of threads write.
 type concurrentProbe struct {
 	arrayProbe
-	locks *keylock.Table
+	locks keyLocks
 }
 
 func (p *concurrentProbe) add(hash []uint64) { p.addAtomic(hash) }
@@ -71,31 +85,20 @@ func (p *concurrentProbe) testAndAdd(hash []uint64) bool {
 // testAndAddRun looks every key up first, since one that is found needs no lock.
 func (p *concurrentProbe) testAndAddRun(r *run) {
 	p.containsRun(r)
-	var room [MaxLanes]uint64
-	hash := borrowSlice(room[:r.lanes])
-	for i, present := range r.out {
-		if !present {
-			for j := range hash {
-				hash[j] = r.hashes[j*len(r.out)+i]
-			}
-			r.out[i] = p.addIfAbsent(hash)
-		}
-	}
+	r.settleAbsent(r.out, p.addIfAbsent)
 }
 
 // divide leaves the probing of a test-and-add to one worker, since it goes in order.
 func (p *concurrentProbe) divide(op Operation, workers int) division {
-	if op != TestAndAdd {
+	if op == Add {
 		return nil
 	}
-	return divideByRuns(workers, []runWriter{p})
+	return hashOnly(p, op, workers)
 }
 
 // addIfAbsent looks again under the key's lock, and reports what it found.
 func (p *concurrentProbe) addIfAbsent(hash []uint64) (present bool) {
-	lock := p.locks.For(hash[0])
-	lock.Acquire()
-	defer lock.Release() // a fault on a truncated mapped file can be a panic
+	defer p.locks.acquire(hash[0]).Release()
 	if present = p.contains(hash); !present {
 		p.addAtomic(hash)
 	}

@@ -47,27 +47,35 @@ func (p parameters) checkChoices() error {
 	return nil
 }
 
-// differences lists how two filters' parameters differ, or is empty. It leaves
-// out the seeds' values, which may be secret.
-func (p parameters) differences(q parameters) string {
-	var found []string
-	note := func(name string, a, b any) { found = append(found, fmt.Sprintf("%s %v against %v", name, a, b)) }
-	if p.layout != q.layout {
-		note("layout", p.layout, q.layout)
+// differences lists how two filters differ.
+type differences []string
+
+func (d *differences) note(name string, a, b any) {
+	*d = append(*d, fmt.Sprintf("%s %v against %v", name, a, b))
+}
+
+func (d *differences) noteIf(differ bool, name string, a, b any) {
+	if differ {
+		d.note(name, a, b)
 	}
-	if p.hash != q.hash {
-		note("hash", p.hash, q.hash)
-	}
-	if !slices.Equal(p.sizes, q.sizes) {
-		note("sizes", p.sizes, q.sizes)
+}
+
+func (d differences) String() string { return strings.Join(d, "; ") }
+
+// differences leaves out the seeds' values, which may be secret.
+func (p parameters) differences(q parameters) (found differences) {
+	found.noteIf(p.layout != q.layout, "layout", p.layout, q.layout)
+	found.noteIf(p.hash != q.hash, "hash", p.hash, q.hash)
+	if !slices.Equal(p.sizes, q.sizes) { // noteIf would put these on the heap every time
+		found.note("sizes", p.sizes, q.sizes)
 	}
 	if p.blocks != q.blocks {
-		note("blocks", p.blocks, q.blocks)
+		found.note("blocks", p.blocks, q.blocks)
 	}
 	if p.seed != q.seed {
 		found = append(found, "another seed")
 	}
-	return strings.Join(found, "; ")
+	return found
 }
 
 func (s Shape) parameters() parameters {
@@ -89,20 +97,14 @@ func (s Shape) Sizes() []uint64 { return slices.Clone(s.sizes) }
 // Blocks returns the number of blocks, or 0 for the partitioned layout.
 func (s Shape) Blocks() uint64 { return s.blocks }
 
-// BitCount returns the length of the bit array.
-func (s Shape) BitCount() uint64 { return layouts[s.layout].bitCount(s.sum, s.blocks) }
+// positions returns the number of positions in the array: its bits, or its cells.
+func (s Shape) positions() uint64 { return layouts[s.layout].bitCount(s.sum, s.blocks) }
 
-// ByteCount is BitCount, rounded up to bytes.
-func (s Shape) ByteCount() uint64 { return (s.BitCount() + 7) / 8 }
+// blockSpan returns the positions in a block. The partitioned layout is all one block.
+func (s Shape) blockSpan() uint64 { return layouts[s.layout].bitCount(s.sum, 1) }
 
-// usableBits leaves out the bits of a block that no partition covers.
-func (s Shape) usableBits() uint64 { return max(1, s.blocks) * s.sum }
+// usablePositions leaves out those of a block that no partition covers.
+func (s Shape) usablePositions() uint64 { return max(1, s.blocks) * s.sum }
 
-// Rate predicts the false-positive rate after n distinct keys.
-func (s Shape) Rate(n uint64) float64 { return layouts[s.layout].rate(s.sizes, s.blocks, n) }
-
-// DigestSize returns the bytes of hash that a key gets.
-func (s Shape) DigestSize() int { return min(s.digestNeed, hashes[s.hash].digestLimit) }
-
-// DigestCapped reports that the hash would give a longer digest if it had one.
-func (s Shape) DigestCapped() bool { return hashes[s.hash].adjustable && s.DigestSize() < s.digestNeed }
+// rateAfter predicts the false-positive rate after n distinct keys.
+func (s Shape) rateAfter(n uint64) float64 { return layouts[s.layout].rate(s.sizes, s.blocks, n) }

@@ -125,6 +125,7 @@ func (f *Filter) testAndAddKey(key []byte) bool {
 }
 
 func (f *Filter) add(hash []uint64) {
+	f.mustBeWritable()
 	f.probe.add(hash)
 	f.tally.add(1)
 	runtime.KeepAlive(f)
@@ -137,8 +138,9 @@ func (f *Filter) contains(hash []uint64) bool {
 }
 
 func (f *Filter) testAndAdd(hash []uint64) bool {
+	f.mustBeWritable()
 	present := f.probe.testAndAdd(hash)
-	if !present {
+	if !present || f.traits.Kind == Counting { // where a remove undoes any add
 		f.tally.add(1)
 	}
 	runtime.KeepAlive(f)

@@ -24,25 +24,29 @@ type plan struct {
 // making a small filter.
 var plans memo[planKey, plan]
 
-// Plan returns the shape that holds capacity keys at a false-positive rate.
-func Plan(capacity uint64, rate float64, o *Options) (Shape, error) {
+// Plan describes the filter that holds capacity keys at a false-positive rate.
+func Plan(capacity uint64, rate float64, o *Options) (Description, error) {
 	switch {
 	case capacity < 1:
-		return Shape{}, invalid("capacity is 0; it must be at least 1")
+		return Description{}, invalid("capacity is 0; it must be at least 1")
 	case !(rate > 0 && rate < 1):
-		return Shape{}, invalid("rate is %v; it must be above 0 and below 1", rate)
+		return Description{}, invalid("rate is %v; it must be above 0 and below 1", rate)
 	case o.Blocks != 0:
-		return Shape{}, invalid("blocks goes with explicit sizes; here capacity and rate decide it")
+		return Description{}, invalid("blocks goes with explicit sizes; here capacity and rate decide it")
 	}
-	asked := o.withDefaults()
-	if err := cmp.Or(asked.checkChoices(), o.check()); err != nil {
-		return Shape{}, err
+	asked, traits := o.withDefaults(), o.traits(capacity, rate)
+	if err := cmp.Or(asked.checkChoices(), o.check(), traits.check()); err != nil {
+		return Description{}, err
 	}
-	chosen, err := planFor(asked.layout, capacity, rate)
-	if err != nil {
-		return Shape{}, err
+	keys, shapeRate := kinds[traits.Kind].demand(capacity, rate)
+	if traits.Kind == Growing {
+		asked.layout = stageLayout(asked.layout, shapeRate)
 	}
-	return Shape{chosen.geometry, asked.hash, asked.seed, chosen.blocks}, checkCollisions(asked.hash, capacity, rate)
+	chosen, err := planFor(asked.layout, keys, shapeRate)
+	if err = cmp.Or(err, checkCollisions(asked.hash, keys, rate)); err != nil {
+		return Description{}, err
+	}
+	return o.describe(Shape{chosen.geometry, asked.hash, asked.seed, chosen.blocks}, capacity, rate)
 }
 
 func planFor(layout Layout, capacity uint64, rate float64) (plan, error) {
@@ -62,16 +66,20 @@ func planFor(layout Layout, capacity uint64, rate float64) (plan, error) {
 	return plan{g, blocks}, nil
 }
 
-// checkCollisions refuses a rate that keys with equal hashes would spoil by
-// themselves. Only a short hash of fixed length can come near that.
-func checkCollisions(hash Hash, capacity uint64, rate float64) error {
-	bits := 8 * hashes[hash].digestLimit
-	if hashes[hash].adjustable || bits == 0 {
-		return nil
+// collisionRate returns the chance that a key has the same hash as one of n others.
+// Only a short hash of fixed length has one worth counting.
+func (h Hash) collisionRate(n float64) float64 {
+	if hashes[h].adjustable || hashes[h].digestLimit == 0 {
+		return 0
 	}
-	if floor := math.Ldexp(float64(capacity), -bits); floor > rate/100 {
+	return math.Ldexp(n, -8*hashes[h].digestLimit)
+}
+
+// checkCollisions refuses a rate that keys with equal hashes would spoil by themselves.
+func checkCollisions(hash Hash, capacity uint64, rate float64) error {
+	if floor := hash.collisionRate(float64(capacity)); floor > rate/100 {
 		return invalid("rate %v is too low for %d keys with %s, whose %d bits alone collide at %.2g; use BLAKE2b",
-			rate, capacity, strings.ToUpper(hash.String()), bits, floor)
+			rate, capacity, strings.ToUpper(hash.String()), 8*hashes[hash].digestLimit, floor)
 	}
 	return nil
 }

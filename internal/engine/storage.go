@@ -4,9 +4,11 @@ import (
 	"errors"
 	"os"
 	"syscall"
+	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/keylock"
+	"github.com/ohbf/ohbf/internal/livefile"
 	"github.com/ohbf/ohbf/internal/memory"
 )
 
@@ -31,50 +33,78 @@ func (o *Options) host() *Host {
 // storage is where a filter lies, and who may write to it.
 //
 // Its region holds all that the filter is, laid out as its file is: the header,
-// the bits, and a last line that starts with the checksum. The tally starts in
-// the rest of that line. So opening a file needs only a mapping, and the child
-// of a fork needs only the region.
+// the array, and then the control area, whose first word is the file's checksum.
+// So opening a file needs only a mapping, and the child of a fork needs only the
+// region. A region is the filter's own memory, a copy-on-write file, a shared file,
+// or the caller's buffer.
 type storage struct {
 	region *memory.Region // nil once the filter is closed
 	words  bitarray.Words
 	tally  tally
 	writer writer
-	locks  *keylock.Table // nil if there is one writer
 }
 
-// regionSize is the size of the region for a filter of this shape.
-func regionSize(s Shape, o *Options) uint64 {
-	return s.checksumOffset() + o.writer().tallySize(s.ByteCount())
+// control is the words that say how a filter stands, in the order of its control area.
+type control struct {
+	tally []byte
+	state bitarray.Words // what the kind needs
+	locks keyLocks       // in the area only if the filter is shared
+}
+
+const lockTableSize = uint64(unsafe.Sizeof(keylock.Table{}))
+
+// regionSize is the size of the region for a filter.
+func regionSize(d *Description, o *Options) uint64 {
+	size := d.checksumOffset() + kinds[d.Kind].stateSize
+	if d.Shared {
+		return size + manyStripes + lockTableSize
+	}
+	return size + o.writer().tallySize(d)
+}
+
+// controlOf finds the parts of a region's control area. The tally has whatever room
+// the others leave. A caller's buffer cannot be written to, so a view's area lies apart.
+func controlOf(region *memory.Region, d *Description, o *Options) (c control) {
+	area, locks := region.Bytes[d.checksumOffset():], keyLocks{o.host().Locks, keylock.AmongThreads}
+	if region.Source == memory.Borrowed {
+		area = make(bitarray.Words, (oneStripe+kinds[d.Kind].stateSize)/8).Bytes()
+	}
+	if d.Shared {
+		end := uint64(len(area)) - lockTableSize
+		area, locks = area[:end], keyLocks{(*keylock.Table)(unsafe.Pointer(&area[end])), keylock.AmongProcesses}
+	}
+	end := uint64(len(area)) - kinds[d.Kind].stateSize
+	if c.tally = area[:end]; end < uint64(len(area)) {
+		c.state = bitarray.Over(area[end:])
+	}
+	c.locks = o.writer().locks(locks)
+	return c
 }
 
 // ownMemory returns a zeroed region.
-func ownMemory(s Shape, o *Options) (*memory.Region, error) {
-	region, err := memory.Alloc(regionSize(s, o), o.host().Heap)
+func ownMemory(size uint64, o *Options) (*memory.Region, error) {
+	region, err := memory.Alloc(size, o.host().Heap)
 	if err != nil {
-		return nil, failure(ErrOutOfMemory, "cannot allocate %d bytes: %w", regionSize(s, o), err)
+		return nil, failure(ErrOutOfMemory, "cannot allocate %d bytes: %w", size, err)
 	}
 	return region, nil
 }
 
-// mappedCopy returns a region that starts as a copy-on-write view of a file.
-func mappedCopy(file *os.File, s Shape, o *Options) (*memory.Region, error) {
-	region, err := memory.MapFile(file, s.FileSize(), regionSize(s, o))
+// mappedCopy returns a region of size bytes that starts as a copy-on-write view of
+// length bytes of a file.
+func mappedCopy(file *os.File, offset, length, size uint64) (*memory.Region, error) {
+	region, err := memory.MapFile(file, offset, length, size)
 	if _, named := errors.AsType[*os.PathError](err); err != nil && (!named || errors.Is(err, syscall.ENOMEM)) {
-		return nil, failure(ErrOutOfMemory, "cannot map %d bytes: %w", s.FileSize(), err)
+		return nil, failure(ErrOutOfMemory, "cannot map %d bytes: %w", length, err)
 	}
 	return region, err
 }
 
-func storageOver(region *memory.Region, s Shape, o *Options) storage {
-	if o.Host == nil {
-		region.ReleaseWhenForgotten()
+// sharedMemory returns a region that is part of a file, for all who map it.
+func sharedMemory(file livefile.File, offset, size uint64, o *Options) (*memory.Region, error) {
+	region, err := memory.MapShared(int(file), offset, size, !o.ReadOnly)
+	if errors.Is(err, syscall.ENOMEM) {
+		return nil, failure(ErrOutOfMemory, "cannot map %d bytes: %w", size, err)
 	}
-	end := s.checksumOffset()
-	return storage{
-		region: region,
-		words:  bitarray.Over(region.Bytes[s.headerSize():end]),
-		tally:  tallyOver(region.Bytes[end:]),
-		writer: o.writer(),
-		locks:  o.writer().locks(o.host()),
-	}
+	return region, err
 }

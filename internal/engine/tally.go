@@ -69,11 +69,6 @@ func (t *tally) read() (first, sum uint64) {
 	return first, sum
 }
 
-func (t *tally) len() uint64 {
-	_, sum := t.read()
-	return min(sum, maxLen)
-}
-
 // update replaces the len, n, by change(n), in one step. Adds that run meanwhile
 // are counted either before or after.
 func (t *tally) update(change func(n uint64) uint64) {

@@ -5,14 +5,14 @@ import (
 	"github.com/ohbf/ohbf/internal/keylock"
 )
 
-// writer is how a filter is written: by one thread at a time, or by many.
+// writer is how a filter is written: by one thread at a time, by many, or not at all.
 type writer interface {
-	// locks returns the locks that test-and-adds take, if they need any.
-	locks(host *Host) *keylock.Table
-	// probe returns the probe that writes this way.
-	probe(array arrayProbe, locks *keylock.Table) probe
-	// tallySize returns the bytes that the tally takes, beside this many of bits.
-	tallySize(arrayBytes uint64) uint64
+	// locks returns the locks on offer if its writes need any, and otherwise none.
+	locks(offered keyLocks) keyLocks
+	// probe returns the probe that writes to an array of bits this way.
+	probe(array arrayProbe, locks keyLocks) probe
+	// tallySize returns the bytes that a filter's tally takes.
+	tallySize(d *Description) uint64
 
 	or(words, other bitarray.Words)
 	and(words, other bitarray.Words)
@@ -20,19 +20,39 @@ type writer interface {
 }
 
 func (o *Options) writer() writer {
-	if o.Concurrent {
+	switch {
+	case o.ReadOnly:
+		return noWriter{}
+	case o.Concurrent:
 		return manyWriters{}
 	}
 	return oneWriter{}
 }
 
+// keyLocks are the locks that a filter's writers take. The zero value is none.
+type keyLocks struct {
+	table    *keylock.Table
+	patience keylock.Patience
+}
+
+// needed reports whether there are many writers, who must also write atomically.
+func (l keyLocks) needed() bool { return l.table != nil }
+
+// acquire returns the lock of the key with this hash, held. Release it in a deferred
+// call, since a fault on a truncated mapped file can be a panic.
+func (l keyLocks) acquire(hash uint64) *keylock.Lock {
+	lock := l.table.For(hash)
+	lock.Acquire(l.patience)
+	return lock
+}
+
 type oneWriter struct{}
 
-func (oneWriter) locks(*Host) *keylock.Table { return nil }
+func (oneWriter) locks(keyLocks) keyLocks { return keyLocks{} }
 
-func (oneWriter) probe(array arrayProbe, _ *keylock.Table) probe { return array }
+func (oneWriter) probe(array arrayProbe, _ keyLocks) probe { return array }
 
-func (oneWriter) tallySize(uint64) uint64 { return oneStripe }
+func (oneWriter) tallySize(*Description) uint64 { return oneStripe }
 
 func (oneWriter) or(words, other bitarray.Words)  { words.Or(other) }
 func (oneWriter) and(words, other bitarray.Words) { words.And(other) }
@@ -40,16 +60,16 @@ func (oneWriter) clear(words bitarray.Words)      { words.Clear() }
 
 type manyWriters struct{}
 
-func (manyWriters) locks(host *Host) *keylock.Table { return host.Locks }
+func (manyWriters) locks(offered keyLocks) keyLocks { return offered }
 
-func (manyWriters) probe(array arrayProbe, locks *keylock.Table) probe {
+func (manyWriters) probe(array arrayProbe, locks keyLocks) probe {
 	return &concurrentProbe{array, locks}
 }
 
 // tallySize gives a small filter few stripes: it is full before writers can
 // lose much time to them, and there may be very many such filters.
-func (manyWriters) tallySize(arrayBytes uint64) uint64 {
-	if arrayBytes <= 256<<10 {
+func (manyWriters) tallySize(d *Description) uint64 {
+	if d.Kind == Plain && d.ByteCount() <= 256<<10 {
 		return twoStripes
 	}
 	return manyStripes
@@ -58,3 +78,27 @@ func (manyWriters) tallySize(arrayBytes uint64) uint64 {
 func (manyWriters) or(words, other bitarray.Words)  { words.OrAtomic(other) }
 func (manyWriters) and(words, other bitarray.Words) { words.AndAtomic(other) }
 func (manyWriters) clear(words bitarray.Words)      { words.ClearAtomic() }
+
+// noWriter is that of a view, or of a shared file that may only be read. Every
+// write checks for it first.
+type noWriter struct{ oneWriter }
+
+func (f *Filter) checkWritable() error {
+	if f.readOnly {
+		return f.whyReadOnly()
+	}
+	return nil
+}
+
+func (f *Filter) mustBeWritable() {
+	if f.readOnly {
+		panic(f.whyReadOnly())
+	}
+}
+
+func (f *Filter) whyReadOnly() error {
+	if f.traits.Shared {
+		return failure(ErrReadOnly, "this process may not write to the shared file; change its permissions, or copy the filter")
+	}
+	return failure(ErrReadOnly, "a view cannot be changed; copy it")
+}

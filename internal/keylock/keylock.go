@@ -2,11 +2,13 @@
 // writes alone would let two callers each be first to a different bit, and both
 // report the key as new.
 //
-// All the filters of a process share one table of locks. A lock is a bare word,
-// so that the kernels can take it too, and so that it can lie in C's memory.
+// All the private filters of a process share one table of locks, and a shared file
+// has its own. A lock is a bare word, so that the kernels can take it too, and so
+// that it can lie in C's memory or in a file.
 package keylock
 
 import (
+	"math/rand/v2"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -21,29 +23,57 @@ const (
 // Table is ready to use when zeroed.
 type Table [1 << Bits]Lock
 
-// Lock is 1 while it is held, and otherwise 0.
+// Lock is 0 when it is free, and 1 when it has been taken. A waiter that may take
+// it over replaces the 1 by a random mark, which then lasts as long as this holder.
 type Lock struct{ word atomic.Uint32 }
+
+// Patience is how long a waiter lets one holder have a lock, before it takes the
+// holder for dead or stopped.
+type Patience time.Duration
+
+// The threads of one process live and stop together; processes do not.
+const (
+	AmongThreads   Patience = 0 // for ever
+	AmongProcesses          = Patience(time.Second)
+)
 
 // For returns the lock of the key with this hash.
 func (t *Table) For(hash uint64) *Lock { return &t[hash*Multiplier>>(64-Bits)] }
 
 // Acquire waits for the lock and takes it.
-func (l *Lock) Acquire() {
-	if !l.word.CompareAndSwap(0, 1) {
-		l.await()
+func (l *Lock) Acquire(patience Patience) {
+	if !l.try() {
+		l.await(patience)
 	}
 }
 
+func (l *Lock) try() bool { return l.word.CompareAndSwap(0, 1) }
+
 // await spins first, since a holder needs only nanoseconds. A longer wait means
 // that the holder is not running, and then it needs the core.
-func (l *Lock) await() {
+func (l *Lock) await(patience Patience) {
 	const spins, yields = 1000, 10
-	for tries := 0; l.word.Load() != 0 || !l.word.CompareAndSwap(0, 1); tries++ {
-		if tries > spins+yields {
-			time.Sleep(50 * time.Microsecond)
-		} else if tries > spins {
+	for tries := range spins + yields {
+		if l.word.Load() == 0 && l.try() {
+			return
+		}
+		if tries >= spins {
 			runtime.Gosched()
 		}
+	}
+	var mark uint32
+	var since time.Time
+	for pause := 50 * time.Microsecond; !l.try(); pause = min(2*pause, 2*time.Millisecond) {
+		switch now := l.word.Load(); {
+		case patience == AmongThreads || now == 0:
+		case now == 1:
+			l.word.CompareAndSwap(1, rand.Uint32()|2)
+		case now != mark:
+			mark, since = now, time.Now()
+		case time.Since(since) >= time.Duration(patience) && l.word.CompareAndSwap(mark, 1):
+			return
+		}
+		time.Sleep(pause)
 	}
 }
 

@@ -44,7 +44,7 @@ func withinBudget(mapIt func() ([]byte, error)) (*Region, error) {
 		mappedNow.Add(-1)
 		return nil, err
 	}
-	return &Region{Bytes: b, Mapped: true}, nil
+	return &Region{Bytes: b, Source: Mapped}, nil
 }
 
 func releaseMapping(b []byte) {

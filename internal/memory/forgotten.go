@@ -15,7 +15,7 @@ var unreleased atomic.Int64
 // ReleaseWhenForgotten has the garbage collector unmap a mapped region once the
 // Region is unreachable. A region on Go's heap needs no such help.
 func (r *Region) ReleaseWhenForgotten() {
-	if !r.Mapped {
+	if r.Source != Mapped {
 		return
 	}
 	r.cleanup = runtime.AddCleanup(r, releaseMapping, r.Bytes)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"syscall"
 	"unsafe"
 )
 
@@ -17,10 +18,20 @@ type Heap interface {
 	Free(region []byte)
 }
 
+// Source is where a region's memory is from, and so how it is given back.
+type Source uint8
+
+// The sources.
+const (
+	FromHeap Source = iota
+	Mapped
+	Borrowed // the caller's, which may be unaligned and is never written to
+)
+
 // Region is a piece of memory, valid until Release.
 type Region struct {
 	Bytes   []byte
-	Mapped  bool // or else it is from a heap
+	Source  Source
 	heap    Heap
 	cleanup runtime.Cleanup
 }
@@ -48,18 +59,21 @@ func Alloc(size uint64, heap Heap) (*Region, error) {
 
 // Adopt takes charge of a region's memory in the child of a fork, where the
 // Region itself has gone with the parent's Go runtime.
-func Adopt(b []byte, mapped bool, heap Heap) *Region {
-	return &Region{Bytes: b, Mapped: mapped, heap: heap}
+func Adopt(address, size uintptr, source Source, heap Heap) *Region {
+	return &Region{Bytes: unsafe.Slice((*byte)(unsafe.Add(nil, address)), size), Source: source, heap: heap}
 }
+
+// Borrow returns a region over the caller's memory.
+func Borrow(b []byte) *Region { return &Region{Bytes: b, Source: Borrowed} }
 
 // Release gives the memory back. A second call does nothing.
 func (r *Region) Release() {
 	switch {
 	case r.Bytes == nil:
-	case r.Mapped:
+	case r.Source == Mapped:
 		r.stopWatching()
 		releaseMapping(r.Bytes)
-	case r.heap != nil:
+	case r.Source == FromHeap && r.heap != nil:
 		r.heap.Free(r.Bytes)
 	}
 	r.Bytes = nil
@@ -68,7 +82,7 @@ func (r *Region) Release() {
 func addressable(size uint64) error {
 	const slack = 4 << 20 // for alignment
 	if size > math.MaxInt-slack {
-		return fmt.Errorf("a %d-bit process cannot address that much", 8*unsafe.Sizeof(0))
+		return fmt.Errorf("a %d-bit process cannot address that much: %w", 8*unsafe.Sizeof(0), syscall.ENOMEM)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ package relaxed
 
 import (
 	"math/bits"
+	"runtime"
 	"sync/atomic"
 )
 
@@ -38,5 +39,13 @@ func Add(number *uint64, n uint64) {
 		atomic.StoreUint64(number, *number+n)
 	} else {
 		*number += n
+	}
+}
+
+// Fence keeps the loads after it from passing those before it.
+func Fence() {
+	if runtime.GOARCH != "amd64" { // which never reorders loads
+		var word atomic.Uint32
+		word.Add(1)
 	}
 }

@@ -28,6 +28,9 @@ pub const OHBF_ERR_IO: ohbf_status = -8;
 pub const OHBF_ERR_BAD_HANDLE: ohbf_status = -9;
 pub const OHBF_ERR_FORKED: ohbf_status = -10;
 pub const OHBF_ERR_INTERNAL: ohbf_status = -11;
+pub const OHBF_ERR_WRONG_KIND: ohbf_status = -12;
+pub const OHBF_ERR_READ_ONLY: ohbf_status = -13;
+pub const OHBF_ERR_CANNOT_GROW: ohbf_status = -14;
 
 pub const OHBF_LAYOUT_PARTITIONED: u32 = 1;
 pub const OHBF_LAYOUT_BLOCKED: u32 = 2;
@@ -36,11 +39,21 @@ pub const OHBF_HASH_BLAKE2B: u32 = 1;
 pub const OHBF_HASH_XXH3: u32 = 2;
 pub const OHBF_HASH_EXTERNAL: u32 = 3;
 
+pub const OHBF_KIND_PLAIN: u32 = 1;
+pub const OHBF_KIND_COUNTING: u32 = 2;
+pub const OHBF_KIND_EXPIRING: u32 = 3;
+pub const OHBF_KIND_GROWING: u32 = 4;
+
 pub const OHBF_CONCURRENT: u32 = 1;
 pub const OHBF_SKIP_CHECKSUM: u32 = 2;
+pub const OHBF_MANUAL_CLOCK: u32 = 4;
+pub const OHBF_SHARED: u32 = 8;
+pub const OHBF_READ_ONLY: u32 = 16;
 
 pub const OHBF_MAX_K: usize = 64;
 pub const OHBF_MAX_LANES: usize = 64;
+
+pub const OHBF_MAX_METADATA: usize = 65536;
 
 pub const OHBF_KEYS_U64: u32 = 1;
 pub const OHBF_KEYS_FIXED: u32 = 2;
@@ -89,6 +102,10 @@ pub struct ohbf_options_v2 {
     pub seed: u64,
     pub blocks: u64,
     pub threads: u64,
+    pub kind: u32,
+    pub metadata_len: u32,
+    pub ttl_ns: u64,
+    pub metadata: *const c_void,
 }
 
 pub const OHBF_OPTIONS_V2_INIT: ohbf_options_v2 = ohbf_options_v2 {
@@ -99,6 +116,10 @@ pub const OHBF_OPTIONS_V2_INIT: ohbf_options_v2 = ohbf_options_v2 {
     seed: 0,
     blocks: 0,
     threads: 0,
+    kind: 0,
+    metadata_len: 0,
+    ttl_ns: 0,
+    metadata: std::ptr::null(),
 };
 
 #[repr(C)]
@@ -137,6 +158,36 @@ pub const OHBF_INFO_INIT: ohbf_info = ohbf_info {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
+pub struct ohbf_details {
+    pub struct_size: u32,
+    pub flags: u32,
+    pub kind: u32,
+    pub format: u32,
+    pub capacity: u64,
+    pub rate: f64,
+    pub len: u64,
+    pub ttl_ns: u64,
+    pub clock_ns: u64,
+    pub stages: u32,
+    pub metadata_len: u32,
+}
+
+pub const OHBF_DETAILS_INIT: ohbf_details = ohbf_details {
+    struct_size: size_of::<ohbf_details>() as u32,
+    flags: 0,
+    kind: 0,
+    format: 0,
+    capacity: 0,
+    rate: 0.0,
+    len: 0,
+    ttl_ns: 0,
+    clock_ns: 0,
+    stages: 0,
+    metadata_len: 0,
+};
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
 pub struct ohbf_slice {
     pub data: *const c_void,
     pub len: usize,
@@ -160,6 +211,8 @@ pub(crate) mod newest {
     pub const OHBF_OPTIONS_INIT: ohbf_options = super::OHBF_OPTIONS_V2_INIT;
     pub type ohbf_info = super::ohbf_info;
     pub const OHBF_INFO_INIT: ohbf_info = super::OHBF_INFO_INIT;
+    pub type ohbf_details = super::ohbf_details;
+    pub const OHBF_DETAILS_INIT: ohbf_details = super::OHBF_DETAILS_INIT;
 }
 
 pub type ohbf_read_fn =
@@ -293,6 +346,65 @@ unsafe extern "C" {
         context: *mut c_void,
         options: *const ohbf_options,
         out: *mut *mut ohbf_filter,
+    ) -> ohbf_status;
+    pub fn ohbf_remove(
+        f: *mut ohbf_filter,
+        key: *const c_void,
+        len: usize,
+        was_present: *mut bool,
+    ) -> ohbf_status;
+    pub fn ohbf_remove_u64(f: *mut ohbf_filter, key: u64, was_present: *mut bool) -> ohbf_status;
+    pub fn ohbf_remove_hash(
+        f: *mut ohbf_filter,
+        lanes: *const u64,
+        count: usize,
+        was_present: *mut bool,
+    ) -> ohbf_status;
+    pub fn ohbf_remove_many(
+        f: *mut ohbf_filter,
+        keys: *const ohbf_keys,
+        out: *mut bool,
+    ) -> ohbf_status;
+    pub fn ohbf_advance(f: *mut ohbf_filter, time_ns: u64) -> ohbf_status;
+    pub fn ohbf_flatten(
+        f: *const ohbf_filter,
+        options: *const ohbf_options,
+        out: *mut *mut ohbf_filter,
+    ) -> ohbf_status;
+    pub fn ohbf_share(
+        f: *const ohbf_filter,
+        path: *const c_char,
+        out: *mut *mut ohbf_filter,
+    ) -> ohbf_status;
+    pub fn ohbf_sync(f: *const ohbf_filter) -> ohbf_status;
+    pub fn ohbf_view(
+        data: *const c_void,
+        len: usize,
+        options: *const ohbf_options,
+        out: *mut *mut ohbf_filter,
+    ) -> ohbf_status;
+    pub fn ohbf_contains_each(
+        filters: *const *const ohbf_filter,
+        count: usize,
+        key: *const c_void,
+        len: usize,
+        out: *mut bool,
+    ) -> ohbf_status;
+    pub fn ohbf_get_details(f: *const ohbf_filter, out: *mut ohbf_details) -> ohbf_status;
+    pub fn ohbf_overfull(f: *const ohbf_filter, out: *mut c_int) -> ohbf_status;
+    pub fn ohbf_metadata(
+        f: *const ohbf_filter,
+        out: *mut c_void,
+        room: usize,
+        out_len: *mut usize,
+    ) -> ohbf_status;
+    pub fn ohbf_set_metadata(f: *mut ohbf_filter, data: *const c_void, len: usize) -> ohbf_status;
+    pub fn ohbf_inspect(
+        path: *const c_char,
+        info: *mut ohbf_info,
+        details: *mut ohbf_details,
+        metadata: *mut c_void,
+        room: usize,
     ) -> ohbf_status;
     pub fn ohbf_kernel() -> *const c_char;
     pub fn ohbf_version() -> *const c_char;

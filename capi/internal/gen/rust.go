@@ -66,6 +66,8 @@ func rustType(kind string) string {
 	target, isPointer := strings.CutSuffix(kind, "*")
 	target = strings.TrimSpace(target)
 	switch {
+	case isPointer && strings.HasSuffix(target, "*const"):
+		return "*const " + rustType(strings.TrimSuffix(target, "const"))
 	case isPointer && strings.HasPrefix(target, "const ") && !strings.HasSuffix(target, "*"):
 		return "*const " + rustType(strings.TrimPrefix(target, "const "))
 	case isPointer:

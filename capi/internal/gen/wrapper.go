@@ -55,11 +55,12 @@ func (f function) Wrapper() string {
 func (f function) callOfGo() string {
 	var lines, arguments []string
 	add := func(format string, args ...any) { lines = append(lines, "  "+fmt.Sprintf(format, args...)) }
-	filters := 0
+	filters, takesList := 0, false
 	for _, p := range f.parameters {
 		if p.kind == "ohbf_filter **" {
 			add("if (%s) *%[1]s = NULL;", p.name)
 		}
+		takesList = takesList || p.kind == "const ohbf_filter *const *"
 		argument := p.asInteger()
 		if p.isFilter() {
 			argument = fmt.Sprintf("ohbfc_hold(caller, %d, %s)", filters, argument)
@@ -78,12 +79,15 @@ func (f function) callOfGo() string {
 		add("return go ? ohbfc_free((uintptr_t)f, go->go_free) : OHBF_ERR_FORKED;")
 	case f.result == "const char *":
 		add(`return go ? (const char *)%s : "";`, call)
-	case filters == 0:
+	case filters == 0 && !takesList:
 		add("return go ? %s : OHBF_ERR_FORKED;", call)
 	default:
 		add("if (!go) return OHBF_ERR_FORKED;")
 		add("struct ohbfc_caller *caller = ohbfc_begin_call();")
 		add("if (!caller) return OHBF_ERR_OUT_OF_MEMORY;")
+		if takesList {
+			add("ohbfc_hold_all(caller);")
+		}
 		add("const int result = %s;", call)
 		add("ohbfc_end_call(caller, go->go_free);")
 		add("return result;")

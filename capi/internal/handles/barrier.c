@@ -36,9 +36,7 @@ atomic_bool ohbfc_calls_need_fence;
 /* Set once no call can be under way that began without a fence. */
 static atomic_bool all_calls_fence;
 
-void ohbfc_choose_barrier(void) {
-  ohbfc_calls_need_fence = all_calls_fence = !can_fence_others();
-}
+void ohbfc_choose_barrier(void) { ohbfc_calls_need_fence = all_calls_fence = !can_fence_others(); }
 
 /* A sandbox has begun to refuse membarrier since the library loaded. A call that missed the change
  * has no fence, so wait out its write, which takes a core microseconds at most. */

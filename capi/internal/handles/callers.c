@@ -35,6 +35,7 @@ static struct ohbfc_caller *take_record(void) {
 
 static void return_record(struct ohbfc_caller *record) {
   record->direct = record->held[0] = record->held[1] = 0;
+  record->holds_all += record->holds_all % 2;
   record->busy = false;
   record->nested = NULL;
   record->owned = false;

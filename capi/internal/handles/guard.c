@@ -19,10 +19,23 @@ uintptr_t ohbfc_hold(struct ohbfc_caller *caller, int which, uintptr_t handle) {
   return !handle || is_live(handle) ? handle : OHBF_STALE_HANDLE;
 }
 
-/* A direct call takes nanoseconds unless its thread is off its core. Waiting for it here spares
- * every such call a second look at the slot. */
-static void await_direct_call(const struct ohbfc_caller *caller, uintptr_t handle) {
-  for (unsigned long spins = 0; caller->direct == handle; spins++)
+/* Moves on from odd to even, or from even to odd. */
+static void step_holds_all(struct ohbfc_caller *caller) {
+  const unsigned old = atomic_load_explicit(&caller->holds_all, memory_order_relaxed);
+  atomic_store_explicit(&caller->holds_all, old + 1, memory_order_release);
+}
+
+void ohbfc_hold_all(struct ohbfc_caller *caller) {
+  step_holds_all(caller);
+  ohbfc_barrier_for_call();
+}
+
+/* Waits for a direct call on the handle, and for a call that holds every filter. Either is brief
+ * unless its thread is off its core, and waiting spares it a second look at the slot. */
+static void await_brief_calls(const struct ohbfc_caller *caller, uintptr_t handle) {
+  const unsigned all = caller->holds_all;
+  for (unsigned long spins = 0; caller->direct == handle || (all % 2 && caller->holds_all == all);
+       spins++)
     if (spins > 1000) nanosleep(&(struct timespec){.tv_nsec = 20 * 1000}, NULL);
 }
 
@@ -34,12 +47,13 @@ static void release_if_idle(uintptr_t handle, ohbfc_release_fn release) {
   ohbfc_barrier_for_free();
   for (struct ohbfc_caller *caller = ohbfc_callers; caller; caller = caller->next) {
     if (caller->held[0] == handle || caller->held[1] == handle) return;
-    await_direct_call(caller, handle);
+    await_brief_calls(caller, handle);
   }
   if (take(&slot->unreleased, handle)) release(handle);
 }
 
 void ohbfc_end_call(struct ohbfc_caller *caller, ohbfc_release_fn release) {
+  if (atomic_load_explicit(&caller->holds_all, memory_order_relaxed) % 2) step_holds_all(caller);
   for (int which = 0; which < 2; which++) {
     const uintptr_t handle = atomic_load_explicit(&caller->held[which], memory_order_relaxed);
     if (!handle) continue;

@@ -36,8 +36,10 @@ struct ohbfc_slot {
   /* The rest belongs to table.go. It is what a new runtime needs to attach to the filter. */
   uintptr_t generation;
   uintptr_t address, size; /* of the filter's region; address is 0 in an unused slot */
-  bool mapped, concurrent;
+  uint8_t source;          /* of that region: Go's memory.Source */
+  uint8_t access;          /* how the filter may be written */
   uint16_t threads;
+  int32_t file; /* the descriptor of a shared, growing filter */
 };
 
 struct ohbfc_table {
@@ -63,6 +65,10 @@ struct ohbfc_caller *ohbfc_begin_call(void);
 /* Keeps a filter alive until the call ends, as its first (0) or second (1) filter. Returns the
  * handle to give to Go: the same one, or OHBF_STALE_HANDLE. */
 uintptr_t ohbfc_hold(struct ohbfc_caller *caller, int which, uintptr_t handle);
+
+/* Keeps every filter alive until the call ends, for a call that takes a list of them. Go checks
+ * that each is live. A free waits for such a call, so it must be brief and must not call back. */
+void ohbfc_hold_all(struct ohbfc_caller *caller);
 
 /* Ends a call, and releases any filter that was freed meanwhile and has no other call. */
 void ohbfc_end_call(struct ohbfc_caller *caller, ohbfc_release_fn release);

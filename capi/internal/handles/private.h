@@ -11,6 +11,8 @@ struct ohbfc_caller {
   _Alignas(128) atomic_uintptr_t direct; /* the handle of a direct call, or 0 */
   atomic_uintptr_t held[2];              /* the handles of a call that enters Go, or 0 */
 
+  atomic_uint holds_all; /* odd during a call that holds every filter, and new for each */
+
   bool busy;                   /* whether such a call is under way */
   struct ohbfc_caller *nested; /* the record for a call made from inside that one, by a callback */
 

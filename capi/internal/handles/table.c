@@ -5,7 +5,9 @@
 
 struct ohbfc_table ohbfc_table;
 
-struct ohbfc_table *ohbfc_shared_table(void) { return ohbfc_in_original(&ohbfc_table); }
+struct ohbfc_table *ohbfc_shared_table(void) {
+  return ohbfc_in_original(&ohbfc_table);
+}
 
 __attribute__((constructor(101))) static void prepare(void) {
   if (ohbfc_is_copy()) return; /* the original serves every copy */

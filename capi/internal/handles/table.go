@@ -94,7 +94,7 @@ func (t *Table) adoptPage() {
 		}
 		if page[i].address == 0 {
 			t.unused = append(t.unused, uint32(t.pageCount*PageSlots)+uint32(i))
-		} else if page[i].mapped {
+		} else if memory.Source(page[i].source) == memory.Mapped {
 			memory.Inherit()
 		}
 	}
@@ -125,18 +125,15 @@ func (t *Table) Insert(f *engine.Filter) (Handle, error) {
 		t.addPage()
 	}
 	if len(t.unused) == 0 {
-		f.Close()
+		f.CloseHosted(&t.Host)
 		return 0, fmt.Errorf("%w: no room for another filter; the limit is %d at a time", engine.ErrOutOfMemory, maxSlots-1)
 	}
 	index := Handle(t.unused[len(t.unused)-1])
 	t.unused = t.unused[:len(t.unused)-1]
 
-	s, region, options := t.slot(index), f.Region(), f.Options()
+	s := t.slot(index)
 	s.generation = s.generation%(^C.uintptr_t(0)/maxSlots) + 1
-	s.address, s.size = C.uintptr_t(uintptr(unsafe.Pointer(&region.Bytes[0]))), C.uintptr_t(len(region.Bytes))
-	s.mapped, s.concurrent = C.bool(region.Mapped), C.bool(options.Concurrent)
-	s.threads = C.uint16_t(options.Threads.Or(1))
-	*(*blocked.Direct)(unsafe.Pointer(&s.direct)) = f.Direct()
+	describe(s, f)
 	h := Handle(s.generation)*maxSlots + index
 	t.filter(h).Store(f)
 	// The slot is whole before it goes live, for a fork at any moment. It is live
@@ -159,11 +156,22 @@ func (t *Table) Find(h Handle) (*engine.Filter, error) {
 	}
 	t.lock.Lock()
 	defer t.lock.Unlock()
+	return t.attached(h)
+}
+
+// FindLive is Find for any number, in a call that holds every filter.
+func (t *Table) FindLive(h Handle) (*engine.Filter, error) {
+	if page := t.pages[h.page()].Load(); h != 0 && (page == nil || sharedWord(&page[h%PageSlots].live).Load() != uintptr(h)) {
+		return nil, ErrStale
+	}
+	return t.Find(h)
+}
+
+// attached returns a slot's filter, and first attaches to it if it was made before a
+// fork. The caller holds the lock.
+func (t *Table) attached(h Handle) (*engine.Filter, error) {
 	if t.filter(h).Load() == nil {
-		s := t.slot(h)
-		f, err := engine.Attach(t.region(s), &engine.Options{
-			Concurrent: bool(s.concurrent), Threads: engine.Some(int(s.threads)), Host: &t.Host,
-		})
+		f, err := engine.Attach(regionOf(t.slot(h), t.Host.Heap), optionsOf(t.slot(h), &t.Host))
 		if err != nil {
 			return nil, err
 		}
@@ -172,37 +180,34 @@ func (t *Table) Find(h Handle) (*engine.Filter, error) {
 	return t.filter(h).Load(), nil
 }
 
-// region returns the memory of a filter that was made before a fork.
-func (t *Table) region(s *slot) *memory.Region {
-	return memory.Adopt(unsafe.Slice((*byte)(unsafe.Add(nil, s.address)), s.size), bool(s.mapped), t.Host.Heap)
-}
-
 // Release frees the memory and the slot of a handle that has been freed, once no
 // call holds it. The guard calls it once for each filter.
 func (t *Table) Release(h Handle) error {
 	if h == C.OHBF_STALE_HANDLE {
 		return ErrStale
 	}
-	if f, inherited := t.vacate(h); f != nil {
-		f.Close()
+	if f, region := t.vacate(h); f != nil {
+		f.CloseHosted(&t.Host)
 	} else {
-		inherited.Release()
+		region.Release()
 	}
 	return nil
 }
 
-// vacate returns what the slot had: a filter, or the region of one that has not
-// been used since a fork.
-func (t *Table) vacate(h Handle) (f *engine.Filter, inherited *memory.Region) {
+// vacate returns what the slot had: its filter, or only the region of one that cannot be
+// attached to after a fork.
+func (t *Table) vacate(h Handle) (f *engine.Filter, region *memory.Region) {
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	s := t.slot(h)
-	if f = t.filter(h).Swap(nil); f == nil {
-		inherited = t.region(s)
+	f, err := t.attached(h)
+	if err != nil {
+		region = regionOf(s, t.Host.Heap)
 	}
+	t.filter(h).Store(nil)
 	s.address = 0
 	t.unused = append(t.unused, uint32(h%maxSlots))
-	return f, inherited
+	return f, region
 }
 
 // Len returns the number of filters that have not been released.

@@ -26,6 +26,9 @@ ERR_IO = -8
 ERR_BAD_HANDLE = -9
 ERR_FORKED = -10
 ERR_INTERNAL = -11
+ERR_WRONG_KIND = -12
+ERR_READ_ONLY = -13
+ERR_CANNOT_GROW = -14
 
 LAYOUT_PARTITIONED = 1
 LAYOUT_BLOCKED = 2
@@ -34,11 +37,21 @@ HASH_BLAKE2B = 1
 HASH_XXH3 = 2
 HASH_EXTERNAL = 3
 
+KIND_PLAIN = 1
+KIND_COUNTING = 2
+KIND_EXPIRING = 3
+KIND_GROWING = 4
+
 CONCURRENT = 1
 SKIP_CHECKSUM = 2
+MANUAL_CLOCK = 4
+SHARED = 8
+READ_ONLY = 16
 
 MAX_K = 64
 MAX_LANES = 64
+
+MAX_METADATA = 65536
 
 KEYS_U64 = 1
 KEYS_FIXED = 2
@@ -72,6 +85,10 @@ class Options(Structure):
         ("seed", c_uint64),
         ("blocks", c_uint64),
         ("threads", c_uint64),
+        ("kind", c_uint32),
+        ("metadata_len", c_uint32),
+        ("ttl_ns", c_uint64),
+        ("metadata", c_char_p),
     )
 
 
@@ -90,6 +107,22 @@ class Info(Structure):
         ("digest_capped", c_uint16),
         ("k", c_uint32),
         ("sizes", c_uint64 * MAX_K),
+    )
+
+
+class Details(Structure):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("flags", c_uint32),
+        ("kind", c_uint32),
+        ("format", c_uint32),
+        ("capacity", c_uint64),
+        ("rate", c_double),
+        ("len", c_uint64),
+        ("ttl_ns", c_uint64),
+        ("clock_ns", c_uint64),
+        ("stages", c_uint32),
+        ("metadata_len", c_uint32),
     )
 
 
@@ -156,6 +189,21 @@ PROTOTYPES: dict[str, tuple[type, ...]] = {
     "load_buffer": (c_void_p, c_size_t, c_void_p, c_void_p),
     "save_stream": (c_void_p, StreamFn, c_void_p),
     "load_stream": (StreamFn, c_void_p, c_void_p, c_void_p),
+    "remove": (c_void_p, c_void_p, c_size_t, c_void_p),
+    "remove_u64": (c_void_p, c_uint64, c_void_p),
+    "remove_hash": (c_void_p, c_void_p, c_size_t, c_void_p),
+    "remove_many": (c_void_p, c_void_p, c_void_p),
+    "advance": (c_void_p, c_uint64),
+    "flatten": (c_void_p, c_void_p, c_void_p),
+    "share": (c_void_p, c_void_p, c_void_p),
+    "sync": (c_void_p,),
+    "view": (c_void_p, c_size_t, c_void_p, c_void_p),
+    "contains_each": (c_void_p, c_size_t, c_void_p, c_size_t, c_void_p),
+    "get_details": (c_void_p, c_void_p),
+    "overfull": (c_void_p, c_void_p),
+    "metadata": (c_void_p, c_void_p, c_size_t, c_void_p),
+    "set_metadata": (c_void_p, c_void_p, c_size_t),
+    "inspect": (c_void_p, c_void_p, c_void_p, c_void_p, c_size_t),
     "last_errno": (),
 }
 

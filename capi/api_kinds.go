@@ -1,0 +1,64 @@
+package main
+
+import "C"
+
+import "github.com/ohbf/ohbf/internal/engine"
+
+// # Counting and expiring filters
+
+// Undoes one add of a key to a counting filter, and sets *was_present to whether
+// the key was there. One that certainly was not changes nothing. Removing a key
+// that was never added, but that reads as present, loses other keys.
+//
+//export ohbfgo_remove
+func ohbfgo_remove(f handle, key bytesIn, len size, was_present boolsOut) status {
+	return with(f, func(f *engine.Filter) {
+		out := one[bool](was_present, "was_present")
+		*out = f.Remove(array[byte](key, len, "key"))
+	})
+}
+
+// ohbf_remove for an integer.
+//
+//export ohbfgo_remove_u64
+func ohbfgo_remove_u64(f handle, key uint64, was_present boolsOut) status {
+	return with(f, func(f *engine.Filter) {
+		out := one[bool](was_present, "was_present")
+		*out = f.RemoveUint64(key)
+	})
+}
+
+// ohbf_remove for an external hash.
+//
+//export ohbfgo_remove_hash
+func ohbfgo_remove_hash(f handle, lanes wordsIn, count size, was_present boolsOut) status {
+	return with(f, func(f *engine.Filter) {
+		out := one[bool](was_present, "was_present")
+		*out = f.RemoveHash(array[uint64](lanes, count, "lanes"))
+	})
+}
+
+// Removes the keys in order, and sets out[i] to whether key i was there.
+//
+//export ohbfgo_remove_many
+func ohbfgo_remove_many(f handle, keys keysIn, out boolsOut) status {
+	return with(f, func(f *engine.Filter) { applyBatch(f, engine.Remove, keys, out) })
+}
+
+// Moves a manual clock to a time in nanoseconds since 1970, below 2^63. An earlier
+// time than the clock's changes nothing.
+//
+//export ohbfgo_advance
+func ohbfgo_advance(f handle, time_ns uint64) status {
+	return with(f, func(f *engine.Filter) { check(f.Advance(time_ns)) })
+}
+
+// Makes a plain filter with the keys that a counting or an expiring one has now.
+// A plain filter gives a copy. The options are those of ohbf_copy.
+//
+//export ohbfgo_flatten
+func ohbfgo_flatten(f constHandle, options optionsIn, out handleOut) status {
+	return with(f, func(f *engine.Filter) {
+		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return f.Flatten(*o) })
+	})
+}

@@ -1,0 +1,14 @@
+//go:build !linux
+
+package livefile
+
+// Open fails: this system cannot share a file. So there is never a File here.
+func Open(string, bool) (f File, writable bool, err error) { return -1, false, ErrUnsupported }
+
+// Create fails too.
+func Create(string) (File, error) { return -1, ErrUnsupported }
+
+func (File) Size() (uint64, error)               { return 0, ErrUnsupported }
+func (File) ReadAt([]byte, int64) (int, error)   { return 0, ErrUnsupported }
+func (File) Extend(uint64, uint64, []byte) error { return ErrUnsupported }
+func (File) Close()                              {}

@@ -1,0 +1,22 @@
+package ohbf
+
+import "github.com/ohbf/ohbf/internal/engine"
+
+// View returns a read-only filter over data, which is exactly one saved filter at any
+// alignment. It copies nothing, so data must not change, or be unmapped, while the filter
+// is in use. With [SkipChecksum] it reads only the header.
+//
+// Writing to it is [ErrReadOnly], as a panic where the method returns no error.
+func View(data []byte, options ...Option) (*Filter, error) {
+	return made(engine.View(data, *collect(options)))
+}
+
+// ContainsEach sets out[i] to whether filters[i] may have the key. It hashes the key once
+// for all the filters that hash alike. It panics if out is shorter than filters.
+func ContainsEach(filters []*Filter, key []byte, out []bool) {
+	out = out[:len(filters):len(out)]
+	query := engine.NewQuery(key)
+	for i, f := range filters {
+		out[i] = query.In(&f.core)
+	}
+}
