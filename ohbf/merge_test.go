@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ohbf/ohbf/internal/testkit"
 	"github.com/ohbf/ohbf/ohbf"
 )
 
@@ -84,7 +85,7 @@ func TestMergingUnlikeFilters(t *testing.T) {
 }
 
 func TestCountsComeFromTheBits(t *testing.T) {
-	for _, c := range keyed {
+	for _, c := range testkit.OrShort(keyed, []config{keyed[1], keyed[3]}) {
 		f := holding(t, c, 0, 0)
 		assert.Equal(t, "0 0 0 0", fmt.Sprint(f.ApproxCount(), f.FillRatio(), f.CurrentFPRate(), f.ExpectedFPRate()))
 

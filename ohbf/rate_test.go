@@ -97,7 +97,7 @@ func measure(t *testing.T, c config, kind keyKind, capacity int, rate, falsePosi
 
 func TestRateOnEveryKindOfKey(t *testing.T) {
 	for name, kind := range keyKinds {
-		for _, c := range keyed {
+		for _, c := range testkit.OrShort(keyed, []config{keyed[0], keyed[3]}) {
 			for _, rate := range testkit.OrShort([]float64{0.1, 0.01}, []float64{0.1}) {
 				mean, _ := measure(t, c, kind, 20_000, rate, 4000)
 				assert.InDelta(t, 1, mean, 0.08, "%v on %s keys", c, name)

@@ -36,7 +36,7 @@ func TestThreadsGiveTheSameBitsAndAnswers(t *testing.T) {
 		n, counts = 66_001, counts[:1]
 	}
 	words := withRepeats(r, 2*n, r.Uint64)
-	for _, c := range slices.Concat(keyed, external) {
+	for _, c := range testkit.OrShort(slices.Concat(keyed, external), []config{keyed[0], keyed[3], external[0]}) {
 		first, second := ohbf.Uint64Keys(words[:n]), ohbf.Uint64Keys(words[n:])
 		if c.hash == ohbf.External {
 			first, second = ohbf.HashKeys(words[:n]), must(ohbf.WideHashKeys(words, 2))

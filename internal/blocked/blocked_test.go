@@ -169,7 +169,7 @@ func TestNoSizesHaveAGreaterProduct(t *testing.T) {
 
 func TestChooseFindsTheFewestBlocks(t *testing.T) {
 	r := testkit.Random(2)
-	for range 300 {
+	for range testkit.OrShort(300, 30) {
 		n, rate := uint64(math.Exp(20*r.Float64())), math.Pow(MinRate, r.Float64())
 		sizes, blocks := Choose(n, rate)
 		require.LessOrEqual(t, Rate(sizes, blocks, n), rate)
