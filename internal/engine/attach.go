@@ -37,7 +37,7 @@ func Attach(region *memory.Region, o *Options) (Filter, error) {
 	if !d.Shared {
 		f.traits.Capacity, f.traits.Rate = f.notes().capacity, math.Float64frombits(f.notes().rate)
 		if block := f.notedMetadata(); block != nil {
-			f.metadata.Store(string(block[8:]))
+			f.metadata = unsafe.Pointer(new(string(block[8:])))
 		}
 	}
 	if c, grows := f.contents.(*chain); grows {

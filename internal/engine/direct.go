@@ -4,16 +4,16 @@ import "github.com/ohbf/ohbf/internal/blocked"
 
 // directFor describes a filter to the direct kernels. They exist for the blocked
 // layout with XXH3 or an external hash; for other parts, the result takes nothing.
-func directFor(h hasher, array arrayProbe, s *storage, locks keyLocks) (none blocked.Direct) {
+func directFor(f *Filter, array arrayProbe, locks keyLocks) (none blocked.Direct) {
 	p, isBlocked := array.(*blockedProbe)
 	if !isBlocked {
 		return none
 	}
-	writes := blocked.Writes{Count: s.tally.first, StripeOffsets: uint16(s.tally.offsets), Locks: locks.table}
-	if s.writer == (noWriter{}) {
+	writes := blocked.Writes{Count: f.tally.first, StripeOffsets: uint16(f.tally.offsets), Locks: locks.table}
+	if f.access == byNone {
 		writes.Count = nil
 	}
-	switch h := h.(type) {
+	switch h := f.hasher.(type) {
 	case *xxhHasher:
 		return p.Direct(&h.Hasher, writes)
 	case externalHasher:

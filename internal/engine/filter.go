@@ -3,7 +3,7 @@ package engine
 import (
 	"io"
 	"runtime"
-	"sync/atomic"
+	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/blocked"
@@ -23,10 +23,10 @@ type Filter struct {
 
 	shape    Shape
 	traits   Traits
-	metadata atomic.Value // a string, or unset for none
+	metadata unsafe.Pointer // to a string, or nil; atomic.Pointer would forbid returning a Filter
 
 	takes      input
-	readOnly   bool
+	access     access
 	digestSize uint8
 	threads    uint16
 }
@@ -92,13 +92,13 @@ func assemble(region *memory.Region, d *Description, o *Options) Filter {
 		hasher: hashes[d.hash].newHasher(d.DigestSize(), d.seed),
 		storage: storage{
 			region: region, words: bitarray.Over(region.Bytes[d.headerSize():d.checksumOffset()]),
-			tally: tallyOver(c.tally), writer: o.writer(),
+			tally: tallyOver(c.tally),
 		},
 		shape: d.Shape, traits: d.Traits,
-		takes: d.hash.takes(), readOnly: o.ReadOnly, digestSize: uint8(d.DigestSize()), threads: uint16(o.threads()),
+		takes: d.hash.takes(), access: o.access(), digestSize: uint8(d.DigestSize()), threads: uint16(o.threads()),
 	}
 	if d.Metadata != "" {
-		f.metadata.Store(d.Metadata)
+		f.metadata = unsafe.Pointer(new(d.Metadata))
 	}
 	f.chooseKind(c, o)
 	return f
@@ -149,7 +149,7 @@ func (f *Filter) Describe() Description {
 // those that a file does not keep. It leaves out the Host.
 func (f *Filter) Options() Options {
 	f.mustBeOpen()
-	o := Options{Concurrent: f.writer == manyWriters{}, ReadOnly: f.readOnly, Threads: Some(int(f.threads))}
+	o := Options{Concurrent: f.access == byMany, ReadOnly: f.access == byNone, Threads: Some(int(f.threads))}
 	if c, grows := f.contents.(*chain); grows && f.traits.Shared {
 		o.File = c.store.(*fileStages).file
 	}

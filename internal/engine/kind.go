@@ -49,8 +49,8 @@ func (f *Filter) chooseKind(c control, o *Options) {
 	switch f.traits.Kind {
 	case Plain:
 		array := f.shape.tables.probe(f.words)
-		f.probe, f.contents = f.writer.probe(array, c.locks), plainContents{}
-		f.direct = directFor(f.hasher, array, &f.storage, c.locks)
+		f.probe, f.contents = f.access.writer().probe(array, c.locks), plainContents{}
+		f.direct = directFor(f, array, c.locks)
 	case Counting:
 		p := &countingProbe{newCellProbe(f, c)}
 		f.probe, f.contents = p, p
@@ -95,7 +95,7 @@ func (plainContents) read(f *Filter, _ *Description, dst bitarray.Words, start i
 
 func (plainContents) equal(f, other *Filter) bool { return f.words.Equal(other.words) }
 
-func (plainContents) clear(f *Filter) { f.writer.clear(f.words) }
+func (plainContents) clear(f *Filter) { f.access.writer().clear(f.words) }
 
 func (plainContents) fill(f *Filter) (set, all uint64) {
 	defer runtime.KeepAlive(f)

@@ -120,7 +120,7 @@ func snapshot(path string, o Options) (Filter, error) {
 
 // openToRead also returns the file's size, or unknownSize if it is not a regular file.
 func openToRead(path string) (*os.File, int64, error) {
-	file, err := os.Open(path)
+	file, err := openFile(path)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -11,7 +11,7 @@ func (f *Filter) Union(other *Filter) error {
 		return err
 	}
 	theirs := other.Len()
-	f.writer.or(f.words, other.words)
+	f.access.writer().or(f.words, other.words)
 	f.tally.update(func(ours uint64) uint64 { return ours + theirs })
 	runtime.KeepAlive(f)
 	runtime.KeepAlive(other)
@@ -24,7 +24,7 @@ func (f *Filter) Intersect(other *Filter) error {
 		return err
 	}
 	theirs := other.Len()
-	f.writer.and(f.words, other.words)
+	f.access.writer().and(f.words, other.words)
 	f.tally.update(func(ours uint64) uint64 { return min(ours, theirs) })
 	runtime.KeepAlive(f)
 	runtime.KeepAlive(other)
@@ -83,9 +83,9 @@ func (f *Filter) copyTo(to *Filter, d *Description, length uint64) error {
 	defer runtime.KeepAlive(f)
 	defer runtime.KeepAlive(to)
 	to.tally.set(length)
-	to.contents.restore(d)
+	to.contents.restore(borrow(d))
 	for start := 0; start < len(to.words); start += pieceSize / 8 {
-		f.contents.read(f, d, to.words[start:min(start+pieceSize/8, len(to.words))], start)
+		f.contents.read(f, borrow(d), to.words[start:min(start+pieceSize/8, len(to.words))], start)
 	}
 	for i, stage := range f.describedStages(d) {
 		if err := to.contents.(*chain).use(i, stage.shape); err != nil {

@@ -12,8 +12,10 @@ import (
 // Metadata returns the caller's own bytes, which are saved with the filter.
 func (f *Filter) Metadata() string {
 	f.mustBeOpen()
-	metadata, _ := f.metadata.Load().(string)
-	return metadata
+	if metadata := (*string)(atomic.LoadPointer(&f.metadata)); metadata != nil {
+		return *metadata
+	}
+	return ""
 }
 
 // SetMetadata replaces them. A host must be given if the filter has one.
@@ -33,7 +35,7 @@ func (f *Filter) SetMetadata(metadata string, host *Host) error {
 		le.PutUint64(block, uint64(copy(block[8:], metadata)))
 		f.replaceNotedMetadata(uintptr(unsafe.Pointer(&block[0])), host.Heap)
 	}
-	f.metadata.Store(metadata)
+	atomic.StorePointer(&f.metadata, unsafe.Pointer(&metadata))
 	return nil
 }
 
@@ -59,7 +61,7 @@ func (f *Filter) replaceNotedMetadata(address uintptr, heap memory.Heap) {
 // CloseHosted is Close for a filter that has a host.
 func (f *Filter) CloseHosted(host *Host) {
 	defer f.Close() // even after a fault on a truncated mapped file
-	if _, wasSet := f.metadata.Load().(string); wasSet && !f.traits.Shared {
+	if f.metadata != nil && !f.traits.Shared {
 		f.replaceNotedMetadata(0, host.Heap)
 	}
 }

@@ -73,7 +73,7 @@ func (o *Options) check() error {
 
 // inherit takes from f the options that o does not set, of those that a copy keeps.
 func (o *Options) inherit(f *Filter) {
-	o.Concurrent = o.Concurrent || f.writer == manyWriters{}
+	o.Concurrent = o.Concurrent || f.access == byMany
 	o.Threads = Some(o.Threads.Or(int(f.threads)))
 }
 

@@ -30,7 +30,7 @@ func (o *Options) host() *Host {
 	return o.Host
 }
 
-// storage is where a filter lies, and who may write to it.
+// storage is where a filter lies. writer.go says who may write to it.
 //
 // Its region holds all that the filter is, laid out as its file is: the header,
 // the array, and then the control area, whose first word is the file's checksum.
@@ -41,7 +41,6 @@ type storage struct {
 	region *memory.Region // nil once the filter is closed
 	words  bitarray.Words
 	tally  tally
-	writer writer
 }
 
 // control is the words that say how a filter stands, in the order of its control area.
@@ -59,7 +58,7 @@ func regionSize(d *Description, o *Options) uint64 {
 	if d.Shared {
 		return size + manyStripes + lockTableSize
 	}
-	return size + o.writer().tallySize(d)
+	return size + o.access().writer().tallySize(borrow(d))
 }
 
 // controlOf finds the parts of a region's control area. The tally has whatever room
@@ -77,7 +76,7 @@ func controlOf(region *memory.Region, d *Description, o *Options) (c control) {
 	if c.tally = area[:end]; end < uint64(len(area)) {
 		c.state = bitarray.Over(area[end:])
 	}
-	c.locks = o.writer().locks(locks)
+	c.locks = o.access().writer().locks(locks)
 	return c
 }
 

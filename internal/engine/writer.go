@@ -5,7 +5,7 @@ import (
 	"github.com/ohbf/ohbf/internal/keylock"
 )
 
-// writer is how a filter is written: by one thread at a time, by many, or not at all.
+// writer is how a filter is written: by one thread at a time, or by many.
 type writer interface {
 	// locks returns the locks on offer if its writes need any, and otherwise none.
 	locks(offered keyLocks) keyLocks
@@ -19,14 +19,30 @@ type writer interface {
 	clear(words bitarray.Words)
 }
 
-func (o *Options) writer() writer {
-	switch {
-	case o.ReadOnly:
-		return noWriter{}
-	case o.Concurrent:
+// access names a writer in one byte, which keeps a Filter small.
+type access uint8
+
+const (
+	byOne access = iota
+	byMany
+	byNone // a view, or a shared file that may only be read; every write checks for it first
+)
+
+func (a access) writer() writer {
+	if a == byMany {
 		return manyWriters{}
 	}
 	return oneWriter{}
+}
+
+func (o *Options) access() access {
+	switch {
+	case o.ReadOnly:
+		return byNone
+	case o.Concurrent:
+		return byMany
+	}
+	return byOne
 }
 
 // keyLocks are the locks that a filter's writers take. The zero value is none.
@@ -79,19 +95,15 @@ func (manyWriters) or(words, other bitarray.Words)  { words.OrAtomic(other) }
 func (manyWriters) and(words, other bitarray.Words) { words.AndAtomic(other) }
 func (manyWriters) clear(words bitarray.Words)      { words.ClearAtomic() }
 
-// noWriter is that of a view, or of a shared file that may only be read. Every
-// write checks for it first.
-type noWriter struct{ oneWriter }
-
 func (f *Filter) checkWritable() error {
-	if f.readOnly {
+	if f.access == byNone {
 		return f.whyReadOnly()
 	}
 	return nil
 }
 
 func (f *Filter) mustBeWritable() {
-	if f.readOnly {
+	if f.access == byNone {
 		panic(f.whyReadOnly())
 	}
 }

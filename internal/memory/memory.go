@@ -46,15 +46,24 @@ func Alloc(size uint64, heap Heap) (*Region, error) {
 		return withinBudget(func() ([]byte, error) { return mapZeros(int(size)) })
 	}
 	if heap == nil {
-		words := make([]uint64, (size+7)/8+7)
-		start := unsafe.Pointer(&words[0])
-		return &Region{Bytes: unsafe.Slice((*byte)(unsafe.Add(start, -uintptr(start)&63)), size)}, nil
+		return &Region{Bytes: fromGoHeap(size)}, nil
 	}
 	b, err := heap.Alloc(int(size))
 	if err != nil {
 		return nil, err
 	}
 	return &Region{Bytes: b, heap: heap}, nil
+}
+
+// fromGoHeap first asks for no more than size, since Go's allocator aligns whole cache
+// lines in practice, and room to spare could cost a larger size class.
+func fromGoHeap(size uint64) []byte {
+	for spare := uint64(0); ; spare = 7 {
+		start := unsafe.Pointer(&make([]uint64, (size+7)/8+spare)[0])
+		if skip := uint64(-uintptr(start) & 63); skip <= 8*spare {
+			return unsafe.Slice((*byte)(unsafe.Add(start, skip)), size)
+		}
+	}
 }
 
 // Adopt takes charge of a region's memory in the child of a fork, where the

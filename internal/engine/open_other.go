@@ -1,0 +1,7 @@
+//go:build !unix
+
+package engine
+
+import "os"
+
+var openFile = os.Open
