@@ -138,6 +138,54 @@ BATCHES = {
     ),
 }
 
+BOOM_COUNTING = "BoomFilters, counting"
+GROWN = "growing from 10,000"
+# 1M keys fill seven stages, and the target is 1.25 for each.
+SEVEN_STAGES = 7 * 1.25
+
+KINDS = {
+    "go-counting-single": Case(
+        "go",
+        "counting-single",
+        "counting, single Go calls",
+        BOOM_COUNTING,
+        {SMALL: every(0.4)},
+        slice_keys=SHORT_SLICE,
+    ),
+    "go-counting-batch": Case(
+        "go",
+        "counting-batch",
+        "counting, Go batch",
+        BOOM_COUNTING,
+        {SMALL: every(0.25)},
+        slice_keys=SHORT_SLICE,
+    ),
+    "go-expiring-batch": Case(
+        "go",
+        "expiring-batch",
+        "expiring, Go batch",
+        "our counting batch",
+        {SMALL: every(1.5)},
+        slice_keys=SHORT_SLICE,
+    ),
+    "go-growing-single": Case(
+        "go",
+        "growing-single",
+        f"{GROWN}, single Go test-and-adds",
+        "BoomFilters, scalable",
+        {SMALL: {"add": 0.1}},
+        slice_keys=SMALL // 11 + 1,  # the samples then cover one whole fill
+    ),
+    "go-growing-batch": Case(
+        "go",
+        "growing-batch",
+        f"{GROWN} to 7 stages, Go batch",
+        "our plain batch",
+        {SMALL: {"hit": SEVEN_STAGES, "miss": SEVEN_STAGES}},
+        slice_keys=SHORT_SLICE,
+    ),
+}
+
 
 def on_text(case: Case, text: str) -> Case:
     """The same comparison on UUIDs or URLs, which has no targets."""
@@ -165,6 +213,7 @@ CASES = {
     **PYTHON,
     **THREADS,
     **BATCHES,
+    **KINDS,
     **TEXT,
     **OTHER_PEERS,
     "cpp-wrapper": Case("cpp", "wrapper", "blocked, single C++ calls", "the bare C call"),

@@ -6,10 +6,12 @@ require (
 	github.com/bits-and-blooms/bloom/v3 v3.7.2
 	github.com/parquet-go/parquet-go v0.32.1
 	github.com/ohbf/ohbf v0.0.0
+	github.com/tylertreat/BoomFilters v0.0.0-20251001182300-5b3723cc64ae
 )
 
 require (
 	github.com/bits-and-blooms/bitset v1.24.4 // indirect
+	github.com/d4l3k/messagediff v1.2.1 // indirect
 	github.com/klauspost/cpuid/v2 v2.4.2 // indirect
 	github.com/parquet-go/bitpack v1.0.3 // indirect
 	github.com/zeebo/xxh3 v1.2.1 // indirect

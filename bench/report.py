@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from cases import BATCHES, CASES, LARGE, PYTHON, SINGLE_CALLS, SMALL, THREADS, Targets
+from cases import BATCHES, CASES, KINDS, LARGE, PYTHON, SINGLE_CALLS, SMALL, THREADS, Targets
 from samples import OURS, PEER, Results
 from tables import marked, nanoseconds, size, table
 
@@ -83,6 +83,7 @@ def main() -> None:
     print("\nFrom here on, a ratio in bold misses its target.")
     both_sizes = SMALL, LARGE
     print_targets("Targets", best, [*SINGLE_CALLS, *PYTHON, *THREADS], both_sizes)
+    print_targets("Targets for the other kinds and storages", best, KINDS, [SMALL])
     print_targets("Batch targets", best, BATCHES, both_sizes)
     print_targets("Targets with `OHBF_KERNEL=avx2`", avx2, [*BATCHES, "go-single"], [SMALL])
 

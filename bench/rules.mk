@@ -68,7 +68,7 @@ bench-against:
 	[ -f $(BENCH_OLD)/Makefile ] || { mkdir -p $(BENCH_OLD) && git archive '$(REV)' | tar -x -C $(BENCH_OLD); }
 	rm -rf $(BENCH_OLD)/bench
 	cp -pR bench $(BENCH_OLD)/
-	$(MAKE) -C $(BENCH_OLD) bench-programs BENCH_TAGS=nothreads BENCH_PEERS='$(abspath $(BENCH_PEERS))'
+	$(MAKE) -C $(BENCH_OLD) bench-programs BENCH_TAGS=nothreads,nokinds BENCH_PEERS='$(abspath $(BENCH_PEERS))'
 	$(BENCH_PYTHON) bench/against.py $(BENCH_OLD) --keys $(BENCH_KEYS) --cases $(CASES)
 
 bench-programs: $(addprefix build/bench/,cpp go rust small-c small-go)
