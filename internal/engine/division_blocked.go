@@ -17,7 +17,7 @@ type blockedDivision struct {
 
 // dealer is what one worker has dealt in this round.
 type dealer struct {
-	hashes []uint64 // of its share, in order
+	hashes []uint64 // of its share, in order, if the operation has answers
 	hands  []hand   // for each worker
 	_      [128]byte
 }
@@ -66,6 +66,9 @@ func (d *blockedDivision) deal(worker int, j *job, start, end int) {
 		hands[i].hashes = hands[i].hashes[:0]
 	}
 	for run := range slices.Chunk(me.hashes, blocked.Run) {
+		if !j.op.Answers() { // nothing will be collected, so every run can reuse the same few cache lines
+			run = me.hashes[:len(run)]
+		}
 		j.hasher.sumRun(run, j.batch, start, len(run))
 		start += len(run)
 		for _, hash := range run {
