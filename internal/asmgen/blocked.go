@@ -43,15 +43,16 @@ type variant struct {
 	passes int    // groups when finding, rounds when marking
 }
 
-// The variants, with the usual one of each instruction set first.
+// The variants, in the order in which a kernel tries them. The usual one of each
+// instruction set comes first, and AVX2's before IFMA's, since more CPUs run it.
 var (
 	permuted = variant{"markAVX2Permuted", "AVX2", 2}
 	rotated  = variant{"markIFMARotated", "IFMA", 2}
 
-	finding      = []variant{{"findIFMAx1", "IFMA", 1}, {"findAVX2x1", "AVX2", 1}, {"findIFMAx2", "IFMA", 2}, {"findAVX2x2", "AVX2", 2}}
+	finding      = []variant{{"findAVX2x1", "AVX2", 1}, {"findIFMAx1", "IFMA", 1}, {"findIFMAx2", "IFMA", 2}, {"findAVX2x2", "AVX2", 2}}
 	floatFinding = []variant{{"findFloatx1", "Float", 1}, {"findFloatx2", "Float", 2}}
 	marking      = []variant{
-		rotated, permuted, {"markIFMAx2", "IFMA", 2}, {"markIFMAx3", "IFMA", 3}, {"markIFMAx4", "IFMA", 4},
+		permuted, rotated, {"markIFMAx2", "IFMA", 2}, {"markIFMAx3", "IFMA", 3}, {"markIFMAx4", "IFMA", 4},
 		{"markAVX2x2", "AVX2", 2}, {"markAVX2x3", "AVX2", 3},
 	}
 	floatMarking = []variant{{"markFloatx2", "Float", 2}, {"markFloatx3", "Float", 3}, {"markFloatx4", "Float", 4}}
@@ -64,8 +65,8 @@ func (g *gen) prober(v variant) prober {
 	return &probe512{gen: g, ifma: v.set == "IFMA"}
 }
 
-// ifVariant emits body, to run if the byte at selector names v. It must not fall through.
-func (g *gen) ifVariant(selector mem, v variant, body func(p prober, v variant)) {
+// ifVariant emits body, to run if the byte in selector names v. It must not fall through.
+func (g *gen) ifVariant(selector op, v variant, body func(p prober, v variant)) {
 	other := g.newLabel("other")
 	g.compareWithConstant("CMPB", selector, v.name)
 	g.JNE(other)
@@ -74,7 +75,7 @@ func (g *gen) ifVariant(selector mem, v variant, body func(p prober, v variant))
 }
 
 // eachVariant emits body for each of the variants, one of which selector names.
-func (g *gen) eachVariant(selector mem, variants []variant, body func(p prober, v variant)) {
+func (g *gen) eachVariant(selector op, variants []variant, body func(p prober, v variant)) {
 	last := variants[len(variants)-1]
 	for _, v := range variants[:len(variants)-1] {
 		g.ifVariant(selector, v, body)

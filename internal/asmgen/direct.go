@@ -70,7 +70,7 @@ func (k directKernel) name() string {
 func (k directKernel) emit() {
 	declined := k.begin()
 	otherLengths := func() {}
-	switch hasher := (keyHasher{k.gen, descriptor}); k.input {
+	switch hasher := (keyHasher{gen: k.gen, direct: descriptor}); k.input {
 	case bytesInput:
 		otherLengths = hasher.bytes(declined)
 	case integerInput:
@@ -86,7 +86,7 @@ func (k directKernel) emit() {
 	k.MOVQ(field(descriptor, "Direct_table"), table)
 	w := work{hash: keyHash.As32(), block: at(block), scratch: directScratch}
 	if k.o == contains {
-		k.eachVariant(field(descriptor, "Direct_finding"), finding, k.plainProbe(table, w))
+		k.eachVariant(k.selector("Direct_finding"), finding, k.plainProbe(table, w))
 	} else {
 		k.write(table, w, declined)
 	}
@@ -160,6 +160,14 @@ func (k directKernel) answer() {
 	k.ret()
 }
 
+// selector loads one of the descriptor's variants. Comparing a register and
+// branching on it is one step for the CPU, where comparing memory would be two.
+func (k directKernel) selector(name string) op {
+	selector := k.GP32()
+	k.MOVBLZX(field(descriptor, name), selector)
+	return selector.As8()
+}
+
 // plainProbe emits the rest of a lookup, or of a write by a filter's one writer.
 func (k directKernel) plainProbe(table reg.Register, w work) func(p prober, v variant) {
 	return func(p prober, v variant) {
@@ -193,7 +201,7 @@ func (k directKernel) plainProbe(table reg.Register, w work) func(p prober, v va
 
 // write tries the usual variants for one writer first, and the others last.
 func (k directKernel) write(table reg.Register, w work, declined operand.LabelRef) {
-	selector, oneWriter := field(descriptor, "Direct_marking"), k.newLabel("oneWriter")
+	selector, oneWriter := k.selector("Direct_marking"), k.newLabel("oneWriter")
 	const usual = 2
 	for _, v := range marking[:usual] {
 		k.ifVariant(selector, v, k.plainProbe(table, w))

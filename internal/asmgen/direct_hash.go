@@ -25,7 +25,8 @@ func secretWord(offset int) uint64 { return binary.LittleEndian.Uint64(xxh3Secre
 // keyHasher emits the hash for one kernel.
 type keyHasher struct {
 	*gen
-	direct reg.Register // the descriptor, which has the seed
+	direct   reg.Register // the descriptor, which has the seed
+	unseeded bool         // whether the code may take the seed to be 0
 }
 
 var keyAddress, keyLength, keyHash = reg.RSI, reg.RDX, reg.RDX
@@ -43,7 +44,7 @@ func (h keyHasher) bytes(tooLong operand.LabelRef) (otherLengths func()) {
 	h.place(hashed)
 
 	return func() {
-		upTo3, over128 := h.newLabel("upTo3_"), h.newLabel("over128_")
+		upTo3, seeded, over128 := h.newLabel("upTo3_"), h.newLabel("seeded"), h.newLabel("over128_")
 		h.place(upTo8)
 		h.CMPQ(keyLength, u8(3))
 		h.JBE(upTo3)
@@ -58,6 +59,12 @@ func (h keyHasher) bytes(tooLong operand.LabelRef) (otherLengths func()) {
 		h.place(over16)
 		h.CMPQ(keyLength, u32(128))
 		h.JA(over128)
+		// Text keys often have these lengths, and the seed would be a fifth of their work.
+		h.CMPQ(field(h.direct, "Direct_seed"), u8(0))
+		h.JNE(seeded)
+		keyHasher{gen: h.gen, direct: h.direct, unseeded: true}.upTo128()
+		h.JMP(hashed)
+		h.place(seeded)
 		h.upTo128()
 		h.JMP(hashed)
 
@@ -183,8 +190,10 @@ func (h keyHasher) beginLong() (length, sum reg.Register) {
 func (h keyHasher) mix(sum reg.Register, bytes mem, secret int) {
 	second, seed := h.load(secretWord(secret+8)), field(h.direct, "Direct_seed")
 	h.MOVQ(operand.U64(secretWord(secret)), reg.RDX)
-	h.ADDQ(seed, reg.RDX)
-	h.SUBQ(seed, second)
+	if !h.unseeded {
+		h.ADDQ(seed, reg.RDX)
+		h.SUBQ(seed, second)
+	}
 	h.XORQ(bytes, reg.RDX)
 	h.XORQ(bytes.Offset(8), second)
 	h.MULXQ(second, second, reg.RDX)

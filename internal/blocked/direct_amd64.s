@@ -39,26 +39,9 @@ hashed4:
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other6
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
-	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other6:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other7
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -92,15 +75,9 @@ other6:
 	ADDQ         $0x01, (AX)
 	RET
 
-other7:
-	CMPB         Direct_marking+0(DI), $0x00
-	JNE          oneWriter5
-	LEAQ         (BX), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other11
+other6:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other7
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -110,16 +87,21 @@ other7:
 	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	RET
 
-other11:
+other7:
+	CMPB         AL, $0x00
+	JNE          oneWriter5
+	LEAQ         (BX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other12
+	JNE          other11
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -159,6 +141,25 @@ other11:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked9
+
+other11:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other12
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked9
 
 other12:
@@ -387,7 +388,7 @@ whole10:
 	RET
 
 oneWriter5:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other18
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -407,7 +408,7 @@ oneWriter5:
 	RET
 
 other18:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other19
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -433,7 +434,7 @@ other18:
 	RET
 
 other19:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other20
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -465,7 +466,7 @@ other19:
 	RET
 
 other20:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other21
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
@@ -594,7 +595,87 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_23
+	JA    over128_24
+	CMPQ  Direct_seed+0(DI), $0x00
+	JNE   seeded23
+	MOVQ  $0x9e3779b185ebca87, CX
+	MOVQ  DX, AX
+	IMULQ DX, CX
+	MOVQ  $0x1cad21f72c81017c, BX
+	MOVQ  $0xbe4ba423396cfeb8, DX
+	XORQ  (SI), DX
+	XORQ  8(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0x1f67b3b7a4a44072, BX
+	MOVQ  $0xdb979083e96dd4de, DX
+	XORQ  -16(SI)(AX*1), DX
+	XORQ  -8(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	CMPQ  AX, $0x20
+	JBE   done25
+	MOVQ  $0x2172ffcc7dd05a82, BX
+	MOVQ  $0x78e5c0cc4ee679cb, DX
+	XORQ  16(SI), DX
+	XORQ  24(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0x4c263a81e69035e0, BX
+	MOVQ  $0x8e2443f7744608b8, DX
+	XORQ  -32(SI)(AX*1), DX
+	XORQ  -24(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	CMPQ  AX, $0x40
+	JBE   done25
+	MOVQ  $0xa32e531b8b65d088, BX
+	MOVQ  $0xcb00c391bb52283c, DX
+	XORQ  32(SI), DX
+	XORQ  40(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0xd8acdea946ef1938, BX
+	MOVQ  $0x4ef90da297486471, DX
+	XORQ  -48(SI)(AX*1), DX
+	XORQ  -40(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	CMPQ  AX, $0x60
+	JBE   done25
+	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
+	MOVQ  $0x3f349ce33f76faa8, DX
+	XORQ  48(SI), DX
+	XORQ  56(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0x647378d9c97e9fc8, BX
+	MOVQ  $0x3159b4cd4be0518a, DX
+	XORQ  -64(SI)(AX*1), DX
+	XORQ  -56(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+
+done25:
+	MOVQ  CX, AX
+	SHRQ  $0x25, AX
+	XORQ  AX, CX
+	MOVQ  $0x165667919e3779f9, AX
+	IMULQ AX, CX
+	MOVQ  CX, DX
+	SHRQ  $0x20, DX
+	XORQ  CX, DX
+	JMP   hashed4
+
+seeded23:
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -617,7 +698,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x20
-	JBE   done24
+	JBE   done26
 	MOVQ  $0x2172ffcc7dd05a82, BX
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -637,7 +718,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x40
-	JBE   done24
+	JBE   done26
 	MOVQ  $0xa32e531b8b65d088, BX
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -657,7 +738,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x60
-	JBE   done24
+	JBE   done26
 	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -677,7 +758,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done24:
+done26:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -688,7 +769,7 @@ done24:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_23:
+over128_24:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -775,7 +856,7 @@ over128_23:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done25
+	JB    done27
 	MOVQ  $0x6dd4de1cad21f72c, BX
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -786,7 +867,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000a0
-	JB    done25
+	JB    done27
 	MOVQ  $0xe679cb1f67b3b7a4, BX
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -797,7 +878,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000b0
-	JB    done25
+	JB    done27
 	MOVQ  $0x4608b82172ffcc7d, BX
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -808,7 +889,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000c0
-	JB    done25
+	JB    done27
 	MOVQ  $0x52283c4c263a81e6, BX
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -819,7 +900,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000d0
-	JB    done25
+	JB    done27
 	MOVQ  $0x486471a32e531b8b, BX
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -830,7 +911,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000e0
-	JB    done25
+	JB    done27
 	MOVQ  $0x76faa8d8acdea946, BX
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -841,7 +922,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000f0
-	JB    done25
+	JB    done27
 	MOVQ  $0xe0518a1d4f0bc7c7, BX
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -852,7 +933,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done25:
+done27:
 	MOVQ  $0xebd33483acc5ea64, BX
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -874,7 +955,7 @@ done25:
 
 upTo3_22:
 	TESTQ   DX, DX
-	JZ      empty26
+	JZ      empty28
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -890,13 +971,13 @@ upTo3_22:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed27
+	JMP     mixed29
 
-empty26:
+empty28:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed27:
+mixed29:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -950,27 +1031,9 @@ hashed4:
 	ANDQ         $-64, SI
 	ADDQ         Direct_base+0(DI), SI
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other6
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other6:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other7
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -1005,15 +1068,9 @@ other6:
 	XORL         AX, AX
 	RET
 
-other7:
-	CMPB         Direct_marking+0(DI), $0x00
-	JNE          oneWriter5
-	LEAQ         (SI), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other11
+other6:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other7
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -1023,16 +1080,22 @@ other7:
 	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (SI), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	RET
 
-other11:
+other7:
+	CMPB         AL, $0x00
+	JNE          oneWriter5
+	LEAQ         (SI), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other12
+	JNE          other11
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -1072,6 +1135,25 @@ other11:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked9
+
+other11:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other12
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (SI), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked9
 
 other12:
@@ -1301,7 +1383,7 @@ whole10:
 	RET
 
 oneWriter5:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other18
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -1322,7 +1404,7 @@ oneWriter5:
 	RET
 
 other18:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other19
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -1349,7 +1431,7 @@ other18:
 	RET
 
 other19:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other20
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -1382,7 +1464,7 @@ other19:
 	RET
 
 other20:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other21
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
@@ -1513,7 +1595,87 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_23
+	JA    over128_24
+	CMPQ  Direct_seed+0(DI), $0x00
+	JNE   seeded23
+	MOVQ  $0x9e3779b185ebca87, CX
+	MOVQ  DX, AX
+	IMULQ DX, CX
+	MOVQ  $0x1cad21f72c81017c, R8
+	MOVQ  $0xbe4ba423396cfeb8, DX
+	XORQ  (SI), DX
+	XORQ  8(SI), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	MOVQ  $0x1f67b3b7a4a44072, R8
+	MOVQ  $0xdb979083e96dd4de, DX
+	XORQ  -16(SI)(AX*1), DX
+	XORQ  -8(SI)(AX*1), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	CMPQ  AX, $0x20
+	JBE   done25
+	MOVQ  $0x2172ffcc7dd05a82, R8
+	MOVQ  $0x78e5c0cc4ee679cb, DX
+	XORQ  16(SI), DX
+	XORQ  24(SI), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	MOVQ  $0x4c263a81e69035e0, R8
+	MOVQ  $0x8e2443f7744608b8, DX
+	XORQ  -32(SI)(AX*1), DX
+	XORQ  -24(SI)(AX*1), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	CMPQ  AX, $0x40
+	JBE   done25
+	MOVQ  $0xa32e531b8b65d088, R8
+	MOVQ  $0xcb00c391bb52283c, DX
+	XORQ  32(SI), DX
+	XORQ  40(SI), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	MOVQ  $0xd8acdea946ef1938, R8
+	MOVQ  $0x4ef90da297486471, DX
+	XORQ  -48(SI)(AX*1), DX
+	XORQ  -40(SI)(AX*1), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	CMPQ  AX, $0x60
+	JBE   done25
+	MOVQ  $0x1d4f0bc7c7bbdcf9, R8
+	MOVQ  $0x3f349ce33f76faa8, DX
+	XORQ  48(SI), DX
+	XORQ  56(SI), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	MOVQ  $0x647378d9c97e9fc8, R8
+	MOVQ  $0x3159b4cd4be0518a, DX
+	XORQ  -64(SI)(AX*1), DX
+	XORQ  -56(SI)(AX*1), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+
+done25:
+	MOVQ  CX, AX
+	SHRQ  $0x25, AX
+	XORQ  AX, CX
+	MOVQ  $0x165667919e3779f9, AX
+	IMULQ AX, CX
+	MOVQ  CX, DX
+	SHRQ  $0x20, DX
+	XORQ  CX, DX
+	JMP   hashed4
+
+seeded23:
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -1536,7 +1698,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x20
-	JBE   done24
+	JBE   done26
 	MOVQ  $0x2172ffcc7dd05a82, R8
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1556,7 +1718,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x40
-	JBE   done24
+	JBE   done26
 	MOVQ  $0xa32e531b8b65d088, R8
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1576,7 +1738,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x60
-	JBE   done24
+	JBE   done26
 	MOVQ  $0x1d4f0bc7c7bbdcf9, R8
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1596,7 +1758,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 
-done24:
+done26:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -1607,7 +1769,7 @@ done24:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_23:
+over128_24:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -1694,7 +1856,7 @@ over128_23:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done25
+	JB    done27
 	MOVQ  $0x6dd4de1cad21f72c, R8
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1705,7 +1867,7 @@ over128_23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000a0
-	JB    done25
+	JB    done27
 	MOVQ  $0xe679cb1f67b3b7a4, R8
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1716,7 +1878,7 @@ over128_23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000b0
-	JB    done25
+	JB    done27
 	MOVQ  $0x4608b82172ffcc7d, R8
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1727,7 +1889,7 @@ over128_23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000c0
-	JB    done25
+	JB    done27
 	MOVQ  $0x52283c4c263a81e6, R8
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1738,7 +1900,7 @@ over128_23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000d0
-	JB    done25
+	JB    done27
 	MOVQ  $0x486471a32e531b8b, R8
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1749,7 +1911,7 @@ over128_23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000e0
-	JB    done25
+	JB    done27
 	MOVQ  $0x76faa8d8acdea946, R8
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1760,7 +1922,7 @@ over128_23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000f0
-	JB    done25
+	JB    done27
 	MOVQ  $0xe0518a1d4f0bc7c7, R8
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1771,7 +1933,7 @@ over128_23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 
-done25:
+done27:
 	MOVQ  $0xebd33483acc5ea64, R8
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1793,7 +1955,7 @@ done25:
 
 upTo3_22:
 	TESTQ   DX, DX
-	JZ      empty26
+	JZ      empty28
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -1809,13 +1971,13 @@ upTo3_22:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed27
+	JMP     mixed29
 
-empty26:
+empty28:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed27:
+mixed29:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -1869,23 +2031,9 @@ hashed4:
 	ANDQ         $-64, CX
 	ADDQ         Direct_base+0(DI), CX
 	MOVQ         Direct_table+0(DI), AX
-	CMPB         Direct_finding+0(DI), $const_findIFMAx1
+	MOVBLZX      Direct_finding+0(DI), BX
+	CMPB         BL, $const_findAVX2x1
 	JNE          other5
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_find+0(AX), Z16, Z16
-	VMOVDQU64    table_find+128(AX), Z19
-	VPMADD52HUQ  table_find+64(AX), Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (CX), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    table_ones+0(AX), Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        ret+24(FP)
-	RET
-
-other5:
-	CMPB         Direct_finding+0(DI), $const_findAVX2x1
-	JNE          other6
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
@@ -1907,8 +2055,23 @@ other5:
 	SETEQ        ret+24(FP)
 	RET
 
+other5:
+	CMPB         BL, $const_findIFMAx1
+	JNE          other6
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_find+0(AX), Z16, Z16
+	VMOVDQU64    table_find+128(AX), Z19
+	VPMADD52HUQ  table_find+64(AX), Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (CX), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        ret+24(FP)
+	RET
+
 other6:
-	CMPB         Direct_finding+0(DI), $const_findIFMAx2
+	CMPB         BL, $const_findIFMAx2
 	JNE          other7
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -1992,7 +2155,87 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_9
+	JA    over128_10
+	CMPQ  Direct_seed+0(DI), $0x00
+	JNE   seeded9
+	MOVQ  $0x9e3779b185ebca87, CX
+	MOVQ  DX, AX
+	IMULQ DX, CX
+	MOVQ  $0x1cad21f72c81017c, BX
+	MOVQ  $0xbe4ba423396cfeb8, DX
+	XORQ  (SI), DX
+	XORQ  8(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0x1f67b3b7a4a44072, BX
+	MOVQ  $0xdb979083e96dd4de, DX
+	XORQ  -16(SI)(AX*1), DX
+	XORQ  -8(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	CMPQ  AX, $0x20
+	JBE   done11
+	MOVQ  $0x2172ffcc7dd05a82, BX
+	MOVQ  $0x78e5c0cc4ee679cb, DX
+	XORQ  16(SI), DX
+	XORQ  24(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0x4c263a81e69035e0, BX
+	MOVQ  $0x8e2443f7744608b8, DX
+	XORQ  -32(SI)(AX*1), DX
+	XORQ  -24(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	CMPQ  AX, $0x40
+	JBE   done11
+	MOVQ  $0xa32e531b8b65d088, BX
+	MOVQ  $0xcb00c391bb52283c, DX
+	XORQ  32(SI), DX
+	XORQ  40(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0xd8acdea946ef1938, BX
+	MOVQ  $0x4ef90da297486471, DX
+	XORQ  -48(SI)(AX*1), DX
+	XORQ  -40(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	CMPQ  AX, $0x60
+	JBE   done11
+	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
+	MOVQ  $0x3f349ce33f76faa8, DX
+	XORQ  48(SI), DX
+	XORQ  56(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0x647378d9c97e9fc8, BX
+	MOVQ  $0x3159b4cd4be0518a, DX
+	XORQ  -64(SI)(AX*1), DX
+	XORQ  -56(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+
+done11:
+	MOVQ  CX, AX
+	SHRQ  $0x25, AX
+	XORQ  AX, CX
+	MOVQ  $0x165667919e3779f9, AX
+	IMULQ AX, CX
+	MOVQ  CX, DX
+	SHRQ  $0x20, DX
+	XORQ  CX, DX
+	JMP   hashed4
+
+seeded9:
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -2015,7 +2258,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x20
-	JBE   done10
+	JBE   done12
 	MOVQ  $0x2172ffcc7dd05a82, BX
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2035,7 +2278,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x40
-	JBE   done10
+	JBE   done12
 	MOVQ  $0xa32e531b8b65d088, BX
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2055,7 +2298,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x60
-	JBE   done10
+	JBE   done12
 	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2075,7 +2318,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done10:
+done12:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -2086,7 +2329,7 @@ done10:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_9:
+over128_10:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -2173,7 +2416,7 @@ over128_9:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done11
+	JB    done13
 	MOVQ  $0x6dd4de1cad21f72c, BX
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2184,7 +2427,7 @@ over128_9:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000a0
-	JB    done11
+	JB    done13
 	MOVQ  $0xe679cb1f67b3b7a4, BX
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2195,7 +2438,7 @@ over128_9:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000b0
-	JB    done11
+	JB    done13
 	MOVQ  $0x4608b82172ffcc7d, BX
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2206,7 +2449,7 @@ over128_9:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000c0
-	JB    done11
+	JB    done13
 	MOVQ  $0x52283c4c263a81e6, BX
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2217,7 +2460,7 @@ over128_9:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000d0
-	JB    done11
+	JB    done13
 	MOVQ  $0x486471a32e531b8b, BX
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2228,7 +2471,7 @@ over128_9:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000e0
-	JB    done11
+	JB    done13
 	MOVQ  $0x76faa8d8acdea946, BX
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2239,7 +2482,7 @@ over128_9:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000f0
-	JB    done11
+	JB    done13
 	MOVQ  $0xe0518a1d4f0bc7c7, BX
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2250,7 +2493,7 @@ over128_9:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done11:
+done13:
 	MOVQ  $0xebd33483acc5ea64, BX
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2272,7 +2515,7 @@ done11:
 
 upTo3_8:
 	TESTQ   DX, DX
-	JZ      empty12
+	JZ      empty14
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -2288,13 +2531,13 @@ upTo3_8:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed13
+	JMP     mixed15
 
-empty12:
+empty14:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed13:
+mixed15:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -2349,24 +2592,9 @@ hashed4:
 	ANDQ         $-64, CX
 	ADDQ         Direct_base+0(DI), CX
 	MOVQ         Direct_table+0(DI), AX
-	CMPB         Direct_finding+0(DI), $const_findIFMAx1
+	MOVBLZX      Direct_finding+0(DI), SI
+	CMPB         SI, $const_findAVX2x1
 	JNE          other5
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_find+0(AX), Z16, Z16
-	VMOVDQU64    table_find+128(AX), Z19
-	VPMADD52HUQ  table_find+64(AX), Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (CX), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    table_ones+0(AX), Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	RET
-
-other5:
-	CMPB         Direct_finding+0(DI), $const_findAVX2x1
-	JNE          other6
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
@@ -2389,8 +2617,24 @@ other5:
 	MOVBLZX      AL, AX
 	RET
 
+other5:
+	CMPB         SI, $const_findIFMAx1
+	JNE          other6
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_find+0(AX), Z16, Z16
+	VMOVDQU64    table_find+128(AX), Z19
+	VPMADD52HUQ  table_find+64(AX), Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (CX), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	RET
+
 other6:
-	CMPB         Direct_finding+0(DI), $const_findIFMAx2
+	CMPB         SI, $const_findIFMAx2
 	JNE          other7
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -2476,7 +2720,87 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_9
+	JA    over128_10
+	CMPQ  Direct_seed+0(DI), $0x00
+	JNE   seeded9
+	MOVQ  $0x9e3779b185ebca87, CX
+	MOVQ  DX, AX
+	IMULQ DX, CX
+	MOVQ  $0x1cad21f72c81017c, R8
+	MOVQ  $0xbe4ba423396cfeb8, DX
+	XORQ  (SI), DX
+	XORQ  8(SI), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	MOVQ  $0x1f67b3b7a4a44072, R8
+	MOVQ  $0xdb979083e96dd4de, DX
+	XORQ  -16(SI)(AX*1), DX
+	XORQ  -8(SI)(AX*1), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	CMPQ  AX, $0x20
+	JBE   done11
+	MOVQ  $0x2172ffcc7dd05a82, R8
+	MOVQ  $0x78e5c0cc4ee679cb, DX
+	XORQ  16(SI), DX
+	XORQ  24(SI), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	MOVQ  $0x4c263a81e69035e0, R8
+	MOVQ  $0x8e2443f7744608b8, DX
+	XORQ  -32(SI)(AX*1), DX
+	XORQ  -24(SI)(AX*1), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	CMPQ  AX, $0x40
+	JBE   done11
+	MOVQ  $0xa32e531b8b65d088, R8
+	MOVQ  $0xcb00c391bb52283c, DX
+	XORQ  32(SI), DX
+	XORQ  40(SI), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	MOVQ  $0xd8acdea946ef1938, R8
+	MOVQ  $0x4ef90da297486471, DX
+	XORQ  -48(SI)(AX*1), DX
+	XORQ  -40(SI)(AX*1), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	CMPQ  AX, $0x60
+	JBE   done11
+	MOVQ  $0x1d4f0bc7c7bbdcf9, R8
+	MOVQ  $0x3f349ce33f76faa8, DX
+	XORQ  48(SI), DX
+	XORQ  56(SI), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+	MOVQ  $0x647378d9c97e9fc8, R8
+	MOVQ  $0x3159b4cd4be0518a, DX
+	XORQ  -64(SI)(AX*1), DX
+	XORQ  -56(SI)(AX*1), R8
+	MULXQ R8, R8, DX
+	XORQ  DX, R8
+	ADDQ  R8, CX
+
+done11:
+	MOVQ  CX, AX
+	SHRQ  $0x25, AX
+	XORQ  AX, CX
+	MOVQ  $0x165667919e3779f9, AX
+	IMULQ AX, CX
+	MOVQ  CX, DX
+	SHRQ  $0x20, DX
+	XORQ  CX, DX
+	JMP   hashed4
+
+seeded9:
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -2499,7 +2823,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x20
-	JBE   done10
+	JBE   done12
 	MOVQ  $0x2172ffcc7dd05a82, R8
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2519,7 +2843,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x40
-	JBE   done10
+	JBE   done12
 	MOVQ  $0xa32e531b8b65d088, R8
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2539,7 +2863,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x60
-	JBE   done10
+	JBE   done12
 	MOVQ  $0x1d4f0bc7c7bbdcf9, R8
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2559,7 +2883,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 
-done10:
+done12:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -2570,7 +2894,7 @@ done10:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_9:
+over128_10:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -2657,7 +2981,7 @@ over128_9:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done11
+	JB    done13
 	MOVQ  $0x6dd4de1cad21f72c, R8
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2668,7 +2992,7 @@ over128_9:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000a0
-	JB    done11
+	JB    done13
 	MOVQ  $0xe679cb1f67b3b7a4, R8
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2679,7 +3003,7 @@ over128_9:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000b0
-	JB    done11
+	JB    done13
 	MOVQ  $0x4608b82172ffcc7d, R8
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2690,7 +3014,7 @@ over128_9:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000c0
-	JB    done11
+	JB    done13
 	MOVQ  $0x52283c4c263a81e6, R8
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2701,7 +3025,7 @@ over128_9:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000d0
-	JB    done11
+	JB    done13
 	MOVQ  $0x486471a32e531b8b, R8
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2712,7 +3036,7 @@ over128_9:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000e0
-	JB    done11
+	JB    done13
 	MOVQ  $0x76faa8d8acdea946, R8
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2723,7 +3047,7 @@ over128_9:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000f0
-	JB    done11
+	JB    done13
 	MOVQ  $0xe0518a1d4f0bc7c7, R8
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2734,7 +3058,7 @@ over128_9:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 
-done11:
+done13:
 	MOVQ  $0xebd33483acc5ea64, R8
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -2756,7 +3080,7 @@ done11:
 
 upTo3_8:
 	TESTQ   DX, DX
-	JZ      empty12
+	JZ      empty14
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -2772,13 +3096,13 @@ upTo3_8:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed13
+	JMP     mixed15
 
-empty12:
+empty14:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed13:
+mixed15:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -2832,35 +3156,9 @@ hashed4:
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other6
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (BX), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (BX)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+24(FP)
-	RET
-
-other6:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other7
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -2905,15 +3203,9 @@ other6:
 	MOVB         AL, ret+24(FP)
 	RET
 
-other7:
-	CMPB         Direct_marking+0(DI), $0x00
-	JNE          oneWriter5
-	LEAQ         (BX), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other11
+other6:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other7
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -2924,15 +3216,29 @@ other7:
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
+	VMOVDQA64    (BX), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, (CX)
+	MOVB         AL, ret+24(FP)
+	RET
 
-other11:
+other7:
+	CMPB         AL, $0x00
+	JNE          oneWriter5
+	LEAQ         (BX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other12
+	JNE          other11
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -2972,6 +3278,25 @@ other11:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked9
+
+other11:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other12
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked9
 
 other12:
@@ -3185,7 +3510,7 @@ whole10:
 	RET
 
 oneWriter5:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other17
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -3214,7 +3539,7 @@ oneWriter5:
 	RET
 
 other17:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other18
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -3249,7 +3574,7 @@ other17:
 	RET
 
 other18:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other19
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -3290,7 +3615,7 @@ other18:
 	RET
 
 other19:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other20
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
@@ -3441,7 +3766,87 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_22
+	JA    over128_23
+	CMPQ  Direct_seed+0(DI), $0x00
+	JNE   seeded22
+	MOVQ  $0x9e3779b185ebca87, CX
+	MOVQ  DX, AX
+	IMULQ DX, CX
+	MOVQ  $0x1cad21f72c81017c, BX
+	MOVQ  $0xbe4ba423396cfeb8, DX
+	XORQ  (SI), DX
+	XORQ  8(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0x1f67b3b7a4a44072, BX
+	MOVQ  $0xdb979083e96dd4de, DX
+	XORQ  -16(SI)(AX*1), DX
+	XORQ  -8(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	CMPQ  AX, $0x20
+	JBE   done24
+	MOVQ  $0x2172ffcc7dd05a82, BX
+	MOVQ  $0x78e5c0cc4ee679cb, DX
+	XORQ  16(SI), DX
+	XORQ  24(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0x4c263a81e69035e0, BX
+	MOVQ  $0x8e2443f7744608b8, DX
+	XORQ  -32(SI)(AX*1), DX
+	XORQ  -24(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	CMPQ  AX, $0x40
+	JBE   done24
+	MOVQ  $0xa32e531b8b65d088, BX
+	MOVQ  $0xcb00c391bb52283c, DX
+	XORQ  32(SI), DX
+	XORQ  40(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0xd8acdea946ef1938, BX
+	MOVQ  $0x4ef90da297486471, DX
+	XORQ  -48(SI)(AX*1), DX
+	XORQ  -40(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	CMPQ  AX, $0x60
+	JBE   done24
+	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
+	MOVQ  $0x3f349ce33f76faa8, DX
+	XORQ  48(SI), DX
+	XORQ  56(SI), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+	MOVQ  $0x647378d9c97e9fc8, BX
+	MOVQ  $0x3159b4cd4be0518a, DX
+	XORQ  -64(SI)(AX*1), DX
+	XORQ  -56(SI)(AX*1), BX
+	MULXQ BX, BX, DX
+	XORQ  DX, BX
+	ADDQ  BX, CX
+
+done24:
+	MOVQ  CX, AX
+	SHRQ  $0x25, AX
+	XORQ  AX, CX
+	MOVQ  $0x165667919e3779f9, AX
+	IMULQ AX, CX
+	MOVQ  CX, DX
+	SHRQ  $0x20, DX
+	XORQ  CX, DX
+	JMP   hashed4
+
+seeded22:
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -3464,7 +3869,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x20
-	JBE   done23
+	JBE   done25
 	MOVQ  $0x2172ffcc7dd05a82, BX
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3484,7 +3889,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x40
-	JBE   done23
+	JBE   done25
 	MOVQ  $0xa32e531b8b65d088, BX
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3504,7 +3909,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x60
-	JBE   done23
+	JBE   done25
 	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3524,7 +3929,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done23:
+done25:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -3535,7 +3940,7 @@ done23:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_22:
+over128_23:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -3622,7 +4027,7 @@ over128_22:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done24
+	JB    done26
 	MOVQ  $0x6dd4de1cad21f72c, BX
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3633,7 +4038,7 @@ over128_22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000a0
-	JB    done24
+	JB    done26
 	MOVQ  $0xe679cb1f67b3b7a4, BX
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3644,7 +4049,7 @@ over128_22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000b0
-	JB    done24
+	JB    done26
 	MOVQ  $0x4608b82172ffcc7d, BX
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3655,7 +4060,7 @@ over128_22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000c0
-	JB    done24
+	JB    done26
 	MOVQ  $0x52283c4c263a81e6, BX
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3666,7 +4071,7 @@ over128_22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000d0
-	JB    done24
+	JB    done26
 	MOVQ  $0x486471a32e531b8b, BX
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3677,7 +4082,7 @@ over128_22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000e0
-	JB    done24
+	JB    done26
 	MOVQ  $0x76faa8d8acdea946, BX
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3688,7 +4093,7 @@ over128_22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000f0
-	JB    done24
+	JB    done26
 	MOVQ  $0xe0518a1d4f0bc7c7, BX
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3699,7 +4104,7 @@ over128_22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done24:
+done26:
 	MOVQ  $0xebd33483acc5ea64, BX
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3721,7 +4126,7 @@ done24:
 
 upTo3_21:
 	TESTQ   DX, DX
-	JZ      empty25
+	JZ      empty27
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -3737,13 +4142,13 @@ upTo3_21:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed26
+	JMP     mixed28
 
-empty25:
+empty27:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed26:
+mixed28:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -3798,36 +4203,9 @@ hashed4:
 	ANDQ         $-64, R8
 	ADDQ         Direct_base+0(DI), R8
 	MOVQ         Direct_table+0(DI), SI
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other6
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(SI), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other6:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other7
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
@@ -3873,17 +4251,9 @@ other6:
 	XORL         AX, AX
 	RET
 
-other7:
-	CMPB Direct_marking+0(DI), $0x00
-	JNE  oneWriter5
-	LEAQ (R8), AX
-	BYTE $0x0f
-	BYTE $0x0d
-	BYTE $0x08
-
-look8:
-	CMPB         table_marking+0(SI), $const_markIFMARotated
-	JNE          other11
+other6:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other7
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
@@ -3894,15 +4264,32 @@ look8:
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, (DX)
+	MOVB         AL, (CX)
+	XORL         AX, AX
+	RET
 
-other11:
+other7:
+	CMPB AL, $0x00
+	JNE  oneWriter5
+	LEAQ (R8), AX
+	BYTE $0x0f
+	BYTE $0x0d
+	BYTE $0x08
+
+look8:
 	CMPB         table_marking+0(SI), $const_markAVX2Permuted
-	JNE          other12
+	JNE          other11
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
@@ -3942,6 +4329,25 @@ other11:
 	ORL          R9, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked9
+
+other11:
+	CMPB         table_marking+0(SI), $const_markIFMARotated
+	JNE          other12
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked9
 
 other12:
@@ -4203,7 +4609,7 @@ present18:
 	RET
 
 oneWriter5:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other20
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -4233,7 +4639,7 @@ oneWriter5:
 	RET
 
 other20:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other21
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -4269,7 +4675,7 @@ other20:
 	RET
 
 other21:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other22
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -4311,7 +4717,7 @@ other21:
 	RET
 
 other22:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other23
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
@@ -4464,7 +4870,87 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_25
+	JA    over128_26
+	CMPQ  Direct_seed+0(DI), $0x00
+	JNE   seeded25
+	MOVQ  $0x9e3779b185ebca87, R8
+	MOVQ  DX, AX
+	IMULQ DX, R8
+	MOVQ  $0x1cad21f72c81017c, R9
+	MOVQ  $0xbe4ba423396cfeb8, DX
+	XORQ  (SI), DX
+	XORQ  8(SI), R9
+	MULXQ R9, R9, DX
+	XORQ  DX, R9
+	ADDQ  R9, R8
+	MOVQ  $0x1f67b3b7a4a44072, R9
+	MOVQ  $0xdb979083e96dd4de, DX
+	XORQ  -16(SI)(AX*1), DX
+	XORQ  -8(SI)(AX*1), R9
+	MULXQ R9, R9, DX
+	XORQ  DX, R9
+	ADDQ  R9, R8
+	CMPQ  AX, $0x20
+	JBE   done27
+	MOVQ  $0x2172ffcc7dd05a82, R9
+	MOVQ  $0x78e5c0cc4ee679cb, DX
+	XORQ  16(SI), DX
+	XORQ  24(SI), R9
+	MULXQ R9, R9, DX
+	XORQ  DX, R9
+	ADDQ  R9, R8
+	MOVQ  $0x4c263a81e69035e0, R9
+	MOVQ  $0x8e2443f7744608b8, DX
+	XORQ  -32(SI)(AX*1), DX
+	XORQ  -24(SI)(AX*1), R9
+	MULXQ R9, R9, DX
+	XORQ  DX, R9
+	ADDQ  R9, R8
+	CMPQ  AX, $0x40
+	JBE   done27
+	MOVQ  $0xa32e531b8b65d088, R9
+	MOVQ  $0xcb00c391bb52283c, DX
+	XORQ  32(SI), DX
+	XORQ  40(SI), R9
+	MULXQ R9, R9, DX
+	XORQ  DX, R9
+	ADDQ  R9, R8
+	MOVQ  $0xd8acdea946ef1938, R9
+	MOVQ  $0x4ef90da297486471, DX
+	XORQ  -48(SI)(AX*1), DX
+	XORQ  -40(SI)(AX*1), R9
+	MULXQ R9, R9, DX
+	XORQ  DX, R9
+	ADDQ  R9, R8
+	CMPQ  AX, $0x60
+	JBE   done27
+	MOVQ  $0x1d4f0bc7c7bbdcf9, R9
+	MOVQ  $0x3f349ce33f76faa8, DX
+	XORQ  48(SI), DX
+	XORQ  56(SI), R9
+	MULXQ R9, R9, DX
+	XORQ  DX, R9
+	ADDQ  R9, R8
+	MOVQ  $0x647378d9c97e9fc8, R9
+	MOVQ  $0x3159b4cd4be0518a, DX
+	XORQ  -64(SI)(AX*1), DX
+	XORQ  -56(SI)(AX*1), R9
+	MULXQ R9, R9, DX
+	XORQ  DX, R9
+	ADDQ  R9, R8
+
+done27:
+	MOVQ  R8, AX
+	SHRQ  $0x25, AX
+	XORQ  AX, R8
+	MOVQ  $0x165667919e3779f9, AX
+	IMULQ AX, R8
+	MOVQ  R8, DX
+	SHRQ  $0x20, DX
+	XORQ  R8, DX
+	JMP   hashed4
+
+seeded25:
 	MOVQ  $0x9e3779b185ebca87, R8
 	MOVQ  DX, AX
 	IMULQ DX, R8
@@ -4487,7 +4973,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x20
-	JBE   done26
+	JBE   done28
 	MOVQ  $0x2172ffcc7dd05a82, R9
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4507,7 +4993,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x40
-	JBE   done26
+	JBE   done28
 	MOVQ  $0xa32e531b8b65d088, R9
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4527,7 +5013,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x60
-	JBE   done26
+	JBE   done28
 	MOVQ  $0x1d4f0bc7c7bbdcf9, R9
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4547,7 +5033,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 
-done26:
+done28:
 	MOVQ  R8, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, R8
@@ -4558,7 +5044,7 @@ done26:
 	XORQ  R8, DX
 	JMP   hashed4
 
-over128_25:
+over128_26:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, R8
@@ -4645,7 +5131,7 @@ over128_25:
 	SHRQ  $0x20, DX
 	XORQ  DX, R8
 	CMPQ  AX, $0x00000090
-	JB    done27
+	JB    done29
 	MOVQ  $0x6dd4de1cad21f72c, R9
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4656,7 +5142,7 @@ over128_25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000a0
-	JB    done27
+	JB    done29
 	MOVQ  $0xe679cb1f67b3b7a4, R9
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4667,7 +5153,7 @@ over128_25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000b0
-	JB    done27
+	JB    done29
 	MOVQ  $0x4608b82172ffcc7d, R9
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4678,7 +5164,7 @@ over128_25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000c0
-	JB    done27
+	JB    done29
 	MOVQ  $0x52283c4c263a81e6, R9
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4689,7 +5175,7 @@ over128_25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000d0
-	JB    done27
+	JB    done29
 	MOVQ  $0x486471a32e531b8b, R9
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4700,7 +5186,7 @@ over128_25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000e0
-	JB    done27
+	JB    done29
 	MOVQ  $0x76faa8d8acdea946, R9
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4711,7 +5197,7 @@ over128_25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000f0
-	JB    done27
+	JB    done29
 	MOVQ  $0xe0518a1d4f0bc7c7, R9
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4722,7 +5208,7 @@ over128_25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 
-done27:
+done29:
 	MOVQ  $0xebd33483acc5ea64, R9
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4744,7 +5230,7 @@ done27:
 
 upTo3_24:
 	TESTQ   DX, DX
-	JZ      empty28
+	JZ      empty30
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -4760,13 +5246,13 @@ upTo3_24:
 	MOVL    $0x87275a9b, R8
 	ADDQ    Direct_seed+0(DI), R8
 	XORQ    R8, AX
-	JMP     mixed29
+	JMP     mixed31
 
-empty28:
+empty30:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed29:
+mixed31:
 	MOVQ  AX, DX
 	SHRQ  $0x21, DX
 	XORQ  DX, AX
@@ -4811,26 +5297,9 @@ TEXT ·addInteger(SB), NOSPLIT, $0-16
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other3
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
-	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other3:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -4864,15 +5333,9 @@ other3:
 	ADDQ         $0x01, (AX)
 	RET
 
-other4:
-	CMPB         Direct_marking+0(DI), $0x00
-	JNE          oneWriter2
-	LEAQ         (BX), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other8
+other3:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other4
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -4882,16 +5345,21 @@ other4:
 	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	RET
 
-other8:
+other4:
+	CMPB         AL, $0x00
+	JNE          oneWriter2
+	LEAQ         (BX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
+	JNE          other8
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -4931,6 +5399,25 @@ other8:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other9
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked6
 
 other9:
@@ -5159,7 +5646,7 @@ whole7:
 	RET
 
 oneWriter2:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -5179,7 +5666,7 @@ oneWriter2:
 	RET
 
 other15:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -5205,7 +5692,7 @@ other15:
 	RET
 
 other16:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other17
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -5237,7 +5724,7 @@ other16:
 	RET
 
 other17:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other18
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
@@ -5368,27 +5855,9 @@ TEXT ·addIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	ANDQ         $-64, SI
 	ADDQ         Direct_base+0(DI), SI
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other3
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other3:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -5423,15 +5892,9 @@ other3:
 	XORL         AX, AX
 	RET
 
-other4:
-	CMPB         Direct_marking+0(DI), $0x00
-	JNE          oneWriter2
-	LEAQ         (SI), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other8
+other3:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other4
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -5441,16 +5904,22 @@ other4:
 	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (SI), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	RET
 
-other8:
+other4:
+	CMPB         AL, $0x00
+	JNE          oneWriter2
+	LEAQ         (SI), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
+	JNE          other8
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -5490,6 +5959,25 @@ other8:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other9
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (SI), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked6
 
 other9:
@@ -5719,7 +6207,7 @@ whole7:
 	RET
 
 oneWriter2:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -5740,7 +6228,7 @@ oneWriter2:
 	RET
 
 other15:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -5767,7 +6255,7 @@ other15:
 	RET
 
 other16:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other17
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -5800,7 +6288,7 @@ other16:
 	RET
 
 other17:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other18
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
@@ -5934,23 +6422,9 @@ TEXT ·containsInteger(SB), NOSPLIT, $0-17
 	ANDQ         $-64, CX
 	ADDQ         Direct_base+0(DI), CX
 	MOVQ         Direct_table+0(DI), AX
-	CMPB         Direct_finding+0(DI), $const_findIFMAx1
+	MOVBLZX      Direct_finding+0(DI), BX
+	CMPB         BL, $const_findAVX2x1
 	JNE          other2
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_find+0(AX), Z16, Z16
-	VMOVDQU64    table_find+128(AX), Z19
-	VPMADD52HUQ  table_find+64(AX), Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (CX), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    table_ones+0(AX), Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        ret+16(FP)
-	RET
-
-other2:
-	CMPB         Direct_finding+0(DI), $const_findAVX2x1
-	JNE          other3
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
@@ -5972,8 +6446,23 @@ other2:
 	SETEQ        ret+16(FP)
 	RET
 
+other2:
+	CMPB         BL, $const_findIFMAx1
+	JNE          other3
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_find+0(AX), Z16, Z16
+	VMOVDQU64    table_find+128(AX), Z19
+	VPMADD52HUQ  table_find+64(AX), Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (CX), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        ret+16(FP)
+	RET
+
 other3:
-	CMPB         Direct_finding+0(DI), $const_findIFMAx2
+	CMPB         BL, $const_findIFMAx2
 	JNE          other4
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6060,24 +6549,9 @@ TEXT ·containsIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	ANDQ         $-64, CX
 	ADDQ         Direct_base+0(DI), CX
 	MOVQ         Direct_table+0(DI), AX
-	CMPB         Direct_finding+0(DI), $const_findIFMAx1
+	MOVBLZX      Direct_finding+0(DI), SI
+	CMPB         SI, $const_findAVX2x1
 	JNE          other2
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_find+0(AX), Z16, Z16
-	VMOVDQU64    table_find+128(AX), Z19
-	VPMADD52HUQ  table_find+64(AX), Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (CX), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    table_ones+0(AX), Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	RET
-
-other2:
-	CMPB         Direct_finding+0(DI), $const_findAVX2x1
-	JNE          other3
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
@@ -6100,8 +6574,24 @@ other2:
 	MOVBLZX      AL, AX
 	RET
 
+other2:
+	CMPB         SI, $const_findIFMAx1
+	JNE          other3
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_find+0(AX), Z16, Z16
+	VMOVDQU64    table_find+128(AX), Z19
+	VPMADD52HUQ  table_find+64(AX), Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (CX), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	RET
+
 other3:
-	CMPB         Direct_finding+0(DI), $const_findIFMAx2
+	CMPB         SI, $const_findIFMAx2
 	JNE          other4
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6190,35 +6680,9 @@ TEXT ·testAndAddInteger(SB), NOSPLIT, $0-17
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other3
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (BX), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (BX)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
-	RET
-
-other3:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -6263,15 +6727,9 @@ other3:
 	MOVB         AL, ret+16(FP)
 	RET
 
-other4:
-	CMPB         Direct_marking+0(DI), $0x00
-	JNE          oneWriter2
-	LEAQ         (BX), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other8
+other3:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other4
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -6282,15 +6740,29 @@ other4:
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VMOVDQA64    (BX), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, (CX)
+	MOVB         AL, ret+16(FP)
+	RET
 
-other8:
+other4:
+	CMPB         AL, $0x00
+	JNE          oneWriter2
+	LEAQ         (BX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
+	JNE          other8
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -6330,6 +6802,25 @@ other8:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other9
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked6
 
 other9:
@@ -6543,7 +7034,7 @@ whole7:
 	RET
 
 oneWriter2:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other14
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -6572,7 +7063,7 @@ oneWriter2:
 	RET
 
 other14:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -6607,7 +7098,7 @@ other14:
 	RET
 
 other15:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -6648,7 +7139,7 @@ other15:
 	RET
 
 other16:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other17
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
@@ -6804,36 +7295,9 @@ TEXT ·testAndAddIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	ANDQ         $-64, R8
 	ADDQ         Direct_base+0(DI), R8
 	MOVQ         Direct_table+0(DI), SI
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other3
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(SI), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other3:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other4
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
@@ -6879,17 +7343,9 @@ other3:
 	XORL         AX, AX
 	RET
 
-other4:
-	CMPB Direct_marking+0(DI), $0x00
-	JNE  oneWriter2
-	LEAQ (R8), AX
-	BYTE $0x0f
-	BYTE $0x0d
-	BYTE $0x08
-
-look5:
-	CMPB         table_marking+0(SI), $const_markIFMARotated
-	JNE          other8
+other3:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other4
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
@@ -6900,15 +7356,32 @@ look5:
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, (DX)
+	MOVB         AL, (CX)
+	XORL         AX, AX
+	RET
 
-other8:
+other4:
+	CMPB AL, $0x00
+	JNE  oneWriter2
+	LEAQ (R8), AX
+	BYTE $0x0f
+	BYTE $0x0d
+	BYTE $0x08
+
+look5:
 	CMPB         table_marking+0(SI), $const_markAVX2Permuted
-	JNE          other9
+	JNE          other8
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
@@ -6948,6 +7421,25 @@ other8:
 	ORL          R9, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(SI), $const_markIFMARotated
+	JNE          other9
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked6
 
 other9:
@@ -7209,7 +7701,7 @@ present15:
 	RET
 
 oneWriter2:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other17
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -7239,7 +7731,7 @@ oneWriter2:
 	RET
 
 other17:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other18
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -7275,7 +7767,7 @@ other17:
 	RET
 
 other18:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other19
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -7317,7 +7809,7 @@ other18:
 	RET
 
 other19:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other20
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
@@ -7458,26 +7950,9 @@ TEXT ·addHash(SB), NOSPLIT, $0-16
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other3
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
-	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other3:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -7511,15 +7986,9 @@ other3:
 	ADDQ         $0x01, (AX)
 	RET
 
-other4:
-	CMPB         Direct_marking+0(DI), $0x00
-	JNE          oneWriter2
-	LEAQ         (BX), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other8
+other3:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other4
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -7529,16 +7998,21 @@ other4:
 	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	RET
 
-other8:
+other4:
+	CMPB         AL, $0x00
+	JNE          oneWriter2
+	LEAQ         (BX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
+	JNE          other8
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -7578,6 +8052,25 @@ other8:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other9
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked6
 
 other9:
@@ -7806,7 +8299,7 @@ whole7:
 	RET
 
 oneWriter2:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -7826,7 +8319,7 @@ oneWriter2:
 	RET
 
 other15:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -7852,7 +8345,7 @@ other15:
 	RET
 
 other16:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other17
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -7884,7 +8377,7 @@ other16:
 	RET
 
 other17:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other18
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
@@ -8000,27 +8493,9 @@ TEXT ·addHashForC(SB), NOSPLIT|NOFRAME, $0
 	ANDQ         $-64, SI
 	ADDQ         Direct_base+0(DI), SI
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other3
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other3:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -8055,15 +8530,9 @@ other3:
 	XORL         AX, AX
 	RET
 
-other4:
-	CMPB         Direct_marking+0(DI), $0x00
-	JNE          oneWriter2
-	LEAQ         (SI), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other8
+other3:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other4
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -8073,16 +8542,22 @@ other4:
 	VPADDQ       table_wordBits+0(CX), Z18, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (SI), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	MOVQ         Direct_count+0(DI), AX
+	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	RET
 
-other8:
+other4:
+	CMPB         AL, $0x00
+	JNE          oneWriter2
+	LEAQ         (SI), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
+	JNE          other8
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -8122,6 +8597,25 @@ other8:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other9
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (SI), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked6
 
 other9:
@@ -8351,7 +8845,7 @@ whole7:
 	RET
 
 oneWriter2:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -8372,7 +8866,7 @@ oneWriter2:
 	RET
 
 other15:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -8399,7 +8893,7 @@ other15:
 	RET
 
 other16:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other17
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -8432,7 +8926,7 @@ other16:
 	RET
 
 other17:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other18
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
@@ -8551,23 +9045,9 @@ TEXT ·containsHash(SB), NOSPLIT, $0-17
 	ANDQ         $-64, CX
 	ADDQ         Direct_base+0(DI), CX
 	MOVQ         Direct_table+0(DI), AX
-	CMPB         Direct_finding+0(DI), $const_findIFMAx1
+	MOVBLZX      Direct_finding+0(DI), BX
+	CMPB         BL, $const_findAVX2x1
 	JNE          other2
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_find+0(AX), Z16, Z16
-	VMOVDQU64    table_find+128(AX), Z19
-	VPMADD52HUQ  table_find+64(AX), Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (CX), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    table_ones+0(AX), Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        ret+16(FP)
-	RET
-
-other2:
-	CMPB         Direct_finding+0(DI), $const_findAVX2x1
-	JNE          other3
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
@@ -8589,8 +9069,23 @@ other2:
 	SETEQ        ret+16(FP)
 	RET
 
+other2:
+	CMPB         BL, $const_findIFMAx1
+	JNE          other3
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_find+0(AX), Z16, Z16
+	VMOVDQU64    table_find+128(AX), Z19
+	VPMADD52HUQ  table_find+64(AX), Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (CX), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        ret+16(FP)
+	RET
+
 other3:
-	CMPB         Direct_finding+0(DI), $const_findIFMAx2
+	CMPB         BL, $const_findIFMAx2
 	JNE          other4
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8662,24 +9157,9 @@ TEXT ·containsHashForC(SB), NOSPLIT|NOFRAME, $0
 	ANDQ         $-64, CX
 	ADDQ         Direct_base+0(DI), CX
 	MOVQ         Direct_table+0(DI), AX
-	CMPB         Direct_finding+0(DI), $const_findIFMAx1
+	MOVBLZX      Direct_finding+0(DI), SI
+	CMPB         SI, $const_findAVX2x1
 	JNE          other2
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_find+0(AX), Z16, Z16
-	VMOVDQU64    table_find+128(AX), Z19
-	VPMADD52HUQ  table_find+64(AX), Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (CX), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    table_ones+0(AX), Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	RET
-
-other2:
-	CMPB         Direct_finding+0(DI), $const_findAVX2x1
-	JNE          other3
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
@@ -8702,8 +9182,24 @@ other2:
 	MOVBLZX      AL, AX
 	RET
 
+other2:
+	CMPB         SI, $const_findIFMAx1
+	JNE          other3
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_find+0(AX), Z16, Z16
+	VMOVDQU64    table_find+128(AX), Z19
+	VPMADD52HUQ  table_find+64(AX), Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (CX), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	RET
+
 other3:
-	CMPB         Direct_finding+0(DI), $const_findIFMAx2
+	CMPB         SI, $const_findIFMAx2
 	JNE          other4
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8777,35 +9273,9 @@ TEXT ·testAndAddHash(SB), NOSPLIT, $0-17
 	ANDQ         $-64, BX
 	ADDQ         Direct_base+0(DI), BX
 	MOVQ         Direct_table+0(DI), CX
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other3
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (BX), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (BX)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
-	RET
-
-other3:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other4
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -8850,15 +9320,9 @@ other3:
 	MOVB         AL, ret+16(FP)
 	RET
 
-other4:
-	CMPB         Direct_marking+0(DI), $0x00
-	JNE          oneWriter2
-	LEAQ         (BX), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other8
+other3:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other4
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -8869,15 +9333,29 @@ other4:
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VMOVDQA64    (BX), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, (CX)
+	MOVB         AL, ret+16(FP)
+	RET
 
-other8:
+other4:
+	CMPB         AL, $0x00
+	JNE          oneWriter2
+	LEAQ         (BX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other9
+	JNE          other8
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -8917,6 +9395,25 @@ other8:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other9
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked6
 
 other9:
@@ -9130,7 +9627,7 @@ whole7:
 	RET
 
 oneWriter2:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other14
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -9159,7 +9656,7 @@ oneWriter2:
 	RET
 
 other14:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other15
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -9194,7 +9691,7 @@ other14:
 	RET
 
 other15:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -9235,7 +9732,7 @@ other15:
 	RET
 
 other16:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other17
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
@@ -9376,36 +9873,9 @@ TEXT ·testAndAddHashForC(SB), NOSPLIT|NOFRAME, $0
 	ANDQ         $-64, R8
 	ADDQ         Direct_base+0(DI), R8
 	MOVQ         Direct_table+0(DI), SI
-	CMPB         Direct_marking+0(DI), $const_markIFMARotated
+	MOVBLZX      Direct_marking+0(DI), AX
+	CMPB         AL, $const_markAVX2Permuted
 	JNE          other3
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(SI), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other3:
-	CMPB         Direct_marking+0(DI), $const_markAVX2Permuted
-	JNE          other4
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
@@ -9451,17 +9921,9 @@ other3:
 	XORL         AX, AX
 	RET
 
-other4:
-	CMPB Direct_marking+0(DI), $0x00
-	JNE  oneWriter2
-	LEAQ (R8), AX
-	BYTE $0x0f
-	BYTE $0x0d
-	BYTE $0x08
-
-look5:
-	CMPB         table_marking+0(SI), $const_markIFMARotated
-	JNE          other8
+other3:
+	CMPB         AL, $const_markIFMARotated
+	JNE          other4
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
@@ -9472,15 +9934,32 @@ look5:
 	VPSLLVQ      Z18, Z20, Z18
 	VPSLLVQ      Z19, Z20, Z19
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, (DX)
+	MOVB         AL, (CX)
+	XORL         AX, AX
+	RET
 
-other8:
+other4:
+	CMPB AL, $0x00
+	JNE  oneWriter2
+	LEAQ (R8), AX
+	BYTE $0x0f
+	BYTE $0x0d
+	BYTE $0x08
+
+look5:
 	CMPB         table_marking+0(SI), $const_markAVX2Permuted
-	JNE          other9
+	JNE          other8
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
@@ -9520,6 +9999,25 @@ other8:
 	ORL          R9, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
+	JMP          looked6
+
+other8:
+	CMPB         table_marking+0(SI), $const_markIFMARotated
+	JNE          other9
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
 	JMP          looked6
 
 other9:
@@ -9781,7 +10279,7 @@ present15:
 	RET
 
 oneWriter2:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx2
+	CMPB         AL, $const_markIFMAx2
 	JNE          other17
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -9811,7 +10309,7 @@ oneWriter2:
 	RET
 
 other17:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx3
+	CMPB         AL, $const_markIFMAx3
 	JNE          other18
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -9847,7 +10345,7 @@ other17:
 	RET
 
 other18:
-	CMPB         Direct_marking+0(DI), $const_markIFMAx4
+	CMPB         AL, $const_markIFMAx4
 	JNE          other19
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -9889,7 +10387,7 @@ other18:
 	RET
 
 other19:
-	CMPB         Direct_marking+0(DI), $const_markAVX2x2
+	CMPB         AL, $const_markAVX2x2
 	JNE          other20
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1

@@ -16,24 +16,8 @@ TEXT ·addVector(SB), NOSPLIT, $0-16
 	SHLQ         $0x03, DX
 	MULXQ        hash+8(FP), DX, DX
 	ANDQ         $-64, DX
-	CMPB         table_marking+0(AX), $const_markIFMARotated
-	JNE          other1
-	VMOVDQU64    table_ones+0(AX), Z20
-	VPBROADCASTD hash+8(FP), Z16
-	VPMADD52LUQ  table_mark+0(AX), Z16, Z16
-	VMOVDQU64    table_mark+128(AX), Z19
-	VPMADD52HUQ  table_mark+64(AX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(AX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (CX)(DX*1), Z18, Z19
-	VMOVDQA64    Z19, (CX)(DX*1)
-	RET
-
-other1:
 	CMPB         table_marking+0(AX), $const_markAVX2Permuted
-	JNE          other2
+	JNE          other1
 	VMOVDQU      table_ones+0(AX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(AX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(AX), Y2
@@ -62,6 +46,22 @@ other1:
 	VPOR         32(CX)(DX*1), Y2, Y2
 	VMOVDQA      Y2, 32(CX)(DX*1)
 	VZEROUPPER
+	RET
+
+other1:
+	CMPB         table_marking+0(AX), $const_markIFMARotated
+	JNE          other2
+	VMOVDQU64    table_ones+0(AX), Z20
+	VPBROADCASTD hash+8(FP), Z16
+	VPMADD52LUQ  table_mark+0(AX), Z16, Z16
+	VMOVDQU64    table_mark+128(AX), Z19
+	VPMADD52HUQ  table_mark+64(AX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(AX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (CX)(DX*1), Z18, Z19
+	VMOVDQA64    Z19, (CX)(DX*1)
 	RET
 
 other2:
@@ -237,224 +237,17 @@ other6:
 // func addManyVector(a *byte, hashes []uint64, next *uint64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·addManyVector(SB), NOSPLIT, $0-40
-	MOVQ      a+0(FP), AX
-	MOVQ      next+32(FP), CX
-	MOVQ      hashes_base+8(FP), BX
-	MOVQ      hashes_len+16(FP), SI
-	MOVQ      Array_words+0(AX), DI
-	MOVQ      Array_words+8(AX), DX
-	SHLQ      $0x03, DX
-	MOVQ      Array_Tables+0(AX), AX
-	MOVQ      Tables_batch+0(AX), AX
-	CMPB      table_marking+0(AX), $const_markIFMARotated
-	JNE       other1
-	VMOVDQU64 table_ones+0(AX), Z20
-	VMOVDQU64 table_wordBits+0(AX), Z21
-	VMOVDQU64 table_mark+0(AX), Z22
-	VMOVDQU64 table_mark+64(AX), Z23
-	VMOVDQU64 table_mark+128(AX), Z24
-	CMPQ      DX, $const_nearBytes
-	JA        far2
-	XORL      AX, AX
-	MOVQ      SI, R8
-	ANDQ      $-4, R8
-	CMPQ      AX, R8
-	JAE       done4
-
-loop3:
-	MULXQ        (BX)(AX*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        8(BX)(AX*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        16(BX)(AX*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        24(BX)(AX*8), R12, R12
-	ANDQ         $-64, R12
-	MOVL         4(CX)(AX*8), R13
-	IMULQ        DX, R13
-	SHRQ         $0x20, R13
-	PREFETCHT0   (DI)(R13*1)
-	VPBROADCASTD (BX)(AX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R9*1)
-	MOVL         12(CX)(AX*8), R9
-	IMULQ        DX, R9
-	SHRQ         $0x20, R9
-	PREFETCHT0   (DI)(R9*1)
-	VPBROADCASTD 8(BX)(AX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R10*1)
-	MOVL         20(CX)(AX*8), R9
-	IMULQ        DX, R9
-	SHRQ         $0x20, R9
-	PREFETCHT0   (DI)(R9*1)
-	VPBROADCASTD 16(BX)(AX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R11*1)
-	MOVL         28(CX)(AX*8), R9
-	IMULQ        DX, R9
-	SHRQ         $0x20, R9
-	PREFETCHT0   (DI)(R9*1)
-	VPBROADCASTD 24(BX)(AX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R12*1)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R8
-	JB           loop3
-
-done4:
-	CMPQ AX, SI
-	JAE  done6
-
-loop5:
-	MULXQ        (BX)(AX*8), R8, R8
-	ANDQ         $-64, R8
-	MOVL         4(CX)(AX*8), R9
-	IMULQ        DX, R9
-	SHRQ         $0x20, R9
-	PREFETCHT0   (DI)(R9*1)
-	VPBROADCASTD (BX)(AX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R8*1)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, SI
-	JB           loop5
-
-done6:
-	RET
-
-far2:
-	XORL AX, AX
-	MOVQ SI, R8
-	ANDQ $-4, R8
-	CMPQ AX, R8
-	JAE  done8
-
-loop7:
-	MULXQ        (BX)(AX*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        8(BX)(AX*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        16(BX)(AX*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        24(BX)(AX*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        (CX)(AX*8), R13, R13
-	PREFETCHT1   (DI)(R13*1)
-	VPBROADCASTD (BX)(AX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R9*1)
-	MULXQ        8(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 8(BX)(AX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R10*1)
-	MULXQ        16(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 16(BX)(AX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R11*1)
-	MULXQ        24(CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD 24(BX)(AX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R12*1)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R8
-	JB           loop7
-
-done8:
-	CMPQ AX, SI
-	JAE  done10
-
-loop9:
-	MULXQ        (BX)(AX*8), R8, R8
-	ANDQ         $-64, R8
-	MULXQ        (CX)(AX*8), R9, R9
-	PREFETCHT1   (DI)(R9*1)
-	VPBROADCASTD (BX)(AX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R8*1)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, SI
-	JB           loop9
-
-done10:
-	RET
-
-other1:
+	MOVQ         a+0(FP), AX
+	MOVQ         next+32(FP), CX
+	MOVQ         hashes_base+8(FP), BX
+	MOVQ         hashes_len+16(FP), SI
+	MOVQ         Array_words+0(AX), DI
+	MOVQ         Array_words+8(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         Array_Tables+0(AX), AX
+	MOVQ         Tables_batch+0(AX), AX
 	CMPB         table_marking+0(AX), $const_markAVX2Permuted
-	JNE          other11
+	JNE          other1
 	VMOVDQU      table_find+0(AX), Y0
 	VMOVDQU      table_find+32(AX), Y1
 	VMOVDQU      table_find+64(AX), Y2
@@ -465,11 +258,11 @@ other1:
 	VMOVDQU      table_permutation+permutation_firsts+32(AX), Y7
 	VMOVDQU      table_permutation+permutation_heads+32(AX), Y8
 	CMPQ         DX, $const_nearBytes
-	JA           far12
+	JA           far2
 	XORL         R8, R8
 	MOVQ         SI, R9
 	SUBQ         $0x06, R9
-	JB           rest14
+	JB           rest4
 	VPBROADCASTD (BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y10
 	VPMULHUW     Y1, Y9, Y9
@@ -483,7 +276,7 @@ other1:
 	VPSRLD       $0x11, Y11, Y11
 	VPMULHRSW    Y2, Y11, Y11
 
-loop13:
+loop3:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -596,9 +389,9 @@ loop13:
 	VMOVDQA      Y12, Y11
 	ADDQ         $0x04, R8
 	CMPQ         R8, R9
-	JBE          loop13
+	JBE          loop3
 
-rest14:
+rest4:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
 	MOVL         4(CX)(R8*8), R10
@@ -628,15 +421,15 @@ rest14:
 	VMOVDQA      Y10, 32(DI)(R9*1)
 	ADDQ         $0x01, R8
 	CMPQ         R8, SI
-	JB           rest14
+	JB           rest4
 	VZEROUPPER
 	RET
 
-far12:
+far2:
 	XORL         R8, R8
 	MOVQ         SI, R9
 	SUBQ         $0x06, R9
-	JB           rest16
+	JB           rest6
 	VPBROADCASTD (BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y10
 	VPMULHUW     Y1, Y9, Y9
@@ -650,7 +443,7 @@ far12:
 	VPSRLD       $0x11, Y11, Y11
 	VPMULHRSW    Y2, Y11, Y11
 
-loop15:
+loop5:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -755,9 +548,9 @@ loop15:
 	VMOVDQA      Y12, Y11
 	ADDQ         $0x04, R8
 	CMPQ         R8, R9
-	JBE          loop15
+	JBE          loop5
 
-rest16:
+rest6:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (CX)(R8*8), R10, R10
@@ -785,11 +578,218 @@ rest16:
 	VMOVDQA      Y10, 32(DI)(R9*1)
 	ADDQ         $0x01, R8
 	CMPQ         R8, SI
-	JB           rest16
+	JB           rest6
 	VZEROUPPER
 	RET
 
-other11:
+other1:
+	CMPB      table_marking+0(AX), $const_markIFMARotated
+	JNE       other7
+	VMOVDQU64 table_ones+0(AX), Z20
+	VMOVDQU64 table_wordBits+0(AX), Z21
+	VMOVDQU64 table_mark+0(AX), Z22
+	VMOVDQU64 table_mark+64(AX), Z23
+	VMOVDQU64 table_mark+128(AX), Z24
+	CMPQ      DX, $const_nearBytes
+	JA        far8
+	XORL      AX, AX
+	MOVQ      SI, R8
+	ANDQ      $-4, R8
+	CMPQ      AX, R8
+	JAE       done10
+
+loop9:
+	MULXQ        (BX)(AX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        8(BX)(AX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        16(BX)(AX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        24(BX)(AX*8), R12, R12
+	ANDQ         $-64, R12
+	MOVL         4(CX)(AX*8), R13
+	IMULQ        DX, R13
+	SHRQ         $0x20, R13
+	PREFETCHT0   (DI)(R13*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R9*1)
+	MOVL         12(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 8(BX)(AX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R10*1)
+	MOVL         20(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 16(BX)(AX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R11*1)
+	MOVL         28(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD 24(BX)(AX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R12*1)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JB           loop9
+
+done10:
+	CMPQ AX, SI
+	JAE  done12
+
+loop11:
+	MULXQ        (BX)(AX*8), R8, R8
+	ANDQ         $-64, R8
+	MOVL         4(CX)(AX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R8*1)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JB           loop11
+
+done12:
+	RET
+
+far8:
+	XORL AX, AX
+	MOVQ SI, R8
+	ANDQ $-4, R8
+	CMPQ AX, R8
+	JAE  done14
+
+loop13:
+	MULXQ        (BX)(AX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        8(BX)(AX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        16(BX)(AX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        24(BX)(AX*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        (CX)(AX*8), R13, R13
+	PREFETCHT1   (DI)(R13*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R9*1)
+	MULXQ        8(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 8(BX)(AX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (DI)(R10*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R10*1)
+	MULXQ        16(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 16(BX)(AX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (DI)(R11*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R11*1)
+	MULXQ        24(CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD 24(BX)(AX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (DI)(R12*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R12*1)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JB           loop13
+
+done14:
+	CMPQ AX, SI
+	JAE  done16
+
+loop15:
+	MULXQ        (BX)(AX*8), R8, R8
+	ANDQ         $-64, R8
+	MULXQ        (CX)(AX*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPBROADCASTD (BX)(AX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (DI)(R8*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R8*1)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JB           loop15
+
+done16:
+	RET
+
+other7:
 	CMPB      table_marking+0(AX), $const_markIFMAx2
 	JNE       other17
 	VMOVDQU64 table_ones+0(AX), Z20
@@ -3660,23 +3660,8 @@ TEXT ·containsVector(SB), NOSPLIT, $0-17
 	SHLQ         $0x03, DX
 	MULXQ        hash+8(FP), DX, DX
 	ANDQ         $-64, DX
-	CMPB         table_finding+0(AX), $const_findIFMAx1
-	JNE          other1
-	VPBROADCASTD hash+8(FP), Z16
-	VPMADD52LUQ  table_find+0(AX), Z16, Z16
-	VMOVDQU64    table_find+128(AX), Z19
-	VPMADD52HUQ  table_find+64(AX), Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (CX)(DX*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    table_ones+0(AX), Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        ret+16(FP)
-	RET
-
-other1:
 	CMPB         table_finding+0(AX), $const_findAVX2x1
-	JNE          other2
+	JNE          other1
 	VPBROADCASTD hash+8(FP), Y0
 	VPMULLD      table_find+0(AX), Y0, Y1
 	VPMULHUW     table_find+32(AX), Y0, Y0
@@ -3695,6 +3680,21 @@ other1:
 	CMPB         AL, $0xff
 	SETEQ        ret+16(FP)
 	VZEROUPPER
+	RET
+
+other1:
+	CMPB         table_finding+0(AX), $const_findIFMAx1
+	JNE          other2
+	VPBROADCASTD hash+8(FP), Z16
+	VPMADD52LUQ  table_find+0(AX), Z16, Z16
+	VMOVDQU64    table_find+128(AX), Z19
+	VPMADD52HUQ  table_find+64(AX), Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (CX)(DX*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    table_ones+0(AX), Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        ret+16(FP)
 	RET
 
 other2:
@@ -3758,29 +3758,43 @@ other3:
 // func containsManyVector(a *byte, hashes []uint64, next *uint64, out *bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·containsManyVector(SB), NOSPLIT, $0-48
-	MOVQ      out+40(FP), AX
-	MOVQ      a+0(FP), CX
-	MOVQ      next+32(FP), BX
-	MOVQ      hashes_base+8(FP), SI
-	MOVQ      hashes_len+16(FP), DI
-	MOVQ      Array_words+0(CX), R8
-	MOVQ      Array_words+8(CX), DX
-	SHLQ      $0x03, DX
-	MOVQ      Array_Tables+0(CX), CX
-	MOVQ      Tables_batch+0(CX), CX
-	CMPB      table_finding+0(CX), $const_findIFMAx1
-	JNE       other1
-	VMOVDQU64 table_ones+0(CX), Z20
-	VMOVDQU64 table_find+0(CX), Z21
-	VMOVDQU64 table_find+64(CX), Z22
-	VMOVDQU64 table_find+128(CX), Z23
-	CMPQ      DX, $const_nearBytes
-	JA        far2
-	XORL      CX, CX
-	MOVQ      DI, R9
-	ANDQ      $-4, R9
-	CMPQ      CX, R9
-	JAE       done4
+	MOVQ         out+40(FP), AX
+	MOVQ         a+0(FP), CX
+	MOVQ         next+32(FP), BX
+	MOVQ         hashes_base+8(FP), SI
+	MOVQ         hashes_len+16(FP), DI
+	MOVQ         Array_words+0(CX), R8
+	MOVQ         Array_words+8(CX), DX
+	SHLQ         $0x03, DX
+	MOVQ         Array_Tables+0(CX), CX
+	MOVQ         Tables_batch+0(CX), CX
+	CMPB         table_finding+0(CX), $const_findAVX2x1
+	JNE          other1
+	VMOVDQU      table_find+0(CX), Y0
+	VMOVDQU      table_find+32(CX), Y1
+	VMOVDQU      table_find+64(CX), Y2
+	VMOVDQU      table_find+96(CX), Y3
+	VMOVDQU      table_low5+0(CX), Y4
+	CMPQ         DX, $const_nearBytes
+	JA           far2
+	XORL         CX, CX
+	MOVQ         DI, R9
+	SUBQ         $0x06, R9
+	JB           rest4
+	VPBROADCASTD (SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPBROADCASTD 8(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y7
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
 
 loop3:
 	MULXQ        (SI)(CX*8), R10, R10
@@ -3795,198 +3809,127 @@ loop3:
 	IMULQ        DX, R14
 	SHRQ         $0x20, R14
 	PREFETCHT0   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Z16
-	VPMADD52LUQ  Z21, Z16, Z16
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R10*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
+	VPBROADCASTD 16(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y8
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	VPADDD       Y3, Y8, Y8
+	VPSRLD       $0x05, Y6, Y9
+	VPERMD       (R8)(R10*1), Y9, Y5
+	VPERMD       32(R8)(R10*1), Y9, Y9
+	VPSLLD       $0x17, Y6, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
 	SETEQ        (AX)(CX*1)
 	MOVL         12(BX)(CX*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Z16
-	VPMADD52LUQ  Z21, Z16, Z16
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R11*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
+	VPBROADCASTD 24(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y7, Y9
+	VPERMD       (R8)(R11*1), Y9, Y5
+	VPERMD       32(R8)(R11*1), Y9, Y9
+	VPSLLD       $0x17, Y7, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y7, Y7
+	VPSLLVD      Y7, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
 	SETEQ        1(AX)(CX*1)
 	MOVL         20(BX)(CX*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Z16
-	VPMADD52LUQ  Z21, Z16, Z16
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R12*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
+	VPBROADCASTD 32(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y7
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
+	VPSRLD       $0x05, Y8, Y9
+	VPERMD       (R8)(R12*1), Y9, Y5
+	VPERMD       32(R8)(R12*1), Y9, Y9
+	VPSLLD       $0x17, Y8, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y8, Y8
+	VPSLLVD      Y8, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
 	SETEQ        2(AX)(CX*1)
 	MOVL         28(BX)(CX*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Z16
-	VPMADD52LUQ  Z21, Z16, Z16
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R13*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
+	VPBROADCASTD 40(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y8
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	VPADDD       Y3, Y8, Y8
+	VPSRLD       $0x05, Y6, Y9
+	VPERMD       (R8)(R13*1), Y9, Y5
+	VPERMD       32(R8)(R13*1), Y9, Y9
+	VPSLLD       $0x17, Y6, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
 	SETEQ        3(AX)(CX*1)
-	ADDQ         $0x00000004, CX
+	VMOVDQA      Y7, Y6
+	VMOVDQA      Y8, Y7
+	ADDQ         $0x04, CX
 	CMPQ         CX, R9
-	JB           loop3
+	JBE          loop3
 
-done4:
-	CMPQ CX, DI
-	JAE  done6
-
-loop5:
+rest4:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MOVL         4(BX)(CX*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Z16
-	VPMADD52LUQ  Z21, Z16, Z16
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R9*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
+	VPBROADCASTD (SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R9*1), Y7, Y5
+	VPERMD       32(R8)(R9*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R9
+	CMPB         R9, $0xff
 	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
+	ADDQ         $0x01, CX
 	CMPQ         CX, DI
-	JB           loop5
-
-done6:
+	JB           rest4
+	VZEROUPPER
 	RET
 
 far2:
-	XORL CX, CX
-	MOVQ DI, R9
-	ANDQ $-4, R9
-	CMPQ CX, R9
-	JAE  done8
-
-loop7:
-	MULXQ        (SI)(CX*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(SI)(CX*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        16(SI)(CX*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        24(SI)(CX*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        (BX)(CX*8), R14, R14
-	PREFETCHT1   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Z16
-	VPMADD52LUQ  Z21, Z16, Z16
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R10*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(CX*1)
-	MULXQ        8(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Z16
-	VPMADD52LUQ  Z21, Z16, Z16
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R11*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Z16
-	VPMADD52LUQ  Z21, Z16, Z16
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R12*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Z16
-	VPMADD52LUQ  Z21, Z16, Z16
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R13*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        3(AX)(CX*1)
-	ADDQ         $0x00000004, CX
-	CMPQ         CX, R9
-	JB           loop7
-
-done8:
-	CMPQ CX, DI
-	JAE  done10
-
-loop9:
-	MULXQ        (SI)(CX*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Z16
-	VPMADD52LUQ  Z21, Z16, Z16
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z16, Z19
-	VPSRLQ       $0x06, Z19, Z17
-	VPERMQ       (R8)(R9*1), Z17, Z17
-	VPRORVQ      Z19, Z17, Z19
-	VPTESTNMQ    Z20, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
-	CMPQ         CX, DI
-	JB           loop9
-
-done10:
-	RET
-
-other1:
-	CMPB         table_finding+0(CX), $const_findAVX2x1
-	JNE          other11
-	VMOVDQU      table_find+0(CX), Y0
-	VMOVDQU      table_find+32(CX), Y1
-	VMOVDQU      table_find+64(CX), Y2
-	VMOVDQU      table_find+96(CX), Y3
-	VMOVDQU      table_low5+0(CX), Y4
-	CMPQ         DX, $const_nearBytes
-	JA           far12
 	XORL         CX, CX
 	MOVQ         DI, R9
 	SUBQ         $0x06, R9
-	JB           rest14
+	JB           rest6
 	VPBROADCASTD (SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y6
 	VPMULHUW     Y1, Y5, Y5
@@ -4002,7 +3945,141 @@ other1:
 	VPMULHRSW    Y2, Y7, Y7
 	VPADDD       Y3, Y7, Y7
 
-loop13:
+loop5:
+	MULXQ        (SI)(CX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(SI)(CX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(SI)(CX*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(SI)(CX*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        (BX)(CX*8), R14, R14
+	PREFETCHT1   (R8)(R14*1)
+	VPBROADCASTD 16(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y8
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	VPADDD       Y3, Y8, Y8
+	VPSRLD       $0x05, Y6, Y9
+	VPERMD       (R8)(R10*1), Y9, Y5
+	VPERMD       32(R8)(R10*1), Y9, Y9
+	VPSLLD       $0x17, Y6, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
+	SETEQ        (AX)(CX*1)
+	MULXQ        8(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 24(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y7, Y9
+	VPERMD       (R8)(R11*1), Y9, Y5
+	VPERMD       32(R8)(R11*1), Y9, Y9
+	VPSLLD       $0x17, Y7, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y7, Y7
+	VPSLLVD      Y7, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
+	SETEQ        1(AX)(CX*1)
+	MULXQ        16(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 32(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y7
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
+	VPADDD       Y3, Y7, Y7
+	VPSRLD       $0x05, Y8, Y9
+	VPERMD       (R8)(R12*1), Y9, Y5
+	VPERMD       32(R8)(R12*1), Y9, Y9
+	VPSLLD       $0x17, Y8, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y8, Y8
+	VPSLLVD      Y8, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
+	SETEQ        2(AX)(CX*1)
+	MULXQ        24(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 40(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y8
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	VPADDD       Y3, Y8, Y8
+	VPSRLD       $0x05, Y6, Y9
+	VPERMD       (R8)(R13*1), Y9, Y5
+	VPERMD       32(R8)(R13*1), Y9, Y9
+	VPSLLD       $0x17, Y6, Y10
+	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R10
+	CMPB         R10, $0xff
+	SETEQ        3(AX)(CX*1)
+	VMOVDQA      Y7, Y6
+	VMOVDQA      Y8, Y7
+	ADDQ         $0x04, CX
+	CMPQ         CX, R9
+	JBE          loop5
+
+rest6:
+	MULXQ        (SI)(CX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        (BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD (SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y6
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x05, Y6, Y7
+	VPERMD       (R8)(R9*1), Y7, Y5
+	VPERMD       32(R8)(R9*1), Y7, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R9
+	CMPB         R9, $0xff
+	SETEQ        (AX)(CX*1)
+	ADDQ         $0x01, CX
+	CMPQ         CX, DI
+	JB           rest6
+	VZEROUPPER
+	RET
+
+other1:
+	CMPB      table_finding+0(CX), $const_findIFMAx1
+	JNE       other7
+	VMOVDQU64 table_ones+0(CX), Z20
+	VMOVDQU64 table_find+0(CX), Z21
+	VMOVDQU64 table_find+64(CX), Z22
+	VMOVDQU64 table_find+128(CX), Z23
+	CMPQ      DX, $const_nearBytes
+	JA        far8
+	XORL      CX, CX
+	MOVQ      DI, R9
+	ANDQ      $-4, R9
+	CMPQ      CX, R9
+	JAE       done10
+
+loop9:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -4015,143 +4092,98 @@ loop13:
 	IMULQ        DX, R14
 	SHRQ         $0x20, R14
 	PREFETCHT0   (R8)(R14*1)
-	VPBROADCASTD 16(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y8
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y2, Y8, Y8
-	VPADDD       Y3, Y8, Y8
-	VPSRLD       $0x05, Y6, Y9
-	VPERMD       (R8)(R10*1), Y9, Y5
-	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y6, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
-	VPANDN       Y4, Y6, Y6
-	VPSLLVD      Y6, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
+	VPBROADCASTD (SI)(CX*8), Z16
+	VPMADD52LUQ  Z21, Z16, Z16
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R10*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        (AX)(CX*1)
 	MOVL         12(BX)(CX*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R11*1), Y9, Y5
-	VPERMD       32(R8)(R11*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
-	VPANDN       Y4, Y7, Y7
-	VPSLLVD      Y7, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
+	VPBROADCASTD 8(SI)(CX*8), Z16
+	VPMADD52LUQ  Z21, Z16, Z16
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R11*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        1(AX)(CX*1)
 	MOVL         20(BX)(CX*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 32(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y7
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y8, Y9
-	VPERMD       (R8)(R12*1), Y9, Y5
-	VPERMD       32(R8)(R12*1), Y9, Y9
-	VPSLLD       $0x17, Y8, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
-	VPANDN       Y4, Y8, Y8
-	VPSLLVD      Y8, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
+	VPBROADCASTD 16(SI)(CX*8), Z16
+	VPMADD52LUQ  Z21, Z16, Z16
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R12*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        2(AX)(CX*1)
 	MOVL         28(BX)(CX*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 40(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y8
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y2, Y8, Y8
-	VPADDD       Y3, Y8, Y8
-	VPSRLD       $0x05, Y6, Y9
-	VPERMD       (R8)(R13*1), Y9, Y5
-	VPERMD       32(R8)(R13*1), Y9, Y9
-	VPSLLD       $0x17, Y6, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
-	VPANDN       Y4, Y6, Y6
-	VPSLLVD      Y6, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
+	VPBROADCASTD 24(SI)(CX*8), Z16
+	VPMADD52LUQ  Z21, Z16, Z16
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R13*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        3(AX)(CX*1)
-	VMOVDQA      Y7, Y6
-	VMOVDQA      Y8, Y7
-	ADDQ         $0x04, CX
+	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JBE          loop13
+	JB           loop9
 
-rest14:
+done10:
+	CMPQ CX, DI
+	JAE  done12
+
+loop11:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MOVL         4(BX)(CX*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y6, Y7
-	VPERMD       (R8)(R9*1), Y7, Y5
-	VPERMD       32(R8)(R9*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
-	VPANDN       Y4, Y6, Y6
-	VPSLLVD      Y6, Y5, Y5
-	VMOVMSKPS    Y5, R9
-	CMPB         R9, $0xff
+	VPBROADCASTD (SI)(CX*8), Z16
+	VPMADD52LUQ  Z21, Z16, Z16
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R9*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        (AX)(CX*1)
-	ADDQ         $0x01, CX
+	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           rest14
-	VZEROUPPER
+	JB           loop11
+
+done12:
 	RET
 
-far12:
-	XORL         CX, CX
-	MOVQ         DI, R9
-	SUBQ         $0x06, R9
-	JB           rest16
-	VPBROADCASTD (SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPBROADCASTD 8(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y7
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
+far8:
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
+	JAE  done14
 
-loop15:
+loop13:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -4162,115 +4194,83 @@ loop15:
 	ANDQ         $-64, R13
 	MULXQ        (BX)(CX*8), R14, R14
 	PREFETCHT1   (R8)(R14*1)
-	VPBROADCASTD 16(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y8
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y2, Y8, Y8
-	VPADDD       Y3, Y8, Y8
-	VPSRLD       $0x05, Y6, Y9
-	VPERMD       (R8)(R10*1), Y9, Y5
-	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y6, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
-	VPANDN       Y4, Y6, Y6
-	VPSLLVD      Y6, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
+	VPBROADCASTD (SI)(CX*8), Z16
+	VPMADD52LUQ  Z21, Z16, Z16
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R10*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        (AX)(CX*1)
 	MULXQ        8(BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y7, Y9
-	VPERMD       (R8)(R11*1), Y9, Y5
-	VPERMD       32(R8)(R11*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
-	VPANDN       Y4, Y7, Y7
-	VPSLLVD      Y7, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
+	VPBROADCASTD 8(SI)(CX*8), Z16
+	VPMADD52LUQ  Z21, Z16, Z16
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R11*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        1(AX)(CX*1)
 	MULXQ        16(BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 32(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y7
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
-	VPSRLD       $0x05, Y8, Y9
-	VPERMD       (R8)(R12*1), Y9, Y5
-	VPERMD       32(R8)(R12*1), Y9, Y9
-	VPSLLD       $0x17, Y8, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
-	VPANDN       Y4, Y8, Y8
-	VPSLLVD      Y8, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
+	VPBROADCASTD 16(SI)(CX*8), Z16
+	VPMADD52LUQ  Z21, Z16, Z16
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R12*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        2(AX)(CX*1)
 	MULXQ        24(BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 40(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y8
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y2, Y8, Y8
-	VPADDD       Y3, Y8, Y8
-	VPSRLD       $0x05, Y6, Y9
-	VPERMD       (R8)(R13*1), Y9, Y5
-	VPERMD       32(R8)(R13*1), Y9, Y9
-	VPSLLD       $0x17, Y6, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
-	VPANDN       Y4, Y6, Y6
-	VPSLLVD      Y6, Y5, Y5
-	VMOVMSKPS    Y5, R10
-	CMPB         R10, $0xff
+	VPBROADCASTD 24(SI)(CX*8), Z16
+	VPMADD52LUQ  Z21, Z16, Z16
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R13*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        3(AX)(CX*1)
-	VMOVDQA      Y7, Y6
-	VMOVDQA      Y8, Y7
-	ADDQ         $0x04, CX
+	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JBE          loop15
+	JB           loop13
 
-rest16:
+done14:
+	CMPQ CX, DI
+	JAE  done16
+
+loop15:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (BX)(CX*8), R10, R10
 	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y6
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x05, Y6, Y7
-	VPERMD       (R8)(R9*1), Y7, Y5
-	VPERMD       32(R8)(R9*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
-	VPANDN       Y4, Y6, Y6
-	VPSLLVD      Y6, Y5, Y5
-	VMOVMSKPS    Y5, R9
-	CMPB         R9, $0xff
+	VPBROADCASTD (SI)(CX*8), Z16
+	VPMADD52LUQ  Z21, Z16, Z16
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z16, Z19
+	VPSRLQ       $0x06, Z19, Z17
+	VPERMQ       (R8)(R9*1), Z17, Z17
+	VPRORVQ      Z19, Z17, Z19
+	VPTESTNMQ    Z20, Z19, K2
+	KORTESTB     K2, K2
 	SETEQ        (AX)(CX*1)
-	ADDQ         $0x01, CX
+	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           rest16
-	VZEROUPPER
+	JB           loop15
+
+done16:
 	RET
 
-other11:
+other7:
 	CMPB      table_finding+0(CX), $const_findIFMAx2
 	JNE       other17
 	VMOVDQU64 table_ones+0(CX), Z20
@@ -5504,29 +5504,8 @@ TEXT ·testAndAddVector(SB), NOSPLIT, $0-17
 	SHLQ         $0x03, DX
 	MULXQ        hash+8(FP), DX, DX
 	ANDQ         $-64, DX
-	CMPB         table_marking+0(AX), $const_markIFMARotated
-	JNE          other1
-	VMOVDQU64    table_ones+0(AX), Z20
-	VPBROADCASTD hash+8(FP), Z16
-	VPMADD52LUQ  table_mark+0(AX), Z16, Z16
-	VMOVDQU64    table_mark+128(AX), Z19
-	VPMADD52HUQ  table_mark+64(AX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(AX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (CX)(DX*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (CX)(DX*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        ret+16(FP)
-	RET
-
-other1:
 	CMPB         table_marking+0(AX), $const_markAVX2Permuted
-	JNE          other2
+	JNE          other1
 	VMOVDQU      table_ones+0(AX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(AX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(AX), Y2
@@ -5562,6 +5541,27 @@ other1:
 	VPTEST       Y3, Y3
 	SETEQ        ret+16(FP)
 	VZEROUPPER
+	RET
+
+other1:
+	CMPB         table_marking+0(AX), $const_markIFMARotated
+	JNE          other2
+	VMOVDQU64    table_ones+0(AX), Z20
+	VPBROADCASTD hash+8(FP), Z16
+	VPMADD52LUQ  table_mark+0(AX), Z16, Z16
+	VMOVDQU64    table_mark+128(AX), Z19
+	VPMADD52HUQ  table_mark+64(AX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(AX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (CX)(DX*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (CX)(DX*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        ret+16(FP)
 	RET
 
 other2:
@@ -5766,275 +5766,18 @@ other6:
 // func testAndAddManyVector(a *byte, hashes []uint64, next *uint64, out *bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·testAndAddManyVector(SB), NOSPLIT, $0-48
-	MOVQ      out+40(FP), AX
-	MOVQ      a+0(FP), CX
-	MOVQ      next+32(FP), BX
-	MOVQ      hashes_base+8(FP), SI
-	MOVQ      hashes_len+16(FP), DI
-	MOVQ      Array_words+0(CX), R8
-	MOVQ      Array_words+8(CX), DX
-	SHLQ      $0x03, DX
-	MOVQ      Array_Tables+0(CX), CX
-	MOVQ      Tables_batch+0(CX), CX
-	CMPB      table_marking+0(CX), $const_markIFMARotated
-	JNE       other1
-	VMOVDQU64 table_ones+0(CX), Z20
-	VMOVDQU64 table_wordBits+0(CX), Z21
-	VMOVDQU64 table_mark+0(CX), Z22
-	VMOVDQU64 table_mark+64(CX), Z23
-	VMOVDQU64 table_mark+128(CX), Z24
-	CMPQ      DX, $const_nearBytes
-	JA        far2
-	XORL      CX, CX
-	MOVQ      DI, R9
-	ANDQ      $-4, R9
-	CMPQ      CX, R9
-	JAE       done4
-
-loop3:
-	MULXQ        (SI)(CX*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(SI)(CX*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        16(SI)(CX*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        24(SI)(CX*8), R13, R13
-	ANDQ         $-64, R13
-	MOVL         4(BX)(CX*8), R14
-	IMULQ        DX, R14
-	SHRQ         $0x20, R14
-	PREFETCHT0   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R10*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R10*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(CX*1)
-	MOVL         12(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R11*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R11*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        1(AX)(CX*1)
-	MOVL         20(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R12*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R12*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        2(AX)(CX*1)
-	MOVL         28(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R13*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R13*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        3(AX)(CX*1)
-	ADDQ         $0x00000004, CX
-	CMPQ         CX, R9
-	JB           loop3
-
-done4:
-	CMPQ CX, DI
-	JAE  done6
-
-loop5:
-	MULXQ        (SI)(CX*8), R9, R9
-	ANDQ         $-64, R9
-	MOVL         4(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R9*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R9*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
-	CMPQ         CX, DI
-	JB           loop5
-
-done6:
-	RET
-
-far2:
-	XORL CX, CX
-	MOVQ DI, R9
-	ANDQ $-4, R9
-	CMPQ CX, R9
-	JAE  done8
-
-loop7:
-	MULXQ        (SI)(CX*8), R10, R10
-	ANDQ         $-64, R10
-	MULXQ        8(SI)(CX*8), R11, R11
-	ANDQ         $-64, R11
-	MULXQ        16(SI)(CX*8), R12, R12
-	ANDQ         $-64, R12
-	MULXQ        24(SI)(CX*8), R13, R13
-	ANDQ         $-64, R13
-	MULXQ        (BX)(CX*8), R14, R14
-	PREFETCHT1   (R8)(R14*1)
-	VPBROADCASTD (SI)(CX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R10*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R10*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(CX*1)
-	MULXQ        8(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 8(SI)(CX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R11*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R11*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 16(SI)(CX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R12*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R12*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD 24(SI)(CX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R13*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R13*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        3(AX)(CX*1)
-	ADDQ         $0x00000004, CX
-	CMPQ         CX, R9
-	JB           loop7
-
-done8:
-	CMPQ CX, DI
-	JAE  done10
-
-loop9:
-	MULXQ        (SI)(CX*8), R9, R9
-	ANDQ         $-64, R9
-	MULXQ        (BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
-	VPBROADCASTD (SI)(CX*8), Z16
-	VPMADD52LUQ  Z22, Z16, Z16
-	VMOVDQU64    Z24, Z19
-	VPMADD52HUQ  Z23, Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       Z21, Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R9*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R9*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(CX*1)
-	ADDQ         $0x00000001, CX
-	CMPQ         CX, DI
-	JB           loop9
-
-done10:
-	RET
-
-other1:
+	MOVQ    out+40(FP), AX
+	MOVQ    a+0(FP), CX
+	MOVQ    next+32(FP), BX
+	MOVQ    hashes_base+8(FP), SI
+	MOVQ    hashes_len+16(FP), DI
+	MOVQ    Array_words+0(CX), R8
+	MOVQ    Array_words+8(CX), DX
+	SHLQ    $0x03, DX
+	MOVQ    Array_Tables+0(CX), CX
+	MOVQ    Tables_batch+0(CX), CX
 	CMPB    table_marking+0(CX), $const_markAVX2Permuted
-	JNE     other11
+	JNE     other1
 	VMOVDQU table_find+0(CX), Y0
 	VMOVDQU table_find+32(CX), Y1
 	VMOVDQU table_find+64(CX), Y2
@@ -6045,14 +5788,14 @@ other1:
 	VMOVDQU table_permutation+permutation_firsts+32(CX), Y7
 	VMOVDQU table_permutation+permutation_heads+32(CX), Y8
 	CMPQ    DX, $const_nearBytes
-	JA      far12
+	JA      far2
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
 	CMPQ    R9, R10
-	JAE     done14
+	JAE     done4
 
-loop13:
+loop3:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -6191,13 +5934,13 @@ loop13:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop13
+	JB           loop3
 
-done14:
+done4:
 	CMPQ R9, DI
-	JAE  done16
+	JAE  done6
 
-loop15:
+loop5:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MOVL         4(BX)(R9*8), R11
@@ -6234,20 +5977,20 @@ loop15:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop15
+	JB           loop5
 
-done16:
+done6:
 	VZEROUPPER
 	RET
 
-far12:
+far2:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
 	CMPQ R9, R10
-	JAE  done18
+	JAE  done8
 
-loop17:
+loop7:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -6378,13 +6121,13 @@ loop17:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop17
+	JB           loop7
 
-done18:
+done8:
 	CMPQ R9, DI
-	JAE  done20
+	JAE  done10
 
-loop19:
+loop9:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
@@ -6419,10 +6162,267 @@ loop19:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
+	JB           loop9
+
+done10:
+	VZEROUPPER
+	RET
+
+other1:
+	CMPB      table_marking+0(CX), $const_markIFMARotated
+	JNE       other11
+	VMOVDQU64 table_ones+0(CX), Z20
+	VMOVDQU64 table_wordBits+0(CX), Z21
+	VMOVDQU64 table_mark+0(CX), Z22
+	VMOVDQU64 table_mark+64(CX), Z23
+	VMOVDQU64 table_mark+128(CX), Z24
+	CMPQ      DX, $const_nearBytes
+	JA        far12
+	XORL      CX, CX
+	MOVQ      DI, R9
+	ANDQ      $-4, R9
+	CMPQ      CX, R9
+	JAE       done14
+
+loop13:
+	MULXQ        (SI)(CX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(SI)(CX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(SI)(CX*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(SI)(CX*8), R13, R13
+	ANDQ         $-64, R13
+	MOVL         4(BX)(CX*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
+	PREFETCHT0   (R8)(R14*1)
+	VPBROADCASTD (SI)(CX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R10*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R10*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(CX*1)
+	MOVL         12(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 8(SI)(CX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R11*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R11*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        1(AX)(CX*1)
+	MOVL         20(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 16(SI)(CX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R12*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R12*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        2(AX)(CX*1)
+	MOVL         28(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD 24(SI)(CX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R13*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R13*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        3(AX)(CX*1)
+	ADDQ         $0x00000004, CX
+	CMPQ         CX, R9
+	JB           loop13
+
+done14:
+	CMPQ CX, DI
+	JAE  done16
+
+loop15:
+	MULXQ        (SI)(CX*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPBROADCASTD (SI)(CX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R9*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R9*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(CX*1)
+	ADDQ         $0x00000001, CX
+	CMPQ         CX, DI
+	JB           loop15
+
+done16:
+	RET
+
+far12:
+	XORL CX, CX
+	MOVQ DI, R9
+	ANDQ $-4, R9
+	CMPQ CX, R9
+	JAE  done18
+
+loop17:
+	MULXQ        (SI)(CX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(SI)(CX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(SI)(CX*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(SI)(CX*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        (BX)(CX*8), R14, R14
+	PREFETCHT1   (R8)(R14*1)
+	VPBROADCASTD (SI)(CX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R10*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R10*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(CX*1)
+	MULXQ        8(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 8(SI)(CX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R11*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R11*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        1(AX)(CX*1)
+	MULXQ        16(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 16(SI)(CX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R12*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R12*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        2(AX)(CX*1)
+	MULXQ        24(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD 24(SI)(CX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R13*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R13*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        3(AX)(CX*1)
+	ADDQ         $0x00000004, CX
+	CMPQ         CX, R9
+	JB           loop17
+
+done18:
+	CMPQ CX, DI
+	JAE  done20
+
+loop19:
+	MULXQ        (SI)(CX*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        (BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPBROADCASTD (SI)(CX*8), Z16
+	VPMADD52LUQ  Z22, Z16, Z16
+	VMOVDQU64    Z24, Z19
+	VPMADD52HUQ  Z23, Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       Z21, Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R9*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R9*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(CX*1)
+	ADDQ         $0x00000001, CX
+	CMPQ         CX, DI
 	JB           loop19
 
 done20:
-	VZEROUPPER
 	RET
 
 other11:
@@ -9741,28 +9741,8 @@ TEXT ·missingVector(SB), NOSPLIT, $0-28
 	BYTE         $0x0d
 	BYTE         $0x08
 	MOVQ         bits+16(FP), SI
-	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other1
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD hash+8(FP), Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX)(DX*1), Z19, Z19
-	VMOVDQU64    Z19, (SI)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	MOVL         AX, ret+24(FP)
-	RET
-
-other1:
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other2
+	JNE          other1
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -9802,6 +9782,26 @@ other1:
 	XORL         $0x000000ff, AX
 	MOVL         AX, ret+24(FP)
 	VZEROUPPER
+	RET
+
+other1:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other2
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD hash+8(FP), Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX)(DX*1), Z19, Z19
+	VMOVDQU64    Z19, (SI)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	MOVL         AX, ret+24(FP)
 	RET
 
 other2:
