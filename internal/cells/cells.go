@@ -46,8 +46,7 @@ func (a Array) Prefetch(cells []uint64) {
 func (a Array) AllIn(cells []uint64, set Set) bool {
 	all := uint32(1)
 	for _, i := range cells {
-		word, shift := a.at(i)
-		all &= uint32(set) >> (relaxed.Load(word) >> shift & Max)
+		all &= set.Holds(a, i)
 	}
 	return all == 1
 }

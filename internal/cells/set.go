@@ -16,6 +16,12 @@ type Set uint16
 // NonZero has every value but 0.
 const NonZero Set = 1<<(Max+1) - 2
 
+// Holds returns a word whose lowest bit says whether the set has the value of cell i.
+func (s Set) Holds(a Array, i uint64) uint32 {
+	word, shift := a.at(i)
+	return uint32(s) >> (relaxed.Load(word) >> shift & Max)
+}
+
 // Matcher tests the 16 cells of a word against a set at once.
 type Matcher struct {
 	// A value is in the set if it is at or above an odd number of the set's edges.

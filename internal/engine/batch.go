@@ -101,6 +101,7 @@ func (f *Filter) Apply(op Operation, batch *keys.Batch, out []bool) {
 		j.now = p.moment(op)
 	}
 	if workers := j.workers(int(f.threads)); workers > 1 {
+		j.batch = new(*j.batch) // the original is on the caller's stack, and the job is about to leave it
 		j.doInParallel(workers)
 	} else {
 		j.doRange(0, batch.N)

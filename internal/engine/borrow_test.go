@@ -25,6 +25,7 @@ func newFilter(t *testing.T, layout Layout, o Options) *Filter {
 func TestHashersAndProbesKeepNothing(t *testing.T) {
 	blocked := newFilter(t, Blocked, Options{}).probe.(*blockedProbe)
 	partitioned := newFilter(t, Partitioned, Options{}).probe.(*partitionedProbe)
+	counted := newFilter(t, Blocked, Options{Kind: Some(Counting)}).probe.(*countingProbe)
 	xxhs, blakes := newXXHHasher(8, 1).(*xxhHasher), blakeHasher{blake.New(8, 1)}
 	allocations := testing.AllocsPerRun(10, func() {
 		var key [16]byte
@@ -47,6 +48,12 @@ func TestHashersAndProbesKeepNothing(t *testing.T) {
 		blocked.addRunAtomic(&r)
 		blocked.containsRun(&r)
 		blocked.testAndAddRun(&r)
+
+		inBlocks, inPartitions := counted.shape.tables.(blockedTables), partitionedTables{partitioned.Tables}
+		inBlocks.allIn(counted.cells, hash, 1)
+		inBlocks.allInRun(counted.cells, &r, 1)
+		inBlocks.bits(new(keyCells)[:], hash, 1, 1)
+		inPartitions.bits(new(keyCells)[:], hash, 0, 1)
 
 		partitioned.add(hash)
 		partitioned.addAtomic(hash)

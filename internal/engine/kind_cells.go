@@ -14,12 +14,32 @@ type cellProbe struct {
 	plainContents
 	cells   cells.Array
 	shape   Shape
-	locks   keyLocks // for many writers; one has none
-	present func() cells.Set
+	lanes   int // the most of a hash that the layout uses
+	reader  cellReader
+	locks   keyLocks         // for many writers; one has none
+	present func() cells.Set // the values that stand for a key now
 }
 
 func newCellProbe(f *Filter, c control) cellProbe {
-	return cellProbe{cells: cells.Array(f.words), shape: f.shape, locks: c.locks, present: func() cells.Set { return cells.NonZero }}
+	p := cellProbe{cells: cells.Array(f.words), shape: f.shape, lanes: layouts[f.shape.layout].lanes(), locks: c.locks}
+	p.present = func() cells.Set { return cells.NonZero }
+	if reader, has := f.shape.tables.(cellReader); has {
+		p.reader = reader
+	} else {
+		p.reader = readerByBits{new(p)}
+	}
+	return p
+}
+
+// readerByBits is the cellReader for any layout.
+type readerByBits struct{ *cellProbe }
+
+func (p readerByBits) allIn(a cells.Array, hash []uint64, set cells.Set) bool {
+	return a.AllIn(p.cellsOf(new(keyCells), hash), set)
+}
+
+func (p readerByBits) allInRun(a cells.Array, r *run, set cells.Set) {
+	p.eachKey(r, func(i int, own []uint64) { r.out[i] = a.AllIn(own, set) })
 }
 
 // keyCells is room for the cells of one key.
@@ -27,7 +47,7 @@ type keyCells = [MaxK]uint64
 
 func (p *cellProbe) cellsOf(room *keyCells, hash []uint64) []uint64 {
 	own := borrow(room)[:len(p.shape.sizes)]
-	p.shape.tables.bits(own, hash[:min(len(hash), layouts[p.shape.layout].lanes())], p.shape.blocks, 1)
+	p.shape.tables.bits(own, hash[:min(len(hash), p.lanes)], p.shape.blocks, 1)
 	return own
 }
 
@@ -35,7 +55,7 @@ func (p *cellProbe) cellsOf(room *keyCells, hash []uint64) []uint64 {
 const runCells = 1024
 
 func (p *cellProbe) runLimits() (hashes, lanes int) {
-	return min(128, runCells/len(p.shape.sizes)&^15), layouts[p.shape.layout].lanes()
+	return min(128, runCells/len(p.shape.sizes)&^15), p.lanes
 }
 
 // beginRuns has nothing to do: this probe prefetches within each run.

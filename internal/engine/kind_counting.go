@@ -48,7 +48,9 @@ func (p *countingProbe) decrement(hash uint64, own []uint64) (present bool) {
 
 func (p *countingProbe) add(hash []uint64) { p.increment(p.cellsOf(new(keyCells), hash)) }
 
-func (p *countingProbe) contains(hash []uint64) bool { return p.has(p.cellsOf(new(keyCells), hash)) }
+func (p *countingProbe) contains(hash []uint64) bool {
+	return p.reader.allIn(p.cells, hash, cells.NonZero)
+}
 
 func (p *countingProbe) testAndAdd(hash []uint64) bool {
 	return p.testAndIncrement(hash[0], p.cellsOf(new(keyCells), hash))
@@ -56,9 +58,7 @@ func (p *countingProbe) testAndAdd(hash []uint64) bool {
 
 func (p *countingProbe) addRun(r *run) { p.eachKey(r, func(_ int, own []uint64) { p.increment(own) }) }
 
-func (p *countingProbe) containsRun(r *run) {
-	p.eachKey(r, func(i int, own []uint64) { r.out[i] = p.has(own) })
-}
+func (p *countingProbe) containsRun(r *run) { p.reader.allInRun(p.cells, r, cells.NonZero) }
 
 func (p *countingProbe) testAndAddRun(r *run) {
 	p.eachKey(r, func(i int, own []uint64) { r.out[i] = p.testAndIncrement(r.hashes[i], own) })

@@ -31,11 +31,15 @@ func newExpiringProbe(f *Filter, c control) *expiringProbe {
 	return p
 }
 
-// has looks a key up at the tick now.
 func (p *expiringProbe) has(own []uint64, now uint64) bool {
+	return p.finds(now, func(live cells.Set) bool { return p.cells.AllIn(own, live) })
+}
+
+// finds looks a key up at the tick now, given a way to test its cells.
+func (p *expiringProbe) finds(now uint64, allIn func(live cells.Set) bool) bool {
 	for {
 		swept := p.sweptTick()
-		if p.cells.AllIn(own, liveStamps(swept, now)) {
+		if allIn(liveStamps(swept, now)) {
 			return true
 		}
 		if p.stillIn(swept) {
@@ -86,7 +90,7 @@ func (p *expiringProbe) add(hash []uint64) {
 }
 
 func (p *expiringProbe) contains(hash []uint64) bool {
-	return p.has(p.cellsOf(new(keyCells), hash), p.now())
+	return p.finds(p.now(), func(live cells.Set) bool { return p.reader.allIn(p.cells, hash, live) })
 }
 
 func (p *expiringProbe) testAndAdd(hash []uint64) bool {
@@ -98,8 +102,7 @@ func (p *expiringProbe) addRun(r *run) { p.eachKey(r, func(_ int, own []uint64) 
 func (p *expiringProbe) containsRun(r *run) {
 	for settled := false; !settled; {
 		swept := p.sweptTick()
-		live := liveStamps(swept, r.now)
-		p.eachKey(r, func(i int, own []uint64) { r.out[i] = p.cells.AllIn(own, live) })
+		p.reader.allInRun(p.cells, r, liveStamps(swept, r.now))
 		settled = p.stillIn(swept)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/cells"
 )
 
 // Layout is an arrangement of the bits, by the number that files store.
@@ -64,4 +65,11 @@ type tables interface {
 	// bits writes the k positions of each of n hashes to dst, one key after another,
 	// counted from the start of the array. It must not keep its arguments.
 	bits(dst, hashes []uint64, blocks uint64, n int)
+}
+
+// cellReader looks keys up in an array of cells. Tables may be one, if they can do
+// that faster than by way of their bits. It must not keep its arguments.
+type cellReader interface {
+	allIn(a cells.Array, hash []uint64, set cells.Set) bool
+	allInRun(a cells.Array, r *run, set cells.Set)
 }

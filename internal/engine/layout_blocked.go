@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/blocked"
+	"github.com/ohbf/ohbf/internal/cells"
 )
 
 // blockedLayout keeps each key in one cache line.
@@ -54,6 +55,14 @@ type blockedTables struct{ *blocked.Tables }
 func (t blockedTables) probe(words bitarray.Words) arrayProbe { return &blockedProbe{t.Over(words)} }
 
 func (t blockedTables) bits(dst, hashes []uint64, blocks uint64, _ int) { t.Bits(dst, hashes, blocks) }
+
+func (t blockedTables) allIn(a cells.Array, hash []uint64, set cells.Set) bool {
+	return t.AllCellsIn(a, hash[0], set)
+}
+
+func (t blockedTables) allInRun(a cells.Array, r *run, set cells.Set) {
+	t.AllCellsInMany(a, r.hashes, set, r.out)
+}
 
 // blockedProbe uses the lowest lane of a hash.
 type blockedProbe struct{ blocked.Array }

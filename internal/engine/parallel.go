@@ -30,7 +30,6 @@ func (j *job) workers(threads int) int {
 
 // doInParallel does the whole job with the bits and answers that one worker would give.
 func (j job) doInParallel(workers int) {
-	j.batch = new(*j.batch) // the original is on the caller's stack
 	if d := j.probe.divide(j.op, workers); d != nil {
 		defer d.release()
 		team.Run(workers, func(t *team.Team, worker int) { j.doRounds(t, worker, workers, d) })
