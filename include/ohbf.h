@@ -12,7 +12,7 @@
  * argument may always be NULL. No argument is kept after its call returns, except
  * the data of a view.
  *
- * Threads. A plain filter takes one writer at a time; a writer is any call with
+ * Threads. A filter takes one writer at a time; a writer is any call with
  * a non-const filter. Readers may run beside that writer, and see at least the
  * keys whose adds have returned. With OHBF_CONCURRENT there may be any number of
  * writers: no key is lost, and racing test-and-adds report a key as new at most

@@ -5,6 +5,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/ohbf/ohbf/ohbf"
 )
@@ -76,4 +77,32 @@ func ExampleOpen() {
 	defer shared.Close()
 	fmt.Println(shared.ContainsUint64(42))
 	// Output: true
+}
+
+func ExampleWithTTL() {
+	f, err := ohbf.New(1000, 0.001, ohbf.WithLayout(ohbf.Blocked), ohbf.WithTTL(24*time.Hour), ohbf.ManualClock())
+	if err != nil {
+		log.Fatal(err)
+	}
+	start := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	for _, hours := range []time.Duration{0, 12, 30} {
+		if err := f.Advance(start.Add(hours * time.Hour)); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println("seen:", f.TestAndAddString("/news"))
+	}
+	// Output:
+	// seen: false
+	// seen: true
+	// seen: false
+}
+
+func ExampleCounting() {
+	f, err := ohbf.New(1000, 0.001, ohbf.WithLayout(ohbf.Blocked), ohbf.Counting())
+	if err != nil {
+		log.Fatal(err)
+	}
+	f.AddString("alice")
+	fmt.Println(f.RemoveString("alice"), f.ContainsString("alice"), f.RemoveString("alice"))
+	// Output: true false false
 }

@@ -5,7 +5,8 @@
 //
 //   - a hasher turns keys into hashes (hasher.go);
 //   - a probe turns hashes into positions, and reads and writes them (probe.go).
-//     Its layout also knows how to size and check a filter (layout.go);
+//     Its layout also knows how to size and check a filter (layout.go), and its
+//     kind says whether a position is a bit, a count or a time (kind.go);
 //   - a storage says where the bits and the count lie, and who may write
 //     (storage.go).
 //
@@ -13,7 +14,7 @@
 //
 // This contract holds in every language, and on weakly ordered CPUs.
 //
-// A plain filter takes one writer at a time, beside any number of readers. A
+// A filter takes one writer at a time, beside any number of readers. A
 // concurrent filter takes any number of both. A reader finds every key whose add
 // happened before its own call, and a key that is being added may or may not be
 // found. Closing or replacing a filter must not overlap any other call; capi
@@ -21,8 +22,9 @@
 //
 // It holds because readers load each word whole, and because an add only sets
 // bits: the word that it replaces and the word that it stores both have every
-// earlier key. The one writer of a plain filter uses the stores of package
-// relaxed, and the writers of a concurrent filter use atomic instructions.
+// earlier key. The writers of a concurrent filter use atomic instructions, and the
+// one writer of any other uses the stores of package relaxed. timeline.go has the
+// argument for an expiring filter, whose words also lose keys.
 package engine
 
 // Version is the version of the library. Package ohbf exports it.
