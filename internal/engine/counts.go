@@ -26,6 +26,7 @@ func (f *Filter) ExpectedFPRate() float64 {
 // FillRatio returns the share of the partitions' positions that are set.
 func (f *Filter) FillRatio() float64 {
 	f.mustBeOpen()
+	defer runtime.KeepAlive(f)
 	set, all := f.contents.fill(f)
 	return float64(set) / float64(all)
 }

@@ -36,7 +36,7 @@ type Description struct {
 	stageArrays, stageFile uint64
 }
 
-func (t Traits) check() error {
+func (t Traits) checkTraits() error {
 	switch expiring := t.Kind == Expiring; {
 	case !t.Kind.known():
 		return invalid("unknown kind %d", t.Kind)

@@ -198,7 +198,7 @@ func decodeHeader(data []byte) (d Description, length uint64, err error) {
 	d.Shape, err = stated.shape()
 	if o.format > 1 {
 		decodeTraits(header, o, &d)
-		err = cmp.Or(err, d.Traits.check(), d.checkState())
+		err = cmp.Or(err, d.checkTraits(), d.checkState())
 	}
 	var room [maxFixedHeader]byte
 	if err == nil && length <= maxLen && bytes.Equal(header, encodeHeader(room[:], &d, length)) {

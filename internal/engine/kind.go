@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"runtime"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/cells"
@@ -98,7 +97,6 @@ func (plainContents) equal(f, other *Filter) bool { return f.words.Equal(other.w
 func (plainContents) clear(f *Filter) { f.access.writer().clear(f.words) }
 
 func (plainContents) fill(f *Filter) (set, all uint64) {
-	defer runtime.KeepAlive(f)
 	return f.words.Count(0, f.shape.positions()), f.shape.usablePositions()
 }
 

@@ -112,8 +112,7 @@ func (p *cellProbe) hasStrayBits(stretch bitarray.Words) bool {
 	return false
 }
 
-func (p *cellProbe) fill(f *Filter) (set, all uint64) {
-	defer runtime.KeepAlive(f)
+func (p *cellProbe) fill(*Filter) (set, all uint64) {
 	return p.cells.Count(0, p.shape.positions(), new(p.present().Matcher())), p.shape.usablePositions()
 }
 

@@ -95,7 +95,7 @@ func (o *Options) describe(s Shape, capacity uint64, rate float64) (Description,
 	if d.Kind == Growing {
 		d.addStage(s)
 	}
-	return d, cmp.Or(o.check(), d.Traits.check(), checkMetadata(len(d.Metadata)))
+	return d, cmp.Or(o.check(), d.checkTraits(), checkMetadata(len(d.Metadata)))
 }
 
 // withDefaults returns the parameters of a new filter, all but its sizes.

@@ -35,7 +35,7 @@ func Plan(capacity uint64, rate float64, o *Options) (Description, error) {
 		return Description{}, invalid("blocks goes with explicit sizes; here capacity and rate decide it")
 	}
 	asked, traits := o.withDefaults(), o.traits(capacity, rate)
-	if err := cmp.Or(asked.checkChoices(), o.check(), traits.check()); err != nil {
+	if err := cmp.Or(asked.checkChoices(), o.check(), traits.checkTraits()); err != nil {
 		return Description{}, err
 	}
 	keys, shapeRate := kinds[traits.Kind].demand(capacity, rate)
