@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 use std::ptr;
 
-use crate::error::{Error, Result, check};
-use crate::key::{Key, View};
+use crate::error::{Deferred, Error, Result};
+use crate::key::{Key, RawKey};
 use crate::sys;
 
 /// Keys that the library cannot read in place go to it in pieces, one call for each.
@@ -22,8 +22,8 @@ pub(crate) fn piece_len(threads: usize) -> usize {
 /// Many keys: a slice, array or `Vec` of any [`Key`], or [`Keys`].
 ///
 /// A batch gives the same results as a loop of single calls, and is faster. The bytes
-/// of its keys are not copied, and an error changes nothing. For an iterator, use
-/// [`Extend`].
+/// of its keys are not copied, and no error but [`CannotGrow`](crate::ErrorKind::CannotGrow)
+/// changes anything. For an iterator, use [`Extend`].
 ///
 /// ```
 /// let mut f = ohbf::Filter::new(1000, 0.001)?;
@@ -201,19 +201,21 @@ pub(crate) fn feed_list<K: Key>(
         return call(whole);
     }
     let len = piece_len(threads);
-    match keys.first().map(K::view) {
+    match keys.first().map(K::raw) {
         None => Ok(()),
-        Some(View::Integer(_)) => {
-            let widen = |key: &K| match key.view() {
-                View::Integer(key) => key,
-                View::Bytes(_) => unreachable!("keys of one type are all integers or all bytes"),
+        Some(RawKey::Integer(_)) => {
+            let widen = |key: &K| match key.raw() {
+                RawKey::Integer(key) => key,
+                RawKey::Bytes(_) => unreachable!("keys of one type are all integers or all bytes"),
             };
             feed_pieces(keys, len, sys::OHBF_KEYS_U64, widen, call)
         }
-        Some(View::Bytes(_)) => {
-            let point_at = |key: &K| match key.view() {
-                View::Bytes(key) => sys::ohbf_slice { data: key.as_ptr().cast(), len: key.len() },
-                View::Integer(_) => unreachable!("keys of one type are all integers or all bytes"),
+        Some(RawKey::Bytes(_)) => {
+            let point_at = |key: &K| match key.raw() {
+                RawKey::Bytes(key) => sys::ohbf_slice { data: key.as_ptr().cast(), len: key.len() },
+                RawKey::Integer(_) => {
+                    unreachable!("keys of one type are all integers or all bytes")
+                }
             };
             feed_pieces(keys, len, sys::OHBF_KEYS_SLICES, point_at, call)
         }
@@ -254,9 +256,11 @@ pub(crate) fn answer(
             "out has room for {room} answers, and there are {count} keys"
         )));
     }
+    let mut deferred = Deferred::default();
     keys.feed(threads, |piece| {
         let (answers, rest) = std::mem::take(&mut out).split_at_mut(piece.len());
         out = rest;
-        check(call(&piece.raw, answers.as_mut_ptr()))
-    })
+        deferred.check(call(&piece.raw, answers.as_mut_ptr()))
+    })?;
+    deferred.finish()
 }

@@ -48,6 +48,16 @@ pub enum ErrorKind {
     Forked,
     /// A bug in the library, or a status that this crate does not know.
     Internal,
+    /// The filter's [`Kind`](crate::Kind) does not have the operation.
+    WrongKind,
+    /// The call would change a shared file's metadata, or a file that may only be read.
+    ReadOnly,
+    /// A growing filter could not get a stage, as on a full disk. **The call was done**:
+    /// every key is in and every answer written, but false positives will rise.
+    ///
+    /// Only the calls that return `Result<()>` report this. The others give their
+    /// answers as usual, and [`check_growth`](crate::Filter::check_growth) asks at any time.
+    CannotGrow,
 }
 
 impl Error {
@@ -62,6 +72,14 @@ impl Error {
 
     pub(crate) fn invalid(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::InvalidArgument, format_args!("invalid argument: {message}"))
+    }
+
+    /// A shared library may be newer than this crate, and load what the crate cannot name.
+    pub(crate) fn unknown(what: &str, number: u32) -> Self {
+        Self::new(
+            ErrorKind::Unsupported,
+            format_args!("{what} {number} needs a later version of this crate"),
+        )
     }
 
     pub(crate) fn stream(source: io::Error) -> Self {
@@ -93,6 +111,9 @@ impl Error {
                 ErrorKind::Io(source.as_ref().map_or(io::ErrorKind::Other, io::Error::kind))
             }
             sys::OHBF_ERR_FORKED => ErrorKind::Forked,
+            sys::OHBF_ERR_WRONG_KIND => ErrorKind::WrongKind,
+            sys::OHBF_ERR_READ_ONLY => ErrorKind::ReadOnly,
+            sys::OHBF_ERR_CANNOT_GROW => ErrorKind::CannotGrow,
             _ => ErrorKind::Internal,
         };
         Self { kind, message, source }
@@ -117,11 +138,14 @@ impl From<Error> for io::Error {
         use ErrorKind::*;
         let kind = match error.kind {
             Io(kind) => kind,
-            InvalidArgument | NotCoprime | Mismatch | ExternalHash => io::ErrorKind::InvalidInput,
+            InvalidArgument | NotCoprime | Mismatch | ExternalHash | WrongKind => {
+                io::ErrorKind::InvalidInput
+            }
             Corrupt => io::ErrorKind::InvalidData,
             OutOfMemory => io::ErrorKind::OutOfMemory,
             Unsupported | Forked => io::ErrorKind::Unsupported,
-            Internal => io::ErrorKind::Other,
+            ReadOnly => io::ErrorKind::PermissionDenied,
+            Internal | CannotGrow => io::ErrorKind::Other,
         };
         Self::new(kind, error)
     }
@@ -134,11 +158,14 @@ pub(crate) fn check(status: sys::ohbf_status) -> Result<()> {
 
 /// Returns the result of a C call, or panics if it is an error. It serves the
 /// methods that have no `Result`.
+///
+/// `OHBF_ERR_CANNOT_GROW` is returned, since that call was done. Like 1, it is not 0,
+/// so a lookup reads it as "present".
 #[inline]
 #[track_caller]
 pub(crate) fn require(status: c_int) -> c_int {
     if status < 0 {
-        panic_with_last_error(status);
+        panic_unless_done(status);
     }
     status
 }
@@ -147,8 +174,37 @@ pub(crate) fn require(status: c_int) -> c_int {
 #[cold]
 #[inline(never)]
 #[track_caller]
-fn panic_with_last_error(status: sys::ohbf_status) -> ! {
-    panic!("{}", Error::last(status))
+fn panic_unless_done(status: sys::ohbf_status) {
+    if status != sys::OHBF_ERR_CANNOT_GROW {
+        panic!("{}", Error::last(status))
+    }
+}
+
+/// Takes [`ErrorKind::CannotGrow`] for success, where an error would lose answers or keys.
+pub(crate) fn done(result: Result<()>) -> Result<()> {
+    match result {
+        Err(error) if error.kind == ErrorKind::CannotGrow => Ok(()),
+        result => result,
+    }
+}
+
+/// Holds back [`ErrorKind::CannotGrow`] until all the pieces of one call have been done.
+#[derive(Default)]
+pub(crate) struct Deferred(Option<Error>);
+
+impl Deferred {
+    /// Checks the status of one piece.
+    pub(crate) fn check(&mut self, status: sys::ohbf_status) -> Result<()> {
+        if status != sys::OHBF_ERR_CANNOT_GROW {
+            return check(status);
+        }
+        self.0 = Some(Error::last(status));
+        Ok(())
+    }
+
+    pub(crate) fn finish(self) -> Result<()> {
+        self.0.map_or(Ok(()), Err)
+    }
 }
 
 #[inline]

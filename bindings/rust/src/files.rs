@@ -6,14 +6,14 @@ use std::path::Path;
 
 use crate::error::{Error, Result, buffer, check};
 use crate::stream::Stream;
-use crate::{Filter, Mode, Options, sys};
+use crate::{Access, Filter, Kind, Options, sys};
 
 /// # Loading
 ///
 /// Each of these verifies the data, which any language may have saved. [`Options`]
 /// loads a concurrent filter, or one with an external hash.
 impl Filter {
-    /// Reads a saved filter into memory.
+    /// Reads a saved filter into memory. A live shared file gives a snapshot.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Options::new().load(path)
     }
@@ -75,10 +75,10 @@ impl Filter {
 ///
 /// Beside concurrent inserts, each of these writes a valid filter with at least the
 /// keys that there were at the start.
-impl<M: Mode> Filter<M> {
+impl<M: Access> Filter<M> {
     /// Saves the filter atomically and durably: after a failure or a crash, `path`
     /// holds the old file or the new one, whole. A symbolic link at `path` is replaced,
-    /// not followed.
+    /// not followed, and a live shared file is refused.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = c_path(path.as_ref())?;
         // SAFETY: `path` is a C string that outlives the call.
@@ -91,6 +91,11 @@ impl<M: Mode> Filter<M> {
         // SAFETY: the handle and `size` are live.
         check(unsafe { sys::ohbf_saved_size(self.handle(), &mut size) })?;
         let mut out = buffer::<u8>(size)?;
+        if self.kind() == Kind::Growing {
+            // Another thread or process may add a stage meanwhile.
+            out.clear();
+            return self.write_to(&mut out).map(|()| out);
+        }
         // SAFETY: the pointer and the length are those of one slice.
         check(unsafe { sys::ohbf_save_buffer(self.handle(), out.as_mut_ptr().cast(), out.len()) })?;
         Ok(out)
@@ -106,7 +111,8 @@ impl<M: Mode> Filter<M> {
         writer.flush().map_err(Error::stream)
     }
 
-    /// The number of bytes that saving writes. Inserts do not change it.
+    /// The number of bytes that saving writes. Only new metadata, or a new stage of a
+    /// growing filter, changes it.
     #[track_caller]
     pub fn saved_size(&self) -> u64 {
         self.measure(sys::ohbf_saved_size)

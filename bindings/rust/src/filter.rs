@@ -1,36 +1,69 @@
 //! The filter type: its ownership of a handle, its parameters and its copies.
 
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 use std::{fmt, ptr};
 
+use crate::details::raw_details;
 use crate::error::{Result, check, or_panic, require};
 use crate::sys::newest;
-use crate::{Concurrent, Hash, Layout, Mode, Options, Plain, Plan, sys};
+use crate::{Access, Concurrent, Hash, Kind, Layout, Mode, Options, Plain, Plan, sys};
 
-/// A Bloom filter in either layout.
+/// A Bloom filter of any [`Kind`], in either layout.
 ///
 /// A `Filter` is written through `&mut self`, and a [`Filter<Concurrent>`](Concurrent)
-/// through `&self`. They have the same methods, and both are `Send` and `Sync`.
+/// through `&self`. They have the same methods. A [`Filter<View>`](crate::View) has only
+/// those that read. All are `Send` and `Sync`.
 /// A method that returns no `Result` [panics](crate#errors-and-panics) on failure.
-pub struct Filter<M: Mode = Plain> {
-    handle: Handle,
-    /// The parameters, which never change. Its `rate` is not used.
+pub struct Filter<M: Access = Plain> {
+    handle: Handle<M>,
+    /// A view asks for these on first use, so that making one is a single call.
+    parameters: OnceLock<Box<Parameters>>,
+}
+
+/// What a filter has for life.
+struct Parameters {
+    /// Its `rate` is not used, and nor are a growing filter's bit and byte counts.
     shape: Plan,
+    kind: Kind,
     seed: u64,
     threads: usize,
-    mode: PhantomData<M>,
+    concurrent: bool,
+}
+
+impl Parameters {
+    fn of(handle: *const sys::ohbf_filter) -> Result<Box<Self>> {
+        let (info, mut threads) = (raw_info(handle)?, 0);
+        // SAFETY: the handle and `threads` are live.
+        check(unsafe { sys::ohbf_threads(handle, &mut threads) })?;
+        Ok(Box::new(Self {
+            shape: Plan::from_info(&info)?,
+            kind: Kind::from_details(&raw_details(handle)?)?,
+            seed: info.seed,
+            threads: threads as usize,
+            concurrent: info.flags & sys::OHBF_CONCURRENT != 0,
+        }))
+    }
+}
+
+pub(crate) fn raw_info(handle: *const sys::ohbf_filter) -> Result<newest::ohbf_info> {
+    let mut info = newest::OHBF_INFO_INIT;
+    // SAFETY: the library checks the handle, and `info` states its own size.
+    check(unsafe { sys::ohbf_describe(handle, (&raw mut info).cast()) })?;
+    Ok(info)
 }
 
 /// The one owner of a handle, which is therefore live in every call on a `Filter`.
-struct Handle(*mut sys::ohbf_filter);
+/// Its type has `M` so that a view's buffer stays borrowed until the handle is freed.
+struct Handle<M>(*mut sys::ohbf_filter, PhantomData<M>);
 
 // SAFETY: the library ties no handle to a thread.
-unsafe impl Send for Handle {}
+unsafe impl<M> Send for Handle<M> {}
 // SAFETY: readers may share any handle. Writes take `&mut Filter`, except on a
 // `Filter<Concurrent>`, whose handle allows any mix of calls.
-unsafe impl Sync for Handle {}
+unsafe impl<M> Sync for Handle<M> {}
 
-impl Drop for Handle {
+impl<M> Drop for Handle<M> {
     fn drop(&mut self) {
         // SAFETY: the handle is NULL or live, and nothing else has it. This fails
         // only in a forked child, where the memory goes with the process.
@@ -53,28 +86,28 @@ impl Filter {
     }
 }
 
-impl<M: Mode> Filter<M> {
-    /// Calls `make` to store a new handle, and wraps it. The handle must have the
-    /// flags of `M`.
+impl<M: Access> Filter<M> {
+    /// Calls `make` to store a new handle, and wraps it. For a `Filter<Concurrent>`, the
+    /// handle must be concurrent or read-only.
+    pub(crate) fn wrap(
+        make: impl FnOnce(&mut *mut sys::ohbf_filter) -> Result<()>,
+    ) -> Result<Self> {
+        let mut handle = Handle(ptr::null_mut(), PhantomData);
+        make(&mut handle.0)?;
+        Ok(Self { handle, parameters: OnceLock::new() })
+    }
+
+    /// [`wrap`](Self::wrap), and then asks for the parameters.
     pub(crate) fn create(
         make: impl FnOnce(&mut *mut sys::ohbf_filter) -> Result<()>,
     ) -> Result<Self> {
-        let mut handle = Handle(ptr::null_mut());
-        make(&mut handle.0)?;
-        let mut info = newest::OHBF_INFO_INIT;
-        // SAFETY: the handle is live, and `info` states its own size.
-        check(unsafe { sys::ohbf_describe(handle.0, (&raw mut info).cast()) })?;
-        debug_assert_eq!(info.flags & M::FLAGS, M::FLAGS);
-        let mut threads = 0;
-        // SAFETY: the handle and `threads` are live.
-        check(unsafe { sys::ohbf_threads(handle.0, &mut threads) })?;
-        Ok(Self {
-            handle,
-            shape: Plan::from_info(&info)?,
-            seed: info.seed,
-            threads: threads as usize,
-            mode: PhantomData,
-        })
+        let mut filter = Self::wrap(make)?;
+        filter.parameters = Parameters::of(filter.handle())?.into();
+        Ok(filter)
+    }
+
+    fn parameters(&self) -> &Parameters {
+        self.parameters.get_or_init(|| or_panic(Parameters::of(self.handle())))
     }
 
     #[inline]
@@ -82,67 +115,89 @@ impl<M: Mode> Filter<M> {
         self.handle.0
     }
 
+    /// Whether the filter counts, expires, grows, or does none of these.
+    pub fn kind(&self) -> Kind {
+        self.parameters().kind
+    }
+
     /// The arrangement of the bits.
     pub fn layout(&self) -> Layout {
-        self.shape.layout
+        self.parameters().shape.layout
     }
 
     /// The function applied to keys.
     pub fn hash(&self) -> Hash {
-        self.shape.hash
+        self.parameters().shape.hash
     }
 
     /// The hash's seed, or 0.
     pub fn seed(&self) -> u64 {
-        self.seed
+        self.parameters().seed
     }
 
     /// The most threads that one large batch uses. See [`Options::threads`].
     pub fn threads(&self) -> usize {
-        self.threads
+        self.parameters().threads
     }
 
-    /// The partitions' sizes, in bits. A key sets one bit in each.
+    /// The partitions' sizes, in bits. A key sets one bit in each. A growing filter
+    /// gives the sizes and the [`block_count`](Self::block_count) of its first stage.
     pub fn sizes(&self) -> &[u64] {
-        &self.shape.sizes
+        &self.parameters().shape.sizes
     }
 
     /// The number of blocks, or 0 for the partitioned layout.
     pub fn block_count(&self) -> u64 {
-        self.shape.block_count
+        self.parameters().shape.block_count
     }
 
-    /// The length of the bit array.
+    /// The length of the bit array. Counting and expiring filters have four bits for
+    /// each position, and a growing one has the bits of all its stages so far.
     pub fn bit_count(&self) -> u64 {
-        self.shape.bit_count
+        match self.kind() {
+            Kind::Growing => or_panic(raw_info(self.handle())).bit_count,
+            _ => self.parameters().shape.bit_count,
+        }
     }
 
     /// The length of the bit array, rounded up to bytes.
     pub fn byte_count(&self) -> u64 {
-        self.shape.byte_count
+        match self.kind() {
+            Kind::Growing => or_panic(raw_info(self.handle())).byte_count,
+            _ => self.parameters().shape.byte_count,
+        }
     }
 
     /// The bytes of hash that a key gets, or 0 for [`Hash::External`].
     pub fn digest_size(&self) -> usize {
-        self.shape.digest_size
+        self.parameters().shape.digest_size
     }
 
     /// Whether the product of the sizes is too great for BLAKE2b's 64 bytes to
     /// bound the bias of the positions at 2⁻⁶⁴. The filter still works.
     pub fn digest_capped(&self) -> bool {
-        self.shape.digest_capped
-    }
-
-    /// Makes an independent copy. Unlike `clone`, it reports a lack of memory.
-    ///
-    /// Beside concurrent inserts, it has at least the keys that `self` had at the start.
-    pub fn try_clone(&self) -> Result<Self> {
-        Options::for_mode().copy(self)
+        self.parameters().shape.digest_capped
     }
 
     /// Makes an independent copy that threads can write through `&self`.
     pub fn to_concurrent(&self) -> Result<Filter<Concurrent>> {
         Options::new().concurrent().copy(self)
+    }
+
+    /// Makes a filter of [`Kind::Plain`] with the keys that a counting or an expiring
+    /// one has now. A plain filter gives a copy, and a growing one an error.
+    pub fn flatten(&self) -> Result<Filter> {
+        // SAFETY: the handle and `out` are live, and the options may be NULL.
+        Filter::create(|out| check(unsafe { sys::ohbf_flatten(self.handle(), ptr::null(), out) }))
+    }
+}
+
+impl<M: Mode> Filter<M> {
+    /// Makes an independent copy. Unlike `clone`, it reports a lack of memory.
+    ///
+    /// Beside concurrent inserts, it has at least the keys that `self` had at the start.
+    pub fn try_clone(&self) -> Result<Self> {
+        Options::for_mode().copy(self)
     }
 }
 
@@ -156,7 +211,7 @@ impl<M: Mode> Clone for Filter<M> {
 
 /// Compares parameters and bits, not `len`. Beside concurrent inserts it compares
 /// each word at a different time.
-impl<M: Mode, N: Mode> PartialEq<Filter<N>> for Filter<M> {
+impl<M: Access, N: Access> PartialEq<Filter<N>> for Filter<M> {
     #[track_caller]
     fn eq(&self, other: &Filter<N>) -> bool {
         let mut equal = false;
@@ -169,14 +224,15 @@ impl<M: Mode, N: Mode> PartialEq<Filter<N>> for Filter<M> {
 impl Eq for Filter {}
 
 /// Shows the parameters, except the seed, which may be a secret.
-impl<M: Mode> fmt::Debug for Filter<M> {
+impl<M: Access> fmt::Debug for Filter<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Filter")
             .field("layout", &self.layout())
             .field("hash", &self.hash())
             .field("sizes", &self.sizes())
             .field("block_count", &self.block_count())
-            .field("concurrent", &(M::FLAGS != 0))
+            .field("concurrent", &self.parameters().concurrent)
+            .field("kind", &self.kind())
             .finish_non_exhaustive()
     }
 }

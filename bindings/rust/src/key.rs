@@ -47,7 +47,7 @@ impl<K: Sealed + ?Sized> Key for K {}
 
 /// A key as the library takes it.
 #[derive(Debug)]
-pub enum View<'a> {
+pub enum RawKey<'a> {
     Bytes(&'a [u8]),
     Integer(u64),
 }
@@ -61,7 +61,7 @@ pub trait Sealed {
     const IS_BYTE: bool = false;
 
     /// The key's bytes or integer. All values of one type give the same variant.
-    fn view(&self) -> View<'_>;
+    fn raw(&self) -> RawKey<'_>;
 
     /// A slice of these keys as one batch, if the library can read it as it lies.
     fn in_place(_keys: &[Self]) -> Option<Keys<'_>>
@@ -76,8 +76,8 @@ macro_rules! byte_keys {
     ($($key:ty),*) => {$(
         impl Sealed for $key {
             #[inline]
-            fn view(&self) -> View<'_> {
-                View::Bytes(self.as_ref())
+            fn raw(&self) -> RawKey<'_> {
+                RawKey::Bytes(self.as_ref())
             }
         }
     )*};
@@ -86,8 +86,8 @@ byte_keys!(str, String, [u8], Vec<u8>);
 
 impl<const N: usize> Sealed for [u8; N] {
     #[inline]
-    fn view(&self) -> View<'_> {
-        View::Bytes(self)
+    fn raw(&self) -> RawKey<'_> {
+        RawKey::Bytes(self)
     }
 
     fn in_place(keys: &[Self]) -> Option<Keys<'_>> {
@@ -101,8 +101,8 @@ macro_rules! integer_keys {
             const IS_BYTE: bool = <$key>::MAX as u64 == u8::MAX as u64;
 
             #[inline]
-            fn view(&self) -> View<'_> {
-                View::Integer(*self as u64) // extends the sign, if there is one
+            fn raw(&self) -> RawKey<'_> {
+                RawKey::Integer(*self as u64) // extends the sign, if there is one
             }
 
             fn in_place(keys: &[Self]) -> Option<Keys<'_>> {
@@ -117,8 +117,8 @@ macro_rules! pointer_keys {
     ($($key:ty $(: $bound:ident)?),*) => {$(
         impl<K: Sealed + ?Sized $(+ $bound)?> Sealed for $key {
             #[inline]
-            fn view(&self) -> View<'_> {
-                K::view(self)
+            fn raw(&self) -> RawKey<'_> {
+                K::raw(self)
             }
         }
     )*};

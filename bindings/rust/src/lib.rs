@@ -24,16 +24,22 @@
 //! | spread one large batch over several cores | [`Options::threads`] |
 //! | insert from several threads | [`Concurrent`] |
 //! | keep or ship a filter | [`Filter::save`], [`Filter::load`], [`Filter::open`] |
+//! | remove keys, let them expire, or let the filter grow | [`Kind`] |
+//! | use one filter from several processes | [`Filter::share`] |
+//! | query saved filters where they lie | [`View`], [`contains_each`] |
 //!
 //! # Errors and panics
 //!
 //! Bad data gives an [`Error`]. A method that returns no `Result` panics if the
 //! library refuses the call, so a failure never reads as "absent" or "seen".
-//! That has two causes:
+//! That has three causes:
 //!
 //! - A mistake in the program: a key for a filter with a [`Hash::External`], a
 //!   hash for any other filter, or a hash with no lanes or more than 64.
+//! - A write to a shared file that the process may only read: see [`Details::read_only`].
 //! - A forked child in which the library cannot restart: [`ErrorKind::Forked`].
+//!
+//! A growing filter that cannot grow never causes a panic: see [`ErrorKind::CannotGrow`].
 //!
 //! # Linking
 //!
@@ -43,6 +49,8 @@
 //! a child that forks and does not exec.
 
 mod batch;
+mod details;
+mod each;
 mod error;
 mod files;
 mod filter;
@@ -51,15 +59,19 @@ mod mode;
 mod options;
 mod plan;
 mod read;
+mod shared;
 mod stream;
 pub mod sys;
+mod view;
 mod write;
 
 pub use batch::{Batch, Keys, Offset};
+pub use details::{Details, Kind, inspect};
+pub use each::contains_each;
 pub use error::{Error, ErrorKind, Result};
 pub use filter::Filter;
 pub use key::Key;
-pub use mode::{Concurrent, Mode, Plain};
+pub use mode::{Access, Concurrent, Mode, Plain, View};
 pub use options::Options;
 pub use plan::{Hash, Layout, Plan, choose_partitions};
 

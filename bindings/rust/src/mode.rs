@@ -1,9 +1,17 @@
-//! Whether a filter takes one writer or many, as a type.
+//! Whether a filter takes one writer, many or none, as a type.
+
+use std::marker::PhantomData;
 
 use crate::sys;
 
-/// [`Plain`] or [`Concurrent`]. It belongs to the value, not to the bits, and is not saved.
-pub trait Mode: Sealed + Copy + Send + Sync + 'static {}
+/// [`Plain`], [`Concurrent`] or [`View`]. Code that only reads can take any `Filter<A: Access>`.
+pub trait Access: SealedAccess + Copy + Send + Sync {}
+
+pub trait SealedAccess {}
+
+/// [`Plain`] or [`Concurrent`]: a filter that can be written. The mode belongs to the
+/// value, not to the bits, and is not saved.
+pub trait Mode: Access + Sealed + 'static {}
 
 pub trait Sealed {
     const FLAGS: u32;
@@ -35,11 +43,49 @@ pub enum Plain {}
 #[derive(Clone, Copy, Debug)]
 pub enum Concurrent {}
 
+/// There are no writes: a `Filter<View>` reads a saved filter in a buffer that it borrows.
+/// [`Filter::view`](crate::Filter::view) makes one.
+///
+/// These do not compile:
+///
+/// ```compile_fail,E0599
+/// fn write(view: &mut ohbf::Filter<ohbf::View>) {
+///     view.insert("alice");
+/// }
+/// ```
+/// ```compile_fail,E0599
+/// fn write(view: &mut ohbf::Filter<ohbf::View>) {
+///     view.extend(0..10);
+/// }
+/// ```
+/// ```compile_fail,E0599
+/// fn write(view: &mut ohbf::Filter<ohbf::View>) {
+///     view.set_metadata(b"new");
+/// }
+/// ```
+///
+/// Nor does a program that changes or drops the buffer while the view lives:
+///
+/// ```compile_fail,E0502
+/// let mut saved = vec![0; 100];
+/// let _view = ohbf::Filter::view(&saved);
+/// saved.clear();
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a>(PhantomData<&'a [u8]>);
+
+impl Access for View<'_> {}
+impl SealedAccess for View<'_> {}
+
+impl Access for Plain {}
+impl SealedAccess for Plain {}
 impl Mode for Plain {}
 impl Sealed for Plain {
     const FLAGS: u32 = 0;
 }
 
+impl Access for Concurrent {}
+impl SealedAccess for Concurrent {}
 impl Mode for Concurrent {}
 impl Sealed for Concurrent {
     const FLAGS: u32 = sys::OHBF_CONCURRENT;

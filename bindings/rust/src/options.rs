@@ -4,12 +4,13 @@ use std::fmt;
 use std::io::Read;
 use std::marker::PhantomData;
 use std::path::Path;
+use std::time::Duration;
 
 use crate::error::{Result, check};
 use crate::files::c_path;
 use crate::stream::Stream;
 use crate::sys::newest;
-use crate::{Concurrent, Filter, Hash, Layout, Mode, Plain, Plan, sys};
+use crate::{Access, Concurrent, Filter, Hash, Kind, Layout, Mode, Plain, Plan, sys};
 
 /// How to make, load or copy a filter.
 ///
@@ -22,16 +23,21 @@ use crate::{Concurrent, Filter, Hash, Layout, Mode, Plain, Plan, sys};
 /// # Ok::<(), ohbf::Error>(())
 /// ```
 ///
-/// When loading or copying, a layout, hash, seed or number of blocks states what the caller
-/// expects, and a filter that differs gives [`Mismatch`](crate::ErrorKind::Mismatch).
+/// When loading or copying, a layout, hash, seed, number of blocks, kind or ttl states what
+/// the caller expects, and a filter that differs gives [`Mismatch`](crate::ErrorKind::Mismatch).
 /// A filter with a [`Hash::External`] loads only when that is named.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Options<M: Mode = Plain> {
     /// Its flags always include `M::FLAGS`, which `Filter::create` relies on.
-    raw: newest::ohbf_options,
+    pub(crate) raw: newest::ohbf_options,
     mode: PhantomData<M>,
 }
+
+// SAFETY: the one pointer in `raw`, which is for metadata, is always NULL.
+unsafe impl<M: Mode> Send for Options<M> {}
+// SAFETY: as for `Send`.
+unsafe impl<M: Mode> Sync for Options<M> {}
 
 impl Options {
     /// The defaults: partitioned, BLAKE2b, no seed, one writer.
@@ -59,6 +65,31 @@ impl<M: Mode> Options<M> {
             raw: newest::ohbf_options { flags: M::FLAGS, ..newest::OHBF_OPTIONS_INIT },
             mode: PhantomData,
         }
+    }
+
+    /// Chooses the kind. An expiring filter needs a [`ttl`](Self::ttl), which implies it.
+    pub const fn kind(mut self, kind: Kind) -> Self {
+        self.raw.kind = kind as u32;
+        self
+    }
+
+    /// Makes a filter of [`Kind::Expiring`], which keeps a key for `ttl` after its last
+    /// insert, and an eighth longer at most. It must be at least a millisecond.
+    pub const fn ttl(mut self, ttl: Duration) -> Self {
+        // A ttl out of range stays out of range, so that the library refuses it.
+        self.raw.ttl_ns = match ttl.as_nanos() {
+            0 => 1, // 0 would mean that there is none
+            nanoseconds if nanoseconds > u64::MAX as u128 => u64::MAX,
+            nanoseconds => nanoseconds as u64,
+        };
+        self
+    }
+
+    /// Gives an expiring filter its own clock in place of the system's. That clock starts
+    /// at 1970, moves only by [`advance`](Filter::advance), and is saved with the filter.
+    pub const fn manual_clock(mut self) -> Self {
+        self.raw.flags |= sys::OHBF_MANUAL_CLOCK;
+        self
     }
 
     /// Chooses the layout.
@@ -98,7 +129,7 @@ impl<M: Mode> Options<M> {
     }
 
     /// Verifies a saved filter's header but not its bits, so that
-    /// [`open`](Self::open) need not read them.
+    /// [`open`](Self::open) and [`view`](Options::view) need not read them.
     pub const fn skip_checksum(mut self) -> Self {
         self.raw.flags |= sys::OHBF_SKIP_CHECKSUM;
         self
@@ -131,7 +162,7 @@ impl<M: Mode> Options<M> {
     /// of [`threads`](Self::threads) or make it [`concurrent`](Options::concurrent).
     ///
     /// The copy of a concurrent filter uses atomic instructions, whatever its type.
-    pub fn copy<N: Mode>(&self, original: &Filter<N>) -> Result<Filter<M>> {
+    pub fn copy<N: Access>(&self, original: &Filter<N>) -> Result<Filter<M>> {
         // The library wants an external hash to be named, and here the original names it.
         let options = if self.raw.hash == 0 { self.hash(original.hash()) } else { *self };
         Filter::create(|out| {
@@ -181,7 +212,7 @@ impl<M: Mode> Options<M> {
     }
 
     /// The C struct. Its `struct_size` tells the library which version it is.
-    fn as_ptr(&self) -> *const sys::ohbf_options {
+    pub(crate) fn as_ptr(&self) -> *const sys::ohbf_options {
         (&raw const self.raw).cast()
     }
 }
@@ -196,6 +227,9 @@ impl<M: Mode> fmt::Debug for Options<M> {
             .field("threads", &self.raw.threads)
             .field("concurrent", &(self.raw.flags & sys::OHBF_CONCURRENT != 0))
             .field("skip_checksum", &(self.raw.flags & sys::OHBF_SKIP_CHECKSUM != 0))
+            .field("kind", &Kind::from_raw(self.raw.kind))
+            .field("ttl", &Duration::from_nanos(self.raw.ttl_ns))
+            .field("manual_clock", &(self.raw.flags & sys::OHBF_MANUAL_CLOCK != 0))
             .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
 //! A filter's parameters, apart from any filter.
 
-use crate::error::{Error, ErrorKind, Result, check};
+use crate::error::{Error, Result, check};
 use crate::sys;
 
 /// The arrangement of a filter's bits.
@@ -80,16 +80,10 @@ pub struct Plan {
 
 impl Plan {
     pub(crate) fn from_info(info: &sys::newest::ohbf_info) -> Result<Self> {
-        // A shared library may be newer than this crate, and load what it cannot name.
-        let unknown = |what, n| {
-            Error::new(
-                ErrorKind::Unsupported,
-                format_args!("{what} {n} needs a later version of this crate"),
-            )
-        };
         Ok(Self {
-            layout: Layout::from_raw(info.layout).ok_or_else(|| unknown("layout", info.layout))?,
-            hash: Hash::from_raw(info.hash).ok_or_else(|| unknown("hash", info.hash))?,
+            layout: Layout::from_raw(info.layout)
+                .ok_or_else(|| Error::unknown("layout", info.layout))?,
+            hash: Hash::from_raw(info.hash).ok_or_else(|| Error::unknown("hash", info.hash))?,
             sizes: info.sizes[..info.k as usize].to_vec(),
             block_count: info.blocks,
             bit_count: info.bit_count,

@@ -1,22 +1,22 @@
-//! The calls that only read a filter, which are the same in either mode.
+//! The calls that only read a filter, which are the same in every mode.
 
-use crate::error::{Result, buffer, check, require};
-use crate::key::View;
-use crate::{Batch, Filter, Key, Mode, batch, sys};
+use crate::error::{Result, buffer, check, done, require};
+use crate::key::RawKey;
+use crate::{Access, Batch, Filter, Key, batch, sys};
 
 /// # Lookups
-impl<M: Mode> Filter<M> {
+impl<M: Access> Filter<M> {
     /// Whether the key may have been inserted. It is never false for a key that was.
     #[must_use]
     #[inline]
     #[track_caller]
     pub fn contains(&self, key: impl Key) -> bool {
         let f = self.handle();
-        let answer = match key.view() {
+        let answer = match key.raw() {
             // SAFETY: the pointer and the length are those of one slice.
-            View::Bytes(key) => unsafe { sys::ohbf_contains(f, key.as_ptr().cast(), key.len()) },
+            RawKey::Bytes(key) => unsafe { sys::ohbf_contains(f, key.as_ptr().cast(), key.len()) },
             // SAFETY: the handle is live.
-            View::Integer(key) => unsafe { sys::ohbf_contains_u64(f, key) },
+            RawKey::Integer(key) => unsafe { sys::ohbf_contains_u64(f, key) },
         };
         require(answer) != 0
     }
@@ -33,7 +33,7 @@ impl<M: Mode> Filter<M> {
     /// What [`contains`](Self::contains) says of each key.
     pub fn contains_many(&self, keys: impl Batch) -> Result<Vec<bool>> {
         let mut out = buffer(keys.count() as u64)?;
-        self.contains_many_into(keys, &mut out)?;
+        done(self.contains_many_into(keys, &mut out))?;
         Ok(out)
     }
 
@@ -55,9 +55,10 @@ impl<M: Mode> Filter<M> {
 /// [`approx_count`](Self::approx_count) read every bit, so duplicates and unions do
 /// not distort them. Beside concurrent inserts, each lies between its values at the
 /// start and the end of the call.
-impl<M: Mode> Filter<M> {
+impl<M: Access> Filter<M> {
     /// The number of inserts, duplicates included, up to 2⁶³ − 1. A test-and-insert
-    /// counts only when it reports its key as new.
+    /// counts only when it reports its key as new, except in a counting filter,
+    /// whose `len` is all inserts less removes.
     #[track_caller]
     pub fn len(&self) -> u64 {
         self.measure(sys::ohbf_len)
@@ -108,7 +109,7 @@ impl<M: Mode> Filter<M> {
 }
 
 /// # Looking inside
-impl<M: Mode> Filter<M> {
+impl<M: Access> Filter<M> {
     /// The key's bit in each partition, counted from the partition's start. In the
     /// blocked layout they lie in the key's [`block`](Self::block).
     #[track_caller]
@@ -151,9 +152,9 @@ impl<M: Mode> Filter<M> {
 
     #[track_caller]
     fn locate(&self, key: impl Key) -> (Vec<u64>, u64) {
-        let key = match key.view() {
-            View::Bytes(key) => key,
-            View::Integer(key) => &key.to_le_bytes(),
+        let key = match key.raw() {
+            RawKey::Bytes(key) => key,
+            RawKey::Integer(key) => &key.to_le_bytes(),
         };
         let (f, mut out, mut block) = (self.handle(), vec![0; self.sizes().len()], 0);
         // SAFETY: each pointer comes with the length of its slice.

@@ -80,7 +80,7 @@ impl<W: Write> Stream<W> {
         len: usize,
     ) -> isize {
         // SAFETY: the library makes one callback at a time, on the caller's thread.
-        // A plain filter is borrowed, and a concurrent one passes a copy of its bits.
+        // It passes a copy of the filter's bits, which no other thread or process can change.
         let (stream, data) =
             unsafe { (&mut *context.cast::<Self>(), slice::from_raw_parts(data.cast(), len)) };
         stream.step(|writer| writer.write_all(data).map(|()| len))

@@ -1,8 +1,10 @@
 //! The calls that change a filter. The modes differ only in how they borrow it.
 
-use crate::error::{Result, buffer, check, or_panic, require};
-use crate::key::View;
-use crate::{Batch, Concurrent, Filter, Key, Keys, Mode, Plain, batch, sys};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use crate::error::{Deferred, Result, buffer, check, done, or_panic, require};
+use crate::key::RawKey;
+use crate::{Access, Batch, Concurrent, Filter, Key, Keys, Kind, Mode, Plain, batch, sys};
 
 /// Defines the writes for one mode. The library takes one writer at a time unless
 /// the handle is concurrent, and `$this` is the borrow that guarantees as much.
@@ -16,11 +18,11 @@ macro_rules! writes {
             #[track_caller]
             pub fn insert(self: $this, key: impl Key) {
                 let f = self.handle();
-                require(match key.view() {
+                require(match key.raw() {
                     // SAFETY: the pointer and the length are those of one slice.
-                    View::Bytes(key) => unsafe { sys::ohbf_add(f, key.as_ptr().cast(), key.len()) },
+                    RawKey::Bytes(key) => unsafe { sys::ohbf_add(f, key.as_ptr().cast(), key.len()) },
                     // SAFETY: the handle is live.
-                    View::Integer(key) => unsafe { sys::ohbf_add_u64(f, key) },
+                    RawKey::Integer(key) => unsafe { sys::ohbf_add_u64(f, key) },
                 });
             }
 
@@ -30,13 +32,13 @@ macro_rules! writes {
             #[track_caller]
             pub fn test_and_insert(self: $this, key: impl Key) -> bool {
                 let (f, mut seen) = (self.handle(), false);
-                require(match key.view() {
+                require(match key.raw() {
                     // SAFETY: the pointer and the length are those of one slice.
-                    View::Bytes(key) => unsafe {
+                    RawKey::Bytes(key) => unsafe {
                         sys::ohbf_test_and_add(f, key.as_ptr().cast(), key.len(), &mut seen)
                     },
                     // SAFETY: the handle and `seen` are live.
-                    View::Integer(key) => unsafe { sys::ohbf_test_and_add_u64(f, key, &mut seen) },
+                    RawKey::Integer(key) => unsafe { sys::ohbf_test_and_add_u64(f, key, &mut seen) },
                 });
                 seen
             }
@@ -63,14 +65,16 @@ macro_rules! writes {
 
             /// Inserts a batch of keys.
             pub fn insert_many(self: $this, keys: impl Batch) -> Result<()> {
-                keys.feed(self.threads(), |piece| add(self.handle(), piece))
+                let mut deferred = Deferred::default();
+                keys.feed(self.threads(), |piece| deferred.check(add(self.handle(), piece)))?;
+                deferred.finish()
             }
 
             /// What `test_and_insert` returns for each key, taken in order: the second
             /// of two equal keys was there already.
             pub fn test_and_insert_many(self: $this, keys: impl Batch) -> Result<Vec<bool>> {
                 let mut out = buffer(keys.count() as u64)?;
-                self.test_and_insert_many_into(keys, &mut out)?;
+                done(self.test_and_insert_many_into(keys, &mut out))?;
                 Ok(out)
             }
 
@@ -89,12 +93,73 @@ macro_rules! writes {
                 })
             }
 
-            /// Inserts the keys of `other`, and adds its `len`.
+            /// Undoes one insert into a filter of [`Kind::Counting`], and returns whether
+            /// the key was there. One that certainly was not changes nothing.
+            ///
+            /// Removing a key that was never inserted, but reads as present, loses other keys.
+            pub fn remove(self: $this, key: impl Key) -> Result<bool> {
+                let (f, mut seen) = (self.handle(), false);
+                check(match key.raw() {
+                    // SAFETY: the pointer and the length are those of one slice.
+                    RawKey::Bytes(key) => unsafe {
+                        sys::ohbf_remove(f, key.as_ptr().cast(), key.len(), &mut seen)
+                    },
+                    // SAFETY: the handle and `seen` are live.
+                    RawKey::Integer(key) => unsafe { sys::ohbf_remove_u64(f, key, &mut seen) },
+                })?;
+                Ok(seen)
+            }
+
+            /// `remove` for a filter with a [`Hash::External`](crate::Hash::External).
+            pub fn remove_hash(self: $this, lanes: &[u64]) -> Result<bool> {
+                let (f, mut seen) = (self.handle(), false);
+                // SAFETY: the pointer and the length are those of one slice.
+                check(unsafe { sys::ohbf_remove_hash(f, lanes.as_ptr(), lanes.len(), &mut seen) })?;
+                Ok(seen)
+            }
+
+            /// What `remove` returns for each key, taken in order.
+            pub fn remove_many(self: $this, keys: impl Batch) -> Result<Vec<bool>> {
+                let mut out = buffer(keys.count() as u64)?;
+                // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
+                batch::answer(keys, self.threads(), &mut out, |keys, out| unsafe {
+                    sys::ohbf_remove_many(self.handle(), keys, out)
+                })?;
+                Ok(out)
+            }
+
+            /// Moves a [manual clock](crate::Options::manual_clock) to `time`, which must
+            /// be before the year 2262. An earlier time than the clock's changes nothing.
+            pub fn advance(self: $this, time: SystemTime) -> Result<()> {
+                let nanoseconds = time.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
+                let nanoseconds = nanoseconds.try_into().unwrap_or(u64::MAX);
+                // SAFETY: the handle is live.
+                check(unsafe { sys::ohbf_advance(self.handle(), nanoseconds) })
+            }
+
+            /// Gives [`CannotGrow`](crate::ErrorKind::CannotGrow), with the cause, if this
+            /// is a growing filter that lacks a stage.
+            pub fn check_growth(self: $this) -> Result<()> {
+                if self.kind() != Kind::Growing {
+                    return Ok(());
+                }
+                // Even a batch of no keys reports it.
+                let none = match self.hash() {
+                    crate::Hash::External => Keys::hashes(&[], 1)?,
+                    _ => Keys::fixed(&[], 1)?,
+                };
+                match add(self.handle(), none) {
+                    sys::OHBF_ERR_READ_ONLY => self.contains_many_into(none, &mut []),
+                    status => check(status),
+                }
+            }
+
+            /// Inserts the keys of `other`, and adds its `len`. Both must be of [`Kind::Plain`].
             ///
             /// If the two differ in layout, hash, seed, sizes or blocks, the error names
             /// the difference and neither changes. Beside concurrent inserts, `self`
             /// loses no key and gains at least those that `other` had at the start.
-            pub fn union<N: Mode>(self: $this, other: &Filter<N>) -> Result<()> {
+            pub fn union<N: Access>(self: $this, other: &Filter<N>) -> Result<()> {
                 // SAFETY: both handles are live.
                 check(unsafe { sys::ohbf_union(self.handle(), other.handle()) })
             }
@@ -103,7 +168,7 @@ macro_rules! writes {
             ///
             /// The two must agree as for `union`. Beside concurrent inserts, `self`
             /// keeps every key that both had at the start.
-            pub fn intersect<N: Mode>(self: $this, other: &Filter<N>) -> Result<()> {
+            pub fn intersect<N: Access>(self: $this, other: &Filter<N>) -> Result<()> {
                 // SAFETY: both handles are live.
                 check(unsafe { sys::ohbf_intersect(self.handle(), other.handle()) })
             }
@@ -144,9 +209,9 @@ impl<K: Key> Extend<K> for &Filter<Concurrent> {
 }
 
 /// Inserts one piece of a batch. The caller must hold a borrow of `f` that allows writes.
-fn add(f: *mut sys::ohbf_filter, keys: Keys<'_>) -> Result<()> {
+fn add(f: *mut sys::ohbf_filter, keys: Keys<'_>) -> sys::ohbf_status {
     // SAFETY: the handle is live, and `keys` describes borrowed memory.
-    check(unsafe { sys::ohbf_add_many(f, &keys.raw) })
+    unsafe { sys::ohbf_add_many(f, &keys.raw) }
 }
 
 /// Keys that have left an iterator and not yet reached the filter.
@@ -168,7 +233,7 @@ impl<K: Key> Pending<K> {
         let max_bytes = if threads > 1 { 16 << 20 } else { 1 << 20 };
         let mut pending = Self { f, threads, keys: Vec::new(), bytes: 0 };
         for key in keys {
-            if let View::Bytes(bytes) = key.view() {
+            if let RawKey::Bytes(bytes) = key.raw() {
                 pending.bytes += bytes.len();
             }
             pending.keys.push(key);
@@ -180,7 +245,8 @@ impl<K: Key> Pending<K> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let result = batch::feed_list(&self.keys, self.threads, |piece| add(self.f, piece));
+        let result =
+            batch::feed_list(&self.keys, self.threads, |piece| done(check(add(self.f, piece))));
         self.keys.clear();
         self.bytes = 0;
         result
