@@ -13,10 +13,13 @@
 #include <ohbf.h>
 
 #include "ohbf/batch.hpp"
+#include "ohbf/details.hpp"
+#include "ohbf/each.hpp"
 #include "ohbf/error.hpp"
 #include "ohbf/filter.hpp"
 #include "ohbf/key.hpp"
 #include "ohbf/options.hpp"
+#include "ohbf/view.hpp"
 
 namespace ohbf {
 

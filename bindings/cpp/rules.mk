@@ -28,13 +28,18 @@ build/ctest/cpp-sanitized: $(CPPTEST_NAMES:%=build/ctest/cpp20/%.o) build/ctest/
 		| build/ctest/sanitized/libohbf.so.0
 	$(CXX) -pthread $(SANITIZE) $^ $(LINK_SANITIZED) -o $@
 
-build/ctest/cpp-header: bindings/cpp/tests/not_a_batch.cpp $(CPPTEST_HEADERS)
+build/ctest/cpp-header: bindings/cpp/tests/not_a_batch.cpp bindings/cpp/tests/not_for_a_view.cpp \
+		$(CPPTEST_HEADERS)
 	echo '#include <ohbf.hpp>' | $(CXX) -std=c++17 $(HEADER_CHECK) -Ibindings/cpp -x c++ -
 	for part in bindings/cpp/ohbf/*.hpp; do \
 		$(CXX) -std=c++11 $(HEADER_CHECK) -x c++ $$part || exit; done
 	for batch in 'std::vector<double>()' 'std::vector<bool>()' '"abc"'; do \
 		$(CXX) -std=c++11 $(CPPTEST_FLAGS) -DBATCH="$$batch" -fsyntax-only $< 2>&1 | \
 			grep -q 'are not keys' || exit; done
+	view() { LC_ALL=C $(CXX) -std=c++11 $(CPPTEST_FLAGS) -DUSE="$$1" -fsyntax-only $(word 2,$^) 2>&1; }; \
+	view 'v->contains(1)' && \
+	for use in 'v->add(1)' 'v->remove(1)' '(*v).clear()' 'ohbf::view(std::string())'; do \
+		view "$$use" | grep -Eq 'discards qualifiers|not marked const|deleted' || exit; done
 	touch $@
 
 test-cpp: build/ctest/cpp-shared build/ctest/cpp-sanitized build/ctest/cpp-header

@@ -4,6 +4,7 @@
 
 #include <ohbf.h>
 
+#include <exception>
 #include <stdexcept>
 #include <string>
 
@@ -40,6 +41,33 @@ namespace detail {
 inline int check(int result) {
   if (result < 0) throw_last_error(result);
   return result;
+}
+
+// The same, but it returns OHBF_ERR_CANNOT_GROW. That call was done, and to throw would lose its
+// answers. Like 1, the status is not 0, so a lookup reads it as "present".
+inline int check_done(int result) {
+  if (result < 0 && result != OHBF_ERR_CANNOT_GROW) throw_last_error(result);
+  return result;
+}
+
+// Holds back OHBF_ERR_CANNOT_GROW until all the pieces of one call have been done.
+class deferred {
+public:
+  void check(ohbf_status status) {
+    if (check_done(status) < 0)
+      held_ = std::make_exception_ptr(error(status, ohbf_last_error(), ohbf_last_errno()));
+  }
+  void finish() const {
+    if (held_) std::rethrow_exception(held_);
+  }
+
+private:
+  std::exception_ptr held_;
+};
+
+inline const char *c_path(const std::string &path) {
+  if (path.find('\0') != std::string::npos) refuse("the path contains a NUL");
+  return path.c_str();
 }
 
 } // namespace detail

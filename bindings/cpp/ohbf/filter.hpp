@@ -5,6 +5,7 @@
 #include <ohbf.h>
 
 #include <cerrno>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -20,6 +21,7 @@
 #endif
 
 #include "batch.hpp"
+#include "details.hpp"
 #include "error.hpp"
 #include "key.hpp"
 #include "options.hpp"
@@ -33,17 +35,11 @@ struct location {
   std::vector<std::uint64_t> positions;
 };
 
-namespace detail {
-
-inline const char *c_path(const std::string &path) {
-  if (path.find('\0') != std::string::npos) refuse("the path contains a NUL");
-  return path.c_str();
-}
-
-} // namespace detail
-
 // A Bloom filter. Copying it copies the bits. A filter that was moved from throws
 // OHBF_ERR_BAD_HANDLE until it is assigned to.
+//
+// A growing filter that cannot get a stage still does each call whole. Those that return nothing
+// then throw OHBF_ERR_CANNOT_GROW. Those that return answers just return them.
 class filter {
 public:
   // An empty filter that holds capacity keys at a false-positive rate.
@@ -86,34 +82,36 @@ public:
                                 : ohbf_add(handle_, k.data_, k.size_));
   }
   bool contains(key k) const {
-    return detail::check(k.is_integer_ ? ohbf_contains_u64(handle_, k.integer_)
-                                       : ohbf_contains(handle_, k.data_, k.size_)) != 0;
+    return detail::check_done(k.is_integer_ ? ohbf_contains_u64(handle_, k.integer_)
+                                            : ohbf_contains(handle_, k.data_, k.size_)) != 0;
   }
   // Adds the key, and returns whether it was there already.
   bool test_and_add(key k) {
     bool was_present;
-    detail::check(k.is_integer_ ? ohbf_test_and_add_u64(handle_, k.integer_, &was_present)
-                                : ohbf_test_and_add(handle_, k.data_, k.size_, &was_present));
+    detail::check_done(k.is_integer_ ? ohbf_test_and_add_u64(handle_, k.integer_, &was_present)
+                                     : ohbf_test_and_add(handle_, k.data_, k.size_, &was_present));
     return was_present;
   }
 
   // A filter with an external hash takes these, and keys::hashes, in place of keys.
   void add_hash(lanes h) { detail::check(ohbf_add_hash(handle_, h.data(), h.size())); }
   bool contains_hash(lanes h) const {
-    return detail::check(ohbf_contains_hash(handle_, h.data(), h.size())) != 0;
+    return detail::check_done(ohbf_contains_hash(handle_, h.data(), h.size())) != 0;
   }
   bool test_and_add_hash(lanes h) {
     bool was_present;
-    detail::check(ohbf_test_and_add_hash(handle_, h.data(), h.size(), &was_present));
+    detail::check_done(ohbf_test_and_add_hash(handle_, h.data(), h.size(), &was_present));
     return was_present;
   }
 
   // ---- Batches: an ohbf::keys, a braced list, or any range of things that convert to key ----
 
   template <class Range = std::initializer_list<key>> void add_many(Range &&range) {
-    detail::each_batch(*this, range, [this](const keys &batch) {
-      detail::check(ohbf_add_many(handle_, batch.get()));
+    detail::deferred errors;
+    detail::each_batch(*this, range, [&](const keys &batch) {
+      errors.check(ohbf_add_many(handle_, batch.get()));
     });
+    errors.finish();
   }
   template <class Range = std::initializer_list<key>>
   std::vector<bool> contains_many(Range &&range) const {
@@ -139,6 +137,73 @@ public:
     test_and_add_many(batch, room_for(batch, out));
   }
 #endif
+
+  // ---- Counting, expiring and growing filters ----
+
+  // Undoes one add to a counting filter, and returns whether the key was there. Removing a key
+  // that was never added, but that reads as present, loses other keys.
+  bool remove(key k) { return ask<bool>(ohbf_remove, k.data(), k.size()); }
+  bool remove_hash(lanes h) { return ask<bool>(ohbf_remove_hash, h.data(), h.size()); }
+  template <class Range = std::initializer_list<key>> std::vector<bool> remove_many(Range &&range) {
+    return answers(ohbf_remove_many, range);
+  }
+
+  // Moves a manual clock. An earlier time than the clock's changes nothing.
+  void advance(detail::instant time) {
+    const auto since_1970 = time.time_since_epoch().count();
+    detail::check(
+        ohbf_advance(handle_, since_1970 > 0 ? static_cast<std::uint64_t>(since_1970) : 0));
+  }
+
+  // A plain filter with the keys that a counting or an expiring one has now.
+  filter flatten(const options &how = options()) const { return make(ohbf_flatten, how, handle_); }
+
+  // Throws OHBF_ERR_CANNOT_GROW, with the cause, if this is a growing filter that lacks a stage.
+  void check_growth() {
+    const ohbf_details raw = raw_details();
+    if (raw.kind != OHBF_KIND_GROWING) return;
+    // Even a batch of no keys reports it.
+    const keys none = describe().hash == ohbf::hash::external ? keys::hashes(nullptr, 1, 0)
+                                                              : keys::fixed(nullptr, 1, 0);
+    if (raw.flags & OHBF_READ_ONLY)
+      contains_many(none, nullptr);
+    else
+      add_many(none);
+  }
+
+  // ---- Shared files ----
+
+  // A filter that lives in the file at path, where any number of processes and threads can use it.
+  // This creates the file with this filter's keys, or attaches to one with the same parameters.
+  filter share(const std::string &path) const {
+    return filter(ask<ohbf_filter *>(ohbf_share, detail::c_path(path)));
+  }
+  // Waits until a shared filter's keys are on the disk.
+  void sync() const { detail::check(ohbf_sync(handle_)); }
+
+  // ---- Kind, capacity and metadata ----
+
+  ohbf::kind kind() const { return static_cast<ohbf::kind>(raw_details().kind); }
+  // What the filter was made for, or 0 where that is unknown.
+  std::uint64_t capacity() const { return raw_details().capacity; }
+  double rate() const { return raw_details().rate; }
+  // Whether current_fp_rate() is over 1.5 times rate(). It is false if rate() is unknown.
+  bool overfull() const { return ask<int>(ohbf_overfull) > 0; }
+
+  // Up to 64 KiB of the caller's own bytes, which are saved and copied with the filter.
+  std::string metadata() const {
+    std::string out;
+    for (std::size_t size;
+         (size = ask<std::size_t>(ohbf_metadata, &out[0], out.size())) != out.size();)
+      out.resize(size);
+    return out;
+  }
+  void set_metadata(const std::string &bytes) {
+    detail::check(ohbf_set_metadata(handle_, bytes.data(), bytes.size()));
+  }
+
+  // What ohbf::inspect says of a file, for this filter.
+  ohbf::details details() const { return detail::convert(raw_details(), describe(), metadata()); }
 
   // ---- Looking inside ----
 
@@ -199,7 +264,7 @@ public:
   static filter load(const std::string &path, const options &how = options()) {
     return make(ohbf_load, how, detail::c_path(path));
   }
-  // Maps the file copy-on-write.
+  // Maps the file copy-on-write, or with options::shared attaches to a live one.
   static filter open(const std::string &path, const options &how = options()) {
     return make(ohbf_open, how, detail::c_path(path));
   }
@@ -227,8 +292,11 @@ public:
     detail::check(ohbf_save_buffer(handle_, out, size));
   }
   std::vector<unsigned char> to_bytes() const {
-    std::vector<unsigned char> out(static_cast<std::size_t>(saved_size()));
-    to_bytes(out.data(), out.size());
+    // Another thread or process may change the size meanwhile, so the bytes come as a stream.
+    std::vector<unsigned char> out;
+    out.reserve(static_cast<std::size_t>(saved_size()));
+    detail::bridge<std::vector<unsigned char>> bridge(out);
+    bridge.finish(ohbf_save_stream(handle_, detail::append_bytes, &bridge));
     return out;
   }
   static filter from_bytes(const void *data, std::size_t size, const options &how = options()) {
@@ -240,6 +308,12 @@ public:
   }
 
 private:
+  ohbf_details raw_details() const {
+    ohbf_details raw = OHBF_DETAILS_INIT;
+    detail::check(ohbf_get_details(handle_, &raw));
+    return raw;
+  }
+
   // Calls a C function whose last two parameters are the options and the new handle.
   template <class Function, class... Arguments>
   static filter make(Function function, const options &how, Arguments... arguments) {
@@ -262,7 +336,7 @@ private:
     std::vector<bool> all;
     detail::each_batch(*this, range, [&](const keys &batch) {
       const std::unique_ptr<bool[]> some(new bool[batch.size()]);
-      detail::check(function(handle_, batch.get(), some.get()));
+      detail::check_done(function(handle_, batch.get(), some.get()));
       all.insert(all.end(), some.get(), some.get() + batch.size());
     });
     return all;

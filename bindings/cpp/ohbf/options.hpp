@@ -4,6 +4,7 @@
 
 #include <ohbf.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -23,6 +24,13 @@ enum class hash : std::uint32_t {
   external = OHBF_HASH_EXTERNAL
 };
 
+enum class kind : std::uint32_t {
+  plain = OHBF_KIND_PLAIN,
+  counting = OHBF_KIND_COUNTING,
+  expiring = OHBF_KIND_EXPIRING,
+  growing = OHBF_KIND_GROWING
+};
+
 // How to make, load or copy a filter: ohbf::options().layout(ohbf::layout::blocked).seed(7).
 class options {
 public:
@@ -36,6 +44,16 @@ public:
   }
   options concurrent(bool on = true) const noexcept { return flag(OHBF_CONCURRENT, on); }
   options skip_checksum(bool on = true) const noexcept { return flag(OHBF_SKIP_CHECKSUM, on); }
+  options kind(ohbf::kind value) const noexcept { return with(&ohbf_options::kind, value); }
+  // Makes an expiring filter. The library takes 0 for none, so 1 ns, which it refuses, stands in
+  // for a ttl that is not positive.
+  options ttl(std::chrono::nanoseconds value) const noexcept {
+    return with(&ohbf_options::ttl_ns, value.count() > 0 ? value.count() : 1);
+  }
+  // An expiring filter's time then starts at 1970, and moves only by filter::advance.
+  options manual_clock(bool on = true) const noexcept { return flag(OHBF_MANUAL_CLOCK, on); }
+  // Makes filter::open attach to a live file. See filter::share.
+  options shared(bool on = true) const noexcept { return flag(OHBF_SHARED, on); }
 
   const ohbf_options *get() const noexcept { return &raw_; }
 

@@ -9,6 +9,7 @@
 #include <exception>
 #include <istream>
 #include <ostream>
+#include <vector>
 
 #include "error.hpp"
 
@@ -53,6 +54,15 @@ inline std::ptrdiff_t write_stream(void *context, const void *data, std::size_t 
   return bridge<std::ostream>::run(context, [=](std::ostream &out) -> std::ptrdiff_t {
     out.write(static_cast<const char *>(data), static_cast<std::streamsize>(size));
     return out ? static_cast<std::ptrdiff_t>(size) : -1;
+  });
+}
+
+inline std::ptrdiff_t append_bytes(void *context, const void *data, std::size_t size) noexcept {
+  using bytes = std::vector<unsigned char>;
+  return bridge<bytes>::run(context, [=](bytes &out) -> std::ptrdiff_t {
+    const auto *first = static_cast<const unsigned char *>(data);
+    out.insert(out.end(), first, first + size);
+    return static_cast<std::ptrdiff_t>(size);
   });
 }
 

@@ -1,0 +1,54 @@
+// One key against many filters. Part of <ohbf.hpp>.
+#ifndef OHBF_EACH_HPP
+#define OHBF_EACH_HPP
+
+#include <ohbf.h>
+
+#include <cstddef>
+#include <initializer_list>
+#include <type_traits>
+
+#include "error.hpp"
+#include "filter.hpp"
+#include "key.hpp"
+#include "traits.hpp"
+
+namespace ohbf {
+
+namespace detail {
+
+inline const ohbf_filter *handle_of(const filter &f) noexcept { return f.get(); }
+inline const ohbf_filter *handle_of(const filter *f) noexcept { return f ? f->get() : nullptr; }
+// A view or a smart pointer.
+template <class Pointer, require<std::is_class<Pointer>::value> = 0>
+const ohbf_filter *handle_of(const Pointer &p) {
+  return handle_of(p.operator->());
+}
+
+} // namespace detail
+
+// Sets out[i] to whether filter i may have the key, and allocates nothing. The range holds
+// filters, views, or pointers to filters, and out has room for an answer from each. The key is
+// hashed once for up to 1,024 filters that have the same hash and seed.
+template <class Range = std::initializer_list<const filter *>>
+void contains_each(const Range &filters, key k, bool *out) {
+  constexpr std::size_t piece = 1024;
+  const ohbf_filter *handles[piece];
+  std::size_t count = 0;
+  detail::deferred errors;
+  const auto ask = [&] {
+    errors.check(ohbf_contains_each(handles, count, k.data(), k.size(), out));
+    out += count;
+    count = 0;
+  };
+  for (const auto &each : filters) {
+    handles[count++] = detail::handle_of(each);
+    if (count == piece) ask();
+  }
+  if (count) ask();
+  errors.finish();
+}
+
+} // namespace ohbf
+
+#endif
