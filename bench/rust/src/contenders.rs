@@ -7,7 +7,7 @@ use fastbloom::BloomFilter;
 use foldhash::fast::FixedState;
 use ohbf::sys;
 
-const RATE: f64 = 0.01;
+pub const RATE: f64 = 0.01;
 
 /// A filter and a way of calling it, for keys of type `K`.
 pub trait Contender<K> {

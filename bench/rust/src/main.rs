@@ -5,6 +5,8 @@
 
 mod contenders;
 mod schedule;
+#[cfg(views)]
+mod views;
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -38,6 +40,10 @@ fn main() {
         ("batch", []) => schedule.run(random_keys, Batches::new, Fastbloom::new),
         ("single", []) => schedule.run(random_keys, Singles::new, Fastbloom::new),
         ("wrapper", []) => schedule.run(random_keys, Singles::new, BareCalls::new),
+        #[cfg(views)]
+        ("views", []) => views::one_key_against_all(&schedule),
+        #[cfg(views)]
+        ("view-making", []) => views::make_and_drop(&schedule),
         ("single", [path]) => {
             let text = std::fs::read_to_string(path).expect("TEXT is a readable file");
             let lines: Vec<&str> = text.lines().take(2 * n).collect();

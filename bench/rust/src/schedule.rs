@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use crate::contenders::Contender;
 
-const SAMPLES: usize = 11;
+pub const SAMPLES: usize = 11;
 
 /// Ours, and then the peer unless we run alone.
 type Sides<'a, K> = Vec<Box<dyn Contender<K> + 'a>>;
@@ -95,14 +95,14 @@ impl Schedule {
         }
     }
 
-    fn print(&self, metric: &str, values: Vec<f64>) {
+    pub fn print(&self, metric: &str, values: Vec<f64>) {
         let fields: Vec<String> = values.iter().map(f64::to_string).collect();
         println!("{metric}\t{}", fields.join("\t"));
         self.await_turn();
     }
 
     /// Lets a program that runs alone alternate with another.
-    fn await_turn(&self) {
+    pub fn await_turn(&self) {
         if self.alone {
             // Once the input ends, every turn is ours.
             let _ = std::io::stdin().read_exact(&mut [0]);
@@ -111,7 +111,7 @@ impl Schedule {
 }
 
 /// The nanoseconds that `work` takes for each key.
-fn timed<K>(keys: &[K], work: impl FnOnce()) -> f64 {
+pub fn timed<K>(keys: &[K], work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();
     start.elapsed().as_nanos() as f64 / keys.len() as f64
