@@ -184,6 +184,20 @@ KINDS = {
         {SMALL: {"hit": SEVEN_STAGES, "miss": SEVEN_STAGES}},
         slice_keys=SHORT_SLICE,
     ),
+    "rust-views": Case(
+        "rust",
+        "views",
+        "one key against 1,000 views, Rust",
+        "fastbloom, hashing once",
+        {SMALL: {"hit": 1.0, "miss": 1.0}},
+    ),
+    "rust-view-making": Case(
+        "rust",
+        "view-making",
+        "an unverified view made, asked once and dropped, Rust",
+        "an allowance of 2 µs",
+        {SMALL: {"hit": 1.0}},
+    ),
 }
 
 
