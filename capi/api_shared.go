@@ -3,6 +3,8 @@ package main
 import "C"
 
 import (
+	"cmp"
+
 	"github.com/ohbf/ohbf/capi/internal/handles"
 	"github.com/ohbf/ohbf/internal/engine"
 )
@@ -43,18 +45,28 @@ func ohbfgo_view(data bytesIn, len size, options optionsIn, out handleOut) statu
 
 // Sets out[i] to whether filters[i] may have the key. It hashes the key once for all
 // the filters that hash alike. An integer key is its 8 little-endian bytes. After an
-// error, out has no meaning.
+// error other than OHBF_ERR_CANNOT_GROW, out has no meaning.
 //
 //export ohbfgo_contains_each
 func ohbfgo_contains_each(filters handlesIn, count size, key bytesIn, len size, out boolsOut) status {
 	return guarded(func() {
 		list, answers := array[handles.Handle](filters, count, "filters"), array[bool](out, count, "out")
-		query, table := engine.NewQuery(array[byte](key, len, "key")), handles.Shared()
-		for i, h := range list {
-			f := must(table.FindLive(h))
-			if answers[i] = query.In(f); answers[i] {
-				checkGrowth(f, engine.Contains)
-			}
-		}
+		query := engine.NewQuery(array[byte](key, len, "key"))
+		askEach(&query, list, answers)
 	})
+}
+
+// askEach answers for every filter, and then reports any stage that a growing one lacked.
+func askEach(query *engine.Query, list []handles.Handle, answers []bool) {
+	var filters [engine.EachRun]*engine.Filter
+	var trouble error
+	for len(list) > 0 {
+		n := min(len(list), len(filters))
+		check(handles.Shared().FindLive(list[:n], filters[:n]))
+		trouble = cmp.Or(trouble, query.InEach(filters[:n], answers))
+		list, answers = list[n:], answers[n:]
+	}
+	if trouble != nil {
+		panic(failure{OHBF_ERR_CANNOT_GROW, trouble})
+	}
 }

@@ -415,7 +415,7 @@ ohbf_status ohbf_view(const void *data, size_t len, const ohbf_options *options,
 
 /* Sets out[i] to whether filters[i] may have the key. It hashes the key once for all
  * the filters that hash alike. An integer key is its 8 little-endian bytes. After an
- * error, out has no meaning. */
+ * error other than OHBF_ERR_CANNOT_GROW, out has no meaning. */
 ohbf_status ohbf_contains_each(const ohbf_filter *const *filters, size_t count, const void *key,
                                size_t len, bool *out);
 

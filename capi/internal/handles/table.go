@@ -159,12 +159,23 @@ func (t *Table) Find(h Handle) (*engine.Filter, error) {
 	return t.attached(h)
 }
 
-// FindLive is Find for any number, in a call that holds every filter.
-func (t *Table) FindLive(h Handle) (*engine.Filter, error) {
-	if page := t.pages[h.page()].Load(); h != 0 && (page == nil || sharedWord(&page[h%PageSlots].live).Load() != uintptr(h)) {
-		return nil, ErrStale
+// FindLive sets out[i] to the filter of list[i], which may be any number, in a call that
+// holds every filter.
+func (t *Table) FindLive(list []Handle, out []*engine.Filter) (err error) {
+	for i, h := range list {
+		if h == 0 {
+			return ErrNull
+		}
+		if page := t.pages[h.page()].Load(); page == nil || sharedWord(&page[h%PageSlots].live).Load() != uintptr(h) {
+			return ErrStale
+		}
+		if out[i] = t.filter(h).Load(); out[i] == nil { // it was made before a fork
+			if out[i], err = t.Find(h); err != nil {
+				return err
+			}
+		}
 	}
-	return t.Find(h)
+	return nil
 }
 
 // attached returns a slot's filter, and first attaches to it if it was made before a

@@ -1,0 +1,48 @@
+package engine
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// The list has runs of filters that are alike, both shorter and longer than EachRun, and
+// each run differs from the one before in one way.
+func TestInEachAgreesWithSingleLookups(t *testing.T) {
+	var filters []*Filter
+	for _, run := range []struct {
+		count   int
+		rate    float64
+		options Options
+	}{
+		{EachRun + 3, 0.1, Options{Layout: Some(Blocked)}},
+		{2, 0.1, Options{Layout: Some(Blocked), Seed: Some[uint64](7)}},
+		{9, 0.001, Options{Layout: Some(Blocked), Seed: Some[uint64](7)}},
+		{1, 0.1, Options{Layout: Some(Blocked)}},
+		{3, 0.1, Options{Layout: Some(Blocked), Concurrent: true}},
+		{3, 0.1, Options{Layout: Some(Blocked), Kind: Some(Counting)}},
+		{3, 0.1, Options{Layout: Some(Blocked), Kind: Some(Growing)}},
+		{3, 0.1, Options{Layout: Some(Blocked), Hash: Some(BLAKE2b)}},
+		{3, 0.1, Options{}},
+	} {
+		for i := range run.count {
+			f, err := New(uint64(400+i), run.rate, &run.options)
+			require.NoError(t, err)
+			for key := range 400 {
+				f.Add(fmt.Append(nil, key+len(filters)))
+			}
+			filters = append(filters, &f)
+		}
+	}
+	want, got := make([]bool, len(filters)), make([]bool, len(filters))
+	for number := range 800 {
+		key := fmt.Append(nil, number)
+		for i, f := range filters {
+			want[i] = f.Contains(key)
+		}
+		query := NewQuery(key)
+		require.NoError(t, query.InEach(filters, got))
+		require.Equal(t, want, got, "key %d", number)
+	}
+}
