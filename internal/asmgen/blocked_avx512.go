@@ -93,7 +93,7 @@ func (p *probe512) prepare(o operation, v variant, table reg.Register, inLoop bo
 			} else {
 				p.floatRemainders(group, bit, scale)
 			}
-			if v == rotated {
+			if v == rotated { // each word's second partition is the next word's first
 				p.VALIGNQ(u8(1), bit, bit, zBit)
 				p.VPADDQ(wordBits, zBit, zBit)
 				p.VPSLLVQ(zBit, one, zBit)
@@ -105,10 +105,12 @@ func (p *probe512) prepare(o operation, v variant, table reg.Register, inLoop bo
 			} else { // a count outside the lane's word shifts the bit away
 				p.VPSLLVQ(bit, one, bit)
 			}
+			twoResults := i > 0 || v == rotated // in zBit and zMask
+			joinedByStore := o == add && i == len(groups)-1
 			switch {
-			case i > 0 && o == contains:
+			case twoResults && o == contains:
 				p.VPANDQ(bit, zMask, zMask)
-			case v == rotated && o != add, i > 0 && (o != add || i < len(groups)-1):
+			case twoResults && !joinedByStore:
 				p.VPORQ(zBit, zMask, zMask)
 			}
 		}
