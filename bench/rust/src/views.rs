@@ -19,6 +19,9 @@ const ALLOWANCE: f64 = 2000.0;
 
 const UNVERIFIED: Options = Options::new().skip_checksum();
 
+/// Writes each filter's answer for one key.
+type Side<'a> = &'a dyn Fn(u64, &mut [bool]);
+
 fn keys_numbered(numbers: Range<usize>) -> Vec<u64> {
     let mut keys = Vec::new();
     random_keys(numbers, &mut keys);
@@ -63,7 +66,7 @@ pub fn one_key_against_all(schedule: &Schedule) {
             *found = filter.contains_hash(hash);
         }
     };
-    let sides: [&dyn Fn(u64, &mut [bool]); 2] = [&ours, &peer];
+    let sides: [Side; 2] = [&ours, &peer];
     let sides = &sides[..if schedule.alone { 1 } else { 2 }];
 
     let mut answers = vec![true; QUERIES_IN_A_SAMPLE * views.len()];
