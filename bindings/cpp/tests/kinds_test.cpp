@@ -4,6 +4,8 @@
 #include <csignal>
 #include <fstream>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 using std::chrono::seconds;
 
@@ -114,6 +116,20 @@ TEST(two_handles_on_one_file_see_each_other) {
     THROWS(OHBF_ERR_WRONG_KIND, "not shared", original.sync());
     CHECK(std::remove("live") == 0);
   }
+}
+
+TEST(a_process_that_may_not_write_attaches_to_read) {
+  ohbf::filter writer = filled(100, growing).share("live");
+  CHECK(chmod(".", 0755) == 0 && chmod("live", 0444) == 0);
+  const bool root = geteuid() == 0; // which may write any file
+  CHECK(!root || seteuid(65534) == 0);
+  ohbf::filter reader = ohbf::filter::open("live", ohbf::options().shared());
+  CHECK(!root || seteuid(0) == 0);
+
+  writer.add_many(integers(100, 5000));
+  CHECK(reader.details().read_only && count_present(reader, integers(0, 5000)) == 5000);
+  THROWS(OHBF_ERR_READ_ONLY, "may not write", reader.add("alice"));
+  reader.check_growth();
 }
 
 TEST(a_view_of_any_kind_reads_at_any_alignment) {

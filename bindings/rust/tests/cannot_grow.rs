@@ -1,10 +1,15 @@
 //! A growing filter whose file can get no longer. The limit holds for the whole process,
-//! so this test has a program to itself.
+//! so these tests have a program to themselves, and take turns.
 
 mod common;
 
+use std::fs::File;
+use std::sync::Mutex;
+
 use common::{Folder, count_true, numbered, refused};
-use ohbf::{ErrorKind, Kind, Layout, Options, Result};
+use ohbf::{ErrorKind, Filter, Kind, Layout, Options, Result};
+
+static TURN: Mutex<()> = Mutex::new(());
 
 /// Sets the soft limit on the size of a file, and returns the old one.
 fn limit_files_to(bytes: libc::rlim_t) -> libc::rlim_t {
@@ -21,6 +26,7 @@ fn limit_files_to(bytes: libc::rlim_t) -> libc::rlim_t {
 
 #[test]
 fn no_key_or_answer_is_lost_and_nothing_panics() -> Result<()> {
+    let _turn = TURN.lock();
     let folder = Folder::new("cannot-grow");
     let (path, keys) = (folder.0.join("f.ohbf"), numbered("key", 4000));
     let options = Options::new().kind(Kind::Growing).layout(Layout::Blocked);
@@ -44,5 +50,29 @@ fn no_key_or_answer_is_lost_and_nothing_panics() -> Result<()> {
     }
     assert!(single && out == [true; 4000] && (0..2000).all(|key| f.contains(key)));
     assert_eq!((count_true(answers), f.overfull()), (4000, Some(true)));
+    Ok(())
+}
+
+#[test]
+fn a_reader_that_cannot_get_a_stage_finds_every_key() -> Result<(), Box<dyn std::error::Error>> {
+    let _turn = TURN.lock();
+    let folder = Folder::new("missing-stage");
+    let path = folder.0.join("f.ohbf");
+    let empty = Options::new().kind(Kind::Growing).concurrent().build(1024, 0.01)?;
+    // SAFETY: the file is cut only where no live filter has mapped it.
+    let (writer, reader) = unsafe { (empty.share(&path)?, Filter::open_shared(&path)?) };
+    let first_size = path.metadata()?.len();
+    (&writer).extend(0..4000);
+    drop(writer);
+    File::options().write(true).open(&path)?.set_len(first_size)?;
+
+    let old_limit = limit_files_to(first_size);
+    let (single, batch) = (reader.contains("stranger"), reader.contains_many(["stranger"]));
+    let mut out = [false, true, false];
+    let each = ohbf::contains_each([&reader, &empty, &reader], "stranger", &mut out);
+    limit_files_to(old_limit);
+
+    refused(each, ErrorKind::CannotGrow, "stage");
+    assert!(single && batch? == [true] && out == [true, false, true]);
     Ok(())
 }

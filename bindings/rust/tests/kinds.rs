@@ -98,12 +98,14 @@ fn one_key_inserted_300_times_causes_no_growth() -> Result<()> {
 
 #[test]
 fn growth_holds_the_rate_and_a_save_changes_no_bit() -> Result<()> {
-    for options in both_layouts(Options::new().kind(Kind::Growing)) {
+    let layouts = both_layouts(Options::new().kind(Kind::Growing));
+    for (options, end) in layouts.into_iter().zip([100_000, 10_000_000]) {
         let (mut f, mut reloaded) = (options.build(1, 0.01)?, options.build(1, 0.01)?);
         let (first_bits, strangers) = (f.bit_count(), numbered("stranger", 20_000));
-        for keys in [0..1000, 1000..20_000, 20_000..100_000] {
-            f.extend(keys.clone());
-            reloaded.extend(keys);
+        for keys in [0..1000, 1000..20_000, 20_000..end] {
+            let keys: Vec<u64> = keys.collect();
+            f.insert_many(&keys)?;
+            reloaded.insert_many(&keys)?;
             reloaded = Filter::from_bytes(&reloaded.to_bytes()?)?;
             assert!(count_true(f.contains_many(&strangers)) < 220);
         }
