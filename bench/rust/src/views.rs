@@ -106,7 +106,7 @@ pub fn one_key_against_all(schedule: &Schedule) {
 pub fn make_and_drop(schedule: &Schedule) {
     let keys = keys_numbered(0..schedule.n);
     let (buffer, size) = saved_filters(&keys);
-    let first_keys = keys.iter().step_by(KEYS_IN_A_FILTER);
+    let first_keys = keys.iter().copied().step_by(KEYS_IN_A_FILTER);
     let work: Vec<_> = buffer
         .chunks(size)
         .zip(first_keys)
