@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 import programs
-from cases import CASES, OPERATIONS, OTHER_PEERS, SHORT_SLICE, SMALL, THREADS
+from cases import CASES, KINDS, OPERATIONS, OTHER_PEERS, SHORT_SLICE, SMALL, THREADS
 from samples import Pair
 from tables import marked, nanoseconds, size, table
 
@@ -114,7 +114,7 @@ def main() -> None:
         names = args.cases or [
             name
             for name, case in CASES.items()
-            if case.program and case.runs_at(keys) and name not in OTHER_PEERS | THREADS
+            if case.program and case.runs_at(keys) and name not in OTHER_PEERS | THREADS | KINDS
         ]
         print_rows(old, keys, "best", names)
         if keys <= SMALL:

@@ -1,6 +1,11 @@
 package ohbf
 
-import "github.com/ohbf/ohbf/internal/engine"
+import (
+	"runtime"
+	"slices"
+
+	"github.com/ohbf/ohbf/internal/engine"
+)
 
 // View returns a read-only filter over data, which is exactly one saved filter at any
 // alignment. It copies nothing, so data must not change, or be unmapped, while the filter
@@ -16,7 +21,13 @@ func View(data []byte, options ...Option) (*Filter, error) {
 func ContainsEach(filters []*Filter, key []byte, out []bool) {
 	out = out[:len(filters):len(out)]
 	query := engine.NewQuery(key)
-	for i, f := range filters {
-		out[i] = query.In(&f.core)
+	var cores [engine.EachRun]*engine.Filter
+	for run := range slices.Chunk(filters, len(cores)) {
+		for i, f := range run {
+			cores[i] = &f.core
+		}
+		_ = query.InEach(cores[:len(run)], out) // each filter's Err has it
+		out = out[len(run):]
 	}
+	runtime.KeepAlive(filters)
 }

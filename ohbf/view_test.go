@@ -59,6 +59,10 @@ func TestContainsEachIsALoopOfContains(t *testing.T) {
 			filters[i] = keyed[r.IntN(len(keyed))].new(t, 10<<r.IntN(8), 0.1, options...)
 			filters[i].AddMany(integersFrom(r.Uint64N(50), 20))
 		}
+		for i := range uint64(300) { // alike, and more than are asked together
+			filters = append(filters, keyed[3].new(t, 10<<(i%3), 0.1))
+			filters[len(filters)-1].AddMany(integersFrom(i%50, 10))
+		}
 		got := make([]bool, len(filters))
 		for n := range uint64(80) {
 			ohbf.ContainsEach(filters, integerBytes(n), got)

@@ -26,8 +26,8 @@ type hashed struct {
 // NewQuery returns the query for a key, which it does not copy.
 func NewQuery(key []byte) Query { return Query{key: key} }
 
-// In reports whether a filter may have the key.
-func (q *Query) In(f *Filter) bool {
+// in reports whether a filter may have the key.
+func (q *Query) in(f *Filter) bool {
 	f.mustTake(takesKeys)
 	h := q.hashFor(f)
 	if f.direct.ReadsIntegers() { // a filter with kernels, which take a hash too
@@ -38,14 +38,14 @@ func (q *Query) In(f *Filter) bool {
 	return present
 }
 
-// InEach sets out[i] to what In says of filters[i]. It returns the trouble of a growing
+// InEach sets out[i] to whether filters[i] may have the key. It returns the trouble of a growing
 // filter that lacks a stage, if there is one; the answers hold all the same.
 func (q *Query) InEach(filters []*Filter, out []bool) (trouble error) {
 	for len(filters) > 0 {
 		first, done := filters[0], 1
 		if len(filters) > 1 && first.hasBlocksLike(&first.shape) && filters[1].hasBlocksLike(&first.shape) {
 			done = inAlike(filters, q.hashFor(first).digest[0], out)
-		} else if out[0] = q.In(first); trouble == nil {
+		} else if out[0] = q.in(first); trouble == nil {
 			trouble = first.Trouble(Contains)
 		}
 		filters, out = filters[done:], out[done:]
