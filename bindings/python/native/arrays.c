@@ -58,7 +58,8 @@ static int call_for_integers(struct handle *handle, enum operation operation,
     return call_batch(handle, operation, &keys, count * sizeof *integers, answers);
   }
   for (size_t i = 0; i < count; i++) {
-    int answer = ask_library(handle, operation, &(struct key){.integer = integers[i]});
+    bool present;
+    int answer = ask_library(handle, operation, &(struct key){.integer = integers[i]}, &present);
     if (answer < 0) return raise_status(handle, answer);
     if (answers) answers[i] = answer;
   }
@@ -70,9 +71,11 @@ static PyObject *run_in_place(struct handle *handle, enum operation operation,
   size_t count = (size_t)array->shape[0];
   bool *answers;
   PyObject *result = new_result(operation, count, &answers);
-  if (result && call_for_integers(handle, operation, array->data, count, answers) < 0) {
+  int status = result ? call_for_integers(handle, operation, array->data, count, answers) : 0;
+  if (status < 0) {
+    size_t answered = status == OHBF_ERR_CANNOT_GROW ? count : 0;
+    keep_answers_in_exception(operation, &(struct answers){.data = answers, .count = answered});
     Py_CLEAR(result);
-    keep_answers_in_exception(operation, &(struct answers){0});
   }
   return result;
 }

@@ -9,6 +9,7 @@ enum { LARGE_BATCH_KEYS = 256, LARGE_BATCH_BYTES = 32768 };
 struct call {
   bool locked;
   PyThreadState *thread; /* NULL while this thread has the GIL */
+  PyObject *viewed;      /* a reference of the call's own, as another thread may close a view */
 };
 
 static int begin_call(struct handle *handle, enum operation operation, bool is_long,
@@ -16,15 +17,23 @@ static int begin_call(struct handle *handle, enum operation operation, bool is_l
   call->locked =
       is_long ? operation != CONTAINS && !handle->concurrent : !need_not_wait(handle, operation);
   if (call->locked && lock_acquire(&handle->lock) < 0) return -1;
+  call->viewed = Py_XNewRef(handle->viewed);
   call->thread = is_long ? PyEval_SaveThread() : NULL;
   return 0;
 }
 
-/* Returns the library's result, or raises it if it is an error. */
-static int end_call(struct handle *handle, struct call call, int result) {
+static void end_call(struct handle *handle, struct call call) {
   if (call.thread) PyEval_RestoreThread(call.thread);
   if (call.locked) lock_release(&handle->lock);
-  return result < 0 ? raise_status(handle, result) : result;
+  Py_XDECREF(call.viewed);
+}
+
+int raise_single(struct handle *handle, enum operation operation, ohbf_status status,
+                 bool present) {
+  raise_status(handle, status);
+  if (status == OHBF_ERR_CANNOT_GROW)
+    keep_answers_in_exception(operation, &(struct answers){.data = &present, .count = 1});
+  return -1;
 }
 
 int call_single_slowly(struct handle *handle, enum operation operation, PyObject *object) {
@@ -32,7 +41,12 @@ int call_single_slowly(struct handle *handle, enum operation operation, PyObject
   if (!read_key_in_place(object, &key) && convert_key(handle, object, &key) < 0) return -1;
   struct call call;
   int answer = begin_call(handle, operation, key.data && key.size >= LONG_KEY, &call);
-  if (answer == 0) answer = end_call(handle, call, ask_library(handle, operation, &key));
+  if (answer == 0) {
+    bool present = false;
+    answer = ask_library(handle, operation, &key, &present);
+    end_call(handle, call);
+    if (answer < 0) answer = raise_single(handle, operation, answer, present);
+  }
   Py_XDECREF(key.copy);
   return answer;
 }
@@ -48,7 +62,11 @@ int call_batch(struct handle *handle, enum operation operation, const ohbf_keys 
     status = library->ohbf_add_many(handle->filter, keys);
   else if (operation == CONTAINS)
     status = library->ohbf_contains_many(handle->filter, keys, answers);
+  else if (operation == REMOVE)
+    status = library->ohbf_remove_many(handle->filter, keys, answers);
   else
     status = library->ohbf_test_and_add_many(handle->filter, keys, answers);
-  return end_call(handle, call, status);
+  end_call(handle, call);
+  if (status < 0) raise_status(handle, status);
+  return status;
 }

@@ -80,9 +80,11 @@ static PyObject *batch_method(enum operation operation, const char *twin, PyObje
 DEFINE_METHOD(add, single_method, ADD)
 DEFINE_METHOD(contains, single_method, CONTAINS)
 DEFINE_METHOD(test_and_add, single_method, TEST_AND_ADD)
+DEFINE_METHOD(remove, single_method, REMOVE)
 DEFINE_METHOD(update, batch_method, ADD)
 DEFINE_METHOD(contains_many, batch_method, CONTAINS)
 DEFINE_METHOD(test_and_add_many, batch_method, TEST_AND_ADD)
+DEFINE_METHOD(remove_many, batch_method, REMOVE)
 
 /* What `key in filter` calls. */
 static int filter_in(PyObject *self, PyObject *key) {
@@ -143,6 +145,9 @@ static PyMethodDef methods[] = {
            "Whether the key may have been added. Never false for a key that was."),
     METHOD("test_and_add", filter_test_and_add, 0, "key",
            "Add a key, and return whether it was there already."),
+    METHOD("remove", filter_remove, 0, "key",
+           "Undo one add of a key to a counting filter, and return whether the key was there.\n\n"
+           "Removing a key that was never added, but that reads as present, loses other keys."),
     METHOD("update", filter_update, 0, "keys",
            "Add many keys, far faster than a loop does.\n\n"
            "`keys` is any iterable, a NumPy array, or an Arrow, pandas or Polars column, whose\n"
@@ -155,6 +160,8 @@ static PyMethodDef methods[] = {
            "Return `test_and_add` of each key in turn, in the form that `contains_many` does.\n\n"
            "At a bad key it stops, with the earlier keys added. Their answers, which asking again\n"
            "would not give, are a list in the exception's `answers`."),
+    METHOD("remove_many", filter_remove_many, 0, "keys",
+           "Return `remove` of each key in turn, as `test_and_add_many` does for its keys."),
     {0},
 };
 

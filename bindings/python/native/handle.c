@@ -94,6 +94,7 @@ static void handle_dealloc(PyObject *self) {
   PyTypeObject *type = Py_TYPE(self);
   lock_destroy(&handle->lock);
   Py_XDECREF(handle->library_owner);
+  Py_XDECREF(handle->viewed);
   ((freefunc)PyType_GetSlot(type, Py_tp_free))(self);
   Py_DECREF(type);
 }
@@ -109,6 +110,7 @@ static PyMethodDef methods[] = {
 static PyMemberDef members[] = {
     {"closed", T_BOOL, offsetof(struct handle, closed), 0, NULL},
     {"concurrent", T_BOOL, offsetof(struct handle, concurrent), 0, NULL},
+    {"viewed", T_OBJECT, offsetof(struct handle, viewed), 0, NULL},
     {0},
 };
 

@@ -9,6 +9,7 @@ struct chunk {
   PyObject **owners;  /* one for each of the other keys */
   size_t count, owner_count, bytes;
   size_t max_count, max_bytes;
+  PyObject *growth_error; /* a CannotGrowError that waits until every chunk has been sent */
 };
 
 static inline bool is_full(const struct chunk *chunk) {
@@ -108,6 +109,16 @@ static int make_room(struct answers *answers, size_t more) {
   return 0;
 }
 
+/* Clears the exception that is being raised, and returns it. */
+static PyObject *take_exception(void) {
+  PyObject *type, *exception, *traceback;
+  PyErr_Fetch(&type, &exception, &traceback);
+  PyErr_NormalizeException(&type, &exception, &traceback);
+  Py_XDECREF(type);
+  Py_XDECREF(traceback);
+  return exception;
+}
+
 /* Sends the chunk's keys to the library, and empties it. */
 static int send_chunk(struct handle *handle, enum operation operation, struct chunk *chunk,
                       struct answers *answers) {
@@ -119,6 +130,12 @@ static int send_chunk(struct handle *handle, enum operation operation, struct ch
   int status = make_room(answers, answer_count);
   if (status == 0)
     status = call_batch(handle, operation, &keys, chunk->bytes, answers->data + answers->count);
+  if (status == OHBF_ERR_CANNOT_GROW) {
+    PyObject *earlier = chunk->growth_error;
+    chunk->growth_error = take_exception();
+    Py_XDECREF(earlier);
+    status = 0;
+  }
   if (status == 0) answers->count += answer_count;
   for (size_t i = chunk->owner_count; i-- > 0;) Py_DECREF(chunk->owners[i]);
   chunk->count = chunk->owner_count = chunk->bytes = 0;
@@ -140,8 +157,8 @@ static int send_last_chunk_and_fail(struct handle *handle, enum operation operat
   return -1;
 }
 
-static int feed_in_chunks(struct handle *handle, enum operation operation, struct source *source,
-                          struct chunk *chunk, struct answers *answers) {
+static int send_all_chunks(struct handle *handle, enum operation operation, struct source *source,
+                           struct chunk *chunk, struct answers *answers) {
   for (;;) {
     int more = source->length ? fill_from_sequence(handle, source, chunk)
                               : fill_from_iterator(handle, source, chunk);
@@ -152,13 +169,22 @@ static int feed_in_chunks(struct handle *handle, enum operation operation, struc
   }
 }
 
+static int feed_in_chunks(struct handle *handle, enum operation operation, struct source *source,
+                          struct chunk *chunk, struct answers *answers) {
+  int status = send_all_chunks(handle, operation, source, chunk, answers);
+  if (!chunk->growth_error) return status;
+  if (status == 0) PyErr_SetObject((PyObject *)Py_TYPE(chunk->growth_error), chunk->growth_error);
+  Py_CLEAR(chunk->growth_error);
+  return -1;
+}
+
 /* Finds memory for chunks of up to max_count keys, and feeds the source through it. */
 static int feed_source(struct handle *handle, enum operation operation, struct source *source,
                        size_t max_count, struct answers *answers) {
   ohbf_slice slices[SHORT_BATCH];
   uint64_t integers[SHORT_BATCH];
   PyObject *owners[SHORT_BATCH];
-  struct chunk chunk = {slices, integers, owners, 0, 0, 0, SHORT_BATCH, handle->chunk_bytes};
+  struct chunk chunk = {slices, integers, owners, 0, 0, 0, SHORT_BATCH, handle->chunk_bytes, NULL};
   if (max_count <= SHORT_BATCH) return feed_in_chunks(handle, operation, source, &chunk, answers);
 
   void *memory = PyMem_Malloc(max_count * (sizeof *integers + sizeof *slices + sizeof *owners));
@@ -215,7 +241,7 @@ static PyObject *list_of(const struct answers *answers) {
 }
 
 void keep_answers_in_exception(enum operation operation, const struct answers *answers) {
-  if (operation != TEST_AND_ADD || !PyErr_ExceptionMatches(PyExc_Exception)) return;
+  if (operation != TEST_AND_ADD && operation != REMOVE) return;
   PyObject *type, *failure, *traceback;
   PyErr_Fetch(&type, &failure, &traceback);
   PyErr_NormalizeException(&type, &failure, &traceback);

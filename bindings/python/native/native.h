@@ -16,7 +16,7 @@
 #include "ohbf.h"
 
 /* The numbers are those of OPERATIONS in _batch.py. */
-enum operation { ADD, CONTAINS, TEST_AND_ADD };
+enum operation { ADD, CONTAINS, TEST_AND_ADD, REMOVE };
 
 /* ---- lock.c ---- */
 
@@ -40,12 +40,15 @@ void lock_destroy(struct lock *lock);
   X(ohbf_add)                                                                                      \
   X(ohbf_contains)                                                                                 \
   X(ohbf_test_and_add)                                                                             \
+  X(ohbf_remove)                                                                                   \
   X(ohbf_add_u64)                                                                                  \
   X(ohbf_contains_u64)                                                                             \
   X(ohbf_test_and_add_u64)                                                                         \
+  X(ohbf_remove_u64)                                                                               \
   X(ohbf_add_many)                                                                                 \
   X(ohbf_contains_many)                                                                            \
-  X(ohbf_test_and_add_many)
+  X(ohbf_test_and_add_many)                                                                        \
+  X(ohbf_remove_many)
 
 struct library {
 #define DECLARE(name) __typeof__(name) *name;
@@ -63,6 +66,7 @@ struct handle {
   uint32_t few_keys;                /* up to this many keys are quicker singly than as a batch */
   uint32_t chunk_keys, chunk_bytes; /* a chunk ends when it reaches either */
   PyObject *library_owner;          /* the capsule that library lies in */
+  PyObject *viewed;                 /* what keeps a view's memory in place, until it is closed */
 };
 
 extern PyTypeObject *handle_type;
@@ -132,16 +136,22 @@ static inline bool read_key_in_place(PyObject *object, struct key *key) {
 enum { LONG_KEY = 4096 };
 
 /* Applies the operation to a batch whose keys have so many bytes in all. It takes the lock and
- * releases the GIL where that is called for. */
+ * releases the GIL where that is called for. If it fails, it returns a negative status, and after
+ * OHBF_ERR_CANNOT_GROW the answers are there all the same. */
 int call_batch(struct handle *handle, enum operation operation, const ohbf_keys *keys, size_t bytes,
                bool *answers);
 
 /* call_single for every case that it does not handle itself. */
 int call_single_slowly(struct handle *handle, enum operation operation, PyObject *object);
 
-/* Calls the library, and returns the answer (0 for an add) or a negative status. */
+/* raise_status for a single call. The answer that a growing filter gave in spite of its failure
+ * goes into the exception. */
+int raise_single(struct handle *handle, enum operation operation, ohbf_status status, bool present);
+
+/* Calls the library, and returns the answer (0 for an add) or a negative status. A test-and-add or
+ * a remove also leaves its answer in *present. */
 static inline int ask_library(const struct handle *handle, enum operation operation,
-                              const struct key *key) {
+                              const struct key *key, bool *present) {
   const struct library *library = handle->library;
   ohbf_filter *filter = handle->filter;
   if (operation == ADD)
@@ -150,11 +160,14 @@ static inline int ask_library(const struct handle *handle, enum operation operat
   if (operation == CONTAINS)
     return key->data ? library->ohbf_contains(filter, key->data, (size_t)key->size)
                      : library->ohbf_contains_u64(filter, key->integer);
-  bool present;
-  ohbf_status status =
-      key->data ? library->ohbf_test_and_add(filter, key->data, (size_t)key->size, &present)
-                : library->ohbf_test_and_add_u64(filter, key->integer, &present);
-  return status < 0 ? status : present;
+  ohbf_status status;
+  if (operation == REMOVE)
+    status = key->data ? library->ohbf_remove(filter, key->data, (size_t)key->size, present)
+                       : library->ohbf_remove_u64(filter, key->integer, present);
+  else
+    status = key->data ? library->ohbf_test_and_add(filter, key->data, (size_t)key->size, present)
+                       : library->ohbf_test_and_add_u64(filter, key->integer, present);
+  return status < 0 ? status : *present;
 }
 
 /* Applies the operation to one key, and returns the answer (0 for an add). */
@@ -164,8 +177,9 @@ call_single(struct handle *handle, enum operation operation, PyObject *object) {
   if (!read_key_in_place(object, &key) || (key.data && key.size >= LONG_KEY) ||
       !need_not_wait(handle, operation))
     return call_single_slowly(handle, operation, object);
-  int answer = ask_library(handle, operation, &key);
-  return answer < 0 ? raise_status(handle, answer) : answer;
+  bool present = false;
+  int answer = ask_library(handle, operation, &key, &present);
+  return answer < 0 ? raise_single(handle, operation, answer, present) : answer;
 }
 
 /* ---- iterables.c ---- */
@@ -191,14 +205,15 @@ static inline void answers_destroy(struct answers *answers) {
 }
 
 /* Applies the operation to each key of an iterable. At a bad key, or if the iterable fails, the
- * earlier keys have been dealt with and their answers are there. */
+ * earlier keys have been dealt with and their answers are there. A filter that cannot grow
+ * gets all the keys before that failure is raised. */
 int feed_iterable(struct handle *handle, enum operation operation, PyObject *keys,
                   struct answers *answers);
 
 /* Returns what the batch method returns for an iterable: None or a list of bools. */
 PyObject *run_iterable(struct handle *handle, enum operation operation, PyObject *keys);
 
-/* If a test-and-add has just failed, this sets the exception's `answers`. */
+/* If a test-and-add or a remove has just failed, this sets the exception's `answers`. */
 void keep_answers_in_exception(enum operation operation, const struct answers *answers);
 
 /* ---- arrays.c ---- */

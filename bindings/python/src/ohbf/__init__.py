@@ -8,10 +8,24 @@
 """
 
 from ._filter import OneHashBloomFilter
-from ._library import kernel, version
+from ._inspection import FileInfo, inspect
+from ._library import CannotGrowError, kernel, version
+from ._many_filters import contains_each
 from ._sizing import Sizing, choose_partitions, plan
 
-__all__ = ["OneHashBloomFilter", "Sizing", "choose_partitions", "kernel", "plan", "version"]
+__all__ = [
+    "CannotGrowError",
+    "FileInfo",
+    "OneHashBloomFilter",
+    "Sizing",
+    "choose_partitions",
+    "contains_each",
+    "inspect",
+    "kernel",
+    "plan",
+    "version",
+]
 
 # Pickles record these names, so they must not depend on the private modules.
 OneHashBloomFilter.__module__ = Sizing.__module__ = __name__
+CannotGrowError.__module__ = FileInfo.__module__ = __name__

@@ -1,16 +1,24 @@
 """Checks arguments before ctypes, which would wrap or truncate them in silence."""
 
+from __future__ import annotations
+
 import ctypes
 import numbers
 import operator
 import os
 from collections.abc import Mapping
-from typing import Any, Literal, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias
 
-from . import _abi
+from . import _abi, _times
+
+if TYPE_CHECKING:
+    from datetime import timedelta
+
+    from typing_extensions import Buffer
 
 Layout: TypeAlias = Literal["partitioned", "blocked"]
 Hash: TypeAlias = Literal["blake2b", "xxh3", "external"]
+Kind: TypeAlias = Literal["plain", "counting", "expiring", "growing"]
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 _MAX_THREADS = 256
@@ -50,6 +58,24 @@ def _code(codes: Mapping[str, int], choice: str | None, name: str) -> int:
     return codes[choice]
 
 
+def metadata_bytes(metadata: Buffer) -> bytes:
+    try:
+        view = memoryview(metadata)
+    except TypeError:
+        raise TypeError(f"metadata must be bytes, not {type(metadata).__name__}") from None
+    if view.nbytes > _abi.MAX_METADATA:
+        raise ValueError(f"metadata has {view.nbytes} bytes; the limit is {_abi.MAX_METADATA}")
+    return view.tobytes()
+
+
+def _kind_code(counting: bool, expiring: bool, grow: bool) -> int:
+    if bool(counting) + expiring + bool(grow) > 1:
+        raise ValueError("a filter is of one kind: give only one of counting, ttl and grow")
+    if expiring:
+        return _abi.KIND_EXPIRING
+    return _abi.KIND_COUNTING if counting else _abi.KIND_GROWING if grow else 0
+
+
 def options(
     *,
     hash_fn: object = None,
@@ -60,6 +86,12 @@ def options(
     concurrent: bool = False,
     threads: SupportsIndex | None = None,
     verify: bool = True,
+    shared: bool = False,
+    counting: bool = False,
+    ttl: float | timedelta | None = None,
+    manual_clock: bool = False,
+    grow: bool = False,
+    metadata: Buffer | None = None,
 ) -> Any:
     """A pointer to an ohbf_options, in which None becomes 0: the library's default."""
     if hash_fn is not None:
@@ -73,15 +105,25 @@ def options(
                 "64-bit hashes through hash='external' and add_hash"
             )
         layout, hash = layout or "partitioned", "external"
+    if manual_clock and ttl is None:
+        raise ValueError("manual_clock is for an expiring filter: give ttl too")
+    data = None if metadata is None else metadata_bytes(metadata)
     return ctypes.byref(
         _abi.Options(
             ctypes.sizeof(_abi.Options),
-            (_abi.CONCURRENT if concurrent else 0) | (0 if verify else _abi.SKIP_CHECKSUM),
+            (_abi.CONCURRENT if concurrent else 0)
+            | (0 if verify else _abi.SKIP_CHECKSUM)
+            | (_abi.MANUAL_CLOCK if manual_clock else 0)
+            | (_abi.SHARED if shared else 0),
             _code(_abi.LAYOUTS, layout, "layout"),
             _code(_abi.HASHES, hash, "hash"),
             unsigned(seed, "seed"),
             0 if blocks is None else unsigned(blocks, "blocks", 1, 2**32),
             0 if threads is None else unsigned(threads, "threads", 1, _MAX_THREADS),
+            _kind_code(counting, ttl is not None, grow),
+            len(data) if data else 0,
+            0 if ttl is None else _times.ttl_nanoseconds(ttl),
+            data,
         )
     )
 

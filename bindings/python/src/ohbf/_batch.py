@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import _abi
 from ._extension import native
 from ._keys import given_hash
-from ._library import check, error, library
+from ._library import CannotGrowError, check, error, library
 
 if TYPE_CHECKING:
     from ._handle import Handle
@@ -20,10 +20,15 @@ CHUNK_BYTES = 1 << 22
 CHUNK_KEYS = 1 << 17
 CHUNK_OBJECTS = 1 << 14
 
-Operation = Literal["add_many", "contains_many", "test_and_add_many"]
+Operation = Literal["add_many", "contains_many", "test_and_add_many", "remove_many"]
 
 # The numbers are those of enum operation in the extension's native.h.
-OPERATIONS: dict[Operation, int] = {"add_many": 0, "contains_many": 1, "test_and_add_many": 2}
+OPERATIONS: dict[Operation, int] = {
+    "add_many": 0,
+    "contains_many": 1,
+    "test_and_add_many": 2,
+    "remove_many": 3,
+}
 
 
 def chunk_scale(threads: int) -> int:
@@ -36,6 +41,8 @@ class Batch:
 
     With `to_hash`, the library gets that function's value for each key instead of the key, so
     the keys must come as Python objects. Whoever passes an address keeps its memory alive.
+
+    A filter that cannot grow still takes keys, so that error waits in `growth_error` until the end.
     """
 
     def __init__(
@@ -45,6 +52,7 @@ class Batch:
             raise error(_abi.ERR_BAD_HANDLE)
         self.to_hash = to_hash
         self.answers = bytearray()
+        self.growth_error: Exception | None = None
         self.has_answers = operation != "add_many"
         scale = chunk_scale(handle.threads)
         self.chunk_bytes = CHUNK_BYTES * scale
@@ -69,7 +77,10 @@ class Batch:
     def send_through_extension(self, keys: Iterable[Any]) -> None:
         """Send Python objects, any number of them. This needs the extension, and no `to_hash`."""
         assert native is not None
-        native.HandleBase.feed(self._handle, OPERATIONS[self._operation], keys, self.answers)
+        try:
+            native.HandleBase.feed(self._handle, OPERATIONS[self._operation], keys, self.answers)
+        except CannotGrowError as failure:
+            self.growth_error = failure
 
     def send_separated(self, data: bytes, count: int) -> bool:
         """Send keys with a NUL between them. If a key holds a NUL, do nothing and return False."""
@@ -100,10 +111,11 @@ class Batch:
         """Call the library, keep the answers if it succeeds, and return its status."""
         function = getattr(library(), f"ohbf_{self._operation}")
         call = self._handle.read if self._operation == "contains_many" else self._handle.write
-        if not self.has_answers:
-            return call(function, ctypes.byref(keys))
-        out = bytearray(keys.count)
-        status = call(function, ctypes.byref(keys), ctypes.byref(ctypes.c_char.from_buffer(out)))
+        out = bytearray(keys.count if self.has_answers else 0)
+        room = [ctypes.byref(ctypes.c_char.from_buffer(out))] if self.has_answers else []
+        status = call(function, ctypes.byref(keys), *room)
+        if status == _abi.ERR_CANNOT_GROW:
+            self.growth_error, status = error(status), 0
         if status == 0:
             self.answers += out
         return status

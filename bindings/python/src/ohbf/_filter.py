@@ -3,15 +3,19 @@
 from ._assembly import assemble
 from ._methods.batches import Batches
 from ._methods.counts import Counts
+from ._methods.kinds import Kinds
 from ._methods.lifetime import Lifetime
 from ._methods.making import Making
 from ._methods.saving import Saving
+from ._methods.sharing import Sharing
 from ._methods.single_keys import SingleKeys
 from ._methods.whole_filters import WholeFilters
 
 
 @assemble
-class OneHashBloomFilter(Making, SingleKeys, Batches, WholeFilters, Saving, Lifetime, Counts):
+class OneHashBloomFilter(
+    Making, SingleKeys, Batches, WholeFilters, Kinds, Saving, Sharing, Lifetime, Counts
+):
     """A Bloom filter that hashes each key once.
 
     A key is `bytes` or the like, a `str` (its UTF-8), or an `int` in [-2**63, 2**64) (its 8

@@ -11,13 +11,24 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _abi, _batch
 from ._extension import native
-from ._keys import HashFn, hash_of_key, key_bytes
+from ._keys import HASH_LIMIT, HashFn, hash_of_key, key_bytes
 from ._library import bare_library, check, error, library, native_functions
 from ._sizing import Sizing, new_info, sizing_of
+from ._traits import Traits, new_details, traits_of
 
-# A single call to a blocked XXH3 filter stays out of the Go runtime, which a batch has to enter.
-# So the extension sends such a filter up to this many keys singly.
+# A single call to a plain blocked XXH3 filter stays out of the Go runtime, which a batch has to
+# enter. So the extension sends such a filter up to this many keys singly.
 _FEW_KEYS = 32
+
+
+class _ViewPointer(ctypes.c_void_p):
+    """A view's pointer, which keeps the viewed memory in place.
+
+    ctypes holds its arguments until a call returns. So a close that races a call can let go of
+    this pointer, and the memory is released when the last call has ended.
+    """
+
+    viewed: memoryview
 
 
 class _PythonBase:
@@ -27,10 +38,13 @@ class _PythonBase:
     holders do not exist, can disown them all at once.
     """
 
-    __slots__ = ("closed", "concurrent")
+    __slots__ = ("closed", "concurrent", "viewed")
 
     closed: bool
     concurrent: bool
+    viewed: (
+        memoryview | None
+    )  # The extension holds this during its calls, as ctypes does `pointer`.
     _locks: ClassVar[dict[int, AbstractContextManager[Any]]] = {}
     _parents_locks: ClassVar[list[object]] = []
 
@@ -74,20 +88,28 @@ class Handle(_Base):
         "_free",
         "bare_library",
         "hash_fn",
+        "path",
         "pointer",
         "seed",
         "sizing",
         "threads",
         "to_hash",
+        "traits",
     )
 
     # The extension calls these two.
     error = staticmethod(error)
     key_bytes = staticmethod(key_bytes)
 
-    def __init__(self) -> None:
+    def __init__(self, viewed: memoryview | None = None) -> None:
         self.closed = True  # in case loading the library fails
-        self.pointer = ctypes.c_void_p()
+        self.path: str | bytes | None = None  # the absolute path of a shared filter's file
+        self.viewed = viewed
+        if viewed is None:
+            self.pointer = ctypes.c_void_p()
+        else:
+            self.pointer = _ViewPointer()
+            self.pointer.viewed = viewed
         self._free = library().ohbf_free  # A finalizer at exit cannot count on module globals.
         self.closed = False
 
@@ -101,17 +123,23 @@ class Handle(_Base):
         self.seed: int = info.seed
         info.seed = info.rate = 0  # These vary between filters of one shape.
         self.sizing = sizing = _shared_sizing(bytes(info))
+        details = new_details()
+        check(bare.ohbf_get_details(self.pointer, ctypes.byref(details)))
+        details.len = details.clock_ns = details.metadata_len = 0  # These vary too.
+        self.traits = traits = _shared_traits(bytes(details))
         self.hash_fn = hash_fn
         self.to_hash: Callable[[Any], int] | None = None
         if hash_fn is not None:
-            self.to_hash = functools.partial(hash_of_key, hash_fn, math.prod(sizing.sizes))
+            # Reducing by the product of the sizes keeps every position, unless more sizes come.
+            modulus = HASH_LIMIT if traits.kind == "growing" else math.prod(sizing.sizes)
+            self.to_hash = functools.partial(hash_of_key, hash_fn, modulus)
         elif native is not None:
             scale = _batch.chunk_scale(self.threads)
             native.HandleBase.attach(
                 self,
                 native_functions(),
                 self.pointer.value,
-                _FEW_KEYS if sizing.layout == "blocked" and sizing.hash == "xxh3" else 1,
+                _few_keys(sizing, traits),
                 _batch.CHUNK_OBJECTS * scale,
                 _batch.CHUNK_BYTES * scale,
             )
@@ -143,6 +171,8 @@ class Handle(_Base):
         if not self.closed:
             self._free(self.pointer)
             self.closed = True
+            if self.viewed is not None:
+                self.pointer, self.viewed = ctypes.c_void_p(self.pointer.value), None
 
     if native is None:
 
@@ -158,6 +188,19 @@ class Handle(_Base):
 def _shared_sizing(info: bytes) -> Sizing:
     """Filters of one shape share a Sizing, which is slow to build and bigger than a handle."""
     return sizing_of(_abi.Info.from_buffer_copy(info))
+
+
+@functools.lru_cache(maxsize=256)
+def _shared_traits(details: bytes) -> Traits:
+    return traits_of(_abi.Details.from_buffer_copy(details))
+
+
+def _few_keys(sizing: Sizing, traits: Traits) -> int:
+    """The longest batch that the extension sends as single calls."""
+    if traits.kind == "growing":
+        return 0  # A batch must go on after a CannotGrowError, and single calls would stop.
+    is_direct = traits.kind == "plain" and sizing.layout == "blocked" and sizing.hash == "xxh3"
+    return _FEW_KEYS if is_direct else 1
 
 
 def new_handle(

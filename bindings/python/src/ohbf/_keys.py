@@ -13,7 +13,8 @@ from ._arguments import brief, unsigned
 Key: TypeAlias = str | bytes | bytearray | memoryview | SupportsIndex
 HashFn: TypeAlias = Callable[[bytes], int]
 
-_MAX_HASH = 2 ** (64 * _abi.MAX_LANES) - 1
+HASH_LIMIT = 2 ** (64 * _abi.MAX_LANES)
+_MAX_HASH = HASH_LIMIT - 1
 
 
 def key_bytes(key: Any) -> bytes:
@@ -53,12 +54,12 @@ def given_hash(value: Any) -> int:
     return unsigned(value, "an external hash", 0, _MAX_HASH)
 
 
-def hash_of_key(hash_fn: HashFn, product: int, key: Any) -> int:
-    """hash_fn's value, reduced by the product of the sizes, which keeps every position."""
+def hash_of_key(hash_fn: HashFn, modulus: int, key: Any) -> int:
+    """hash_fn's value, reduced to one that the library takes."""
     value = hash_fn(key_bytes(key))
     if not hasattr(value, "__index__"):
         raise TypeError(f"hash_fn must return an int, not {type(value).__name__}")
-    return operator.index(value) % product
+    return operator.index(value) % modulus
 
 
 def lanes(hashes: Sequence[int]) -> tuple[bytes, int]:

@@ -9,6 +9,17 @@ from ._extension import native
 
 _BUNDLED = os.path.join(os.path.dirname(__file__), "libohbf.so")
 
+
+class CannotGrowError(OSError):
+    """A growing filter could not get a stage that it needs, as on a full disk.
+
+    The call was done all the same, and no key is lost. After a test-and-add, `answers` is a list
+    with the answer for each key.
+    """
+
+    answers: list[bool]
+
+
 _EXCEPTIONS: dict[int, type[Exception]] = {
     _abi.ERR_INVALID_ARGUMENT: ValueError,
     _abi.ERR_NOT_COPRIME: ValueError,
@@ -17,6 +28,8 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
     _abi.ERR_CORRUPT: ValueError,
     _abi.ERR_UNSUPPORTED: ValueError,
     _abi.ERR_IO: OSError,
+    _abi.ERR_WRONG_KIND: TypeError,
+    _abi.ERR_READ_ONLY: TypeError,
 }
 
 
@@ -62,6 +75,9 @@ def error(status: int, path: str | bytes | None = None) -> Exception:
         return ValueError("the filter is closed")
     if status == _abi.ERR_EXTERNAL_HASH:
         return ValueError(f"{message} (keys need hash_fn=; the *_hash methods, hash='external')")
+    if status == _abi.ERR_CANNOT_GROW:
+        errno = library().ohbf_last_errno()
+        return CannotGrowError(errno, message) if errno else CannotGrowError(message)
     if status == _abi.ERR_IO and (errno := library().ohbf_last_errno()):
         return OSError(errno, os.strerror(errno), path)
     return _EXCEPTIONS.get(status, RuntimeError)(message)

@@ -1,7 +1,10 @@
 """A filter's parameters, without the filter."""
 
+from __future__ import annotations
+
 import ctypes
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import SupportsIndex, cast
 
 from . import _abi, _arguments
@@ -49,11 +52,19 @@ def sizing_of(info: _abi.Info) -> Sizing:
 
 
 def plan(
-    capacity: SupportsIndex, rate: float, *, layout: Layout | None = None, hash: Hash | None = None
+    capacity: SupportsIndex,
+    rate: float,
+    *,
+    layout: Layout | None = None,
+    hash: Hash | None = None,
+    counting: bool = False,
+    ttl: float | timedelta | None = None,
+    grow: bool = False,
 ) -> Sizing:
     """Describe the filter that `OneHashBloomFilter.from_capacity` makes, without allocating it."""
     wanted = _arguments.capacity_and_rate(capacity, rate)
-    options, info = _arguments.options(layout=layout, hash=hash), new_info()
+    options = _arguments.options(layout=layout, hash=hash, counting=counting, ttl=ttl, grow=grow)
+    info = new_info()
     check(library().ohbf_plan(*wanted, options, ctypes.byref(info)))
     return sizing_of(info)
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from ctypes import byref
 from typing import TYPE_CHECKING, Any
 
-from .._arguments import Hash, Layout
+from .._arguments import Hash, Kind, Layout
 from .._handle import Handle
 from .._keys import HashFn
+from .._library import check, library
+from .._sizing import Sizing, new_info, sizing_of
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -33,9 +36,21 @@ class Base:
         if attributes:
             vars(self).update(attributes)
 
+    def _current_sizing(self) -> Sizing:
+        if self.kind != "growing":
+            return self._handle.sizing
+        info = new_info()
+        check(library().ohbf_describe(self._handle.pointer, byref(info)))
+        return sizing_of(info)
+
+    @property
+    def kind(self) -> Kind:
+        """What the filter can do: "plain", "counting", "expiring" or "growing"."""
+        return self._handle.traits.kind
+
     @property
     def sizes(self) -> tuple[int, ...]:
-        """The partitions' sizes, in bits."""
+        """The partitions' sizes, in positions. A growing filter gives its first stage's."""
         return self._handle.sizing.sizes
 
     @property
@@ -45,13 +60,13 @@ class Base:
 
     @property
     def bit_count(self) -> int:
-        """The length of the bit array."""
-        return self._handle.sizing.bit_count
+        """The length of the bit array. That of a growing filter rises with each stage."""
+        return self._current_sizing().bit_count
 
     @property
     def byte_count(self) -> int:
         """The length of the bit array, rounded up to bytes."""
-        return self._handle.sizing.byte_count
+        return self._current_sizing().byte_count
 
     @property
     def block_count(self) -> int:

@@ -37,10 +37,15 @@ class Batches(Base):
         """
         return _run(self._handle, "test_and_add_many", keys, self._handle.to_hash)
 
-    # The extension replaces the three above, and hands back the calls that it does not take.
+    def remove_many(self, keys: Iterable[Key]) -> Any:
+        """Return `remove` of each key in turn, as `test_and_add_many` does for its keys."""
+        return _run(self._handle, "remove_many", keys, self._handle.to_hash)
+
+    # The extension replaces the four above, and hands back the calls that it does not take.
     _update_in_python = update
     _contains_many_in_python = contains_many
     _test_and_add_many_in_python = test_and_add_many
+    _remove_many_in_python = remove_many
 
     def update_hashes(self, values: Iterable[SupportsIndex]) -> None:
         """`update`, for external hashes. Arrays and columns of uint64 are read in place."""
@@ -54,14 +59,21 @@ class Batches(Base):
         """`test_and_add_many`, for external hashes."""
         return _run(self._handle, "test_and_add_many", values, given_hash)
 
+    def remove_hashes(self, values: Iterable[SupportsIndex]) -> Any:
+        """`remove_many`, for external hashes."""
+        return _run(self._handle, "remove_many", values, given_hash)
+
 
 def _run(
     handle: Handle, operation: Operation, keys: object, to_hash: Callable[[Any], int] | None
 ) -> Any:
     batch = Batch(handle, operation, to_hash)
     try:
-        return _columns.run(batch, keys)
-    except Exception as failure:
-        if operation == "test_and_add_many":
+        result = _columns.run(batch, keys)
+        if batch.growth_error is not None:
+            raise batch.growth_error
+        return result
+    except BaseException as failure:
+        if operation in ("test_and_add_many", "remove_many"):
             vars(failure)["answers"] = list(map(bool, batch.answers))
         raise

@@ -2,17 +2,34 @@
 
 from __future__ import annotations
 
+import math
 from typing import SupportsIndex
 
 from .._arguments import unsigned
 from .._library import check, library
 from .base import Base
 
+_QUICK_TO_READ = 1 << 24  # bytes
+_PIECE = 1 << 16
+
 
 class Counts(Base):
     def __len__(self) -> int:
-        """The number of adds, duplicates included. A test-and-add counts only a new key."""
+        """The number of adds, duplicates included, less any removes.
+
+        A test-and-add counts only a new key, except in a counting filter.
+        """
         return self._handle.read_integer(library().ohbf_len)
+
+    def __bool__(self) -> bool:
+        """False if the filter is empty: also when `&` has left no bit, or every key has expired."""
+        if self.kind == "expiring":
+            return self.fill_ratio() > 0
+        if (length := len(self)) == 0 or self.kind != "plain":
+            return length > 0
+        size = self.byte_count
+        pieces = (self.bits(at, min(_PIECE, size - at)) for at in range(0, size, _PIECE))
+        return any(piece != bytes(len(piece)) for piece in pieces)
 
     def expected_fp_rate(self) -> float:
         """Return the false-positive rate that the layout's formula predicts at `len(self)`."""
@@ -48,12 +65,29 @@ class Counts(Base):
 
     def __repr__(self) -> str:
         # The seed may be a secret, and a repr ends up in logs.
-        shape = f"{self.layout} {self.hash}{' seeded' * bool(self.seed)}"
+        traits = self._handle.traits
+        words = [type(self).__name__]
+        words += [self.kind] * (self.kind != "plain") + [self.layout, self.hash]
+        words += ["seeded"] * bool(self.seed) + ["shared"] * traits.shared
+        words += ["concurrent"] * self.concurrent + ["read-only"] * traits.read_only
+        words.append(f"k={self.k}")
         try:
-            state = f"len={len(self)} expected_fp_rate={self.expected_fp_rate():.3g}"
+            words.append(f"bits={self.bit_count}")
+            words += self._figures()
         except ValueError:
-            state = "closed"
-        concurrent = " concurrent" * self.concurrent
-        return (
-            f"<{type(self).__name__} {shape}{concurrent} k={self.k} bits={self.bit_count} {state}>"
-        )
+            words.append("closed")
+        return f"<{' '.join(words)}>"
+
+    def _figures(self) -> list[str]:
+        """The figures for a repr. It leaves out those that would mislead, or take long to get."""
+        length, ttl = len(self), self._handle.traits.ttl
+        # An expiring filter's len includes the keys that it has forgotten.
+        figures = [f"len={length}" if ttl is None else f"ttl={ttl:.10g}s"]
+        if self.byte_count <= _QUICK_TO_READ:
+            # Duplicates, test-and-adds and merges all lead the rate that len predicts astray.
+            expected, current = self.expected_fp_rate(), self.current_fp_rate()
+            if ttl is None and math.isclose(expected, current, rel_tol=0.1):
+                figures.append(f"expected_fp_rate={expected:.3g}")
+            else:
+                figures.append(f"current_fp_rate={current:.3g}")
+        return figures

@@ -34,5 +34,9 @@ class Lifetime(Base):
         self.close()
 
     def __sizeof__(self) -> int:
-        """Counts the bits, so that caches and schedulers that weigh objects see them."""
-        return object.__sizeof__(self) + (0 if self.closed else self.byte_count)
+        """Counts the bits, so that caches and schedulers that weigh objects see them.
+
+        A view's bits are its buffer's, and are not counted again.
+        """
+        has_bits = not self.closed and self._handle.viewed is None
+        return object.__sizeof__(self) + (self.byte_count if has_bits else 0)

@@ -16,7 +16,9 @@ from .._library import library
 from .base import Base
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from datetime import timedelta
+
+    from typing_extensions import Buffer, Self
 
 
 class Making(Base):
@@ -31,6 +33,10 @@ class Making(Base):
         blocks: SupportsIndex | None = None,
         concurrent: bool = False,
         threads: SupportsIndex = 1,
+        counting: bool = False,
+        ttl: float | timedelta | None = None,
+        manual_clock: bool = False,
+        metadata: Buffer | None = None,
     ) -> None:
         """Make an empty filter from 1 to 64 pairwise coprime partition sizes, in bits.
 
@@ -53,6 +59,10 @@ class Making(Base):
             blocks=blocks,
             concurrent=concurrent,
             threads=threads,
+            counting=counting,
+            ttl=ttl,
+            manual_clock=manual_clock,
+            metadata=metadata,
         )
         array = (c_uint64 * len(given))(*given)
         self._take_handle(
@@ -72,6 +82,11 @@ class Making(Base):
         seed: SupportsIndex = 0,
         concurrent: bool = False,
         threads: SupportsIndex = 1,
+        counting: bool = False,
+        ttl: float | timedelta | None = None,
+        manual_clock: bool = False,
+        grow: bool = False,
+        metadata: Buffer | None = None,
     ) -> Self:
         """Make an empty filter that holds `capacity` keys at a false-positive `rate`.
 
@@ -82,6 +97,12 @@ class Making(Base):
         seed: the hash's seed, below 2**64, which is saved with the filter.
         concurrent: let threads write at the same time, instead of in turns.
         threads: the most cores, up to 256, that one large batch may use.
+        counting: let keys be removed, in four times the memory.
+        ttl: forget each key this long after its last add, in seconds or as a timedelta. The
+            capacity is then the number of distinct keys within any one ttl.
+        manual_clock: with `ttl`, let time move only by `advance`.
+        grow: start at the capacity, and hold the rate for any number of keys.
+        metadata: up to 64 KiB of your own, which is saved with the filter.
         """
         wanted = _arguments.capacity_and_rate(capacity, rate)
         options = _arguments.options(
@@ -91,6 +112,11 @@ class Making(Base):
             seed=seed,
             concurrent=concurrent,
             threads=threads,
+            counting=counting,
+            ttl=ttl,
+            manual_clock=manual_clock,
+            grow=grow,
+            metadata=metadata,
         )
         made = cls._from_handle(new_handle(library().ohbf_new, *wanted, options), hash_fn)
         made._warn_if_capped()

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import io
 import os
 from ctypes import byref
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from .. import _arguments, _buffers, _streams
+from .. import _abi, _arguments, _buffers, _streams
 from .._arguments import Hash, Path, c_path
 from .._handle import Handle, new_handle
 from .._keys import HashFn
-from .._library import check, library
+from .._library import check, error, library
 from .base import Base
+from .sharing import shared_handle
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer, Self
@@ -23,19 +25,25 @@ class Saving(Base):
 
         After a failure or a crash, `path` holds the old file or the new one, whole. A symbolic
         link at `path` is replaced, not followed. Beside adds, any kind of save has at least the
-        keys that the filter had when it began.
+        keys that the filter had when it began. Saving over a shared filter's file is refused.
         """
         check(library().ohbf_save(self._handle.pointer, c_path(path)), os.fspath(path))
 
     def saved_size(self) -> int:
-        """Return the number of bytes that saving writes. Adds do not change it."""
+        """Return the number of bytes that saving writes. A new stage or new metadata changes it."""
         return self._handle.read_integer(library().ohbf_saved_size)
 
     def to_bytes(self) -> bytes:
         """Return the bytes that `save` writes."""
-        out = bytes(self.saved_size())
-        check(library().ohbf_save_buffer(self._handle.pointer, out, len(out)))
-        return out
+        if self.kind != "growing":
+            out = bytes(self.saved_size())
+            status = library().ohbf_save_buffer(self._handle.pointer, out, len(out))
+            if self.saved_size() == len(out):  # unless another thread has replaced the metadata
+                check(status)
+                return out
+        stream = io.BytesIO()  # It copes with a size that changes before the save begins.
+        self.write_to(stream)
+        return stream.getvalue()
 
     def write_to(self, file: _streams.Writer) -> None:
         """Write the filter to a binary file object, in constant extra memory."""
@@ -54,7 +62,7 @@ class Saving(Base):
         threads: SupportsIndex = 1,
         verify: bool = True,
     ) -> Self:
-        """Read a saved filter into memory.
+        """Read a saved filter into memory. A shared filter's file gives a snapshot.
 
         A filter with an external hash needs its maker's `hash_fn`, or `hash="external"`.
         `verify=False` skips the checksum of the bits; the header is always verified.
@@ -76,15 +84,25 @@ class Saving(Base):
         concurrent: bool = False,
         threads: SupportsIndex = 1,
         verify: bool = True,
+        shared: bool = False,
     ) -> Self:
         """Map a saved filter copy-on-write, with the options of `load`.
 
         Processes share its pages. Adds work, and never reach the file. The file must not be
         changed in place while it is open; `save` over it is safe.
+
+        With `shared=True` it attaches to a file that `share` has created, and adds do reach it.
         """
         options = _arguments.options(
-            hash_fn=hash_fn, hash=hash, concurrent=concurrent, threads=threads, verify=verify
+            hash_fn=hash_fn,
+            hash=hash,
+            concurrent=concurrent,
+            threads=threads,
+            verify=verify,
+            shared=shared,
         )
+        if shared:
+            return cls._from_handle(_attach(path, options), hash_fn)
         handle = new_handle(library().ohbf_open, c_path(path), options, path=os.fspath(path))
         return cls._from_handle(handle, hash_fn)
 
@@ -133,8 +151,11 @@ class Saving(Base):
         return cls._from_handle(handle, hash_fn)
 
     def __getstate__(self) -> dict[str, Any]:
+        if self._handle.closed:
+            raise error(_abi.ERR_BAD_HANDLE)
+        path = self._handle.path
         return {
-            "data": self.to_bytes(),
+            **({"data": self.to_bytes()} if path is None else {"path": path}),
             "hash": self.hash,
             "hash_fn": self.hash_fn,
             "concurrent": self.concurrent,
@@ -143,13 +164,20 @@ class Saving(Base):
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        data = state["data"]
         options = _arguments.options(
             hash=state["hash"],
             concurrent=state["concurrent"],
             threads=state.get("threads", 1),  # Pickles from release 0.1.0 have none.
+            shared="path" in state,
         )
-        self._take_handle(
-            new_handle(library().ohbf_load_buffer, data, len(data), options), state["hash_fn"]
-        )
+        if "path" in state:
+            handle = _attach(state["path"], options)
+        else:
+            data = state["data"]
+            handle = new_handle(library().ohbf_load_buffer, data, len(data), options)
+        self._take_handle(handle, state["hash_fn"])
         self._set_attributes(state["attributes"])
+
+
+def _attach(path: Path, options: object) -> Handle:
+    return shared_handle(path, library().ohbf_open, c_path(path), options)

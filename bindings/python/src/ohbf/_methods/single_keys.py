@@ -6,6 +6,7 @@ from collections.abc import Callable
 from ctypes import byref, c_bool, c_size_t, c_uint64
 from typing import SupportsIndex
 
+from .. import _abi
 from .._handle import Handle
 from .._keys import Key, given_hash, key_bytes, lanes
 from .._library import check, error, library
@@ -57,10 +58,18 @@ class SingleKeys(Base):
         function = handle.bare_library.ohbf_test_and_add
         return _was_present(handle, function, data, _LENGTHS[len(data)])
 
-    # The extension replaces the three above, and hands back the calls that it does not take.
+    def remove(self, key: Key) -> bool:
+        """Undo one add of a key to a counting filter, and return whether the key was there.
+
+        Removing a key that was never added, but that reads as present, loses other keys.
+        """
+        return _was_present(self._handle, *_call_for_key(self._handle, "remove", key_bytes(key)))
+
+    # The extension replaces the four above, and hands back the calls that it does not take.
     _add_in_python = add
     _contains_in_python = __contains__
     _test_and_add_in_python = test_and_add
+    _remove_in_python = remove
 
     def positions(self, key: Key) -> list[int]:
         """Return the key's bit in each partition, counted from the partition's start."""
@@ -84,6 +93,10 @@ class SingleKeys(Base):
     def test_and_add_hash(self, value: SupportsIndex) -> bool:
         """`test_and_add`, for an external hash."""
         return _was_present(self._handle, *_call_for_hash("test_and_add", value))
+
+    def remove_hash(self, value: SupportsIndex) -> bool:
+        """`remove`, for an external hash."""
+        return _was_present(self._handle, *_call_for_hash("remove", value))
 
     def positions_hash(self, value: SupportsIndex) -> list[int]:
         """`positions`, for an external hash."""
@@ -109,7 +122,10 @@ def _call_for_hash(name: str, value: SupportsIndex) -> tuple[Callable[..., int],
 def _was_present(handle: Handle, function: Callable[..., int], data: bytes, size: object) -> bool:
     present = c_bool()
     if status := handle.write(function, data, size, byref(present)):
-        raise error(status)
+        failure = error(status)
+        if status == _abi.ERR_CANNOT_GROW:
+            vars(failure)["answers"] = [present.value]
+        raise failure
     return present.value
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class WholeFilters(Base):
     def __or__(self, other: OneHashBloomFilter) -> Self:
-        """A filter with the keys of both, and the sum of their lens."""
+        """A filter with the keys of both, and the sum of their lens. Both must be plain."""
         return self.copy().__ior__(other) if self._merges_with(other) else NotImplemented
 
     def __and__(self, other: OneHashBloomFilter) -> Self:
@@ -56,7 +56,8 @@ class WholeFilters(Base):
     def copy(self, *, concurrent: bool = False, threads: SupportsIndex | None = None) -> Self:
         """Return an independent copy, which is concurrent if this filter is or if you ask.
 
-        It has this filter's `threads` unless you give another number.
+        It has this filter's `threads` unless you give another number. The copy of a shared filter
+        or of a view is a private snapshot, which can be written to.
         """
         options = _arguments.options(hash=self.hash, concurrent=concurrent, threads=threads)
         made = self._from_handle(

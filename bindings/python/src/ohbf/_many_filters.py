@@ -1,0 +1,30 @@
+"""Asks many filters about one key."""
+
+import ctypes
+from collections.abc import Iterable
+
+from ._filter import OneHashBloomFilter
+from ._keys import Key, key_bytes
+from ._library import check, library
+
+
+def contains_each(filters: Iterable[OneHashBloomFilter], key: Key) -> list[bool]:
+    """Return `key in f` for each filter, hashing the key once for all that hash alike."""
+    data, listed = key_bytes(key), list(filters)
+    for each in listed:
+        if not isinstance(each, OneHashBloomFilter):
+            raise TypeError(f"expected an iterable of filters, but found {type(each).__name__}")
+    answers = _ask_library([f for f in listed if f._handle.hash_fn is None], data)
+    if len(answers) == len(listed):
+        return answers
+    in_order = iter(answers)
+    return [next(in_order) if f.hash_fn is None else data in f for f in listed]
+
+
+def _ask_library(filters: list[OneHashBloomFilter], key: bytes) -> list[bool]:
+    pointers = [f._handle.pointer for f in filters]  # These keep any views' memory in place.
+    out = (ctypes.c_bool * len(pointers))()
+    status = library().ohbf_contains_each(b"".join(pointers), len(pointers), key, len(key), out)
+    pointers.clear()  # An exception's traceback would go on holding them.
+    check(status)
+    return out[:]
