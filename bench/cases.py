@@ -77,6 +77,7 @@ PYTHON = {
         ("py-arrow-urls", "an Arrow column of URLs", ABLOOM, {"add": 0.3}),
         ("py-list-8", "a list of 8 keys", "our own loop", every(1.0)),
         ("py-numpy-8", "a NumPy array of 8", "our ctypes path", every(0.3)),
+        ("py-shared", "`add` to a shared file", "pybloomfiltermmap3", {"add": 0.5}),
     ]
 }
 
