@@ -27,6 +27,12 @@ CALLS = {
 }
 
 
+@pytest.mark.parametrize("name", ["remove", "remove_many"])
+def test_a_remove_is_documented_like_its_python_twin(name):
+    twin = getattr(OneHashBloomFilter, f"_{name}_in_python")
+    assert inspect.getdoc(getattr(OneHashBloomFilter, name)) == inspect.getdoc(twin)
+
+
 def test_help_shows_one_class_with_no_private_parts():
     assert OneHashBloomFilter.__mro__ == (OneHashBloomFilter, object)
     text = pydoc.plain(pydoc.render_doc(OneHashBloomFilter))
