@@ -87,10 +87,6 @@ build/bench/cpp: $(wildcard bench/cpp/* bindings/cpp/*.hpp bindings/cpp/ohbf/*) 
 		-isystem $(BENCH_PEERS) -isystem $(BENCH_PEERS)/boost/include bench/cpp/main.cpp -o $@ \
 		$(LINK_OHBF) -L$(BENCH_PEERS) -lbloom
 
-# Only bench-python uses this.
-build/bench/libempty.so: bench/empty/main.go
-	$(GO) -C bench build -buildmode=c-shared -o '$(BENCH)/libempty.so' ./empty
-
 build/bench/small-c: bench/small/c/main.c build/libohbf.so
 	mkdir -p $(@D)
 	$(CC) -O2 $(WARNINGS) -Iinclude $< -o $@ $(LINK_OHBF)

@@ -1,4 +1,4 @@
-"""Times ohbf's blocked layout beside abloom and rbloom, and prints Markdown tables.
+"""Times ohbf's blocked layout beside other Python filters, and prints Markdown tables.
 
 In each round the contenders take turns on the same keys. A time is the median of the rounds, and
 a ratio is the median of the rounds' ratios. Every filter is made for a 1% rate, outside the
@@ -8,16 +8,15 @@ The rounds of the named cases also go to a file of samples, in the form that ../
 """
 
 import argparse
-import ctypes
 import gc
 import importlib.metadata
 import importlib.util
 import platform
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from statistics import median
 from types import ModuleType
@@ -26,6 +25,7 @@ from typing import Any, TextIO
 import abloom
 import numpy as np
 import pyarrow as pa
+import pybloomfilter
 import rbloom
 import workloads
 
@@ -257,24 +257,28 @@ def cases_of_eight_keys(words: Any, integers: Any) -> list[Case]:
     ]
 
 
-def without_extension(words: list[str], empty_library: Path, rounds: int) -> None:
-    """Compares a lookup through ctypes with the least that a ctypes call into Go can cost."""
-    words = words[:: max(1, len(words) // 50_000)]
-    encoded = [word.encode() for word in words]
-    empty = ctypes.CDLL(str(empty_library.resolve())).empty
-    empty.argtypes = (ctypes.c_void_p, ctypes.c_char_p, ctypes.c_size_t)
+def compare_shared_adds(keys: list[str], rounds: int, samples: TextIO) -> None:
+    """Single adds to a new file, which each library maps shared."""
 
-    def call_empty() -> None:
-        for key in encoded:
-            empty(1 << 40, key, len(key))
+    def ours(path: str) -> Any:
+        return OURS.make(len(keys)).share(path)
 
-    f = filled(OURS_IN_CTYPES, words)
-    header("without the extension", "ns", "an empty Go export", "ratio", "target")
-    for title, keys in ("`str in f`", words), ("`bytes in f`", encoded):
-        calls = partial(ask_singly, f, keys), call_empty
-        times = [[nanoseconds(call) / len(keys) for call in calls] for _ in range(rounds)]
-        cells = (f"{median(column):.0f}" for column in zip(*times, strict=True))
-        row(title, *cells, *verdict(median(ours / least for ours, least in times), 2.5))
+    def peer(path: str) -> Any:
+        return pybloomfilter.BloomFilter(len(keys), RATE, path)
+
+    def run(make: Callable[[str], Any]) -> float:
+        with tempfile.TemporaryDirectory(dir=Path(samples.name).parent) as folder:
+            f = make(f"{folder}/filter")
+            took = nanoseconds(add_singly, f, keys)
+            f.close()
+        return took / len(keys)
+
+    times = [(run(ours), run(peer)) for _ in range(rounds)]
+    header("ns a key", "", "ohbf", "pybloomfiltermmap3", "ratio", "target")
+    cells = (f"{median(column):.1f}" for column in zip(*times, strict=True))
+    row("shared file, UUIDs", "add", *cells, *verdict(median(a / b for a, b in times), 0.5))
+    for pair in times:
+        print("py-shared", len(keys), "add", *(f"{ns:.3f}" for ns in pair), sep="\t", file=samples)
 
 
 def accuracy(**key_sets: tuple[list[Any], list[Any]]) -> None:
@@ -288,7 +292,6 @@ def accuracy(**key_sets: tuple[list[Any], list[Any]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--empty", type=Path, required=True, help="the library with `empty`")
     parser.add_argument("--words", type=Path, required=True, help="a UTF-8 file, one key a line")
     parser.add_argument("--samples", type=Path, required=True, help="the file to overwrite")
     parser.add_argument("--rounds", type=int, default=5)
@@ -309,7 +312,7 @@ def main() -> None:
         header("ns a key", "", "ohbf", "the other", "ratio", "target")
         for case in cases_of_eight_keys(words, integers):
             report(case, args.rounds, samples)
-    without_extension(words[0], args.empty, args.rounds)
+        compare_shared_adds(workloads.uuids()[0], args.rounds, samples)
     accuracy(integers=integers, words=words)
 
 

@@ -13,7 +13,7 @@ def words(path: Path) -> tuple[list[str], list[str]]:
     try:
         lines = path.read_text(encoding="utf-8-sig").split("\n")
     except (OSError, UnicodeError) as error:
-        sys.exit(f"cannot read the words: {error}\nInstall wamerican-insane, or set WORDS=file.")
+        sys.exit(f"cannot read the words: {error}\nSet WORDS to a file with one key a line.")
     known = dict.fromkeys(filter(None, lines)) or sys.exit(f"{path} has no words")
     absent = [other for word in known if (other := word + "#") not in known]
     return list(known), absent + absent[: len(known) - len(absent)]
