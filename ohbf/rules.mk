@@ -36,6 +36,8 @@ test-cross:
 FUZZTIME ?= 20s
 fuzz:
 	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzLoad
+	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzFormat2
+	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzLiveFile
 	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPackedKeys
 	$(GO) test ./capi -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzBatchArguments
 
