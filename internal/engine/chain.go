@@ -240,6 +240,9 @@ func (c *chain) close() {
 func (f *Filter) Trouble(op Operation) error {
 	if c, grows := f.contents.(*chain); grows {
 		if t := c.trouble.Load(); t != nil && (t.blind || op != Contains) {
+			if t.blind && c.wanted() <= uint64(len(*c.attached.Load())) {
+				return nil // another process has cleared the filter, so the stage is out of use
+			}
 			return t.error
 		}
 	}
