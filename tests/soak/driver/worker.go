@@ -1,0 +1,71 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+// The numbers of keys in one order, and the longest wait that is not a hang.
+const (
+	commonKeys = 512
+	ownKeys    = 256
+	hangAfter  = 20 * time.Second
+)
+
+// A worker is a process that attaches to the file and carries out orders. An order is a
+// line with two integers: the first of its common keys, and the first of its own keys.
+//
+// It adds its own keys; in a counting filter it adds them twice and removes them once. It
+// then test-and-adds the common keys, half as a batch and half singly. Its reply has a byte
+// for each of those, which is 1 if the key was present, and acknowledges the whole order.
+type worker struct {
+	process *exec.Cmd
+	orders  io.WriteCloser
+	replies *os.File
+}
+
+func startWorker(command []string, path string) *worker {
+	replies, theirEnd, err := os.Pipe()
+	check(err)
+	process := exec.Command(command[0], append(command[1:len(command):len(command)], path)...)
+	process.Stdout, process.Stderr = theirEnd, os.Stderr
+	process.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} // even if it is stopped
+	w := &worker{process, must(process.StdinPipe()), replies}
+	check(process.Start())
+	check(theirEnd.Close())
+	w.order(0, 0) // its reply shows that the worker is ready
+	w.mustCollect(1)
+	return w
+}
+
+func (w *worker) order(common, own uint64) { must(fmt.Fprintln(w.orders, common, own)) }
+
+func (w *worker) signal(signal syscall.Signal) { check(w.process.Process.Signal(signal)) }
+
+// collect returns the replies to so many orders, or to fewer if the worker has died.
+func (w *worker) collect(orders int) []byte {
+	replies := make([]byte, orders*commonKeys)
+	check(w.replies.SetReadDeadline(time.Now().Add(hangAfter)))
+	n, err := io.ReadFull(w.replies, replies)
+	require(!os.IsTimeout(err), "%v hangs", w.process)
+	return replies[:n-n%commonKeys]
+}
+
+func (w *worker) mustCollect(orders int) []byte {
+	replies := w.collect(orders)
+	require(len(replies) == orders*commonKeys, "%v has died", w.process)
+	return replies
+}
+
+// bury waits for a worker that has been sent SIGKILL.
+func (w *worker) bury() {
+	err := w.process.Wait()
+	require(w.process.ProcessState.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL, "%v ended by itself: %v", w.process, err)
+	check(w.replies.Close())
+}
