@@ -250,7 +250,7 @@ func whatIsWrong(header []byte, o outline, problem error) error {
 	clear(unsealed[atChecksum:lineSize])
 	switch length := le.Uint64(header[atLen:]); {
 	case le.Uint64(header[atChecksum:]) != xxh3.Hash(unsealed):
-		return failure(ErrCorrupt, "the header does not match its checksum")
+		return failure(ErrCorrupt, "the header does not match its checksum, read as format version %d", o.format)
 	case !Layout(header[atLayout]).known():
 		return failure(ErrUnsupported, "unknown layout %d", header[atLayout])
 	case !Hash(header[atHash]).known():

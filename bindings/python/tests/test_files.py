@@ -84,6 +84,7 @@ def test_any_cut_or_flipped_bit_is_refused(load):
         ([(64, "Q", 2**43), (32, "Q", 2**43 + 7)], "truncated"),
         ([(64, "Q", 14), (32, "Q", 21)], "coprime"),
         ([(8, "I", 2)], "version 2"),
+        ([(8, "I", 3)], "unsupported.*version 3"),
         ([(12, "B", 9)], "layout"),
         ([(13, "B", 9)], "hash"),
     ],
