@@ -2,9 +2,12 @@
 # Each language reads the files that every language writes. `make test-interop`
 # builds the five programs, which all take these commands:
 #
-#   write FILE LAYOUT HASH SEED   saves a filter for 2000 keys at 1%, which holds
-#                                 the integers 0 to 999 and "clé-0" to "clé-999"
-#   load|open FILE COPY           fails if a key is missing, and saves the filter again
+#   write FILE LAYOUT HASH SEED KIND   saves a filter for 2000 keys at 1%, after adding the
+#                                      integers 0 to 999 and then "clé-0" to "clé-999"
+#   load|open FILE COPY                fails if a key is missing, and saves the filter again
+#
+# A counting filter has had the key "gone" added and removed. An expiring one has a ttl of an
+# hour, and a manual clock at 1,700,000,000 seconds. A growing one starts at 1000 keys.
 set -eu
 
 languages='go c cpp python rust'
@@ -26,14 +29,17 @@ fail() {
   exit 1
 }
 
-for layout in partitioned blocked; do
-  for hash in blake2b xxh3; do
+for kind in plain counting expiring growing; do
+  shapes='partitioned-blake2b blocked-xxh3'
+  [ $kind != plain ] || shapes="$shapes partitioned-xxh3 blocked-blake2b"
+  for shape in $shapes; do
+    layout=${shape%-*} hash=${shape#*-}
     for writer in $languages; do
-      name=$layout-$hash-from-$writer
+      name=$kind-$shape-from-$writer
       file=$work/$name
       # The seed fills all 64 bits, so it survives neither a double nor a signed integer.
-      run "$writer" write "$file" $layout $hash 18364758544493064721 || fail "cannot write $name"
-      cmp "$file" "$work/$layout-$hash-from-go"
+      run "$writer" write "$file" $layout $hash 18364758544493064721 $kind || fail "cannot write $name"
+      cmp "$file" "$work/$kind-$shape-from-go"
       for reader in $languages; do
         for command in load open; do
           run "$reader" $command "$file" "$file-$command-$reader" || fail "$reader cannot $command $name"
@@ -44,6 +50,6 @@ for layout in partitioned blocked; do
   done
 done
 
-[ "$(for file in "$work"/*-from-go; do cksum <"$file"; done | sort -u | wc -l)" -eq 4 ] ||
-  fail "the four kinds of filter are not all different"
+[ "$(for file in "$work"/*-from-go; do cksum <"$file"; done | sort -u | wc -l)" -eq 10 ] ||
+  fail "the ten filters are not all different"
 echo "interop: $(ls "$work" | wc -l) files agree"

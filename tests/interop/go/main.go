@@ -5,6 +5,7 @@ import (
 	"log"
 	"os"
 	"strconv"
+	"time"
 
 	"github.com/ohbf/ohbf/ohbf"
 )
@@ -18,10 +19,28 @@ func main() {
 		hash := map[string]ohbf.Hash{"blake2b": ohbf.BLAKE2b, "xxh3": ohbf.XXH3}[args[3]]
 		seed, err := strconv.ParseUint(args[4], 10, 64)
 		check(err)
-		f, err := ohbf.New(2*count, 0.01, ohbf.WithLayout(layout), ohbf.WithHash(hash), ohbf.WithSeed(seed))
+		capacity, options := uint64(2*count), []ohbf.Option{ohbf.WithLayout(layout), ohbf.WithHash(hash), ohbf.WithSeed(seed)}
+		switch args[5] {
+		case "counting":
+			options = append(options, ohbf.Counting())
+		case "expiring":
+			options = append(options, ohbf.WithTTL(time.Hour), ohbf.ManualClock())
+		case "growing":
+			capacity, options = count, append(options, ohbf.Growing())
+		}
+		f, err := ohbf.New(capacity, 0.01, options...)
 		check(err)
+		switch f.Kind() {
+		case ohbf.KindCounting:
+			f.AddString("gone")
+			f.RemoveString("gone")
+		case ohbf.KindExpiring:
+			check(f.Advance(time.Unix(1_700_000_000, 0)))
+		}
 		for i := range count {
 			f.AddUint64(uint64(i))
+		}
+		for i := range count {
 			f.AddString("clé-" + strconv.Itoa(i))
 		}
 		check(f.Save(args[1]))

@@ -9,10 +9,23 @@ KEYS: list[int | str] = [*range(1000), *(f"clé-{i}" for i in range(1000))]
 
 def main(command: str, path: str, *rest: str) -> None:
     if command == "write":
-        layout, hash_name, seed = rest
+        layout, hash_name, seed, kind = rest
         f = OneHashBloomFilter.from_capacity(
-            len(KEYS), 0.01, layout=layout, hash=hash_name, seed=int(seed)
+            1000 if kind == "growing" else len(KEYS),
+            0.01,
+            layout=layout,
+            hash=hash_name,
+            seed=int(seed),
+            counting=kind == "counting",
+            ttl=3600 if kind == "expiring" else None,
+            manual_clock=kind == "expiring",
+            grow=kind == "growing",
         )
+        if kind == "expiring":
+            f.advance(1_700_000_000)
+        if kind == "counting":
+            f.add("gone")
+            f.remove("gone")
         f.update(KEYS)
         f.save(path)
     else:

@@ -1,6 +1,8 @@
 //! Rust's side of ../../run.sh, which gives the commands.
 
-use ohbf::{Filter, Hash, Layout, Options};
+use std::time::{Duration, UNIX_EPOCH};
+
+use ohbf::{Filter, Hash, Kind, Layout, Options};
 
 const COUNT: u64 = 1000;
 
@@ -10,7 +12,21 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let layout = if args[2] == "blocked" { Layout::Blocked } else { Layout::Partitioned };
         let hash = if args[3] == "xxh3" { Hash::Xxh3 } else { Hash::Blake2b };
         let options = Options::new().layout(layout).hash(hash).seed(args[4].parse()?);
-        let mut f = options.build(2 * COUNT, 0.01)?;
+        let mut f = match args[5].as_str() {
+            "counting" => options.kind(Kind::Counting).build(2 * COUNT, 0.01),
+            "expiring" => {
+                options.ttl(Duration::from_secs(3600)).manual_clock().build(2 * COUNT, 0.01)
+            }
+            "growing" => options.kind(Kind::Growing).build(COUNT, 0.01),
+            _ => options.build(2 * COUNT, 0.01),
+        }?;
+        if f.kind() == Kind::Expiring {
+            f.advance(UNIX_EPOCH + Duration::from_secs(1_700_000_000))?;
+        }
+        if f.kind() == Kind::Counting {
+            f.extend(["gone"]);
+            f.remove("gone")?;
+        }
         f.extend(0..COUNT);
         f.extend((0..COUNT).map(|i| format!("clé-{i}")));
         f.save(&args[1])?;
