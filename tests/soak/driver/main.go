@@ -162,7 +162,9 @@ func (s *soak) record(round int, replies [][]byte, frozen int) {
 		}
 		require(times <= 1, "%s: key %d of round %d was new %d times", s.path, key, round, times)
 		s.fresh += times
-		acked = append(acked, firstCommon(round, 0)+uint64(key))
+		if times == 1 || s.filter.Kind() != ohbf.KindExpiring { // a false positive is not stamped, and may expire early
+			acked = append(acked, firstCommon(round, 0)+uint64(key))
+		}
 	}
 	s.acked, s.keys = append(s.acked, acked), s.keys+len(acked)
 }
