@@ -25,7 +25,7 @@ func ohbfgo_save(f constHandle, path cString) status {
 //export ohbfgo_load
 func ohbfgo_load(path cString, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return engine.Load(path.read("path"), o) })
+		out.fill(options, func(o engine.Options) (engine.Filter, error) { return engine.Load(path.read("path"), &o) })
 	})
 }
 
@@ -37,7 +37,7 @@ func ohbfgo_load(path cString, options optionsIn, out handleOut) status {
 //export ohbfgo_open
 func ohbfgo_open(path cString, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return engine.Open(path.read("path"), o) })
+		out.fill(options, func(o engine.Options) (engine.Filter, error) { return engine.Open(path.read("path"), &o) })
 	})
 }
 
@@ -71,8 +71,8 @@ func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) status {
 //export ohbfgo_load_buffer
 func ohbfgo_load_buffer(data bytesIn, len size, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o *engine.Options) (engine.Filter, error) {
-			return engine.FromBytes(array[byte](data, len, "data"), o)
+		out.fill(options, func(o engine.Options) (engine.Filter, error) {
+			return engine.FromBytes(array[byte](data, len, "data"), &o)
 		})
 	})
 }
@@ -89,6 +89,6 @@ func ohbfgo_save_stream(f constHandle, write writeFn, context bytesOut) status {
 //export ohbfgo_load_stream
 func ohbfgo_load_stream(read readFn, context bytesOut, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return engine.Read(read.reader(context), o) })
+		out.fill(options, func(o engine.Options) (engine.Filter, error) { return engine.Read(read.reader(context), &o) })
 	})
 }

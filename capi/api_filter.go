@@ -14,7 +14,7 @@ import (
 //export ohbfgo_new
 func ohbfgo_new(capacity uint64, rate float64, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return engine.New(capacity, rate, o) })
+		out.fill(options, func(o engine.Options) (engine.Filter, error) { return engine.New(capacity, rate, &o) })
 	})
 }
 
@@ -33,8 +33,8 @@ func ohbfgo_free(f handle) status {
 //export ohbfgo_from_sizes
 func ohbfgo_from_sizes(sizes wordsIn, k size, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o *engine.Options) (engine.Filter, error) {
-			return engine.FromSizes(array[uint64](sizes, k, "sizes"), o)
+		out.fill(options, func(o engine.Options) (engine.Filter, error) {
+			return engine.FromSizes(array[uint64](sizes, k, "sizes"), &o)
 		})
 	})
 }

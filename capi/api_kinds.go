@@ -59,6 +59,6 @@ func ohbfgo_advance(f handle, time_ns uint64) status {
 //export ohbfgo_flatten
 func ohbfgo_flatten(f constHandle, options optionsIn, out handleOut) status {
 	return with(f, func(f *engine.Filter) {
-		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return f.Flatten(*o) })
+		out.fill(options, func(o engine.Options) (engine.Filter, error) { return f.Flatten(o) })
 	})
 }

@@ -38,7 +38,7 @@ func ohbfgo_equal(f constHandle, other constHandle, out boolsOut) status {
 //export ohbfgo_copy
 func ohbfgo_copy(f constHandle, options optionsIn, out handleOut) status {
 	return with(f, func(f *engine.Filter) {
-		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return f.Clone(*o) })
+		out.fill(options, func(o engine.Options) (engine.Filter, error) { return f.Clone(o) })
 	})
 }
 

@@ -21,7 +21,7 @@ import (
 //export ohbfgo_share
 func ohbfgo_share(f constHandle, path cString, out handleOut) status {
 	return with(f, func(f *engine.Filter) {
-		out.fill(0, func(o *engine.Options) (engine.Filter, error) { return f.Share(path.read("path"), o.Host) })
+		out.fill(0, func(o engine.Options) (engine.Filter, error) { return f.Share(path.read("path"), o.Host) })
 	})
 }
 
@@ -39,7 +39,7 @@ func ohbfgo_sync(f constHandle) status {
 //export ohbfgo_view
 func ohbfgo_view(data bytesIn, len size, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o *engine.Options) (engine.Filter, error) { return engine.View(array[byte](data, len, "data"), *o) })
+		out.fill(options, func(o engine.Options) (engine.Filter, error) { return engine.View(array[byte](data, len, "data"), o) })
 	})
 }
 

@@ -36,11 +36,12 @@ func withBoth[Handle handle | constHandle](h Handle, other constHandle, use func
 	return guarded(func() { use(filterOf(h), filterOf(other)) })
 }
 
-// fill makes a filter and stores a new handle to it.
-func (out handleOut) fill(options optionsIn, create func(*engine.Options) (engine.Filter, error)) {
+// fill makes a filter and stores a new handle to it. The options go by value, since
+// a pointer to them would leave garbage behind every small filter.
+func (out handleOut) fill(options optionsIn, create func(engine.Options) (engine.Filter, error)) {
 	target := one[handle](out, "out")
 	o := options.read()
 	o.Host = &handles.Shared().Host
-	f := must(create(&o))
+	f := must(create(o))
 	*target = handle(must(handles.Shared().Insert(&f)))
 }
