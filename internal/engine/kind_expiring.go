@@ -162,13 +162,29 @@ func (p *expiringProbe) sweep(words []uint64, now uint64) {
 		return
 	}
 	for i := range words {
+		var cleared uint64
 		cells.Update(&words[i], func(word uint64) uint64 {
 			if latest := p.sweptTick(); sliceOf(latest) != sliceOf(swept) { // read after the word, whose stamps it explains
 				swept, live = latest, liveStamps(latest, now).Matcher()
 			}
-			return live.Keep(word)
+			cleared = word ^ live.Keep(word)
+			return word ^ cleared
 		})
+		if cleared != 0 && sliceOf(p.sweptTick()) > sliceOf(swept)+slicesAhead {
+			p.giveBack(&words[i], cleared)
+		}
 	}
+}
+
+// giveBack restores those of the cells that a sweep has just cleared whose stamps are live
+// now. The sweeper was held up just before its swap, perhaps for so long that the word was
+// swept, stamped anew, and looked the same. At worst this makes a false positive likelier.
+func (p *expiringProbe) giveBack(word *uint64, cleared uint64) {
+	inUse := cells.NonZero.Matcher()
+	cells.Update(word, func(now uint64) uint64 {
+		live := p.live(0).Matcher()
+		return now | live.Keep(cleared)&^(inUse.Marks(now)*cells.Max)
+	})
 }
 
 func (p *expiringProbe) describe(d *Description) {

@@ -40,3 +40,13 @@ func TestSteadyTrafficSweepsALittleInEachCall(t *testing.T) {
 		assert.LessOrEqual(t, f.words.Count(0, 64*uint64(len(f.words))), uint64(4*len(f.shape.sizes)), "all but one key is swept")
 	}
 }
+
+func TestALateSweepGivesBackOnlyLiveCells(t *testing.T) {
+	f, err := New(100, 0.01, &Options{TTL: time.Hour, ManualClock: true, Concurrent: true})
+	require.NoError(t, err)
+	p := f.probe.(*expiringProbe)
+	*p.swept = 20 << tickBits // the stamps 13 to 15 and 1 to 8 are live, and 9 to 12 are dead
+	word := uint64(0x7000)
+	p.giveBack(&word, 0x6a06)
+	assert.EqualValues(t, 0x7006, word)
+}
