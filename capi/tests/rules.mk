@@ -54,7 +54,7 @@ test-c: test-c-header $(CTEST)/c-shared $(CTEST)/c-static $(CTEST)/c-sanitized
 	for k in $(KERNELS); do OHBF_KERNEL=$$k $(CTEST)/c-shared vectors batch threads direct || exit; done
 	$(CTEST)/c-shared -vectors -batch -threads -direct -static
 	$(CTEST)/c-static vectors direct misuse host crash static
-	$(CTEST)/c-sanitized -static -busy -memory -crash
+	$(CTEST)/c-sanitized -static -shared -busy -memory -crash
 
 test-soak: $(CTEST)/c-shared $(CTEST)/c-static
 	OHBF_SOAK=1 $(CTEST)/c-shared busy fork memory direct
