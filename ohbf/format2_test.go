@@ -163,10 +163,6 @@ func (d documented) locksAt() uint64 {
 
 func (d documented) controlEnd() uint64 { return d.locksAt() + 4*4096 }
 
-func (d documented) lockAt(key uint64) uint64 {
-	return d.locksAt() + 4*(low64(d.hash(key))*0x9e3779b97f4a7c15>>52)
-}
-
 func (d documented) len() (sum uint64) {
 	if !d.isLive() {
 		return d.word(40)
