@@ -46,6 +46,11 @@ check "wheel, after the extension failed to compile" ctypes
 pip install "$root/bindings/python"
 check folder
 
-url=$(venv/bin/python -c 'import pathlib, sys; print(pathlib.Path(sys.argv[1]).as_uri())' "$root")
+# pip makes a partial clone, which never ends if the checkout is a shallow one.
+git init -q repo
+git -C "$root" archive HEAD | tar -x -C repo
+git -C repo add -A
+git -C repo -c user.name=test -c user.email=test@example.invalid commit -qm "Copy the checkout"
+url=$(venv/bin/python -c 'import pathlib; print(pathlib.Path("repo").resolve().as_uri())')
 pip install "git+$url#subdirectory=bindings/python"
 check git
