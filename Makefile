@@ -14,6 +14,8 @@ CARGO ?= cargo
 export GO
 
 BUILD := $(CURDIR)/build
+# golangci-lint's cache names files by the checkout that filled it, so checkouts cannot share one.
+export GOLANGCI_LINT_CACHE := $(BUILD)/golangci-lint
 VERSION := $(shell sed -n 's/^.define OHBF_VERSION "\(.*\)"/\1/p' include/ohbf.h)
 WARNINGS := -Wall -Wextra -Werror -pedantic
 LINK_OHBF = -Lbuild -lohbf -Wl,-rpath,'$(BUILD)'
