@@ -1,6 +1,6 @@
 #!/bin/sh
 # Builds the C library. The Makefile, the Python build and the Rust build all
-# come through here, so the flags exist once.
+# come through here, so the flags exist once. GOOS, GOARCH, CC and AR choose the target.
 #
 # usage: build.sh shared|static OUTPUT
 set -eu
@@ -12,31 +12,49 @@ case $2 in
 esac
 go=${GO:-go}
 
-if ! command -v "$go" >/dev/null 2>&1; then
-  echo "ohbf: building the library needs Go 1.26 or later, and '$go' is not on PATH." >&2
-  echo "ohbf: install it from https://go.dev/dl/" >&2
+fail() {
+  printf 'ohbf: %s\n' "$@" >&2
   exit 1
-fi
+}
+
+command -v "$go" >/dev/null 2>&1 ||
+  fail "building the library needs Go 1.26 or later, and '$go' is not on PATH." \
+    "install it from https://go.dev/dl/"
 
 cd "$(dirname "$0")"
 export CGO_ENABLED=1 GOWORK=off
-case $kind-$(uname -s) in
-static-*) set -- -buildmode=c-archive -tags=ohbf_static ;;
-shared-Linux)
-  set -- -buildmode=c-shared \
-    "-ldflags=-w -extldflags '-Wl,-soname,libohbf.so.0 \"-Wl,--version-script=$PWD/exports.map\"'"
-  ;;
-*) set -- -buildmode=c-shared -ldflags=-w ;;
-esac
+system=$("$go" env GOOS)
 
 # Go writes a header of its own beside the output, so build apart and move.
 mkdir -p "$(dirname "$output")"
 work=$(mktemp -d "$output.XXXXXX")
 trap 'rm -rf "$work"' EXIT
-"$go" build -trimpath -buildvcs=false "$@" -o "$work/${output##*/}" .
-if [ "$kind-$(uname -s)" = static-Linux ]; then
-  # Start the runtime before the host's constructors: one that called it first would hang.
-  objcopy=${OBJCOPY:-$($("$go" env CC) -print-prog-name=objcopy)}
-  "$objcopy" --rename-section .init_array=.init_array.00102 "$work/${output##*/}"
+built=$work/${output##*/}
+
+case $kind-$system in
+static-*) set -- -buildmode=c-archive -tags=ohbf_static ${AR:+"-ldflags=-extar '$AR'"} ;;
+shared-linux)
+  # -Wl would split the path at a comma.
+  exports="-Xlinker --version-script -Xlinker \"$PWD/exports.map\""
+  set -- -buildmode=c-shared "-ldflags=-w -extldflags '-Wl,-soname,libohbf.so.0 $exports'"
+  ;;
+shared-darwin)
+  set -- -buildmode=c-shared "-ldflags=-w -extldflags=-Wl,-install_name,@rpath/libohbf.0.dylib"
+  ;;
+*) set -- -buildmode=c-shared -ldflags=-w ;;
+esac
+"$go" build -trimpath -buildvcs=false "$@" -o "$built" .
+
+# Start the runtime before the host's constructors: one that called it first would hang. The
+# target's own linker gives the runtime's constructor its priority, whatever the machine.
+if [ "$kind-$system" = static-linux ]; then
+  compiler="$("$go" env CC) $("$go" env GOGCCFLAGS)"
+  cd "$work"
+  echo 'SECTIONS { .init_array.00102 : { *(.init_array) } }' >early.ld
+  "${AR:-ar}" p "$built" go.o >late.o
+  eval "$compiler -r -nostdlib -T early.ld late.o -o go.o"
+  "${AR:-ar}" r "$built" go.o
+  grep -qF .init_array.00102 "$built" ||
+    fail "the linker did not move the runtime's constructor, so a global filter would hang."
 fi
-mv "$work/${output##*/}" "$output"
+mv "$built" "$output"

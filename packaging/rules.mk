@@ -11,3 +11,10 @@ install: build/libohbf.so build/libohbf.a
 
 uninstall:
 	VERSION=$(VERSION) sh packaging/install.sh uninstall
+
+# A C cross compiler, for packaging/cross.sh.
+build/zig/ready: packaging/zig/requirements.txt
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -r $<
+	cd $(@D) && ln -s lib/python*/site-packages/ziglang .
+	touch $@
