@@ -18,7 +18,8 @@ BUILD := $(CURDIR)/build
 export GOLANGCI_LINT_CACHE := $(BUILD)/golangci-lint
 VERSION := $(shell sed -n 's/^.define OHBF_VERSION "\(.*\)"/\1/p' include/ohbf.h)
 WARNINGS := -Wall -Wextra -Werror -pedantic
-LINK_OHBF = -Lbuild -lohbf -Wl,-rpath,'$(BUILD)'
+# -Wl would split the path at a comma.
+LINK_OHBF = -Lbuild -lohbf -Xlinker -rpath -Xlinker '$(BUILD)'
 
 # The kernels that this CPU has, weakest first. For use inside a recipe.
 KERNELS = $$($(GO) run ./internal/kernel/list)

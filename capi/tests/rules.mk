@@ -14,7 +14,8 @@ CTEST_HEADERS := $(wildcard capi/tests/*.h) include/ohbf.h $(CTEST)/vectors.h
 CTEST_FLAGS := $(WARNINGS) -g -pthread -Iinclude -Icapi/tests -I$(CTEST)
 HEADER_CHECK := $(WARNINGS) -Wconversion -Wshadow -Wcast-qual -fsyntax-only -Iinclude
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
-LINK_SANITIZED := $(CTEST)/sanitized/libohbf.so.0 -Wl,-rpath,'$(CURDIR)/$(CTEST)/sanitized'
+LINK_SANITIZED := $(CTEST)/sanitized/libohbf.so.0 \
+	-Xlinker -rpath -Xlinker '$(CURDIR)/$(CTEST)/sanitized'
 
 $(CTEST)/vectors.h: capi/tests/vectors.py ohbf/testdata/vectors.json
 	@mkdir -p $(@D)
