@@ -24,6 +24,15 @@ func ohbfgo_intersect(f handle, other constHandle) status {
 	return withBoth(f, other, func(f, other *engine.Filter) { check(f.Intersect(other)) })
 }
 
+// Sets *out to whether other has every bit of f. That is true whenever other has
+// every key of f, and can be true otherwise, as a lookup can. The two must agree as
+// for ohbf_union. Swap them to test for a superset.
+//
+//export ohbfgo_is_subset
+func ohbfgo_is_subset(f constHandle, other constHandle, out boolsOut) status {
+	return withBoth(f, other, func(f, other *engine.Filter) { *one[bool](out, "out") = must(f.IsSubset(other)) })
+}
+
 // Sets *out to whether the filters have the same parameters and bits, whatever
 // their lens. Beside concurrent adds it compares each word at a different time.
 //

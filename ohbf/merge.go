@@ -15,6 +15,14 @@ func (f *Filter) Union(other *Filter) error { return f.core.Union(&other.core) }
 // Beside concurrent adds, f keeps every key that both had when the call began.
 func (f *Filter) Intersect(other *Filter) error { return f.core.Intersect(&other.core) }
 
+// IsSubset reports whether other has every bit of f. That is true whenever other has
+// every key of f, and can be true otherwise, as a lookup can. The two must agree as for
+// [Filter.Union].
+func (f *Filter) IsSubset(other *Filter) (bool, error) { return f.core.IsSubset(&other.core) }
+
+// IsSuperset is [Filter.IsSubset] the other way round.
+func (f *Filter) IsSuperset(other *Filter) (bool, error) { return other.IsSubset(f) }
+
 // Equal reports whether the filters have the same parameters and bits, whatever
 // their lens. Beside concurrent adds it compares each word at a different time.
 func (f *Filter) Equal(other *Filter) bool { return f.core.Equal(&other.core) }

@@ -108,3 +108,24 @@ func TestCountsComeFromTheBits(t *testing.T) {
 		assert.InDelta(t, 1, f.CurrentFPRate(), 1e-12)
 	}
 }
+
+func TestSubsets(t *testing.T) {
+	each(t, keyed, func(t *testing.T, c config) {
+		few, many := c.new(t, 1000, 1e-4), c.new(t, 1000, 1e-4)
+		many.AddMany(ohbf.Uint64Keys(sequence(0, 500)))
+		few.AddMany(ohbf.Uint64Keys(sequence(0, 100)))
+		assert.True(t, must(few.IsSubset(many)) && must(many.IsSuperset(few)) && must(few.IsSubset(few)))
+		assert.False(t, must(many.IsSubset(few)) || must(few.IsSuperset(many)))
+		assert.True(t, must(keep(t, must(ohbf.View(must(few.MarshalBinary())))).IsSubset(many)))
+		for key := range uint64(50) { // so that the odd bit falls in every part of the array
+			other := keep(t, must(few.Clone()))
+			other.AddUint64(1000 + key)
+			assert.False(t, must(other.IsSubset(many)))
+		}
+
+		_, err := few.IsSubset(c.new(t, 1000, 1e-4, ohbf.WithSeed(1)))
+		assert.ErrorIs(t, err, ohbf.ErrMismatch)
+		_, err = few.IsSuperset(c.new(t, 1000, 1e-4, ohbf.Counting()))
+		assert.ErrorIs(t, err, ohbf.ErrWrongKind)
+	})
+}

@@ -83,3 +83,14 @@ func (w Words) Equal(v Words) bool {
 	}
 	return true
 }
+
+// Within reports whether v has every bit of the array.
+func (w Words) Within(v Words) bool {
+	extra := func(a, b *uint64) uint64 { return relaxed.Load(a) &^ relaxed.Load(b) }
+	for ; len(w) >= 4 && len(v) >= 4; w, v = w[4:], v[4:] {
+		if extra(&w[0], &v[0])|extra(&w[1], &v[1])|extra(&w[2], &v[2])|extra(&w[3], &v[3]) != 0 {
+			return false
+		}
+	}
+	return true
+}

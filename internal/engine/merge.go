@@ -31,18 +31,37 @@ func (f *Filter) Intersect(other *Filter) error {
 	return nil
 }
 
+// IsSubset reports whether other has every bit of f.
+func (f *Filter) IsSubset(other *Filter) (bool, error) {
+	if err := f.linesUpWith(other, "be tested as a subset or a superset"); err != nil {
+		return false, err
+	}
+	defer runtime.KeepAlive(f)
+	defer runtime.KeepAlive(other)
+	return f == other || f.words.Within(other.words), nil
+}
+
 func (f *Filter) canMerge(other *Filter) error {
+	if err := f.linesUpWith(other, "be merged"); err != nil {
+		return err
+	}
+	return f.checkWritable()
+}
+
+// linesUpWith returns why the filters' bits do not mean the same, as they must to do
+// what is named, or nil.
+func (f *Filter) linesUpWith(other *Filter, toDo string) error {
 	for _, each := range []*Filter{f, other} {
 		if each.mustBeOpen(); each.traits.Kind == Growing {
-			return each.lacks("be merged", "add the keys to one filter")
+			return each.lacks(toDo, "add the keys to one filter")
 		} else if each.traits.Kind != Plain {
-			return each.lacks("be merged", "flatten it first")
+			return each.lacks(toDo, "flatten it first")
 		}
 	}
 	if differences := f.shape.parameters().differences(other.shape.parameters()); len(differences) > 0 {
 		return failure(ErrMismatch, "%v", differences)
 	}
-	return f.checkWritable()
+	return nil
 }
 
 // Equal reports whether the filters have the same parameters and bits.
