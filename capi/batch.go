@@ -11,9 +11,7 @@ import (
 // applyBatch checks the caller's description of a batch, and hands it to the engine.
 func applyBatch(f *engine.Filter, op engine.Operation, address keysIn, answers boolsOut) {
 	k := *one[ohbf_keys](address, "keys")
-	if k.count >= maxBytes {
-		refuse("keys has the impossible count %d", k.count)
-	}
+	checkCount(k)
 	var out []bool
 	if op.Answers() {
 		out = array[bool](answers, k.count, "out")
@@ -21,16 +19,6 @@ func applyBatch(f *engine.Filter, op engine.Operation, address keysIn, answers b
 	apply := func(batch keys.Batch) { f.Apply(op, &batch, out) }
 	split := func(splitter keys.Splitter) { f.ApplySplit(op, &splitter, out) }
 	switch k.kind {
-	case OHBF_KEYS_U64:
-		apply(keys.Batch{Kind: keys.Integers, N: int(k.count), Words: array[uint64](k.data, k.count, "keys->data")})
-	case OHBF_KEYS_FIXED:
-		apply(must(engine.FixedKeys(rows[byte](k), int(k.width))))
-	case OHBF_KEYS_HASHES:
-		apply(must(engine.WideHashKeys(rows[uint64](k), int(k.width))))
-	case OHBF_KEYS_PACKED32:
-		apply(packed[uint32](k))
-	case OHBF_KEYS_PACKED64:
-		apply(packed[uint64](k))
 	case OHBF_KEYS_SLICES:
 		if spans, areStrings := checkedSpans(k); areStrings {
 			apply(keys.Batch{Kind: keys.Strings, N: len(spans), Strings: array[string](k.data, k.count, "keys->data")})
@@ -41,9 +29,36 @@ func applyBatch(f *engine.Filter, op engine.Operation, address keysIn, answers b
 		split(keys.SplitPadded(rows[byte](k), int(k.width)))
 	case OHBF_KEYS_SEPARATED:
 		split(separated(k))
+	case OHBF_KEYS_INSTANTS, OHBF_KEYS_DATES, OHBF_KEYS_DECIMALS, OHBF_KEYS_VIEWS, OHBF_KEYS_INDEXED, OHBF_KEYS_ROWS:
+		apply(new(columnReader).read(k, 0).Batch())
+	default:
+		apply(plainBatch(k))
+	}
+}
+
+func checkCount(k ohbf_keys) {
+	if k.count >= maxBytes {
+		refuse("keys has the impossible count %d", k.count)
+	}
+}
+
+// plainBatch checks the kinds of batch that the hashers read as they are.
+func plainBatch(k ohbf_keys) (batch keys.Batch) {
+	switch k.kind {
+	case OHBF_KEYS_U64:
+		batch = keys.Batch{Kind: keys.Integers, N: int(k.count), Words: array[uint64](k.data, k.count, "keys->data")}
+	case OHBF_KEYS_FIXED:
+		batch = must(engine.FixedKeys(rows[byte](k), int(k.width)))
+	case OHBF_KEYS_HASHES:
+		batch = must(engine.WideHashKeys(rows[uint64](k), int(k.width)))
+	case OHBF_KEYS_PACKED32:
+		batch = packed[uint32](k)
+	case OHBF_KEYS_PACKED64:
+		batch = packed[uint64](k)
 	default:
 		refuse("unknown kind of keys %d", k.kind)
 	}
+	return batch
 }
 
 func rows[T any](k ohbf_keys) []T {

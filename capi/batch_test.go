@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/ohbf/ohbf/internal/testkit"
 )
 
 // rawBatch is an ohbf_keys as the fuzzer gives it.
@@ -86,10 +88,37 @@ func (b rawBatch) model() (keys [][]byte, v verdict) {
 		if b.separator > 255 || uint64(len(keys)) != b.count {
 			return nil, refused
 		}
-	case OHBF_KEYS_SLICES:
+	case OHBF_KEYS_INSTANTS, OHBF_KEYS_DATES, OHBF_KEYS_DECIMALS:
+		return b.typedModel()
+	case OHBF_KEYS_SLICES, OHBF_KEYS_VIEWS, OHBF_KEYS_INDEXED, OHBF_KEYS_ROWS:
 		return nil, untrue // addresses are not for a fuzzer to choose
 	default:
 		return nil, refused
+	}
+	return keys, accepted
+}
+
+func (b rawBatch) typedModel() (keys [][]byte, v verdict) {
+	width, valid := uint64(4), true
+	key := func(value []byte) []byte { return testkit.DateKey(int32(binary.NativeEndian.Uint32(value))) }
+	switch scale := int(int32(b.separator)); b.kind {
+	case OHBF_KEYS_INSTANTS:
+		width, valid = 8, slices.Contains([]uint64{1, 1e3, 1e6, 1e9}, b.width)
+		key = func(value []byte) []byte {
+			return testkit.InstantKey(int64(binary.NativeEndian.Uint64(value)), int64(b.width))
+		}
+	case OHBF_KEYS_DECIMALS:
+		width, valid = b.width, slices.Contains([]uint64{4, 8, 16, 32}, b.width) && max(scale, -scale) <= 1000
+		key = func(value []byte) []byte { return testkit.DecimalKey(value, scale) }
+	}
+	if !valid {
+		return nil, refused
+	}
+	if v = fits(b.count, width, len(b.data)); v != accepted {
+		return nil, v
+	}
+	for value := range slices.Chunk(b.data[:b.count*width], int(width)) {
+		keys = append(keys, key(value))
 	}
 	return keys, accepted
 }
@@ -98,14 +127,16 @@ func (b rawBatch) model() (keys [][]byte, v verdict) {
 // refused and changes nothing, and that it stays inside its guarded arrays.
 func FuzzBatchArguments(f *testing.F) {
 	text := bytes.Repeat([]byte("ab,\x00\x00cd,,efgh\x00\x00,"), 20)
-	for kind := range uint32(OHBF_KEYS_SEPARATED + 2) {
+	for kind := range uint32(OHBF_KEYS_ROWS + 2) {
 		for _, count := range []uint64{0, 1, 3, 81, 1 << 60} {
 			f.Add(kind, uint32(','), count, uint64(2), text, []byte{1, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0}, false)
 			f.Add(kind, uint32(0), count, uint64(1<<63), text, []byte{0, 0, 0, 0, 2, 0, 0, 0, 2, 0, 0, 0, 7, 0, 0, 0}, true)
 		}
 	}
+	f.Add(uint32(OHBF_KEYS_INSTANTS), uint32(0), uint64(30), uint64(1000), text, []byte{}, true)
+	f.Add(uint32(OHBF_KEYS_DECIMALS), uint32(3), uint64(15), uint64(16), text, []byte{}, false)
 	f.Fuzz(func(t *testing.T, kind, separator uint32, count, width uint64, data, offsets []byte, blocked bool) {
-		if kind == OHBF_KEYS_U64 || kind == OHBF_KEYS_HASHES {
+		if slices.Contains([]uint32{OHBF_KEYS_U64, OHBF_KEYS_HASHES, OHBF_KEYS_INSTANTS, OHBF_KEYS_DATES}, kind) {
 			data = data[:len(data)&^7] // so that it is aligned where it ends
 		}
 		offsets = offsets[:len(offsets)&^7]

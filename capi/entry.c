@@ -34,6 +34,7 @@ struct ohbfc_exports {
   __typeof__(ohbfgo_test_and_add_many) *go_test_and_add_many;
   __typeof__(ohbfgo_union) *go_union;
   __typeof__(ohbfgo_intersect) *go_intersect;
+  __typeof__(ohbfgo_is_subset) *go_is_subset;
   __typeof__(ohbfgo_equal) *go_equal;
   __typeof__(ohbfgo_copy) *go_copy;
   __typeof__(ohbfgo_clear) *go_clear;
@@ -93,6 +94,7 @@ static const struct ohbfc_exports own_exports = {
   ohbfgo_test_and_add_many,
   ohbfgo_union,
   ohbfgo_intersect,
+  ohbfgo_is_subset,
   ohbfgo_equal,
   ohbfgo_copy,
   ohbfgo_clear,
@@ -449,6 +451,16 @@ ohbf_status ohbf_intersect(ohbf_filter *f, const ohbf_filter *other) {
   struct ohbfc_caller *caller = ohbfc_begin_call();
   if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
   const int result = go->go_intersect(ohbfc_hold(caller, 0, (uintptr_t)f), ohbfc_hold(caller, 1, (uintptr_t)other));
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_is_subset(const ohbf_filter *f, const ohbf_filter *other, bool *out) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_is_subset(ohbfc_hold(caller, 0, (uintptr_t)f), ohbfc_hold(caller, 1, (uintptr_t)other), (uintptr_t)out);
   ohbfc_end_call(caller, go->go_free);
   return result;
 }

@@ -158,16 +158,23 @@ type ohbf_slice struct {
 	len  size
 }
 
-// The kinds of batch, by what ohbf_keys.data points to.
+// The kinds of batch, by what ohbf_keys.data points to. The ohbf_keys_* functions
+// below say more.
 const (
-	OHBF_KEYS_U64       = 1 // count uint64_t or int64_t
-	OHBF_KEYS_FIXED     = 2 // count keys of width bytes
-	OHBF_KEYS_PACKED32  = 3 // bytes; key i is from offsets[i] up to offsets[i + 1]
-	OHBF_KEYS_PACKED64  = 4 // the same, with 64-bit offsets
-	OHBF_KEYS_SLICES    = 5 // count ohbf_slice
-	OHBF_KEYS_HASHES    = 6 // count external hashes, of width uint64_t each
-	OHBF_KEYS_PADDED    = 7 // as FIXED, less each key's trailing zero bytes
-	OHBF_KEYS_SEPARATED = 8 // count keys with one separator byte between each two
+	OHBF_KEYS_U64       = 1  // count uint64_t or int64_t
+	OHBF_KEYS_FIXED     = 2  // count keys of width bytes
+	OHBF_KEYS_PACKED32  = 3  // bytes; key i is from offsets[i] up to offsets[i + 1]
+	OHBF_KEYS_PACKED64  = 4  // the same, with 64-bit offsets
+	OHBF_KEYS_SLICES    = 5  // count ohbf_slice
+	OHBF_KEYS_HASHES    = 6  // count external hashes, of width uint64_t each
+	OHBF_KEYS_PADDED    = 7  // as FIXED, less each key's trailing zero bytes
+	OHBF_KEYS_SEPARATED = 8  // count keys with one separator byte between each two
+	OHBF_KEYS_INSTANTS  = 9  // count int64_t ticks since 1970; a second has width ticks
+	OHBF_KEYS_DATES     = 10 // count int32_t days since 1970
+	OHBF_KEYS_DECIMALS  = 11 // count integers of width bytes; separator is their scale
+	OHBF_KEYS_VIEWS     = 12 // count of Arrow's views; offsets is width ohbf_slice, their buffers
+	OHBF_KEYS_INDEXED   = 13 // one ohbf_keys, a dictionary; offsets is count uint32_t indices
+	OHBF_KEYS_ROWS      = 14 // width ohbf_keys, the columns, of count keys each
 )
 
 // A batch of keys, which is read where it lies. The ohbf_keys_* functions below
@@ -175,10 +182,10 @@ const (
 type ohbf_keys struct {
 	_         structs.HostLayout
 	kind      uint32  // OHBF_KEYS_*
-	separator uint32  // SEPARATED only
+	separator uint32  // SEPARATED and DECIMALS only
 	count     size    // the number of keys
 	data      bytesIn // may be NULL if it has no bytes
 	data_len  size    // PACKED and SEPARATED only: the bytes in data
-	width     size    // FIXED, PADDED and HASHES only
-	offsets   bytesIn // PACKED only: count + 1 of them, signed or not
+	width     size    // for the kinds that name it
+	offsets   bytesIn // the same; PACKED has count + 1 of them, signed or not
 }

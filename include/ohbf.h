@@ -167,28 +167,35 @@ typedef struct ohbf_slice {
   size_t len;
 } ohbf_slice;
 
-/* The kinds of batch, by what ohbf_keys.data points to. */
+/* The kinds of batch, by what ohbf_keys.data points to. The ohbf_keys_* functions
+ * below say more. */
 enum {
-  OHBF_KEYS_U64 = 1,      /* count uint64_t or int64_t */
-  OHBF_KEYS_FIXED = 2,    /* count keys of width bytes */
-  OHBF_KEYS_PACKED32 = 3, /* bytes; key i is from offsets[i] up to offsets[i + 1] */
-  OHBF_KEYS_PACKED64 = 4, /* the same, with 64-bit offsets */
-  OHBF_KEYS_SLICES = 5,   /* count ohbf_slice */
-  OHBF_KEYS_HASHES = 6,   /* count external hashes, of width uint64_t each */
-  OHBF_KEYS_PADDED = 7,   /* as FIXED, less each key's trailing zero bytes */
-  OHBF_KEYS_SEPARATED = 8 /* count keys with one separator byte between each two */
+  OHBF_KEYS_U64 = 1,       /* count uint64_t or int64_t */
+  OHBF_KEYS_FIXED = 2,     /* count keys of width bytes */
+  OHBF_KEYS_PACKED32 = 3,  /* bytes; key i is from offsets[i] up to offsets[i + 1] */
+  OHBF_KEYS_PACKED64 = 4,  /* the same, with 64-bit offsets */
+  OHBF_KEYS_SLICES = 5,    /* count ohbf_slice */
+  OHBF_KEYS_HASHES = 6,    /* count external hashes, of width uint64_t each */
+  OHBF_KEYS_PADDED = 7,    /* as FIXED, less each key's trailing zero bytes */
+  OHBF_KEYS_SEPARATED = 8, /* count keys with one separator byte between each two */
+  OHBF_KEYS_INSTANTS = 9,  /* count int64_t ticks since 1970; a second has width ticks */
+  OHBF_KEYS_DATES = 10,    /* count int32_t days since 1970 */
+  OHBF_KEYS_DECIMALS = 11, /* count integers of width bytes; separator is their scale */
+  OHBF_KEYS_VIEWS = 12,    /* count of Arrow's views; offsets is width ohbf_slice, their buffers */
+  OHBF_KEYS_INDEXED = 13,  /* one ohbf_keys, a dictionary; offsets is count uint32_t indices */
+  OHBF_KEYS_ROWS = 14      /* width ohbf_keys, the columns, of count keys each */
 };
 
 /* A batch of keys, which is read where it lies. The ohbf_keys_* functions below
  * fill one in. Integers, offsets and slices must be aligned for their types. */
 typedef struct ohbf_keys {
   uint32_t kind;       /* OHBF_KEYS_* */
-  uint32_t separator;  /* SEPARATED only */
+  uint32_t separator;  /* SEPARATED and DECIMALS only */
   size_t count;        /* the number of keys */
   const void *data;    /* may be NULL if it has no bytes */
   size_t data_len;     /* PACKED and SEPARATED only: the bytes in data */
-  size_t width;        /* FIXED, PADDED and HASHES only */
-  const void *offsets; /* PACKED only: count + 1 of them, signed or not */
+  size_t width;        /* for the kinds that name it */
+  const void *offsets; /* the same; PACKED has count + 1 of them, signed or not */
 } ohbf_keys;
 
 #define OHBF_OPTIONS_INIT {sizeof(ohbf_options), 0, 0, 0, 0, 0, 0, 0, 0, 0, NULL}
@@ -322,6 +329,11 @@ ohbf_status ohbf_union(ohbf_filter *f, const ohbf_filter *other);
 /* Keeps the bits of f that other also has, and the smaller len. Beside
  * concurrent adds, f keeps every key that both had when the call began. */
 ohbf_status ohbf_intersect(ohbf_filter *f, const ohbf_filter *other);
+
+/* Sets *out to whether other has every bit of f. That is true whenever other has
+ * every key of f, and can be true otherwise, as a lookup can. The two must agree as
+ * for ohbf_union. Swap them to test for a superset. */
+ohbf_status ohbf_is_subset(const ohbf_filter *f, const ohbf_filter *other, bool *out);
 
 /* Sets *out to whether the filters have the same parameters and bits, whatever
  * their lens. Beside concurrent adds it compares each word at a different time. */
@@ -500,6 +512,62 @@ static inline ohbf_keys ohbf_keys_padded(const void *data, size_t width, size_t 
 static inline ohbf_keys ohbf_keys_separated(const void *data, size_t data_len,
                                             unsigned char separator, size_t count) {
   ohbf_keys keys = {OHBF_KEYS_SEPARATED, separator, count, data, data_len, 0, NULL};
+  return keys;
+}
+
+/* ---- Describing a table's columns ----
+ *
+ * One value is one key, whatever unit or width held it, and is the same key in every
+ * language. A UUID is its 16 bytes. There are no nulls: leave those rows out. */
+
+/* An instant's key is its whole seconds since 1970 UTC, rounded down, and then its
+ * nanoseconds, each as a little-endian int64_t. A second has 1, 1000, 10^6 or 10^9 ticks. */
+static inline ohbf_keys ohbf_keys_instants(const int64_t *ticks, size_t ticks_per_second,
+                                           size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_INSTANTS, 0, count, ticks, 0, ticks_per_second, NULL};
+  return keys;
+}
+
+/* A date is the instant of its midnight. */
+static inline ohbf_keys ohbf_keys_dates(const int32_t *days, size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_DATES, 0, count, days, 0, 0, NULL};
+  return keys;
+}
+
+/* Each decimal is a little-endian two's-complement integer of 4, 8, 16 or 32 bytes, divided
+ * by 10^scale, for a scale from -1000 to 1000. Its key is an integer's if it is whole and from
+ * -2^63 to 2^64 - 1, and otherwise its text, with no exponent or needless zero: "-0.5". */
+static inline ohbf_keys ohbf_keys_decimals(const void *data, size_t width, int32_t scale,
+                                           size_t count) {
+#ifdef __cplusplus
+  ohbf_keys keys = {OHBF_KEYS_DECIMALS, static_cast<uint32_t>(scale), count, data, 0, width, NULL};
+#else
+  ohbf_keys keys = {OHBF_KEYS_DECIMALS, (uint32_t)scale, count, data, 0, width, NULL};
+#endif
+  return keys;
+}
+
+/* The 16-byte views of an Arrow string-view or binary-view column, and its data buffers. */
+static inline ohbf_keys ohbf_keys_views(const void *views, const ohbf_slice *buffers,
+                                        size_t buffer_count, size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_VIEWS, 0, count, views, 0, buffer_count, buffers};
+  return keys;
+}
+
+/* Key i is the dictionary's key indices[i]. A call hashes the dictionary once, unless it has
+ * more than count keys. It may be of any kind but HASHES and SEPARATED. */
+static inline ohbf_keys ohbf_keys_indexed(const ohbf_keys *dictionary, const uint32_t *indices,
+                                          size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_INDEXED, 0, count, dictionary, 0, 0, indices};
+  return keys;
+}
+
+/* A row's key is, for each column in order, the length of its key as a little-endian uint32_t
+ * and then that key. A column may be of any kind but HASHES and SEPARATED. Rows and
+ * dictionaries may lie 32 deep within each other, with 65,536 columns in all. */
+static inline ohbf_keys ohbf_keys_rows(const ohbf_keys *columns, size_t column_count,
+                                       size_t count) {
+  ohbf_keys keys = {OHBF_KEYS_ROWS, 0, count, columns, 0, column_count, NULL};
   return keys;
 }
 

@@ -100,11 +100,10 @@ func (f *Filter) Apply(op Operation, batch *keys.Batch, out []bool) {
 	if p, expires := f.probe.(*expiringProbe); expires {
 		j.now = p.moment(op)
 	}
-	if workers := j.workers(int(f.threads)); workers > 1 {
-		j.batch = new(*j.batch) // the original is on the caller's stack, and the job is about to leave it
-		j.doInParallel(workers)
+	if batch.Kind == keys.Encoded {
+		j.doColumn(int(f.threads))
 	} else {
-		j.doRange(0, batch.N)
+		j.do(int(f.threads))
 	}
 	if counted := f.counted(op, batch.N, out); counted != 0 {
 		f.count(counted)
@@ -145,6 +144,16 @@ type job struct {
 	batch  *keys.Batch
 	out    []bool
 	now    uint64 // the tick at which the batch began, on an expiring filter
+}
+
+// do does the whole job, on at most this many cores.
+func (j *job) do(threads int) {
+	if workers := j.workers(threads); workers > 1 {
+		j.batch = new(*j.batch) // the original is on the caller's stack, and the job is about to leave it
+		j.doInParallel(workers)
+	} else {
+		j.doRange(0, j.batch.N)
+	}
 }
 
 // The sizes of the buffers that hold a run's hashes, in words. Go clears a

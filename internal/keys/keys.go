@@ -1,4 +1,5 @@
-// Package keys describes a batch of keys where it lies in the caller's memory.
+// Package keys describes a batch of keys where it lies in the caller's memory, and
+// turns typed values and rows into keys.
 package keys
 
 import (
@@ -18,6 +19,7 @@ const (
 	Packed64             // Data, Words as offsets
 	Integers             // Words
 	Hashes               // Words, Width as lanes
+	Encoded              // Column
 )
 
 // Batch is N keys.
@@ -30,6 +32,7 @@ type Batch struct {
 	Strings   []string
 	Words     []uint64
 	Offsets32 []uint32
+	Column    *Column
 }
 
 // Bytes views s without copying. The result must not be written to.

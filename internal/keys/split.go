@@ -36,6 +36,14 @@ const (
 // Span is a key outside Go's memory. An empty one may have any address.
 type Span struct{ Address, Len uintptr }
 
+// bytes gives an empty key no address, since Go aborts on finding an invalid one.
+func (s Span) bytes() []byte {
+	if s.Len == 0 {
+		return nil
+	}
+	return unsafe.Slice((*byte)(unsafe.Add(nil, s.Address)), s.Len)
+}
+
 // SplitPadded takes keys of width bytes each, less their trailing zero bytes.
 func SplitPadded(data []byte, width int) Splitter {
 	return Splitter{encoding: padded, left: len(data) / width, data: data, width: width}
@@ -80,10 +88,7 @@ func (s *Splitter) nextPadded(list []string) {
 
 func (s *Splitter) nextSpans(list []string) {
 	for i, span := range s.spans[:len(list)] {
-		list[i] = "" // Go aborts on finding an invalid address in a string, even an empty one
-		if span.Len > 0 {
-			list[i] = unsafe.String((*byte)(unsafe.Add(nil, span.Address)), span.Len)
-		}
+		list[i] = view(span.bytes())
 	}
 	s.spans = s.spans[len(list):]
 }

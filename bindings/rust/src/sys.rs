@@ -63,6 +63,12 @@ pub const OHBF_KEYS_SLICES: u32 = 5;
 pub const OHBF_KEYS_HASHES: u32 = 6;
 pub const OHBF_KEYS_PADDED: u32 = 7;
 pub const OHBF_KEYS_SEPARATED: u32 = 8;
+pub const OHBF_KEYS_INSTANTS: u32 = 9;
+pub const OHBF_KEYS_DATES: u32 = 10;
+pub const OHBF_KEYS_DECIMALS: u32 = 11;
+pub const OHBF_KEYS_VIEWS: u32 = 12;
+pub const OHBF_KEYS_INDEXED: u32 = 13;
+pub const OHBF_KEYS_ROWS: u32 = 14;
 
 /// A pointer to this is a handle, not an address.
 #[repr(C)]
@@ -306,6 +312,11 @@ unsafe extern "C" {
     ) -> ohbf_status;
     pub fn ohbf_union(f: *mut ohbf_filter, other: *const ohbf_filter) -> ohbf_status;
     pub fn ohbf_intersect(f: *mut ohbf_filter, other: *const ohbf_filter) -> ohbf_status;
+    pub fn ohbf_is_subset(
+        f: *const ohbf_filter,
+        other: *const ohbf_filter,
+        out: *mut bool,
+    ) -> ohbf_status;
     pub fn ohbf_equal(
         f: *const ohbf_filter,
         other: *const ohbf_filter,

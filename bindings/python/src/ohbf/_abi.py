@@ -61,6 +61,12 @@ KEYS_SLICES = 5
 KEYS_HASHES = 6
 KEYS_PADDED = 7
 KEYS_SEPARATED = 8
+KEYS_INSTANTS = 9
+KEYS_DATES = 10
+KEYS_DECIMALS = 11
+KEYS_VIEWS = 12
+KEYS_INDEXED = 13
+KEYS_ROWS = 14
 
 LAYOUTS = {
     "partitioned": 1,
@@ -178,6 +184,7 @@ PROTOTYPES: dict[str, tuple[type, ...]] = {
     "test_and_add_many": (c_void_p, c_void_p, c_void_p),
     "union": (c_void_p, c_void_p),
     "intersect": (c_void_p, c_void_p),
+    "is_subset": (c_void_p, c_void_p, c_void_p),
     "equal": (c_void_p, c_void_p, c_void_p),
     "copy": (c_void_p, c_void_p, c_void_p),
     "clear": (c_void_p,),

@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"sync"
+	"unsafe"
+
+	"github.com/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/memory"
+)
+
+// columnHasher stands in for a filter's hasher during a batch that is a column. It
+// encodes each run before hashing it, so the rest of the engine knows nothing of columns.
+type columnHasher struct {
+	hasher
+	// long is room for one key, if the longest does not fit in a workspace.
+	long []byte
+	// known has the hashes of a dictionary's keys, one hash after another, or is nil.
+	known []uint64
+}
+
+// workspace is where one worker encodes and hashes a piece of a run.
+type workspace struct {
+	batch  keys.Batch
+	list   [keys.MaxPiece]string
+	hashes [largeBuffer]uint64
+	room   [64 << 10]byte
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// doColumn is do for a batch that is a column. Whatever memory it needs beyond
+// the workspaces comes from package memory, where a refusal is only an error.
+func (j *job) doColumn(threads int) {
+	column, h := j.batch.Column, columnHasher{hasher: j.hasher}
+	if !column.InPlace() && column.Room() > len(workspace{}.room) {
+		region, err := memory.Alloc(uint64(column.Room()), nil)
+		if err != nil {
+			panic(failure(ErrOutOfMemory, "%d bytes for the longest row: %w", column.Room(), err))
+		}
+		defer region.Release()
+		h.long, threads = region.Bytes, 1
+	}
+	// A dictionary larger than the batch would cost more to hash than the batch does.
+	if dictionary, _ := column.Dictionary(); dictionary != nil && dictionary.N <= column.N {
+		words := dictionary.N * h.lanes(j.batch)
+		if region, err := memory.Alloc(8*uint64(words), nil); err == nil { // without it, each row is hashed
+			defer region.Release()
+			h.learn(dictionary, unsafe.Slice((*uint64)(unsafe.Pointer(&region.Bytes[0])), words))
+		}
+	}
+	if j.hasher = borrow(&h); j.workers(threads) > 1 {
+		j.hasher = new(h) // other goroutines must not see this stack
+	}
+	j.do(threads)
+}
+
+// learn hashes a dictionary's keys into known.
+func (h *columnHasher) learn(dictionary *keys.Column, known []uint64) {
+	lanes := len(known) / dictionary.N
+	h.eachPiece(dictionary, 0, dictionary.N, lanes, func(done, n int, hashes []uint64) {
+		for lane := range lanes {
+			for i, word := range hashes[lane*n:][:n] {
+				known[(done+i)*lanes+lane] = word
+			}
+		}
+	})
+	h.known = known
+}
+
+func (h *columnHasher) sumRun(dst []uint64, batch *keys.Batch, start, count int) {
+	lanes := h.lanes(batch)
+	if h.known != nil {
+		_, indices := batch.Column.Dictionary()
+		for lane := range lanes {
+			for i, index := range indices[start:][:count] {
+				dst[lane*count+i] = h.known[int(index)*lanes+lane]
+			}
+		}
+		return
+	}
+	h.eachPiece(batch.Column, start, count, lanes, func(done, n int, hashes []uint64) {
+		for lane := range lanes {
+			copy(dst[lane*count+done:], hashes[lane*n:][:n])
+		}
+	})
+}
+
+// eachPiece hashes count of a column's keys from start on, as many at a time as fit in a
+// workspace. It hands over the n hashes that follow the first done, as sumRun lays them out.
+func (h *columnHasher) eachPiece(column *keys.Column, start, count, lanes int, take func(done, n int, hashes []uint64)) {
+	w := workspaces.Get().(*workspace)
+	room, most := w.room[:], min(keys.MaxPiece, largeBuffer/lanes)
+	if h.long != nil {
+		room = h.long
+	}
+	if !column.InPlace() {
+		most = min(most, len(room)/column.Room())
+	}
+	for done := 0; done < count; done += most {
+		n := min(most, count-done)
+		column.Encode(w.list[:n], start+done, room)
+		w.batch = keys.Batch{Kind: keys.Strings, N: n, Strings: w.list[:n]}
+		h.hasher.sumRun(w.hashes[:n*lanes], &w.batch, 0, n)
+		take(done, n, w.hashes[:n*lanes])
+	}
+	clear(w.list[:min(most, count)]) // which may point into the caller's memory
+	workspaces.Put(w)
+}
