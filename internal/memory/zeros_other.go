@@ -1,0 +1,11 @@
+//go:build !unix && !windows
+
+package memory
+
+import "errors"
+
+const canMap = false
+
+func mapZeros(int) ([]byte, error) { return nil, errors.ErrUnsupported }
+
+func unmap([]byte) {}
