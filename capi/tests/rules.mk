@@ -61,12 +61,14 @@ test-soak: $(CTEST)/c-shared $(CTEST)/c-static
 	OHBF_SOAK=1 $(CTEST)/c-shared busy fork memory direct
 	OHBF_SOAK=1 $(CTEST)/c-static static
 
+CAPI_POSIX_C := $(filter-out %_windows.c,$(wildcard capi/*.c capi/internal/*/*.c))
+
 lint-c:
 	git ls-files -z '*.c' '*.h' '*.cc' '*.cpp' '*.hpp' | xargs -0 grep -LZ 'DO NOT EDIT' | \
 		xargs -0 clang-format --dry-run --Werror
 	@mkdir -p $(CTEST)/cgo
 	cd capi && $(GO) tool cgo -objdir '$(CURDIR)/$(CTEST)/cgo' -- -I. \
 		$$($(GO) list -f '{{join .CgoFiles " "}}')
-	for mode in -UOHBF_STATIC -DOHBF_STATIC; do for file in capi/*.c capi/internal/*/*.c; do \
+	for mode in -UOHBF_STATIC -DOHBF_STATIC; do for file in $(CAPI_POSIX_C); do \
 		$(CC) -std=c11 -D_POSIX_C_SOURCE=200809L -O2 -Wall -Wextra -Werror $$mode \
 			-Iinclude -Icapi -I$(CTEST)/cgo -c $$file -o /dev/null || exit; done; done

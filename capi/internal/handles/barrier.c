@@ -1,10 +1,8 @@
 /* The barrier between calls and a free. Calls are many and frees are few, so where Linux allows
  * it the free pays for both: membarrier runs a fence on every core that is running the process. */
 #define _GNU_SOURCE
+#include "../hosting/system.h"
 #include "private.h"
-
-#include <errno.h>
-#include <time.h>
 
 #ifdef __linux__
 #include <sys/syscall.h>
@@ -42,8 +40,7 @@ void ohbfc_choose_barrier(void) { ohbfc_calls_need_fence = all_calls_fence = !ca
  * has no fence, so wait out its write, which takes a core microseconds at most. */
 static void change_to_fences(void) {
   ohbfc_calls_need_fence = true;
-  struct timespec rest = {.tv_nsec = 20 * 1000 * 1000};
-  while (nanosleep(&rest, &rest) != 0 && errno == EINTR) continue;
+  ohbfc_sleep(20 * 1000);
   all_calls_fence = true;
 }
 

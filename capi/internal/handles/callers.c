@@ -1,11 +1,10 @@
 /* Gives each calling thread a record, and takes it back when the thread ends or the process forks.
  * Records are reused and never freed, so that a free can read them without a lock. */
 #include "../hosting/hosting.h"
+#include "../hosting/system.h"
 #include "private.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct ohbfc_caller *_Atomic ohbfc_callers;
@@ -15,8 +14,7 @@ _Thread_local struct ohbfc_caller *ohbfc_this_caller
 static atomic_size_t threads_with_records;
 
 /* The key is there for its destructor. */
-static pthread_key_t thread_end;
-static bool has_thread_end;
+static struct ohbfc_thread_key thread_end;
 
 bool ohbfc_has_other_callers(void) { return threads_with_records > (ohbfc_this_caller != NULL); }
 
@@ -24,7 +22,8 @@ static struct ohbfc_caller *take_record(void) {
   for (struct ohbfc_caller *record = ohbfc_callers; record; record = record->next)
     if (!record->owned && !atomic_exchange(&record->owned, true)) return record;
 
-  struct ohbfc_caller *record = aligned_alloc(_Alignof(struct ohbfc_caller), sizeof *record);
+  struct ohbfc_caller *record =
+      ohbfc_allocate_for_good(_Alignof(struct ohbfc_caller), sizeof *record);
   if (!record) return NULL;
   memset(record, 0, sizeof *record);
   record->owned = true;
@@ -43,7 +42,7 @@ static void return_record(struct ohbfc_caller *record) {
 
 static struct ohbfc_caller *enrol_this_thread(void) {
   if (!(ohbfc_this_caller = take_record())) return NULL;
-  if (has_thread_end) pthread_setspecific(thread_end, ohbfc_this_caller);
+  ohbfc_set_thread_pointer(thread_end, ohbfc_this_caller);
   threads_with_records++;
   atomic_thread_fence(memory_order_seq_cst); /* a free that missed this thread is seen by it */
   return ohbfc_this_caller;
@@ -73,7 +72,7 @@ static void at_thread_end(void *first) {
 static void in_forked_child(void) {
   for (struct ohbfc_caller *record = ohbfc_callers; record; record = record->next)
     if (record->owned) return_record(record);
-  if (has_thread_end) pthread_setspecific(thread_end, NULL);
+  ohbfc_set_thread_pointer(thread_end, NULL);
   ohbfc_this_caller = NULL;
   threads_with_records = 0;
   for (size_t i = 0; i < OHBF_KEY_LOCKS; i++)
@@ -92,6 +91,6 @@ static void spare_copies_the_pointer(void) {
 
 void ohbfc_prepare_records(void) {
   spare_copies_the_pointer();
-  has_thread_end = pthread_key_create(&thread_end, at_thread_end) == 0;
-  pthread_atfork(NULL, NULL, in_forked_child);
+  thread_end = ohbfc_make_thread_key(at_thread_end);
+  ohbfc_after_fork(in_forked_child);
 }

@@ -1,7 +1,6 @@
 /* Holding and freeing handles. handles.h says how the two meet. */
+#include "../hosting/system.h"
 #include "private.h"
-
-#include <time.h>
 
 static bool is_live(uintptr_t handle) {
   struct ohbfc_slot *slot = ohbfc_slot_of(handle);
@@ -36,7 +35,7 @@ static void await_brief_calls(const struct ohbfc_caller *caller, uintptr_t handl
   const unsigned all = caller->holds_all;
   for (unsigned long spins = 0; caller->direct == handle || (all % 2 && caller->holds_all == all);
        spins++)
-    if (spins > 1000) nanosleep(&(struct timespec){.tv_nsec = 20 * 1000}, NULL);
+    if (spins > 1000) ohbfc_sleep(20);
 }
 
 /* Releases a freed filter, unless a call that entered Go holds it. Each such call comes here as it

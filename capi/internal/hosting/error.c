@@ -1,8 +1,9 @@
 /* Each thread's last error.
  *
- * Errors hang from a pthread key because thread-local variables would come out
+ * Errors hang from a thread key because thread-local variables would come out
  * of the loader's small static reserve again for each copy made after a fork. */
-#include "private.h"
+#include "hosting.h"
+#include "system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,30 +13,24 @@ struct error {
   char message[];
 };
 
-static struct errors {
-  pthread_key_t key;
-  bool has_key;
-} own_errors;
+static struct ohbfc_thread_key own_key;
 
-void ohbfc_make_error_key(void) {
-  own_errors.has_key = pthread_key_create(&own_errors.key, free) == 0;
+void ohbfc_make_error_key(void) { own_key = ohbfc_make_thread_key(free); }
+
+static struct ohbfc_thread_key error_key(void) {
+  return *(const struct ohbfc_thread_key *)ohbfc_in_original(&own_key);
 }
 
-static struct error *last_error(void) {
-  const struct errors *errors = ohbfc_in_original(&own_errors);
-  return errors->has_key ? pthread_getspecific(errors->key) : NULL;
-}
+static struct error *last_error(void) { return ohbfc_thread_pointer(error_key()); }
 
 void ohbfc_set_error(const char *message, int error_number) {
   struct error *old = last_error();
-  const struct errors *errors = ohbfc_in_original(&own_errors);
-  if (!errors->has_key) return;
   struct error *error = malloc(sizeof *error + strlen(message) + 1);
   if (error) {
     error->number = error_number;
     strcpy(error->message, message);
   }
-  free(pthread_setspecific(errors->key, error) == 0 ? old : error);
+  free(ohbfc_set_thread_pointer(error_key(), error) ? old : error);
 }
 
 const char *ohbf_last_error(void) {

@@ -1,3 +1,5 @@
+//go:build linux
+
 /* Keeps the library working in a forked child.
  *
  * A child has none of the Go runtime's threads, and entering that runtime can
@@ -54,7 +56,7 @@ static bool give_up(const char *reason, const char *detail) {
   return false;
 }
 
-#if defined(__linux__) && defined(__GLIBC__) && !defined(OHBF_STATIC)
+#if defined(__GLIBC__) && !defined(OHBF_STATIC)
 
 #include <dlfcn.h>
 #include <fcntl.h>

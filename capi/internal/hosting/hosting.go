@@ -2,6 +2,9 @@
 // language runs. It starts the runtime without changing the host's signals or
 // limits, starts another in the child of a fork, and keeps each thread's last
 // error. It knows nothing of filters.
+//
+// Only Linux gets all of that: see startup_other.c. What the rest of the library's C
+// needs of the system is in system.h.
 package hosting
 
 // #cgo CFLAGS: -std=c11 -D_POSIX_C_SOURCE=200809L -Wall
@@ -22,5 +25,5 @@ func Started() { C.ohbfc_runtime_started() }
 // SetError leaves a message, and the errno behind it, for the calling thread.
 func SetError(message string, errno syscall.Errno) {
 	message = strings.ReplaceAll(message, "\x00", `\0`) + "\x00"
-	C.ohbfc_set_error((*C.char)(unsafe.Pointer(unsafe.StringData(message))), C.int(errno))
+	C.ohbfc_set_error((*C.char)(unsafe.Pointer(unsafe.StringData(message))), C.int(cErrno(errno)))
 }

@@ -42,6 +42,9 @@ static inline const struct ohbfc_exports *ohbfc_exports(const struct ohbfc_expor
  * ahead of the runtime. It is given the ucontext_t, and returns true if it has dealt with it. */
 extern bool (*ohbfc_recover_from_fault)(void *context);
 
+/* Called once, when the original library has loaded. */
+void ohbfc_make_error_key(void);
+
 /* Leaves a message, and the errno behind it, for the calling thread. */
 void ohbfc_set_error(const char *message, int error_number);
 

@@ -1,4 +1,4 @@
-/* What the files of this folder share. */
+/* What this folder's files for Linux share. */
 #ifndef OHBF_HOSTING_PRIVATE_H
 #define OHBF_HOSTING_PRIVATE_H
 
@@ -31,8 +31,7 @@ void ohbfc_return_signals(void);
 /* Puts ohbfc_recover_from_fault ahead of the handler of a runtime that has just started. */
 void ohbfc_watch_for_faults(void);
 
-/* These two are called once, when the original library has loaded. */
-void ohbfc_make_error_key(void);
+/* Called once, when the original library has loaded. */
 void ohbfc_prepare_for_forks(void);
 
 #pragma GCC visibility pop

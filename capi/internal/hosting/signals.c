@@ -1,3 +1,5 @@
+//go:build linux
+
 /* The signals whose handlers the Go runtime replaces. */
 #define _GNU_SOURCE
 #include "private.h"

@@ -1,3 +1,5 @@
+//go:build linux
+
 /* Starts the Go runtime without changing its host.
  *
  * The runtime starts in a constructor that runs between the two here. Left alone it would
@@ -11,7 +13,7 @@
 
 /* build.sh gives the static runtime priority 102, ahead of the host's own constructors. In the
  * shared library it has none, and comes first because constructors run in link order. */
-#if defined(OHBF_STATIC) && defined(__linux__)
+#ifdef OHBF_STATIC
 #define AFTER_RUNTIME constructor(103)
 #else
 #define AFTER_RUNTIME constructor
