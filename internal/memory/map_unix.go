@@ -21,18 +21,19 @@ func intoPage[T uint64 | uintptr](offset T) T { return offset % T(os.Getpagesize
 
 // MapFile returns a region of size bytes that starts with a copy-on-write view
 // of length bytes of the file, from offset on. The rest is zero, as far as it lies
-// past the file's end or past the last page of those bytes.
+// past the file's end or past the last page of those bytes. It reserves no memory,
+// since only the pages that are written to need any, so the file may be larger than memory.
 func MapFile(file *os.File, offset, length, size uint64) (*Region, error) {
 	if err := addressable(size); err != nil {
 		return nil, err
 	}
 	skip := intoPage(offset)
 	return withinBudget(func() ([]byte, error) {
-		b, err := mapAnonymous(int(skip + size))
+		b, err := mapAnonymous(int(skip+size), noReserve)
 		if err != nil {
 			return nil, err
 		}
-		const flags = unix.MAP_PRIVATE | unix.MAP_FIXED
+		const flags = unix.MAP_PRIVATE | unix.MAP_FIXED | noReserve
 		if _, err := unix.MmapPtr(int(file.Fd()), int64(offset-skip), unsafe.Pointer(&b[0]), uintptr(skip+length), readWrite, flags); err != nil {
 			unmap(b)
 			return nil, &os.PathError{Op: "mmap", Path: file.Name(), Err: err}
@@ -69,13 +70,14 @@ func fromPageStart(b []byte) []byte {
 func Sync(b []byte) error { return unix.Msync(fromPageStart(b), unix.MS_SYNC) }
 
 // mapZeros maps size bytes, in huge pages as far as they fill them: the tail
-// stays in small pages, so that no more is resident than was asked for.
+// stays in small pages, so that no more is resident than was asked for. It leaves
+// out MAP_NORESERVE, so that the system refuses now what it could not supply later.
 func mapZeros(size int) ([]byte, error) {
 	if size < hugePage {
-		return mapAnonymous(size)
+		return mapAnonymous(size, 0)
 	}
 	pages := size + -size&(os.Getpagesize()-1)
-	b, err := mapAnonymous(pages + hugePage)
+	b, err := mapAnonymous(pages+hugePage, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -87,10 +89,8 @@ func mapZeros(size int) ([]byte, error) {
 	return b, nil
 }
 
-// mapAnonymous leaves out MAP_NORESERVE, so that the system refuses now what it
-// could not supply later.
-func mapAnonymous(size int) ([]byte, error) {
-	p, err := unix.MmapPtr(-1, 0, nil, uintptr(size), readWrite, unix.MAP_PRIVATE|unix.MAP_ANON)
+func mapAnonymous(size, flags int) ([]byte, error) {
+	p, err := unix.MmapPtr(-1, 0, nil, uintptr(size), readWrite, unix.MAP_PRIVATE|unix.MAP_ANON|flags)
 	if err != nil {
 		return nil, err
 	}

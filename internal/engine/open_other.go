@@ -1,7 +1,0 @@
-//go:build !unix
-
-package engine
-
-import "os"
-
-var openFile = os.Open
