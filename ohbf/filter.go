@@ -1,7 +1,6 @@
 package ohbf
 
 import (
-	"fmt"
 	"io"
 	"sync"
 
@@ -9,12 +8,12 @@ import (
 )
 
 // Filter is a Bloom filter in either layout. It must not be copied; see
-// [Filter.Clone]. The zero value is only good for [Filter.UnmarshalBinary] and
-// [Filter.ReadFrom].
+// [Filter.Clone]. The zero value is only good for [Filter.UnmarshalBinary],
+// [Filter.UnmarshalText] and [Filter.ReadFrom].
 type Filter struct {
-	_    [0]sync.Mutex // makes go vet report copies, and the type not comparable
-	_    [0]func()
-	core engine.Filter
+	_ [0]sync.Mutex // makes go vet report copies, and the type not comparable
+	_ [0]func()
+	byValue
 }
 
 // New makes an empty filter that holds capacity keys at a false-positive rate.
@@ -34,7 +33,7 @@ func made(core engine.Filter, err error) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Filter{core: core}, nil
+	return &Filter{byValue: byValue{core}}, nil
 }
 
 // Close frees the filter's memory, after which any other use panics. It may be
@@ -82,16 +81,3 @@ func (f *Filter) Threads() int { return f.core.Options().Threads.Or(1) }
 // Bits returns a reader of the bit array as it is at the time of each read.
 // Bit i is bit i%8 of byte i/8.
 func (f *Filter) Bits() *io.SectionReader { return f.core.Bits() }
-
-// String describes the filter, leaving out its seed.
-func (f *Filter) String() string {
-	if f.core.Closed() {
-		return "ohbf.Filter(closed)"
-	}
-	kind := ""
-	if f.Kind() != KindPlain {
-		kind = f.Kind().String() + ", "
-	}
-	return fmt.Sprintf("ohbf.Filter(%s%v, %v, k=%d, bits=%d, len=%d)",
-		kind, f.Layout(), f.Hash(), len(f.Sizes()), f.BitCount(), f.Len())
-}
