@@ -4,6 +4,7 @@ package ohbf_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"io/fs"
@@ -117,13 +118,56 @@ func TestInterruptedSaveKeepsTheOldFile(t *testing.T) {
 	assert.True(t, must(ohbf.Load(path)).Equal(old))
 	assert.Len(t, must(os.ReadDir(dir)), 1)
 
-	victim := saver("roomy")
-	require.NoError(t, victim.Start())
-	assert.Eventually(t, func() bool { return len(must(os.ReadDir(dir))) > 1 }, time.Minute, time.Millisecond)
-	require.NoError(t, victim.Process.Kill())
-	require.Error(t, victim.Wait())
-	survivor := must(ohbf.Load(path))
-	assert.True(t, survivor.Equal(old) || survivor.Layout() == ohbf.Blocked)
+	for range 20 {
+		victim := saver("roomy")
+		require.NoError(t, victim.Start())
+		assert.Eventually(t, func() bool { return stopInASave(victim.Process, dir) }, time.Minute, time.Millisecond)
+		require.NoError(t, victim.Process.Kill())
+		require.Error(t, victim.Wait())
+		survivor := keep(t, must(ohbf.Load(path)))
+		assert.True(t, survivor.Equal(old) || survivor.Layout() == ohbf.Blocked)
+		assert.Len(t, must(os.ReadDir(dir)), 1)
+	}
+}
+
+// stopInASave stops a process, and leaves it so if it has begun to write a new file in dir
+// and has megabytes to go.
+func stopInASave(process *os.Process, dir string) bool {
+	_ = process.Signal(syscall.SIGSTOP)
+	for _, descriptor := range must(filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", process.Pid))) {
+		name, _ := os.Readlink(descriptor)
+		info, err := os.Stat(descriptor)
+		if err == nil && filepath.Dir(name) == dir && info.Size() > 64<<10 && info.Size() < 16<<20 {
+			return true
+		}
+	}
+	_ = process.Signal(syscall.SIGCONT)
+	return false
+}
+
+func TestOpenOfAFileLargerThanMemory(t *testing.T) {
+	skipIfEmulated(t, memoryIsTheEmulators)
+	var system syscall.Sysinfo_t
+	require.NoError(t, syscall.Sysinfo(&system))
+	blocks := min(uint64(system.Totalram+system.Totalswap)*uint64(system.Unit)/32, 1<<32)
+
+	// The header of a filter with one block, changed to claim more.
+	small := must(keep(t, must(ohbf.FromSizes([]uint64{255, 257}, ohbf.WithBlocks(1)))).MarshalBinary())
+	binary.LittleEndian.PutUint64(small[24:], blocks)
+	binary.LittleEndian.PutUint64(small[32:], 512*blocks)
+	header := reseal(small)[:128]
+	path := filepath.Join(t.TempDir(), "filter")
+	require.NoError(t, os.WriteFile(path, header, 0o600))
+	require.NoError(t, os.Truncate(path, int64(len(header))+64*int64(blocks)+8))
+
+	f, err := ohbf.Open(path, ohbf.SkipChecksum())
+	if math.MaxInt == math.MaxInt32 {
+		require.ErrorIs(t, err, ohbf.ErrOutOfMemory)
+		return
+	}
+	f = keep(t, must(f, err))
+	f.AddString("alice")
+	assert.True(t, f.ContainsString("alice") && !f.ContainsString("bob"))
 }
 
 func TestFileOverTwoGiB(t *testing.T) {

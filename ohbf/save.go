@@ -21,9 +21,12 @@ func (f *Filter) MarshalBinary() ([]byte, error) {
 }
 
 // Save writes the filter to a file, atomically and durably: after a failure or
-// a crash, path holds the old file or the new one, whole. The new file takes the
-// old one's permissions. A symbolic link at path is replaced, not followed.
-// It refuses to replace a live shared file.
+// a crash, path holds the old file or the new one, whole. The new file keeps the old
+// one's owner, group, mode and ACL as far as this process may, and never gives wider
+// access. A symbolic link at path is replaced, not followed. It refuses a live shared
+// file, a device, a pipe and a link to a descriptor, such as /dev/stdout.
 //
-// It writes a temporary file named .ohbf-* beside path, which a crash can leave.
+// On Linux the new file has no name until it is whole, so a kill leaves nothing half
+// written. Elsewhere, and on file systems such as NFS, a kill can leave a file named
+// .ohbf-* beside path.
 func (f *Filter) Save(path string) error { return f.core.Save(path) }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"os"
+
+	"github.com/ohbf/ohbf/internal/files"
 )
 
 // Load reads a saved filter into memory, or takes a snapshot of a live file.
@@ -120,7 +122,7 @@ func snapshot(path string, o Options) (Filter, error) {
 
 // openToRead also returns the file's size, or unknownSize if it is not a regular file.
 func openToRead(path string) (*os.File, int64, error) {
-	file, err := openFile(path)
+	file, err := files.Open(path)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -1,18 +1,14 @@
 package engine
 
 import (
-	"crypto/rand"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/files"
 )
 
 // pieceSize is how much is checksummed and moved at a time: little enough to
@@ -72,68 +68,14 @@ func (w *summingWriter) write(piece []byte) {
 	}
 }
 
-func temporaryIn(dir string) string { return dir + ".ohbf-" + rand.Text() }
-
-// Save writes the filter to a temporary file, and renames that to path.
+// Save puts the filter in the place of the file at path.
 func (f *Filter) Save(path string) error {
 	f.mustBeOpen()
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && isLive(path) {
 		return invalid("%s is a live shared file, whose writers would go on writing to a file that nobody can see; save elsewhere, or remove it first", path)
 	}
-	dir, _ := filepath.Split(path)
-	temporary := temporaryIn(dir)
-	err := f.writeFile(temporary, path)
-	if err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary) // it may never have been made
-		if cause := errors.Unwrap(err); cause != nil {
-			err = cause // without the temporary name
-		}
-		return &fs.PathError{Op: "save", Path: path, Err: err}
-	}
-	if err := syncDirectory(dir + "."); err != nil {
-		return fmt.Errorf("%s is saved, but a crash could undo that: %w", path, err)
-	}
-	return nil
-}
-
-// writeFile writes a new, synced file that is to replace the one at target.
-func (f *Filter) writeFile(path, target string) (err error) {
-	old, missing := os.Stat(target)
-	if missing == nil && !old.Mode().IsRegular() && !old.IsDir() {
-		return errors.New("not a regular file; write to it as a stream")
-	}
-	mode := fs.FileMode(0o666)
-	if missing == nil {
-		mode = old.Mode().Perm()
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
+	return files.Replace(path, func(w io.Writer) error {
+		_, err := f.WriteTo(w)
 		return err
-	}
-	defer func() {
-		if closed := file.Close(); err == nil {
-			err = closed
-		}
-	}()
-	if missing == nil {
-		_ = file.Chmod(mode) // undoes the umask, where the file system has modes
-	}
-	if _, err := f.WriteTo(file); err != nil {
-		return err
-	}
-	return file.Sync()
-}
-
-func syncDirectory(path string) error {
-	if runtime.GOOS == "windows" { // which cannot sync a directory
-		return nil
-	}
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
+	})
 }

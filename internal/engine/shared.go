@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
 
+	"github.com/ohbf/ohbf/internal/files"
 	"github.com/ohbf/ohbf/internal/livefile"
 	"github.com/ohbf/ohbf/internal/memory"
 )
@@ -54,18 +53,20 @@ func namePath(operation, path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// createShared builds the file under another name, and links it into place whole.
+// createShared builds the file where nobody can see it, and links it into place whole.
 func (f *Filter) createShared(path string, host *Host) error {
 	if err := f.Trouble(Contains); err != nil {
 		return err
 	}
-	dir, _ := filepath.Split(path)
-	temporary := temporaryIn(dir)
-	file, err := livefile.Create(temporary)
+	draft, err := files.NewDraft(path, 0o666)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(temporary) }() // a failure leaves a second name, and no harm
+	defer draft.Discard()
+	file, err := livefile.Duplicate(draft.File)
+	if err != nil {
+		return err
+	}
 
 	length, d := f.Len(), f.Describe()
 	live := Description{Shape: d.Shape, Traits: d.Traits, Metadata: d.Metadata}
@@ -86,10 +87,7 @@ func (f *Filter) createShared(path string, host *Host) error {
 	if err := shared.Sync(); err != nil {
 		return err
 	}
-	if err := os.Link(temporary, path); err != nil {
-		return errors.Unwrap(err) // without the temporary name
-	}
-	return syncDirectory(dir + ".")
+	return draft.Create(path)
 }
 
 // openShared attaches to a live file, if accept has no error for its description.

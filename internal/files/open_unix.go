@@ -1,6 +1,6 @@
 //go:build unix
 
-package engine
+package files
 
 import (
 	"io/fs"
@@ -8,11 +8,11 @@ import (
 	"syscall"
 )
 
-// openFile is os.Open without the five system calls that offer the file to Go's
-// poller, which take longer than loading a small filter does.
-func openFile(path string) (*os.File, error) {
+// open is os.OpenFile without Go's poller. The runtime aborts if it has no descriptors
+// for that, and offering a file to it takes longer than loading a small filter does.
+func open(path string, flags int, mode fs.FileMode) (*os.File, error) {
 	for {
-		fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+		fd, err := syscall.Open(path, flags|syscall.O_CLOEXEC, uint32(mode))
 		if err == nil {
 			return os.NewFile(uintptr(fd), path), nil
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 
 	"golang.org/x/sys/cpu"
 	"golang.org/x/sys/unix"
@@ -21,8 +22,11 @@ func Open(path string, wantToWrite bool) (f File, writable bool, err error) {
 	return f, false, err
 }
 
-// Create makes a file that did not exist.
-func Create(path string) (File, error) { return open(path, unix.O_RDWR|unix.O_CREAT|unix.O_EXCL) }
+// Duplicate returns another descriptor for an open file.
+func Duplicate(file *os.File) (File, error) {
+	fd, err := unix.FcntlInt(file.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	return File(fd), err
+}
 
 func open(path string, flags int) (File, error) {
 	if cpu.IsBigEndian { // the control words are little-endian, and changed in place
@@ -30,7 +34,7 @@ func open(path string, flags int) (File, error) {
 	}
 	var fd int
 	err := retrying(func() (err error) {
-		fd, err = unix.Open(path, flags|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_LARGEFILE, 0o666) // a pipe must not block
+		fd, err = unix.Open(path, flags|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_LARGEFILE, 0) // a pipe must not block
 		return err
 	})
 	return File(fd), err

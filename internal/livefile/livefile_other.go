@@ -2,11 +2,13 @@
 
 package livefile
 
+import "os"
+
 // Open fails: this system cannot share a file. So there is never a File here.
 func Open(string, bool) (f File, writable bool, err error) { return -1, false, ErrUnsupported }
 
-// Create fails too.
-func Create(string) (File, error) { return -1, ErrUnsupported }
+// Duplicate fails too.
+func Duplicate(*os.File) (File, error) { return -1, ErrUnsupported }
 
 func (File) Size() (uint64, error)               { return 0, ErrUnsupported }
 func (File) ReadAt([]byte, int64) (int, error)   { return 0, ErrUnsupported }
