@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/ohbf/ohbf/ohbf"
+)
+
+func infoCommand() *cobra.Command {
+	var asJSON, showSeed bool
+	cmd := &cobra.Command{
+		Use:        "info FILTER",
+		SuggestFor: []string{"inspect", "show", "stat", "stats", "verify"},
+		Short:      "Describe a filter, and check it for damage",
+		Example: `  ohbf info known.ohbf
+  ohbf info --json known.ohbf | jq .current_fp_rate`,
+		Long: "The exit status is 2 if the filter is damaged.",
+		Args: arguments(cobra.ExactArgs(1)),
+		RunE: func(_ *cobra.Command, args []string) error { return info(args[0], asJSON, showSeed) },
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&showSeed, "show-seed", false, "show the hash's seed, which may be a secret")
+	return cmd
+}
+
+func info(path string, asJSON, showSeed bool) error {
+	r := newReport()
+	filter, err := openAnyHash(path, ohbf.Open)
+	if errors.Is(err, ohbf.ErrCorrupt) {
+		if header, err := ohbf.Inspect(path); err == nil {
+			r.addHeader(header, showSeed)
+		}
+		r.line("state", "damaged")
+		r.set("damaged", true)
+		return cmp.Or(r.print(asJSON), err)
+	} else if err != nil {
+		return err
+	}
+	r.addHeader(filter.Info(), showSeed)
+	r.addContents(filter)
+	return r.print(asJSON)
+}
+
+func (r *report) addHeader(h ohbf.Info, showSeed bool) {
+	r.addShape(h.Kind, h.Capacity, h.AskedRate, h.Sizing)
+	if showSeed {
+		r.line("seed", "%d", h.Seed)
+		r.set("seed", strconv.FormatUint(h.Seed, 10)) // many readers of JSON round a number past 2^53
+	} else if h.Seed != 0 {
+		r.line("seed", "set; --show-seed shows it")
+	}
+	if h.TTL != 0 {
+		r.line("ttl", "%v", h.TTL)
+	}
+	keys := recordedFormat(h.Metadata)
+	r.line("keys", "%v", cmp.Or(keys, "not recorded; text, unless --keys says otherwise"))
+	if len(h.Metadata) > 0 && string(h.Metadata) != string(keys.metadata()) {
+		r.line("metadata", "%s", counted(uint64(len(h.Metadata)), "byte"))
+	}
+	if h.Stages > 0 {
+		r.line("size", "%s, in %s", formatSize(h.Bytes), counted(uint64(h.Stages), "stage"))
+	} else {
+		r.line("size", "%s", formatSize(h.Bytes))
+	}
+	if h.Shared {
+		r.line("file", "live and shared, so its bits have no checksum")
+	}
+	r.set("seeded", h.Seed != 0, "ttl", orNull(h.TTL.Seconds()), "keys", orNull(keys), "metadata_bytes", len(h.Metadata),
+		"stages", h.Stages, "shared", h.Shared, "format", h.Format, "len", h.Len)
+}
+
+func (r *report) addContents(f *ohbf.Filter) {
+	count, rate, fill, overfull := math.Round(f.ApproxCount()), f.CurrentFPRate(), f.FillRatio(), isOverfull(f)
+	if math.IsInf(count, 0) {
+		r.line("estimated keys", "too many to tell")
+		r.set("approx_count", nil)
+	} else {
+		r.line("estimated keys", "%s, from %s", humanize.Comma(int64(count)), counted(f.Len(), "add"))
+		r.set("approx_count", uint64(count))
+	}
+	r.line("current rate", "%s, with %.0f%% of the bits set", formatRate(rate), 100*fill)
+	if overfull {
+		r.line("state", "overfull")
+	} else {
+		r.line("state", "ok")
+	}
+	r.set("current_fp_rate", rate, "fill_ratio", fill, "overfull", overfull, "damaged", false)
+}

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/ohbf/ohbf/ohbf"
+)
+
+// This file keeps dedup's promise: its state never holds a line that was not written.
+// A saved state is replaced only after the whole output has been written. turns.go keeps
+// the promise for a live one.
+
+func dedupWithState(ctx context.Context, path string, d design, in *input) error {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		if err := createState(path, d, in.keys); err != nil {
+			return err
+		}
+	}
+	state, err := beginChange(ctx, path, &in.keys)
+	if errors.Is(err, ohbf.ErrCorrupt) || errors.Is(err, errNotAFilter) {
+		return fmt.Errorf("%w; restore the state, or remove it to start again", err)
+	} else if err != nil {
+		return err
+	}
+	defer state.unlock()
+	if err := compareWithFlags(path, state.Info(), d); err != nil {
+		return err
+	}
+
+	s := sieve{filter: state.Filter, name: path}
+	pass := s.pass
+	if state.live {
+		pass = newTurns(&s, state.path).pass
+	}
+	stopped := s.run(ctx, in, pass)
+	lost := syncOutput()
+	if errors.Is(stopped, errWrite) {
+		lost = stopped
+	}
+	if lost != nil && state.live {
+		return fmt.Errorf("%w; %s holds only the lines that were written before", lost, path)
+	} else if lost != nil {
+		return fmt.Errorf("%w; %s is unchanged, so the next run prints these lines again", lost, path)
+	}
+	return cmp.Or(state.commit(), stopped)
+}
+
+// createState makes a live file or, on a system that has none, a saved one. Of runs that
+// race to do so, one wins and the others use its file.
+func createState(path string, d design, keys keyFormat) error {
+	empty, err := newDedupFilter(d, keys)
+	if err != nil {
+		return err
+	}
+	defer empty.Close()
+	live, err := empty.Share(path)
+	if err == nil {
+		return live.Close()
+	} else if !errors.Is(err, ohbf.ErrUnsupported) {
+		return locate(path, err)
+	}
+	temporary := path + "." + rand.Text()
+	defer os.Remove(temporary)
+	if err := empty.Save(temporary); err != nil {
+		return locate(path, err)
+	}
+	if err := os.Link(temporary, path); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+// compareWithFlags tells of the flags that a state from an earlier run cannot follow.
+func compareWithFlags(path string, state ohbf.Info, d design) error {
+	if d.ttl != 0 && state.TTL == 0 {
+		return fmt.Errorf("%s was made without --ttl, and never forgets a line; use another state", path)
+	} else if d.ttl != 0 && d.ttl != state.TTL {
+		return fmt.Errorf("%s was made with --ttl %v; leave the flag out, or use another state", path, state.TTL)
+	}
+	for _, flag := range []struct {
+		name    string
+		ignored bool
+	}{
+		{"rate", differs(d.rate, state.AskedRate)},
+		{"capacity", differs(d.capacity, state.Capacity)},
+		{"kind", differs(d.kind, state.Kind)},
+		{"layout", differs(d.layout, state.Layout)},
+		{"hash", differs(d.hash, state.Hash)},
+		{"seed", differs(d.seed, state.Seed)},
+	} {
+		if flag.ignored {
+			warn("--%s has no effect: %s stays as it was made", flag.name, path)
+		}
+	}
+	return nil
+}
+
+// differs reports whether a flag is given, with another value than the actual one.
+func differs[T comparable](flag, actual T) bool {
+	var notGiven T
+	return flag != notGiven && flag != actual
+}
+
+func outputIsFile() bool {
+	info, err := os.Stdout.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+// syncOutput puts the output on the disk, if it is a file, before the state goes there.
+func syncOutput() error {
+	if !outputIsFile() {
+		return nil
+	}
+	return writeError(os.Stdout.Sync())
+}

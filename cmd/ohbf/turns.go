@@ -1,0 +1,96 @@
+package main
+
+import (
+	"math"
+	"os"
+	"slices"
+	"unsafe"
+
+	"github.com/gofrs/flock"
+
+	"github.com/ohbf/ohbf/ohbf"
+)
+
+// pipeRoom is how much a pipe that is ready takes without making its writer wait.
+const pipeRoom = 4096
+
+// turns lets runs share a live state. In one turn a run looks some keys up, writes the new
+// lines, and only then adds their keys. So no two runs print one line, and whatever ends a
+// run, the state has no line that was not written.
+//
+// A turn starts only when the output has room, and writes no more than fits, so that a run
+// whose reader has stalled does not hold up the others.
+type turns struct {
+	*sieve
+	lock      *flock.Flock
+	turnBytes int
+
+	fresh  [][]byte
+	inTurn map[string]struct{} // the fresh keys, which the filter does not have yet
+	asides []aside
+}
+
+func newTurns(s *sieve, path string) *turns {
+	t := &turns{sieve: s, lock: flock.New(path, flock.SetFlag(os.O_RDWR)), turnBytes: pipeRoom, inTurn: map[string]struct{}{}}
+	if outputIsFile() {
+		t.turnBytes = math.MaxInt
+	}
+	return t
+}
+
+func (t *turns) pass(b *batch) error {
+	for from, asides := 0, b.asides; from < len(b.lines) || len(asides) > 0; {
+		// A turn takes at least one line, however long.
+		to, size := from, 0
+		t.asides = t.asides[:0]
+		for to < len(b.lines) || len(asides) > 0 {
+			isAside := len(asides) > 0 && asides[0].before == to
+			var next []byte
+			if isAside {
+				next = asides[0].row
+			} else {
+				next = b.lines[to]
+			}
+			if size > 0 && len(next) >= t.turnBytes-size {
+				break
+			}
+			if size += len(next) + 1; isAside {
+				t.asides = append(t.asides, aside{before: to - from, row: next, header: asides[0].header})
+				asides = asides[1:]
+			} else {
+				to++
+			}
+		}
+		if err := t.take(&batch{keys: b.keys[from:to], lines: b.lines[from:to], asides: t.asides}); err != nil {
+			return err
+		}
+		from = to
+	}
+	return nil
+}
+
+func (t *turns) take(b *batch) error {
+	awaitRoomInOutput()
+	if err := t.lock.Lock(); err != nil {
+		return locate(t.name, err)
+	}
+	defer func() { _ = t.lock.Unlock() }() // the end of the process unlocks it too
+
+	seen := t.room.of(b)
+	t.filter.ContainsMany(ohbf.ByteKeys(b.keys), seen)
+	t.fresh = slices.Grow(t.fresh[:0], len(b.keys))
+	defer clear(t.inTurn)
+	for i, key := range b.keys {
+		if !seen[i] {
+			t.inTurn[unsafe.String(&key[0], len(key))] = struct{}{} // the key does not change during the turn
+			if seen[i] = len(t.inTurn) == len(t.fresh); !seen[i] {
+				t.fresh = append(t.fresh, key)
+			}
+		}
+	}
+	if err := t.out.print(b, seen, false); err != nil {
+		return err
+	}
+	t.filter.AddMany(ohbf.ByteKeys(t.fresh))
+	return nil
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+)
+
+// This file reads the values of flags, in the forms that people type.
+
+// valueFlag adds a flag that parse reads into *to. The flag is not given while *to is zero.
+func valueFlag[T any](cmd *cobra.Command, to *T, name, usage string, parse func(string) (T, error), suggestions ...string) {
+	cmd.Flags().Func(name, usage, func(text string) (err error) {
+		*to, err = parse(text)
+		return err
+	})
+	// This fails only for a flag that is missing, or that has a function already.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(suggestions, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// choiceFlag adds a flag whose value is one of the choices, by name.
+func choiceFlag[T fmt.Stringer](cmd *cobra.Command, to *T, name, usage string, choices ...T) {
+	var names []string
+	for _, choice := range choices {
+		names = append(names, nameOf(choice))
+	}
+	valueFlag(cmd, to, name, usage, func(text string) (none T, err error) {
+		if i := slices.Index(names, strings.ToLower(text)); i >= 0 {
+			return choices[i], nil
+		}
+		return none, fmt.Errorf("it must be one of %s", strings.Join(names, ", "))
+	}, names...)
+}
+
+func nameOf(choice fmt.Stringer) string { return strings.ToLower(choice.String()) }
+
+func parseCapacity(text string) (uint64, error) {
+	text = strings.NewReplacer("_", "", "K", "k").Replace(text)
+	n, err := strconv.ParseFloat(text, 64)
+	unit := ""
+	if err != nil && strings.ContainsAny(text, "kMGT") {
+		n, unit, err = humanize.ParseSI(text)
+		n = math.Round(n)
+	}
+	// 1.000 is a thousand to some people, and one to others.
+	if err != nil || unit != "" || !(n >= 1 && n < 1<<63) || n != math.Trunc(n) || strings.HasSuffix(text, ".000") {
+		return 0, errors.New("it must be a whole number from 1, such as 50000, 50k, 2.5M or 1e9")
+	}
+	return uint64(n), nil
+}
+
+func parseRate(text string) (float64, error) {
+	if percent, found := strings.CutSuffix(text, "%"); found {
+		text = percent + "e-2"
+	}
+	rate, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(rate > 0 && rate < 1) {
+		return 0, errors.New("it must lie between 0 and 1, such as 0.01, 1% or 1e-9")
+	}
+	return rate, nil
+}
+
+func parseTTL(text string) (time.Duration, error) {
+	factor := time.Duration(1)
+	if days, found := strings.CutSuffix(text, "d"); found && !strings.ContainsAny(days, "hms") {
+		text, factor = days+"h", 24
+	}
+	ttl, err := time.ParseDuration(text)
+	if err != nil || ttl <= 0 || ttl > math.MaxInt64/factor {
+		return 0, errors.New("it must be a time with its unit, such as 90s, 30m, 24h or 7d")
+	}
+	return ttl * factor, nil
+}
+
+func parseDelimiter(text string) (string, error) {
+	if text == "tab" || text == `\t` {
+		return "\t", nil
+	}
+	if utf8.RuneCountInString(text) != 1 || strings.ContainsAny(text, "\"\r\n") {
+		return "", errors.New(`it must be "tab", or one character other than a quote or a line ending`)
+	}
+	return text, nil
+}
+
+// column is a column of CSV, by its name or by its number from 1.
+type column struct {
+	name   string
+	number int
+}
+
+func parseColumn(text string) (column, error) {
+	text = strings.TrimSpace(text)
+	number, err := strconv.Atoi(text)
+	if text == "" || err == nil && number < 1 {
+		return column{}, errors.New("it must be a name, or a number from 1")
+	} else if err != nil {
+		return column{name: text}, nil
+	}
+	return column{number: number}, nil
+}
