@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 SMALL, LARGE = 1_000_000, 100_000_000
+COMMAND_KEYS = 10_000_000
 OPERATIONS = ("add", "hit", "miss")
 SLICE = 1_000_000
 # With text keys or a slow peer, a shorter slice still lasts for milliseconds.
@@ -22,7 +23,7 @@ def every(limit: float, *, add: float | None = None) -> Targets:
 class Case:
     """One comparison."""
 
-    program: str  # see programs.py; empty for the rows that `make bench-python` writes
+    program: str  # see programs.py; empty for the rows of bench-python and bench-command
     contest: str  # the program's name for the comparison
     ours: str
     peer: str
@@ -78,6 +79,15 @@ PYTHON = {
         ("py-list-8", "a list of 8 keys", "our own loop", every(1.0)),
         ("py-numpy-8", "a NumPy array of 8", "our ctypes path", every(0.3)),
         ("py-shared", "`add` to a shared file", "pybloomfiltermmap3", {"add": 0.5}),
+    ]
+}
+
+COMMAND = {
+    name: Case("", "", ours, peer, {COMMAND_KEYS: targets})
+    for name, ours, peer, targets in [
+        ("command-build", "`ohbf build`", "DCSO's `bloom create`", {"add": 0.15}),
+        ("command-check", "`ohbf check`", "DCSO's `bloom check`", {"hit": 0.1}),
+        ("command-dedup", "`ohbf dedup --rate 0.01`", "`awk '!seen[$0]++'`", {"add": 0.05}),
     ]
 }
 
@@ -226,6 +236,7 @@ OTHER_PEERS = {
 CASES = {
     **SINGLE_CALLS,
     **PYTHON,
+    **COMMAND,
     **THREADS,
     **BATCHES,
     **KINDS,

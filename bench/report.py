@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from cases import BATCHES, CASES, KINDS, LARGE, PYTHON, SINGLE_CALLS, SMALL, THREADS, Targets
+from cases import BATCHES, CASES, COMMAND, COMMAND_KEYS, KINDS, LARGE, PYTHON, SINGLE_CALLS, SMALL, THREADS, Targets
 from samples import OURS, PEER, Results
 from tables import marked, nanoseconds, size, table
 
@@ -73,7 +73,8 @@ def print_targets(title: str, results: Results, names: Iterable[str], sizes: Seq
 def main() -> None:
     """Print every row, and then the targets."""
     runs = [Path(argument) for argument in sys.argv[1:]]
-    best, avx2 = Results(runs, "best.tsv", "python.tsv"), Results(runs, "avx2.tsv")
+    best = Results(runs, "best.tsv", "python.tsv", "command.tsv")
+    avx2 = Results(runs, "avx2.tsv")
     if not best.rows() and not avx2.rows():
         sys.exit(f"there are no samples in {' '.join(sys.argv[1:]) or 'any run'}: run make bench")
     print("Three figures are add / hit / miss. A ratio is our time over the peer's.")
@@ -84,6 +85,7 @@ def main() -> None:
     both_sizes = SMALL, LARGE
     print_targets("Targets", best, [*SINGLE_CALLS, *PYTHON, *THREADS], both_sizes)
     print_targets("Targets for the other kinds and storages", best, KINDS, [SMALL])
+    print_targets("Targets for the command, on URLs", best, COMMAND, [COMMAND_KEYS])
     print_targets("Batch targets", best, BATCHES, both_sizes)
     print_targets("Targets with `OHBF_KERNEL=avx2`", avx2, [*BATCHES, "go-single"], [SMALL])
 

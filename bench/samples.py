@@ -1,7 +1,7 @@
 """Reads the samples of one or more runs, and takes their medians.
 
-A run is a folder with up to three files: best.tsv, avx2.tsv and python.tsv. Each line is a
-sample of five fields: the case, the number of keys, the metric, our value and the peer's.
+A run is a folder with up to four files: best.tsv, avx2.tsv, command.tsv and python.tsv. Each line
+is a sample of five fields: the case, the number of keys, the metric, our value and the peer's.
 programs.py describes the metrics.
 """
 

@@ -11,9 +11,9 @@ def table(title: str, heads: Sequence[str], rows: Sequence[Sequence[str]]) -> No
             print("|", " | ".join(cells), "|")
 
 
-def marked(value: float, limit: float | None, form: str = ".2f") -> str:
-    """A figure, in bold if it is over its limit."""
-    text = format(value, form)
+def marked(value: float, limit: float | None, form: str = "") -> str:
+    """A figure, in bold if it is over its limit. A small ratio gets a third decimal."""
+    text = format(value, form or (".3f" if value < 0.1 else ".2f"))
     return f"**{text}**" if limit is not None and value > limit else text
 
 
