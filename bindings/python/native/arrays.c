@@ -72,12 +72,11 @@ static PyObject *run_in_place(struct handle *handle, enum operation operation,
   bool *answers;
   PyObject *result = new_result(operation, count, &answers);
   int status = result ? call_for_integers(handle, operation, array->data, count, answers) : 0;
-  if (status < 0) {
-    size_t answered = status == OHBF_ERR_CANNOT_GROW ? count : 0;
-    keep_answers_in_exception(operation, &(struct answers){.data = answers, .count = answered});
-    Py_CLEAR(result);
-  }
-  return result;
+  size_t answered = result && (status == 0 || status == OHBF_ERR_CANNOT_GROW) ? count : 0;
+  PyObject *returned = finish_batch(operation, status == 0 ? Py_XNewRef(result) : NULL,
+                                    &(struct answers){.data = answers, .count = answered});
+  Py_XDECREF(result); /* The answers lie in it. */
+  return returned;
 }
 
 static PyObject *run_as_list(struct handle *handle, enum operation operation, PyObject *keys) {
@@ -86,10 +85,10 @@ static PyObject *run_as_list(struct handle *handle, enum operation operation, Py
   struct answers answers;
   answers_init(&answers);
   bool *mask;
-  if (feed_iterable(handle, operation, list, &answers) < 0)
-    keep_answers_in_exception(operation, &answers);
-  else if ((result = new_result(operation, answers.count, &mask)) && mask)
+  if (feed_iterable(handle, operation, list, &answers) == 0 &&
+      (result = new_result(operation, answers.count, &mask)) && mask)
     memcpy(mask, answers.data, answers.count);
+  result = finish_batch(operation, result, &answers);
   answers_destroy(&answers);
   Py_DECREF(list);
   return result;

@@ -150,16 +150,16 @@ static PyMethodDef methods[] = {
            "Removing a key that was never added, but that reads as present, loses other keys."),
     METHOD("update", filter_update, 0, "keys",
            "Add many keys, far faster than a loop does.\n\n"
-           "`keys` is any iterable, a NumPy array, or an Arrow, pandas or Polars column, whose\n"
-           "nulls are skipped. At a bad key it stops, with the earlier keys added."),
+           "`keys` is any iterable, a NumPy array, or an Arrow, pandas or Polars column or table,\n"
+           "whose nulls are skipped. At a bad key it stops, with the earlier keys added."),
     METHOD("contains_many", filter_contains_many, 0, "keys",
            "Return `key in self` for each key, and False for each null.\n\n"
            "For an array or a column the result is a boolean mask of the same library.\n"
            "Otherwise it is a list."),
     METHOD("test_and_add_many", filter_test_and_add_many, 0, "keys",
            "Return `test_and_add` of each key in turn, in the form that `contains_many` does.\n\n"
-           "At a bad key it stops, with the earlier keys added. Their answers, which asking again\n"
-           "would not give, are a list in the exception's `answers`."),
+           "Any exception, Ctrl-C too, stops it with the earlier keys added. Their answers, which\n"
+           "asking again would not give, are a list in the exception's `answers`."),
     METHOD("remove_many", filter_remove_many, 0, "keys",
            "Return `remove` of each key in turn, as `test_and_add_many` does for its keys."),
     {0},

@@ -253,14 +253,21 @@ void keep_answers_in_exception(enum operation operation, const struct answers *a
   PyErr_Restore(type, failure, traceback);
 }
 
+PyObject *finish_batch(enum operation operation, PyObject *result, const struct answers *answers) {
+  if (operation != TEST_AND_ADD && operation != REMOVE) return result;
+  if (result && PyErr_CheckSignals() == 0) return result;
+  keep_answers_in_exception(operation, answers);
+  Py_XDECREF(result);
+  return NULL;
+}
+
 PyObject *run_iterable(struct handle *handle, enum operation operation, PyObject *keys) {
   struct answers answers;
   answers_init(&answers);
   PyObject *result = NULL;
-  if (feed_iterable(handle, operation, keys, &answers) < 0)
-    keep_answers_in_exception(operation, &answers);
-  else
+  if (feed_iterable(handle, operation, keys, &answers) == 0)
     result = operation == ADD ? Py_NewRef(Py_None) : list_of(&answers);
+  result = finish_batch(operation, result, &answers);
   answers_destroy(&answers);
   return result;
 }

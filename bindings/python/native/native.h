@@ -216,6 +216,10 @@ PyObject *run_iterable(struct handle *handle, enum operation operation, PyObject
 /* If a test-and-add or a remove has just failed, this sets the exception's `answers`. */
 void keep_answers_in_exception(enum operation operation, const struct answers *answers);
 
+/* Ends a batch method: returns its result, or if that is NULL keeps the answers in the exception.
+ * A Ctrl-C that is waiting is raised here, since Python would raise it on return and drop them. */
+PyObject *finish_batch(enum operation operation, PyObject *result, const struct answers *answers);
+
 /* ---- arrays.c ---- */
 
 /* Takes the numpy module, whose arrays run_small_array recognises from then on. */

@@ -5,7 +5,7 @@ import pytest
 import ohbf
 from ohbf._extension import native
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("columns", "support")
 
 
 BACKEND = "ctypes" if native is None else "extension"

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 from numpy.dtypes import StringDType
 
+from columns import agree, selected
 from ohbf import _batch
 from support import make, output_of
 
@@ -116,37 +117,6 @@ def polars_cases():
     yield pl.Series([], dtype=pl.String), []
 
 
-def selected(column, mask):
-    """Uses the mask as its library's users do, and returns it as a list."""
-    if isinstance(column, pa.Array | pa.ChunkedArray):
-        assert isinstance(mask, pa.ChunkedArray) == isinstance(column, pa.ChunkedArray)
-        kept = pa.table({"row": np.arange(len(column))}).filter(mask)
-        mask = mask.to_pylist()
-    elif isinstance(column, pl.Series):
-        kept, mask = column.filter(mask), mask.to_list()
-    else:
-        assert mask.dtype == bool
-        if isinstance(column, pd.Series):
-            assert mask.index.equals(column.index)
-        kept, mask = column[mask], mask.tolist()
-    assert len(kept) == sum(mask)
-    return mask
-
-
-def agree(column, keys, **options):
-    present = [key for key in keys if key is not None]
-    single, batched, updated = (make(100, **options) for _ in range(3))
-    expected = [key is not None and single.test_and_add(key) for key in keys]
-    assert selected(column, batched.test_and_add_many(column)) == expected
-    updated.update(column)
-    assert single == batched == updated
-    assert (len(batched), len(updated)) == (len(single), len(present))
-
-    half = make(100, keys=[*present[::2], "", 0], **options)  # what a null could be taken for
-    expected = [key is not None and key in half for key in keys]
-    assert selected(column, half.contains_many(column)) == expected
-
-
 @pytest.mark.parametrize(
     ("column", "keys"), [*numpy_cases(), *arrow_cases(), *pandas_cases(), *polars_cases()]
 )
@@ -197,12 +167,7 @@ def test_columns_of_other_types_are_refused(column_of, values, text):
     ("keys", "error", "text"),
     [
         (pd.Series([1, None, 3]), TypeError, "integers into floats.*missing value"),
-        (pd.Series(pd.to_datetime(["2020-01-01"])), TypeError, "datetime"),
-        (pd.DataFrame({"name": ["a"]}), TypeError, "one column"),
-        (pl.DataFrame({"name": ["a"]}), TypeError, "one column"),
-        (pa.table({"name": ["a"]}), TypeError, "one column"),
         (pa.array([[1]]), TypeError, "list"),
-        (pa.array([bytes(16)], pa.uuid()), TypeError, "uuid"),
         (pl.Series([2**64], dtype=pl.Int128), OverflowError, "int key"),
         (np.array([None], object), TypeError, "NoneType"),
         (np.array(["\ud835"]), UnicodeEncodeError, "surrogates"),

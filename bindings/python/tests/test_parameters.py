@@ -109,6 +109,7 @@ def test_a_capped_digest_warns_at_the_callers_line():
         with pytest.warns(UserWarning, match="64-byte") as caught:
             f = build()
         assert [warning.filename for warning in caught] == [__file__]
+        assert "pass hash='xxh3'" in str(caught[0].message)
         f.add("key")
         assert ("key" in f, f.digest_size, f.digest_capped) == (True, 64, True)
 

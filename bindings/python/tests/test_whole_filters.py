@@ -2,6 +2,7 @@
 
 import copy
 import io
+import itertools
 import operator
 import os
 import pickle
@@ -33,6 +34,67 @@ def test_union_and_intersection(layout, concurrent):
     assert [key for key in range(200) if key in common] == list(range(50, 100))
     assert operator.ior(a, b) is a == union
     assert operator.iand(a, b) is a == b
+
+
+def test_union_and_intersection_of_any_number_of_filters(layout):
+    a, b, c = (make(keys=range(start, start + 100), layout=layout) for start in (0, 30, 60))
+    before = a.to_bytes()
+    assert a.union(b, c).to_bytes() == (a | b | c).to_bytes()
+    assert a.intersection(b, c).to_bytes() == (a & b & c).to_bytes()
+    for alone in a.union(), a.intersection():
+        assert alone is not a and alone.to_bytes() == before == a.to_bytes()
+
+
+@pytest.mark.parametrize("compare", [operator.le, operator.lt, operator.ge, operator.gt])
+def test_subsets_are_as_for_sets(compare, layout):
+    sets = [set(), {1}, {1, 2}, {2, 3}]
+    for a, b in itertools.product(sets, sets):
+        f, g = make(keys=a, layout=layout), make(keys=[*b, *b], layout=layout, concurrent=True)
+        assert compare(f, g) is compare(a, b)
+        assert (f.issubset(g), f.issuperset(g)) == (a.issubset(b), a.issuperset(b))
+    with pytest.raises(TypeError, match="not supported"):
+        compare(make(), set())
+
+
+@pytest.mark.parametrize("name", ["union", "intersection", "issubset", "issuperset"])
+def test_the_named_operations_refuse_what_the_operators_do(name):
+    for f, other, error, text in (
+        (make(), [make()], TypeError, "expected a filter, not list"),
+        (make(), make(seed=1), ValueError, "seed"),
+        (make(hash_fn=zlib.crc32), make(hash_fn=zlib.adler32), ValueError, "hash_fn"),
+        (make(counting=True), make(counting=True), TypeError, "flatten"),
+    ):
+        with pytest.raises(error, match=text):
+            getattr(f, name)(other)
+
+
+def test_truth_follows_the_bits_through_merges_and_saves():
+    blank = make(keys=["a"]) & make(keys=["b"])
+    merged, emptied = make(), make(keys=["a"])
+    assert emptied
+    merged |= blank
+    emptied &= make(keys=["b"])
+    for f in blank, merged, emptied, blank.copy(), pickled(blank):
+        assert (len(f), bool(f)) == (1, False)
+        f.add("c")
+        assert f
+
+
+def test_truth_does_not_scan_a_large_filter(monkeypatch):
+    reads, bits = [], OneHashBloomFilter.bits
+    monkeypatch.setattr(OneHashBloomFilter, "bits", lambda *a: reads.append(a[1]) or bits(*a))
+    f = make(10**6, layout="blocked")
+    assert not f
+    f.add("a")
+    assert f and not reads
+    loaded = pickled(f)
+    assert loaded and len(reads) > 1  # Its len may have come from an intersection.
+    reads.clear()
+    assert loaded and len(reads) == 1
+    for key in range(100):  # Some of these lie before the place where it now starts to look.
+        loaded.clear()
+        loaded.add(key)
+        assert loaded
 
 
 def test_merging_with_itself(layout, concurrent):

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _abi
 from ._extension import native
-from ._keys import given_hash
 from ._library import CannotGrowError, check, error, library
 
 if TYPE_CHECKING:
@@ -19,6 +18,10 @@ if TYPE_CHECKING:
 CHUNK_BYTES = 1 << 22
 CHUNK_KEYS = 1 << 17
 CHUNK_OBJECTS = 1 << 14
+# A dictionary is hashed once for each chunk of its indices, so those chunks are long.
+CHUNK_INDICES = 1 << 22
+
+_UNANSWERED = b"\xff"
 
 Operation = Literal["add_many", "contains_many", "test_and_add_many", "remove_many"]
 
@@ -48,8 +51,6 @@ class Batch:
     def __init__(
         self, handle: Handle, operation: Operation, to_hash: Callable[[Any], int] | None
     ) -> None:
-        if handle.closed:
-            raise error(_abi.ERR_BAD_HANDLE)
         self.to_hash = to_hash
         self.answers = bytearray()
         self.growth_error: Exception | None = None
@@ -60,6 +61,7 @@ class Batch:
         self.chunk_objects = CHUNK_OBJECTS * scale
         self._handle = handle
         self._operation = operation
+        self._latest = 0, bytearray()  # where the latest call's answers belong, and those answers
 
     def chunk_length(self, key_size: float, limit: int) -> int:
         """How many keys of this size make a chunk, up to a limit."""
@@ -70,9 +72,10 @@ class Batch:
         step = self.chunk_length(key_size, self.chunk_keys)
         return (column[start : start + step] for start in range(0, len(column), step))
 
-    def reads_memory(self, *, unsigned_integers: bool = False) -> bool:
-        """Whether an array can go to the library as it is."""
-        return self.to_hash is None or (unsigned_integers and self.to_hash is given_hash)
+    def chunks_of_indices(self, column: Any) -> Iterator[Any]:
+        """Slices of a column whose keys are in a dictionary."""
+        step = CHUNK_INDICES
+        return (column[start : start + step] for start in range(0, len(column), step))
 
     def send_through_extension(self, keys: Iterable[Any]) -> None:
         """Send Python objects, any number of them. This needs the extension, and no `to_hash`."""
@@ -90,28 +93,24 @@ class Batch:
         check(status)
         return True
 
-    def send_rows(self, kind: int, data: int | bytes, width: int, count: int) -> None:
-        """Send keys that all take the same room. `kind` is one of the KEYS_ constants."""
-        check(self._call(_abi.Keys(kind, 0, count, data, 0, width)))
+    def send(self, keys: _abi.Keys) -> None:
+        check(self._call(keys))
 
-    def send_integers(self, data: int | bytes, count: int) -> None:
-        """Send 64-bit integers, which are hashes if the batch takes hashes."""
-        kind = _abi.KEYS_U64 if self.to_hash is None else _abi.KEYS_HASHES
-        self.send_rows(kind, _aligned(data, 8, count), 1, count)
-
-    def send_packed(
-        self, data: int | bytes, data_len: int, offsets: int | bytes, offset_size: int, count: int
-    ) -> None:
-        """Send keys that lie end to end in `data`, between count + 1 offsets."""
-        kind = _abi.KEYS_PACKED32 if offset_size == 4 else _abi.KEYS_PACKED64
-        offsets = _aligned(offsets, offset_size, count + 1)
-        check(self._call(_abi.Keys(kind, 0, count, data, data_len, 0, offsets)))
+    def answers_so_far(self) -> list[bool]:
+        """The answers after a failure, even one that came between a call's return and its next
+        line, as Ctrl-C during the call does.
+        """
+        start, out = self._latest
+        if len(self.answers) == start and _UNANSWERED not in out:
+            self.answers += out
+        return list(map(bool, self.answers))
 
     def _call(self, keys: _abi.Keys) -> int:
         """Call the library, keep the answers if it succeeds, and return its status."""
         function = getattr(library(), f"ohbf_{self._operation}")
         call = self._handle.read if self._operation == "contains_many" else self._handle.write
-        out = bytearray(keys.count if self.has_answers else 0)
+        out = bytearray(_UNANSWERED) * (keys.count if self.has_answers else 0)
+        self._latest = len(self.answers), out
         room = [ctypes.byref(ctypes.c_char.from_buffer(out))] if self.has_answers else []
         status = call(function, ctypes.byref(keys), *room)
         if status == _abi.ERR_CANNOT_GROW:
@@ -119,8 +118,3 @@ class Batch:
         if status == 0:
             self.answers += out
         return status
-
-
-def _aligned(data: int | bytes, size: int, count: int) -> int | bytes:
-    """The items, copied if their address is not a multiple of their size."""
-    return ctypes.string_at(data, size * count) if isinstance(data, int) and data % size else data

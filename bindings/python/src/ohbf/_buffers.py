@@ -1,4 +1,4 @@
-"""The address of a bytes-like object, which ctypes gives only for writable ones."""
+"""Goes between bytes-like objects and addresses, which ctypes does only for writable objects."""
 
 import ctypes
 from collections.abc import Iterator
@@ -15,6 +15,18 @@ class _PyBuffer(ctypes.Structure):
         ("readonly_and_ndim", ctypes.c_int * 2),
         ("format_to_internal", ctypes.c_void_p * 5),
     )
+
+
+_PyBUF_READ = 0x100
+_view_of_memory = ctypes.PYFUNCTYPE(
+    ctypes.py_object, ctypes.c_void_p, ctypes.c_ssize_t, ctypes.c_int
+)(("PyMemoryView_FromMemory", ctypes.pythonapi))
+
+
+def memory_at(address: int, size: int) -> memoryview:
+    """A view of bytes that the caller keeps alive."""
+    view: memoryview = _view_of_memory(address, size, _PyBUF_READ) if size else memoryview(b"")
+    return view
 
 
 def address_of(view: memoryview) -> int | None:

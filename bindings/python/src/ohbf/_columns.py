@@ -1,18 +1,20 @@
 """Sends each kind of collection to its reader, and returns the answers in a matching form.
 
-The reader for a library's columns is a module with two functions: `feed` sends the keys, skipping
-nulls, and `mask` returns the answers, with False for each null. A reader is imported only once its
-library has made some keys, so none of those libraries is a dependency.
+The reader for a library's columns and tables is a module with three functions. `chunks` cuts a
+column into slices, `describe` says where a slice's keys lie, less its nulls, and `mask` returns the
+answers, with False for each null. A reader is imported only once its library has made some keys, so
+none of those libraries is a dependency.
 """
 
 import functools
 import importlib
-import sys
 from types import ModuleType
 from typing import Any
 
-from . import _iterables
+from . import _abi, _iterables, _joining
 from ._batch import Batch
+from ._in_place import InPlace
+from ._keys import given_hash, is_from, naming_column
 
 # The reader, the module that has the classes, and the classes.
 _COLUMNS = (
@@ -23,6 +25,14 @@ _COLUMNS = (
     ("._polars", "polars", ("Series", "DataFrame")),
 )
 
+# Classes that look like columns, but that give no keys, or their columns' names, when iterated.
+_LOOKALIKES = (
+    ("polars", "Expr", "use expr.map_batches(f.contains_many, return_dtype=pl.Boolean)"),
+    ("polars", "LazyFrame", "collect() it, or filter it by an expression's map_batches"),
+    ("dask.dataframe", "DataFrame", "compute() it, or use its map_partitions"),
+    ("pyarrow", "StructScalar", "it is one key, so put it in a list"),
+)
+
 
 def run(batch: Batch, keys: Any) -> Any:
     """Feed the keys to the batch, and return its answers, or None if it has none."""
@@ -30,7 +40,9 @@ def run(batch: Batch, keys: Any) -> Any:
     if (reader := _reader(kind)) is None:
         _iterables.feed(batch, keys)
         return memoryview(batch.answers).cast("?").tolist() if batch.has_answers else None
-    reader.feed(batch, keys)
+    with naming_column(keys.name if hasattr(kind, "name") else None):
+        for chunk in reader.chunks(batch, keys):
+            _feed(batch, reader, chunk)
     return reader.mask(batch, keys) if batch.has_answers else None
 
 
@@ -38,8 +50,41 @@ def run(batch: Batch, keys: Any) -> Any:
 def _reader(kind: type) -> ModuleType | None:
     """The module that reads this class of column, or None if it is not a column."""
     for reader, module, names in _COLUMNS:
-        if any(issubclass(kind, getattr(sys.modules.get(module), name, ())) for name in names):
-            if hasattr(kind, "columns"):
-                raise TypeError(f"expected one column of keys, not a whole {kind.__name__}")
+        if is_from(kind, module, *names):
             return importlib.import_module(reader, __package__)
+    for module, name, advice in _LOOKALIKES:
+        if is_from(kind, module, name):
+            raise TypeError(f"expected an iterable or a column, not a {module} {name}: {advice}")
     return None
+
+
+def _feed(batch: Batch, reader: ModuleType, chunk: Any) -> None:
+    """Sends a chunk, or else each half of it: when it has far too many bytes, and when it has a bad
+    key, so that the keys before that one are done.
+    """
+    try:
+        described = reader.describe(chunk)
+    except (TypeError, ValueError, OverflowError):
+        if len(chunk) == 1:
+            raise
+    else:
+        if isinstance(described, list):
+            return _iterables.feed(batch, described) if described else None
+        if described.size <= 4 * batch.chunk_bytes or len(chunk) == 1:
+            return _send(batch, described)
+    _feed(batch, reader, chunk[: len(chunk) // 2])
+    _feed(batch, reader, chunk[len(chunk) // 2 :])
+
+
+def _send(batch: Batch, described: InPlace) -> None:
+    keys, dictionary, to_hash = described.keys, described.dictionary, batch.to_hash
+    if to_hash is None:
+        batch.send(keys)
+    elif to_hash is given_hash and described.unsigned:
+        keys.kind, keys.width = _abi.KEYS_HASHES, 1
+        batch.send(keys)
+    elif dictionary is not None:
+        hash_at = functools.cache(lambda index: to_hash(dictionary.key(index)))
+        _joining.feed_hashes(batch, (hash_at(index) for index in described.indices))
+    else:
+        _iterables.feed(batch, map(described.key, range(keys.count)))

@@ -19,5 +19,6 @@ class OneHashBloomFilter(
     """A Bloom filter that hashes each key once.
 
     A key is `bytes` or the like, a `str` (its UTF-8), or an `int` in [-2**63, 2**64) (its 8
-    little-endian bytes). Any mix of threads may use a filter, and a forked child keeps a copy.
+    little-endian bytes). It may also be a `UUID`, a `datetime`, a `date`, a `Decimal` or a tuple of
+    keys. Any mix of threads may use a filter, and a forked child keeps a copy.
     """

@@ -85,17 +85,19 @@ class Handle(_Base):
     """
 
     __slots__ = (
-        "_free",
         "bare_library",
         "hash_fn",
         "path",
         "pointer",
+        "search_start",
         "seed",
         "sizing",
         "threads",
         "to_hash",
         "traits",
     )
+
+    _free: ClassVar[Any]  # A finalizer at exit cannot count on module globals.
 
     # The extension calls these two.
     error = staticmethod(error)
@@ -104,13 +106,17 @@ class Handle(_Base):
     def __init__(self, viewed: memoryview | None = None) -> None:
         self.closed = True  # in case loading the library fails
         self.path: str | bytes | None = None  # the absolute path of a shared filter's file
+        # The byte at which bool() starts to look for a set bit. It is None if there is no need to
+        # look, because the filter was made empty here and has not been merged: then len tells.
+        self.search_start: int | None = 0
         self.viewed = viewed
         if viewed is None:
             self.pointer = ctypes.c_void_p()
         else:
             self.pointer = _ViewPointer()
             self.pointer.viewed = viewed
-        self._free = library().ohbf_free  # A finalizer at exit cannot count on module globals.
+        if not hasattr(Handle, "_free"):
+            Handle._free = library().ohbf_free
         self.closed = False
 
     def prepare(self, hash_fn: HashFn | None) -> None:

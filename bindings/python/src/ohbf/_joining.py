@@ -4,10 +4,10 @@ where that can be avoided. The extension, where there is one, leaves only hashes
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, islice, pairwise
+from itertools import islice, pairwise
 from typing import Any
 
-from . import _abi
+from . import _abi, _in_place
 from ._batch import Batch
 from ._keys import key_bytes, lanes
 
@@ -22,13 +22,18 @@ _COLLECTIONS: tuple[type, ...] = (set, frozenset, dict, range)
 def feed(batch: Batch, keys: Iterable[Any]) -> None:
     if batch.to_hash is not None:
         # Not map, which would take a StopIteration from hash_fn for the end of the keys.
-        _feed_unmeasured(batch, (batch.to_hash(key) for key in keys))
+        feed_hashes(batch, (batch.to_hash(key) for key in keys))
     elif type(keys) is list or type(keys) is tuple:
         _feed_sequence(batch, keys)
     elif type(keys) in _COLLECTIONS:
         _feed_unmeasured(batch, iter(keys))
     else:
         _feed_measured(batch, iter(keys))
+
+
+def feed_hashes(batch: Batch, hashes: Iterator[int]) -> None:
+    """For the values that the batch's `to_hash` has given."""
+    _feed_unmeasured(batch, hashes)
 
 
 def _rough_size(key: object) -> int:
@@ -83,7 +88,7 @@ def _send(batch: Batch, keys: Sequence[Any], start: int, stop: int) -> int:
     """Sends keys[start:stop], and returns about how many bytes they have."""
     if batch.to_hash is not None:
         words, width = lanes(keys[start:stop])
-        batch.send_rows(_abi.KEYS_HASHES, words, width, stop - start)
+        batch.send(_abi.Keys(_abi.KEYS_HASHES, 0, stop - start, words, 0, width))
         return len(words)
     ends = pairwise([*range(start, stop, _PIECE), stop])
     try:
@@ -100,7 +105,7 @@ def _send_objects(batch: Batch, chunk: Sequence[Any]) -> int:
     # bytes.join and array would take a NumPy float and a bool, so look at the types first.
     types = set(map(type, chunk))
     if types == {int} and (integers := _integers(chunk)):
-        batch.send_integers(integers, len(chunk))
+        batch.send(_abi.Keys(_abi.KEYS_U64, 0, len(chunk), integers))
         return len(integers)
     if types == {bytes}:
         data = b"\0".join(chunk)
@@ -124,7 +129,6 @@ def _integers(chunk: Sequence[int]) -> bytes | None:
 
 
 def _send_packed(batch: Batch, chunk: Sequence[bytes]) -> int:
-    data = b"".join(chunk)
-    offsets = array("Q", list(accumulate(map(len, chunk), initial=0)))
-    batch.send_packed(data, len(data), offsets.tobytes(), offsets.itemsize, len(chunk))
-    return len(data)
+    keys = _in_place.joined(chunk)
+    batch.send(keys)
+    return int(keys.data_len)

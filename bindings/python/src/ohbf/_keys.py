@@ -1,20 +1,58 @@
 """What a key is, and what an external hash is, for single calls and batches alike."""
 
-import numbers
+import contextlib
+import functools
+import importlib
 import operator
 import sys
 from array import array
-from collections.abc import Callable, Sequence
-from typing import Any, SupportsIndex, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any, Protocol, SupportsIndex, TypeAlias
+from uuid import UUID
 
-from . import _abi
+from . import _abi, _encodings
 from ._arguments import brief, unsigned
 
-Key: TypeAlias = str | bytes | bytearray | memoryview | SupportsIndex
+
+class _NumpyScalar(Protocol):
+    @property
+    def dtype(self) -> object: ...
+
+
+class _ArrowScalar(Protocol):
+    def as_py(self) -> object: ...
+
+
+class _Table(Protocol):
+    @property
+    def columns(self) -> object: ...
+
+
+_Bytes: TypeAlias = bytes | bytearray | memoryview
+_Scalar: TypeAlias = SupportsIndex | UUID | date | Decimal | _NumpyScalar | _ArrowScalar
+Key: TypeAlias = str | _Bytes | _Scalar | tuple[Any, ...]
+Keys: TypeAlias = Iterable[Key] | _Table
 HashFn: TypeAlias = Callable[[bytes], int]
 
 HASH_LIMIT = 2 ** (64 * _abi.MAX_LANES)
 _MAX_HASH = HASH_LIMIT - 1
+
+_WHAT_A_KEY_IS = "a key must be a str, bytes, int, UUID, datetime, date, Decimal or tuple"
+
+# What to say about a type that is refused, by how its name begins in any of the libraries.
+_ADVICE = {
+    ("float", "double", "halffloat"): (
+        "pandas turns a column of integers into floats when it has a missing value, and "
+        "floats lose digits above 2**53: read such a column with dtype='Int64'"
+    ),
+    ("dict",): "For a row, pass tuple(row.values())",
+    ("series", "dataframe", "table", "chunkedarray", "expr"): (
+        "update, contains_many and test_and_add_many take columns and tables"
+    ),
+    ("extension",): "If the values that it stores are the keys, pass its storage",
+}
 
 
 def key_bytes(key: Any) -> bytes:
@@ -25,10 +63,43 @@ def key_bytes(key: Any) -> bytes:
         return key.to_bytes(8, "little", signed=key < 0)
     if isinstance(key, str):
         return str.encode(key)
-    if type(key) is int:
-        raise OverflowError(f"an int key must be in [-2**63, 2**64), not {brief(key)}")
-    if isinstance(key, numbers.Integral) and not isinstance(key, bool):
-        return key_bytes(operator.index(key))
+    kind: type = type(key)
+    return _encoder(kind)(key)
+
+
+@functools.lru_cache(maxsize=256)
+def _encoder(kind: type) -> Callable[[Any], bytes]:
+    """The function that turns keys of this class into bytes."""
+    if issubclass(kind, int) and kind is not bool:
+        return _integer_key
+    if issubclass(kind, tuple):
+        return lambda row: _encodings.row_key(map(key_bytes, row))
+    if is_from(kind, "pandas", "Timestamp") or is_from(kind, "pandas.api.typing", "NaTType"):
+        return lambda time: key_bytes(time.to_datetime64())  # A datetime has no nanoseconds.
+    if issubclass(kind, date):
+        return _encodings.datetime_key if issubclass(kind, datetime) else _encodings.date_key
+    if issubclass(kind, UUID):
+        return operator.attrgetter("bytes")
+    if issubclass(kind, Decimal):
+        return _encodings.decimal_key
+    if is_from(kind, "numpy", "datetime64", "void") or is_from(kind, "numpy.ma", "MaskedArray"):
+        return _scalar_encoder("._numpy")
+    if is_from(kind, "pyarrow", "Scalar"):
+        return _scalar_encoder("._pyarrow")
+    return _buffer_or_integer_key
+
+
+def is_from(kind: type, module: str, *names: str) -> bool:
+    """Whether `kind` derives from one of a module's classes. This does not import the module."""
+    return any(issubclass(kind, getattr(sys.modules.get(module), name, ())) for name in names)
+
+
+def _scalar_encoder(reader: str) -> Callable[[Any], bytes]:
+    encoder: Callable[[Any], bytes] = importlib.import_module(reader, __package__).scalar_key
+    return encoder
+
+
+def _buffer_or_integer_key(key: Any) -> bytes:
     if isinstance(key, bytes) or getattr(key, "ndim", 1) == 1:  # NumPy's scalars are buffers too
         try:
             view = memoryview(key)
@@ -37,17 +108,36 @@ def key_bytes(key: Any) -> bytes:
         else:
             if view.ndim == 1 and view.format.lstrip("@=<>") in ("B", "c"):
                 return view.tobytes()
-    raise not_a_key(type(key).__name__)
+    if type(key).__name__ == "bool":  # Python's and NumPy's would both pass for an integer.
+        raise not_a_key("bool")
+    return _integer_key(key)
+
+
+def _integer_key(key: Any) -> bytes:
+    try:
+        number = operator.index(key)
+    except TypeError:
+        raise not_a_key(type(key).__name__) from None
+    if not -(2**63) <= number < 2**64:
+        raise OverflowError(f"an int key must be in [-2**63, 2**64), not {brief(number)}")
+    return key_bytes(number)
 
 
 def not_a_key(type_name: object) -> TypeError:
-    message = f"a key must be str, bytes or int, not {type_name}"
-    if any(word in str(type_name).lower() for word in ("float", "double")):
-        message += (
-            ". pandas turns a column of integers into floats when it has a missing value, and "
-            "floats lose digits above 2**53: read such a column with dtype='Int64'"
-        )
-    return TypeError(message)
+    name = str(type_name)
+    advice = [text for starts, text in _ADVICE.items() if name.lower().startswith(starts)]
+    return TypeError(". ".join([f"{_WHAT_A_KEY_IS}, not {name}", *advice]))
+
+
+@contextlib.contextmanager
+def naming_column(name: object) -> Iterator[None]:
+    """Puts a column's name, if it has one, into the error for a type that is not a key."""
+    try:
+        yield
+    except TypeError as failure:
+        if name is not None and name != "" and _WHAT_A_KEY_IS in str(failure):
+            failure.args = (f"column {name!r}: {failure}",)
+        raise
 
 
 def given_hash(value: Any) -> int:

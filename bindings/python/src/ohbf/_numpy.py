@@ -1,77 +1,144 @@
-"""Reads NumPy arrays. Masked elements and StringDType's missing value are nulls."""
+"""Reads NumPy's arrays and scalars. Masked elements, NaT and StringDType's NA are nulls."""
 
+import functools
+import operator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from . import _abi, _iterables
+from . import _encodings, _in_place
 from ._batch import Batch
 from ._extension import native
-from ._keys import not_a_key
+from ._in_place import Described
+from ._keys import key_bytes, not_a_key
 
 if native is not None:
     native.use_numpy(np)  # From now on the extension takes small arrays itself.
 
+_NAT = -(2**63)
+_SECOND = 10**18  # Units are measured in attoseconds, the smallest that NumPy has.
+_UNITS = {
+    "W": 7 * _encodings.DAY * _SECOND,
+    "D": _encodings.DAY * _SECOND,
+    "h": 3600 * _SECOND,
+    "m": 60 * _SECOND,
+    **{
+        unit: _SECOND // 1000**i for i, unit in enumerate(["s", "ms", "us", "ns", "ps", "fs", "as"])
+    },
+}
+_MAX_YEARS = 2**63 // (366 * _encodings.DAY)
 
-def feed(batch: Batch, array: Any) -> None:
-    rows = array.ndim == 2 and array.dtype == np.uint8
-    if array.ndim != 1 and not rows:
+
+def chunks(batch: Batch, array: Any) -> Iterator[Any]:
+    if array.ndim != 1 and not _has_a_key_in_each_row(array):
         raise TypeError(
             "an array of keys must be 1-D, or 2-D uint8 with a key in each row; "
             f"this is {array.ndim}-D {array.dtype}"
         )
-    for chunk in batch.chunks(array, array.shape[1] if rows else array.itemsize):
-        valid = _valid(chunk)
-        plain = np.asarray(chunk)
-        if len(plain := plain if valid is None or valid.all() else plain[valid]):
-            (_feed_rows if rows else _feed_elements)(batch, plain)
+    return batch.chunks(array, array.shape[1] if array.ndim == 2 else array.itemsize)
+
+
+def describe(array: Any) -> Described:
+    keep = valid(array)
+    if keep is not None and not keep.all():
+        array = array[keep]
+    return describe_all(array) if len(array) else []
 
 
 def mask(batch: Batch, array: Any) -> Any:
     answers = batch.answers
-    return spread(answers, None if len(answers) == len(array) else _valid(array))
+    return spread(answers, None if len(answers) == len(array) else valid(array))
 
 
-def spread(answers: bytearray, valid: Any) -> Any:
-    """A mask with the answers where `valid` is true, or everywhere if it is None."""
+def spread(answers: bytearray, where: Any) -> Any:
+    """A mask with the answers where `where` is true, or everywhere if it is None."""
     found = np.frombuffer(answers, bool)
-    if valid is None:
+    if where is None:
         return found
-    result = np.zeros(len(valid), bool)
-    result[valid] = found
+    result = np.zeros(len(where), bool)
+    result[where] = found
     return result
 
 
-def _valid(array: Any) -> Any:
+def valid(array: Any) -> Any:
     """Which keys are not null, or None if the array cannot have nulls."""
-    valid = None
+    if array.dtype.names:
+        return in_all(valid(array[name]) for name in array.dtype.names)
+    masks = []
     if type(array) is not np.ndarray and np.ma.is_masked(array):
-        valid = ~array.mask if array.ndim == 1 else ~array.mask.any(axis=1)
+        masks.append(~array.mask.reshape(len(array), -1).any(axis=1))
+    if array.dtype.kind == "M" and array.ndim == 1:
+        masks.append(_ticks(np.asarray(array)) != _NAT)
     if hasattr(array.dtype, "na_object"):
-        text = np.fromiter((isinstance(key, str) for key in np.asarray(array)), bool, len(array))
-        valid = text if valid is None else valid & text
-    return valid
+        masks.append(np.fromiter((isinstance(key, str) for key in np.asarray(array)), bool))
+    return in_all(masks)
 
 
-def _feed_rows(batch: Batch, rows: Any) -> None:
-    if batch.reads_memory() and rows.shape[1]:
-        rows = np.ascontiguousarray(rows)
-        batch.send_rows(_abi.KEYS_FIXED, rows.ctypes.data, rows.shape[1], len(rows))
-    else:
-        _iterables.feed(batch, [row.tobytes() for row in rows])
+def in_all(masks: Iterable[Any]) -> Any:
+    """Where all the masks are true. None stands for a mask that is true everywhere."""
+    given = [each for each in masks if each is not None]
+    return functools.reduce(operator.and_, given) if given else None
 
 
-def _feed_elements(batch: Batch, keys: Any) -> None:
-    kind = keys.dtype.kind
-    if kind not in "iuSUTO":
-        raise not_a_key(keys.dtype)
-    if kind in "iu" and batch.reads_memory(unsigned_integers=kind == "u"):
-        keys = np.ascontiguousarray(keys, f"={kind}8")
-        batch.send_integers(keys.ctypes.data, len(keys))
-    elif kind in "SU" and batch.reads_memory() and (padded := _padded(keys)) is not None:
-        batch.send_rows(_abi.KEYS_PADDED, padded.ctypes.data, padded.nbytes // len(keys), len(keys))
-    else:
-        _iterables.feed(batch, keys.tolist())
+def describe_all(array: Any) -> Described:
+    """The keys of an array that is not empty and has no nulls."""
+    if type(array) is not np.ndarray:
+        if array.ndim == 1 and _makes_its_own_elements(array):
+            return list(array)
+        array = np.asarray(array)
+    kind = array.dtype.kind
+    if _has_a_key_in_each_row(array) or (array.ndim == 1 and _is_raw_bytes(array.dtype)):
+        array = np.ascontiguousarray(array)
+        return _in_place.fixed(array, array.ctypes.data, len(array), array.nbytes // len(array))
+    if array.ndim != 1:
+        raise not_a_key(f"an array of {array.dtype}")
+    if array.dtype.names is not None:
+        return _in_place.rows(((name, array[name]) for name in array.dtype.names), describe_all)
+    if kind in "iu":
+        array = np.ascontiguousarray(array, f"={kind}8")
+        return _in_place.integers(array, array.ctypes.data, len(array), unsigned=kind == "u")
+    if kind == "M":
+        return _describe_instants(array)
+    if kind in "SU" and (text := _padded(array)) is not None:
+        return _in_place.padded(text, text.ctypes.data, len(array), text.nbytes // len(array))
+    if kind in "SUTO":
+        return list(array.tolist())
+    raise not_a_key(array.dtype)
+
+
+def scalar_key(key: Any) -> bytes:
+    """The key of a datetime64, a record, raw bytes, or a masked array that stands for one key."""
+    if isinstance(key, np.datetime64):
+        if np.isnat(key):
+            raise not_a_key("NaT")
+        ticks, unit = _ticks_and_unit(np.array([key]))
+        return _encodings.instant_key(int(ticks[0]) * unit, _SECOND)
+    if isinstance(key, np.void):
+        names = key.dtype.names
+        return bytes(key.tobytes()) if names is None else key_bytes(tuple(key[n] for n in names))
+    if any(np.ma.getmaskarray(key).tobytes()):
+        raise not_a_key("a masked value")
+    return key_bytes(np.asarray(key)[()])
+
+
+def _has_a_key_in_each_row(array: Any) -> bool:
+    return bool(array.ndim == 2 and array.dtype == np.uint8)
+
+
+def _is_raw_bytes(dtype: Any) -> bool:
+    return dtype.type is np.void and dtype.names is None
+
+
+def _makes_its_own_elements(array: Any) -> bool:
+    """Whether a subclass's elements may differ from its buffer, as np.char.array's do."""
+    faithful = [
+        each.__getitem__ for each in (np.ndarray, np.recarray, np.memmap, np.ma.MaskedArray)
+    ]
+    return any(
+        each.__getitem__ not in faithful or each.__iter__ is not np.ndarray.__iter__
+        for each in (type(array), type(np.ma.getdata(array)))
+    )
 
 
 def _padded(keys: Any) -> Any:
@@ -83,3 +150,35 @@ def _padded(keys: Any) -> Any:
         return keys
     code_points = keys.view(np.uint32)
     return code_points.astype(np.uint8) if code_points.max() < 0x80 else None
+
+
+def _describe_instants(times: Any) -> Described:
+    """The library takes four units. Other ticks are converted, since NumPy's casts can wrap."""
+    ticks, unit = _ticks_and_unit(times)
+    target = next((_UNITS[u] for u in ("s", "ms", "us") if unit % _UNITS[u] == 0), _UNITS["ns"])
+    if unit < target and target % unit == 0:
+        ticks = ticks // (target // unit)
+    elif unit != target:
+        if unit % target or max(1, _largest(ticks)) * (unit // target) >= 2**63:
+            return list(times)
+        ticks = ticks * (unit // target)
+    ticks = np.ascontiguousarray(ticks, np.int64)
+    return _in_place.instants(ticks, ticks.ctypes.data, len(ticks), _SECOND // target)
+
+
+def _ticks_and_unit(times: Any) -> tuple[Any, int]:
+    """The times as counts of a unit, and the unit's length."""
+    name, multiple = np.datetime_data(times.dtype)
+    if name in _UNITS:
+        return _ticks(times), _UNITS[name] * multiple
+    if _largest(_ticks(times)) * multiple > _MAX_YEARS * (12 if name == "M" else 1):
+        raise OverflowError(f"a date in years or months must be within {_MAX_YEARS} years of 1970")
+    return _ticks(times.astype("M8[D]")), _UNITS["D"]
+
+
+def _ticks(times: Any) -> Any:
+    return times.view(np.dtype(np.int64).newbyteorder(times.dtype.byteorder))
+
+
+def _largest(ticks: Any) -> int:
+    return max(int(ticks.max()), -int(ticks.min()))

@@ -1,47 +1,80 @@
-"""Reads Polars' series, with no need of NumPy or PyArrow."""
+"""Reads Polars' series and data frames, with no need of NumPy or PyArrow."""
 
+import functools
+import operator
+from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
 
-from . import _arrow, _iterables
+from . import _arrow, _in_place
 from ._batch import Batch
+from ._in_place import Described
 from ._keys import not_a_key
 
-_UNSIGNED = (pl.UInt8, pl.UInt16, pl.UInt32, pl.UInt64)
-_SIGNED = (pl.Int8, pl.Int16, pl.Int32, pl.Int64)
-_TEXT = (pl.String, pl.Categorical, pl.Enum)
+_READ_AS_THEY_ARE = (pl.Int64, pl.UInt64, pl.String, pl.Binary, pl.Datetime, pl.Date, pl.Decimal)
 
 
-def feed(batch: Batch, column: Any) -> None:
-    for chunk in batch.chunks(column, column.estimated_size() / max(1, len(column))):
-        if len(chunk := chunk.drop_nulls() if chunk.null_count() else chunk):
-            _feed_chunk(batch, chunk)
+def chunks(batch: Batch, column: Any) -> Iterator[Any]:
+    if isinstance(column, pl.Series) and column.dtype in (pl.Categorical, pl.Enum):
+        return batch.chunks_of_indices(column)
+    return batch.chunks(column, column.estimated_size() / max(1, len(column)))
+
+
+def describe(chunk: Any) -> Described:
+    if (keep := _valid(chunk)) is not None:
+        chunk = chunk.filter(keep)
+    return _describe_all(chunk) if len(chunk) else []
 
 
 def mask(batch: Batch, column: Any) -> Any:
-    found = pl.Series(column.name, [bytes(batch.answers)]).cast(pl.List(pl.UInt8))[0]
-    found = found.cast(pl.Boolean).alias(column.name)
-    if len(found) == len(column):
-        return found
-    valid = column.is_not_null()
-    return valid.clone().scatter(valid.arg_true(), found) if len(found) else valid
+    name = column.name if isinstance(column, pl.Series) else ""
+    found = pl.Series([bytes(batch.answers)]).cast(pl.List(pl.UInt8))[0].cast(pl.Boolean)
+    if len(found) != len(column):
+        valid = _valid(column)
+        found = valid.clone().scatter(valid.arg_true(), found) if len(found) else valid
+    return found.alias(name)
 
 
-def _feed_chunk(batch: Batch, keys: Any) -> None:
+def _members(column: Any) -> Any:
+    """The columns of a data frame or a struct, or None for another series."""
+    if isinstance(column, pl.DataFrame):
+        return column.get_columns()
+    return column.struct.unnest().get_columns() if column.dtype == pl.Struct else None
+
+
+def _valid(column: Any) -> Any:
+    """Which keys are not null, or None if all. A row with a null member is null."""
+    masks = [each for each in map(_valid, _members(column) or ()) if each is not None]
+    if isinstance(column, pl.Series) and column.null_count():
+        masks.append(column.is_not_null())
+    return functools.reduce(operator.and_, masks) if masks else None
+
+
+def _describe_all(keys: Any) -> Described:
+    if (members := _members(keys)) is not None:
+        return _in_place.rows(((member.name, member) for member in members), _describe_all)
     kind = keys.dtype
-    if kind in _TEXT:
-        keys = keys.cast(pl.String)
-    elif not (kind.is_integer() or kind in (pl.Binary, pl.Object)):
-        raise not_a_key(kind)
+    if kind in _READ_AS_THEY_ARE:
+        return _arrow.describe(keys.rechunk())
+    if kind in (pl.Categorical, pl.Enum):
+        return _describe_categories(keys)
+    if kind.is_integer():
+        for wide in (pl.UInt64,) if kind.is_unsigned_integer() else (pl.Int64, pl.UInt64):
+            if not (cast := keys.cast(wide, strict=False)).null_count():
+                return _describe_all(cast)
+    if kind.is_integer() or kind == pl.Object:
+        return list(keys.to_list())
+    if hasattr(kind, "ext_name") and kind.ext_name() in _arrow.TRANSPARENT_EXTENSIONS:
+        return _describe_all(keys.ext.storage())
+    raise not_a_key(kind)
 
-    if kind in _UNSIGNED + _SIGNED and batch.reads_memory(unsigned_integers=kind in _UNSIGNED):
-        for array in _arrow.arrays(keys if kind == pl.UInt64 else keys.cast(pl.Int64)):
-            batch.send_integers(array.buffers[1] + 8 * array.offset, array.length)
-    elif keys.dtype in (pl.String, pl.Binary) and batch.reads_memory():
-        # Polars keeps strings as views. As lists of bytes they have offsets and one buffer.
-        for array in _arrow.arrays(keys.cast(pl.Binary).cast(pl.List(pl.UInt8))):
-            data, offsets = array.children[0].contents, array.buffers[1] + 8 * array.offset
-            _arrow.feed_binary(batch, data.buffers[1] + data.offset, offsets, 8, array.length)
-    else:
-        _iterables.feed(batch, keys.to_list())
+
+def _describe_categories(keys: Any) -> Described:
+    """Polars may share categories among all columns, so the dictionary is made from the keys."""
+    codes = keys.to_physical().cast(pl.UInt32).rechunk()
+    if (size := codes.max() + 1) > len(keys):
+        return _describe_all(keys.cast(pl.String))
+    rows = pl.int_range(len(keys), dtype=pl.UInt32, eager=True)
+    row_with_code = pl.zeros(size, pl.UInt32, eager=True).scatter(codes, rows)
+    return _arrow.describe_indices(codes, _describe_all(keys.gather(row_with_code).cast(pl.String)))

@@ -1,22 +1,32 @@
-"""Reads PyArrow's arrays and chunked arrays."""
+"""Reads PyArrow's arrays, chunked arrays, tables, record batches and scalars."""
 
+import functools
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from . import _abi, _arrow, _iterables
-from ._batch import Batch
-from ._keys import not_a_key
+from . import _arrow, _encodings, _in_place
+from ._batch import CHUNK_INDICES, Batch
+from ._in_place import Described
+from ._keys import key_bytes, not_a_key
 
-_OFFSET_SIZES = {pa.string(): 4, pa.binary(): 4, pa.large_string(): 8, pa.large_binary(): 8}
-_WITHOUT_VIEWS = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+_MILLISECONDS_IN_A_DAY = 1000 * _encodings.DAY
 
 
-def feed(batch: Batch, column: Any) -> None:
-    for chunk in _decoded(batch, column):
-        if len(chunk := chunk.drop_null() if chunk.null_count else chunk):
-            _feed_chunk(batch, chunk)
+def chunks(batch: Batch, column: Any) -> Iterator[Any]:
+    for array in _arrays(column):
+        if pa.types.is_dictionary(array.type):
+            yield from batch.chunks_of_indices(array)
+        else:
+            yield from batch.chunks(array, _key_size(array[:256]))
+
+
+def describe(array: Any) -> Described:
+    keep = valid(array)
+    return describe_where(keep, array) if keep is None or keep.true_count else []
 
 
 def mask(batch: Batch, column: Any) -> Any:
@@ -24,59 +34,155 @@ def mask(batch: Batch, column: Any) -> Any:
     found = pa.Array.from_buffers(pa.uint8(), len(answers), [None, pa.py_buffer(answers)])
     found = found.cast(pa.bool_())
     if len(found) != len(column):
-        from pyarrow.compute import replace_with_mask
-
-        # Decoded, because a null may be among a dictionary's values.
-        valid = pa.concat_arrays([chunk.is_valid() for chunk in _decoded(batch, column)])
-        found = replace_with_mask(valid, valid, found)
-    return pa.chunked_array([found]) if isinstance(column, pa.ChunkedArray) else found
+        where = valid_in_column(column)
+        found = pc.replace_with_mask(where, where, found)
+    return pa.chunked_array([found]) if isinstance(column, pa.ChunkedArray | pa.Table) else found
 
 
-def _decoded(batch: Batch, column: Any) -> Iterator[Any]:
-    """The column in chunks, without a dictionary or views."""
-    for array in column.chunks if isinstance(column, pa.ChunkedArray) else [column]:
-        if pa.types.is_dictionary(array.type):
-            values = _without_views(array.dictionary)
-            yield from map(values.take, batch.chunks(array.indices, _key_size(values)))
-        else:
-            yield from map(_without_views, batch.chunks(array, _key_size(array)))
+def valid_in_column(column: Any) -> Any:
+    """Which keys are not null, in a column or a table that is not empty."""
+    masks = ((valid(array), len(array)) for array in _arrays(column))
+    return pa.concat_arrays([pa.repeat(True, n) if each is None else each for each, n in masks])
 
 
-def _key_size(array: Any) -> float:
-    sample = _without_views(array[:256])
-    return float(sample.nbytes) / max(1, len(sample))
+def valid(array: Any) -> Any:
+    """Which keys are not null, or None if all. A null may also be in a dictionary or a member."""
+    array = _unwrapped(array)
+    if pa.types.is_dictionary(array.type):
+        if (values := valid(array.dictionary)) is not None:
+            return values.take(array.indices).fill_null(False)
+        array = array.indices
+    masks = [array.is_valid()] if array.null_count else []
+    if pa.types.is_struct(array.type):
+        masks += [each for _, member in _members(array) if (each := valid(member)) is not None]
+    return functools.reduce(pc.and_, masks) if masks else None
 
 
-def _without_views(array: Any) -> Any:
-    return array.cast(_WITHOUT_VIEWS[array.type]) if _is_in(array.type, _WITHOUT_VIEWS) else array
+def describe_where(keep: Any, array: Any) -> Described:
+    """The keys that a mask keeps: at least one, and no null. None keeps them all.
 
-
-def _is_in(kind: Any, kinds: dict[Any, Any]) -> bool:
-    """`kind in kinds`, but safe for an extension type, which may be unhashable."""
-    return not isinstance(kind, pa.BaseExtensionType) and kind in kinds
-
-
-def _address(array: Any, buffer: int) -> int:
-    held = array.buffers()[buffer]
-    return 0 if held is None else int(held.address)
-
-
-def _feed_chunk(batch: Batch, keys: Any) -> None:
-    kind = keys.type
-    integers, unsigned = pa.types.is_integer(kind), pa.types.is_unsigned_integer(kind)
-    fixed = pa.types.is_fixed_size_binary(kind)
-    if not (integers or fixed or _is_in(kind, _OFFSET_SIZES)):
+    A dictionary's values may be null where no index picks them, and are read as what they hold.
+    """
+    array = _unwrapped(array)
+    kind = array.type
+    if pa.types.is_struct(kind):
+        return _in_place.rows(_members(array), functools.partial(describe_where, keep))
+    if pa.types.is_dictionary(kind):
+        indices = array.indices if keep is None else array.indices.filter(keep)
+        indices = indices.fill_null(0) if indices.null_count else indices
+        indices = indices if kind.index_type.bit_width == 32 else indices.cast(pa.uint32())
+        values = describe_where(None, array.dictionary)
+        return _arrow.describe_indices(pa.chunked_array([indices]), values)
+    if not _is_a_plain_key(kind):
         raise not_a_key(kind)
-    if not batch.reads_memory(unsigned_integers=unsigned) or (fixed and kind.byte_width == 0):
-        _iterables.feed(batch, keys.to_pylist())
-    elif integers:
-        keys = keys if kind.bit_width == 64 else keys.cast(pa.int64())
-        batch.send_integers(_address(keys, 1) + 8 * keys.offset, len(keys))
-    elif fixed:
-        first = _address(keys, 1) + kind.byte_width * keys.offset
-        batch.send_rows(_abi.KEYS_FIXED, first, kind.byte_width, len(keys))
+    if _is_a_view(kind) and (keep is not None or array.null_count):
+        array = array.cast(pa.large_binary())  # PyArrow cannot filter views, and a null's is junk.
+    if keep is not None:
+        array = array.filter(keep)
+    if pa.types.is_integer(kind) and kind.bit_width < 64:
+        array = array.cast(pa.uint64() if pa.types.is_unsigned_integer(kind) else pa.int64())
+    elif pa.types.is_date64(kind):
+        array = pc.floor_temporal(array.view(pa.timestamp("ms")), unit="day")
+    array.validate()  # This checks the last offset, and the library checks the others.
+    return _arrow.describe(pa.chunked_array([array]))
+
+
+def scalar_key(scalar: Any) -> bytes:
+    kind = scalar.type
+    if not scalar.is_valid:
+        raise not_a_key("a null")
+    if _is_transparent(kind) or pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind):
+        return scalar_key(scalar.value)
+    if pa.types.is_struct(kind):
+        return key_bytes(tuple(scalar[i] for i in range(kind.num_fields)))
+    # Python's datetime has no nanoseconds, and ends in the year 9999.
+    if pa.types.is_timestamp(kind):
+        return _encodings.instant_key(scalar.value, _arrow.TICKS_IN_A_SECOND[kind.unit[0]])
+    if pa.types.is_date(kind):
+        in_a_day = _MILLISECONDS_IN_A_DAY if pa.types.is_date64(kind) else 1
+        return _encodings.days_key(scalar.value // in_a_day)
+    if _is_a_plain_key(kind):
+        return key_bytes(scalar.as_py())
+    raise not_a_key(kind)
+
+
+def _arrays(column: Any) -> Iterator[Any]:
+    """The arrays that make up a column. Neighbours that share a dictionary come joined."""
+    if isinstance(column, pa.Table | pa.RecordBatch):
+        batches = column.to_batches() if isinstance(column, pa.Table) else [column]
+        yield from (each.to_struct_array() for each in batches)
+    elif isinstance(column, pa.Array):
+        yield column
+    elif pa.types.is_dictionary(column.type):
+        for _, sharing in groupby(column.chunks, lambda array: _identity(array.dictionary)):
+            yield from _joined(list(sharing))
     else:
-        keys.validate()  # This checks the last offset, and the library checks the others.
-        size = _OFFSET_SIZES[kind]
-        offsets = _address(keys, 1) + size * keys.offset
-        _arrow.feed_binary(batch, _address(keys, 2), offsets, size, len(keys))
+        yield from column.chunks
+
+
+def _identity(values: Any) -> object:
+    """Something that is equal only for arrays that lie in the same memory."""
+    if values.type.num_fields or pa.types.is_dictionary(values.type):
+        return object()  # Its buffers do not say everything about it.
+    return values.offset, len(values), [each and each.address for each in values.buffers()]
+
+
+def _joined(sharing: list[Any]) -> Iterator[Any]:
+    indices = pa.chunked_array([array.indices for array in sharing])
+    for start in range(0, len(indices), CHUNK_INDICES):
+        some = indices[start : start + CHUNK_INDICES]
+        joined = some.chunk(0) if some.num_chunks == 1 else some.combine_chunks()
+        yield pa.DictionaryArray.from_arrays(joined, sharing[0].dictionary, safe=False)
+
+
+def _unwrapped(array: Any) -> Any:
+    """An extension array as its storage, and runs as a dictionary with a value for each run."""
+    if _is_transparent(array.type):
+        return array.storage
+    if not pa.types.is_run_end_encoded(array.type) or len(array) == 0:
+        return array
+    first, count = array.find_physical_offset(), array.find_physical_length()
+    numbers = pc.indices_nonzero(pa.repeat(True, count))
+    numbered = pa.RunEndEncodedArray.from_arrays(array.run_ends.slice(first, count), numbers)
+    indices = pc.run_end_decode(numbered.slice(array.offset, len(array)))
+    return pa.DictionaryArray.from_arrays(indices, array.values.slice(first, count), safe=False)
+
+
+def _members(struct: Any) -> list[tuple[str, Any]]:
+    return [(field.name, struct.field(i)) for i, field in enumerate(struct.type)]
+
+
+def _key_size(sample: Any) -> float:
+    """The mean size of a few keys, without the dictionary or the buffers that they share."""
+    sample = _unwrapped(sample)
+    if pa.types.is_struct(sample.type):
+        return sum(_key_size(member) for _, member in _members(sample))
+    if _is_a_view(sample.type):
+        sample = sample.cast(pa.large_binary())
+    return float(sample.nbytes) / max(1, len(sample)) if _is_a_plain_key(sample.type) else 8
+
+
+def _is_transparent(kind: Any) -> bool:
+    return getattr(kind, "extension_name", None) in _arrow.TRANSPARENT_EXTENSIONS
+
+
+def _is_a_view(kind: Any) -> bool:
+    return bool(pa.types.is_string_view(kind) or pa.types.is_binary_view(kind))
+
+
+def _is_a_plain_key(kind: Any) -> bool:
+    return any(is_of_sort(kind) for is_of_sort in _PLAIN_KEYS)
+
+
+_PLAIN_KEYS = (
+    pa.types.is_integer,
+    pa.types.is_string,
+    pa.types.is_large_string,
+    pa.types.is_binary,
+    pa.types.is_large_binary,
+    _is_a_view,
+    pa.types.is_fixed_size_binary,
+    pa.types.is_timestamp,
+    pa.types.is_date,
+    pa.types.is_decimal,
+)

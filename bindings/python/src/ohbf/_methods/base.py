@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ctypes import byref
+from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any
 
 from .._arguments import Hash, Kind, Layout
@@ -31,10 +32,18 @@ class Base:
         handle.prepare(hash_fn)
         self._handle = handle
 
+    def _attributes(self) -> dict[str, Any]:
+        """A subclass's attributes, from its __dict__ and its slots. The class itself has none."""
+        in_slots = {name: getattr(self, name) for name in _slots(self) if hasattr(self, name)}
+        return getattr(self, "__dict__", {}) | in_slots
+
     def _set_attributes(self, attributes: dict[str, Any]) -> None:
-        """Restore a subclass's attributes. The class itself has no __dict__, so it has none."""
-        if attributes:
-            vars(self).update(attributes)
+        slots = _slots(self) if attributes else ()
+        for name, value in attributes.items():
+            if name in slots:
+                object.__setattr__(self, name, value)
+            else:
+                vars(self)[name] = value
 
     def _current_sizing(self) -> Sizing:
         if self.kind != "growing":
@@ -112,3 +121,14 @@ class Base:
     def threads(self) -> int:
         """The most cores that one large batch may use."""
         return self._handle.threads
+
+
+def _slots(instance: object) -> list[str]:
+    """The names of the slots that subclasses have added."""
+    return [
+        name
+        for cls in type(instance).__mro__
+        if "__slots__" in vars(cls) and "_handle" not in vars(cls)
+        for name, member in vars(cls).items()
+        if isinstance(member, MemberDescriptorType)
+    ]

@@ -5,23 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, SupportsIndex
 
-from .. import _columns
+from .. import _abi, _columns
 from .._batch import Batch, Operation
 from .._handle import Handle
-from .._keys import Key, given_hash
+from .._keys import Keys, given_hash
+from .._library import error
 from .base import Base
 
 
 class Batches(Base):
-    def update(self, keys: Iterable[Key]) -> None:
+    def update(self, keys: Keys) -> None:
         """Add many keys, far faster than a loop does.
 
-        `keys` is any iterable, a NumPy array, or an Arrow, pandas or Polars column, whose
-        nulls are skipped. At a bad key it stops, with the earlier keys added.
+        `keys` is any iterable, a NumPy array, or an Arrow, pandas or Polars column or table,
+        whose nulls are skipped. At a bad key it stops, with the earlier keys added.
         """
         _run(self._handle, "add_many", keys, self._handle.to_hash)
 
-    def contains_many(self, keys: Iterable[Key]) -> Any:
+    def contains_many(self, keys: Keys) -> Any:
         """Return `key in self` for each key, and False for each null.
 
         For an array or a column the result is a boolean mask of the same library.
@@ -29,15 +30,15 @@ class Batches(Base):
         """
         return _run(self._handle, "contains_many", keys, self._handle.to_hash)
 
-    def test_and_add_many(self, keys: Iterable[Key]) -> Any:
+    def test_and_add_many(self, keys: Keys) -> Any:
         """Return `test_and_add` of each key in turn, in the form that `contains_many` does.
 
-        At a bad key it stops, with the earlier keys added. Their answers, which asking again
-        would not give, are a list in the exception's `answers`.
+        Any exception, Ctrl-C too, stops it with the earlier keys added. Their answers, which
+        asking again would not give, are a list in the exception's `answers`.
         """
         return _run(self._handle, "test_and_add_many", keys, self._handle.to_hash)
 
-    def remove_many(self, keys: Iterable[Key]) -> Any:
+    def remove_many(self, keys: Keys) -> Any:
         """Return `remove` of each key in turn, as `test_and_add_many` does for its keys."""
         return _run(self._handle, "remove_many", keys, self._handle.to_hash)
 
@@ -69,11 +70,13 @@ def _run(
 ) -> Any:
     batch = Batch(handle, operation, to_hash)
     try:
+        if handle.closed:
+            raise error(_abi.ERR_BAD_HANDLE)
         result = _columns.run(batch, keys)
         if batch.growth_error is not None:
             raise batch.growth_error
         return result
     except BaseException as failure:
         if operation in ("test_and_add_many", "remove_many"):
-            vars(failure)["answers"] = list(map(bool, batch.answers))
+            vars(failure)["answers"] = batch.answers_so_far()
         raise

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import chain
 from typing import SupportsIndex
 
 from .._arguments import unsigned
@@ -23,13 +24,18 @@ class Counts(Base):
 
     def __bool__(self) -> bool:
         """False if the filter is empty: also when `&` has left no bit, or every key has expired."""
+        if len(self) == 0:
+            return False
         if self.kind == "expiring":
             return self.fill_ratio() > 0
-        if (length := len(self)) == 0 or self.kind != "plain":
-            return length > 0
+        if self.kind != "plain" or (start := self._handle.search_start) is None:
+            return True
         size = self.byte_count
-        pieces = (self.bits(at, min(_PIECE, size - at)) for at in range(0, size, _PIECE))
-        return any(piece != bytes(len(piece)) for piece in pieces)
+        for at in chain(range(start, size, _PIECE), range(0, start, _PIECE)):
+            if (piece := self.bits(at, min(_PIECE, size - at))) != bytes(len(piece)):
+                self._handle.search_start = at
+                return True
+        return False
 
     def expected_fp_rate(self) -> float:
         """Return the false-positive rate that the layout's formula predicts at `len(self)`."""

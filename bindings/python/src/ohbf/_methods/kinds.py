@@ -73,5 +73,5 @@ class Kinds(Base):
         options = _arguments.options(hash=self.hash)
         handle = new_handle(library().ohbf_flatten, self._handle.pointer, options)
         made = self._from_handle(handle, self.hash_fn)
-        made._set_attributes(getattr(self, "__dict__", {}))
+        made._set_attributes(self._attributes())
         return made

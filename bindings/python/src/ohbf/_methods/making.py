@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from ctypes import c_uint64
 from itertools import islice
 from typing import TYPE_CHECKING, SupportsIndex
 
 from .. import _abi, _arguments
 from .._arguments import Hash, Layout, unsigned
-from .._handle import new_handle
+from .._handle import Handle, new_handle
 from .._keys import HashFn
 from .._library import library
 from .base import Base
@@ -65,9 +65,8 @@ class Making(Base):
             metadata=metadata,
         )
         array = (c_uint64 * len(given))(*given)
-        self._take_handle(
-            new_handle(library().ohbf_from_sizes, array, len(given), options), hash_fn
-        )
+        handle = _empty_handle(library().ohbf_from_sizes, array, len(given), options)
+        self._take_handle(handle, hash_fn)
         self._warn_if_capped()
 
     @classmethod
@@ -118,7 +117,7 @@ class Making(Base):
             grow=grow,
             metadata=metadata,
         )
-        made = cls._from_handle(new_handle(library().ohbf_new, *wanted, options), hash_fn)
+        made = cls._from_handle(_empty_handle(library().ohbf_new, *wanted, options), hash_fn)
         made._warn_if_capped()
         return made
 
@@ -126,7 +125,15 @@ class Making(Base):
         if self.digest_capped:
             warnings.warn(
                 f"the {self.k} sizes call for more than BLAKE2b's 64-byte digest. The filter "
-                "works, but the bias of its positions is not bounded by 2**-64",
+                "works, but the bias of its positions is not bounded by 2**-64. That is too "
+                "small to change its rate, so you may ignore this. To avoid it, ask for a higher "
+                "rate or fewer sizes, or pass hash='xxh3'",
                 UserWarning,
                 stacklevel=3,
             )
+
+
+def _empty_handle(function: Callable[..., int], *arguments: object) -> Handle:
+    handle = new_handle(function, *arguments)
+    handle.search_start = None
+    return handle

@@ -160,7 +160,7 @@ class Saving(Base):
             "hash_fn": self.hash_fn,
             "concurrent": self.concurrent,
             "threads": self.threads,
-            "attributes": getattr(self, "__dict__", {}),
+            "attributes": self._attributes(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:

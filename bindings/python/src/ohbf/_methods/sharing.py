@@ -40,7 +40,7 @@ class Sharing(Base):
         """
         handle = shared_handle(path, library().ohbf_share, self._handle.pointer, c_path(path))
         made = self._from_handle(handle, self.hash_fn)
-        made._set_attributes(getattr(self, "__dict__", {}))
+        made._set_attributes(self._attributes())
         return made
 
     def sync(self) -> None:
