@@ -14,7 +14,6 @@ import importlib.util
 import platform
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +27,7 @@ import pyarrow as pa
 import pybloomfilter
 import rbloom
 import workloads
+from timing import header, nanoseconds, row, verdict
 
 import ohbf
 
@@ -165,14 +165,6 @@ def filled(library: Library, keys: list[Any]) -> Any:
     return f
 
 
-def nanoseconds(call: Callable[..., object], *arguments: object) -> int:
-    start = time.perf_counter_ns()
-    result = call(*arguments)
-    took = time.perf_counter_ns() - start
-    del result  # Freeing it is not timed.
-    return took
-
-
 def race(case: Case, rounds: int) -> dict[str, list[list[float]]]:
     """For each operation and round, each contender's nanoseconds a key."""
     added, absent = case.keys
@@ -191,22 +183,6 @@ def race(case: Case, rounds: int) -> dict[str, list[list[float]]]:
         ]
         for operation in OPERATIONS
     }
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
-
-
-def verdict(ratio: float, target: float | None) -> tuple[str, str]:
-    if target is None:
-        return f"{ratio:.2f}", "none"
-    return f"{ratio:.2f}", f"{target} ({'met' if ratio <= target else 'MISSED'})"
 
 
 def report(case: Case, rounds: int, samples: TextIO) -> None:

@@ -1,4 +1,4 @@
-.PHONY: bench-python
+.PHONY: bench-python bench-python-tables
 
 # One key a line. The default is the list in Debian's wamerican-insane package.
 DEBIAN_WORDS := build/bench/words/usr/share/dict/american-english-insane
@@ -11,7 +11,15 @@ $(DEBIAN_WORDS):
 build/bench/venv-python/ready: bench/python/requirements.txt
 	$(make-venv)
 
+BENCH_TABLES = $(WITH_OHBF_EXTENSION) build/bench/venv-python/bin/python bench/python/tables.py
+
 bench-python: build/libohbf.so $(filter $(DEBIAN_WORDS),$(WORDS)) build/bench/venv-python/ready \
 		build/python/extension/ohbf/_native.abi3.so
 	$(WITH_OHBF_EXTENSION) build/bench/venv-python/bin/python bench/python/compare.py \
 		--words '$(WORDS)' --samples build/bench/python.tsv
+	$(BENCH_TABLES) --samples build/bench/python.tsv
+
+# Only the rows for timestamps, keys of two columns and categories.
+bench-python-tables: build/libohbf.so build/bench/venv-python/ready \
+		build/python/extension/ohbf/_native.abi3.so
+	$(BENCH_TABLES)
