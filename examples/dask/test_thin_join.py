@@ -63,6 +63,10 @@ def run(tmp_path, monkeypatch):
         (pa.array(["a", "b"]).dictionary_encode(), ["b", "c"], 1),
         (pa.array([-1, 2], pa.int8()), [-1, 255], 1),
         (pa.array([], pa.int64()), [1, 2], 0),
+        *(
+            (pa.array([1, None, 2], kind), pa.array([2, 3, None], kind), 1)
+            for kind in (pa.date32(), pa.timestamp("ns", "UTC"), pa.decimal128(9, 2))
+        ),
     ],
 )
 def test_kinds_of_key(run, small, large, joined, capsys):

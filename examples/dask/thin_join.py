@@ -30,17 +30,12 @@ def filter_of(keys: pd.Series, capacity: int, rate: float) -> OneHashBloomFilter
     return f
 
 
-def union(first: OneHashBloomFilter, *others: OneHashBloomFilter) -> OneHashBloomFilter:
-    merged = first.copy()  # Dask may run a task again, so its inputs must not change.
-    for other in others:
-        merged |= other
-    return merged
-
-
 def build_filter(keys: dd.Series, capacity: int, rate: float) -> Delayed:
     level = [dask.delayed(filter_of)(part, capacity, rate) for part in keys.to_delayed()]
+    # Unlike |=, union leaves its inputs as they are, so Dask may run a task again.
+    union = dask.delayed(OneHashBloomFilter.union)
     while len(level) > 1:
-        level = [dask.delayed(union)(*level[i : i + FAN_IN]) for i in range(0, len(level), FAN_IN)]
+        level = [union(*level[i : i + FAN_IN]) for i in range(0, len(level), FAN_IN)]
     return level[0]
 
 
@@ -103,7 +98,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("small", metavar="SMALL", help="Parquet file or folder with fewer keys")
     parser.add_argument("large", metavar="LARGE", help="Parquet file or folder to thin")
-    parser.add_argument("--on", required=True, help="the key column: integers, text or bytes")
+    parser.add_argument("--on", required=True, help="the name of the key column")
     parser.add_argument("--rate", type=float, default=0.01, help="false-positive rate (0.01)")
     parser.add_argument("--output", help="a new folder for the join, as Parquet")
     parser.add_argument("--save-filter", metavar="FILE", help="save the merged filter")
