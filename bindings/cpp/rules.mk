@@ -42,6 +42,15 @@ build/ctest/cpp-header: bindings/cpp/tests/not_a_batch.cpp bindings/cpp/tests/no
 		view "$$use" | grep -Eq 'discards qualifiers|not marked const|deleted' || exit; done
 	touch $@
 
-test-cpp: build/ctest/cpp-shared build/ctest/cpp-sanitized build/ctest/cpp-header
+# The headers are system headers here, as they are once installed, where most warnings are hidden.
+build/ctest/cpp-warnings: bindings/cpp/tests/bytes_as_a_batch.cpp $(CPP_HEADERS)
+	@mkdir -p $(@D)
+	$(CXX) -std=c++11 -Iinclude -isystem bindings/cpp -fsyntax-only $< 2>$@.log
+	test "$$(sed -n 's/^[^:]*:\([0-9]*\):.*use the single call.*/\1/p' $@.log | uniq)" = \
+		"$$(grep -n '// warns$$' $< | cut -d: -f1)"
+	touch $@
+
+test-cpp: build/ctest/cpp-shared build/ctest/cpp-sanitized build/ctest/cpp-header \
+		build/ctest/cpp-warnings
 	for k in $(KERNELS); do OHBF_KERNEL=$$k build/ctest/cpp-shared || exit; done
 	build/ctest/cpp-sanitized

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "buffer.hpp"
 #include "key.hpp"
 #include "traits.hpp"
 
@@ -22,7 +23,7 @@ class keys {
 public:
   // A vector, array or span of 64-bit integers.
   template <class Words, detail::require<detail::holds<Words, detail::is_word>::value> = 0>
-  keys(const Words &container) noexcept : keys(integers(container.data(), container.size())) {}
+  keys(const Words &container) : keys(integers(detail::buffer_of(container), container.size())) {}
 
   template <class Word, detail::require<detail::is_word<Word>::value> = 0>
   static keys integers(const Word *data, std::size_t count) noexcept {
@@ -106,17 +107,9 @@ struct byte_chunk {
 template <class Range>
 using element = typename std::decay<decltype(*std::begin(std::declval<Range &>()))>::type;
 
-// Calls use on the range's keys, in order: all at once if they can be read in place, and otherwise
-// in chunks of a size that suits the filter.
-template <class Filter, class Range, class Use,
-          require<std::is_convertible<Range &, keys>::value> = 0>
-void each_batch(const Filter &, Range &range, Use use) {
-  use(range);
-}
-
-template <class Filter, class Range, class Use,
-          require<!std::is_convertible<Range &, keys>::value> = 0>
-void each_batch(const Filter &filter, Range &range, Use use) {
+// Calls use on copies of the range's keys, in chunks of a size that suits the filter.
+template <class Filter, class Range, class Use>
+void each_chunk(const Filter &filter, Range &range, Use use) {
   static_assert(std::is_convertible<element<Range>, key>::value,
                 "ohbf: a batch is a range of text, bytes or integers; floats, bools and "
                 "characters are not keys");
@@ -135,6 +128,29 @@ void each_batch(const Filter &filter, Range &range, Use use) {
     }
   }
   use(chunk.view());
+}
+
+// Calls use on the range's keys, in order: all at once if they can be read in place, and otherwise
+// in chunks.
+template <class Filter, class Range, class Use,
+          require<!std::is_convertible<Range &, keys>::value> = 0>
+void each_batch(const Filter &filter, Range &range, Use use) {
+  detail::each_chunk(filter, range, use);
+}
+
+template <class Filter, class Range, class Use,
+          require<std::is_convertible<Range &, keys>::value && !has_addresses<Range>::value> = 0>
+void each_batch(const Filter &, Range &range, Use use) {
+  use(range);
+}
+
+template <class Filter, class Range, class Use,
+          require<std::is_convertible<Range &, keys>::value && has_addresses<Range>::value> = 0>
+void each_batch(const Filter &filter, Range &range, Use use) {
+  if (detail::is_contiguous(range))
+    use(range);
+  else
+    detail::each_chunk(filter, range, use);
 }
 
 } // namespace detail

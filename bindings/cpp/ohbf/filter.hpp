@@ -26,6 +26,19 @@
 #include "key.hpp"
 #include "options.hpp"
 #include "stream.hpp"
+#include "traits.hpp"
+
+// Marks a batch call that was given a container of bytes. GCC and Clang take their own spelling
+// of the attribute in C++11 too.
+#ifdef __GNUC__
+#define OHBF_DEPRECATED gnu::deprecated
+#else
+#define OHBF_DEPRECATED deprecated
+#endif
+#define OHBF_BYTES_AS_BATCH                                                                        \
+  [[OHBF_DEPRECATED("ohbf: a batch call takes each byte of this container as a key of its own. "   \
+                    "For one key, use the single call, or pass {bytes}. For small integers, pass " \
+                    "std::vector<int>(bytes.begin(), bytes.end())")]]
 
 namespace ohbf {
 
@@ -106,18 +119,15 @@ public:
 
   // ---- Batches: an ohbf::keys, a braced list, or any range of things that convert to key ----
 
-  template <class Range = std::initializer_list<key>> void add_many(Range &&range) {
-    detail::deferred errors;
-    detail::each_batch(*this, range, [&](const keys &batch) {
-      errors.check(ohbf_add_many(handle_, batch.get()));
-    });
-    errors.finish();
+  template <class Range = std::initializer_list<key>, detail::unless_bytes<Range> = 0>
+  void add_many(Range &&range) {
+    add_each(range);
   }
-  template <class Range = std::initializer_list<key>>
+  template <class Range = std::initializer_list<key>, detail::unless_bytes<Range> = 0>
   std::vector<bool> contains_many(Range &&range) const {
     return answers(ohbf_contains_many, range);
   }
-  template <class Range = std::initializer_list<key>>
+  template <class Range = std::initializer_list<key>, detail::unless_bytes<Range> = 0>
   std::vector<bool> test_and_add_many(Range &&range) {
     return answers(ohbf_test_and_add_many, range);
   }
@@ -138,13 +148,33 @@ public:
   }
 #endif
 
+  // A container of bytes is one key to the single calls, and a key for each byte to these. They
+  // are overloads so that the warning is about the caller's line, and shows from a system header.
+  template <class Bytes, detail::if_bytes<Bytes> = 0>
+  OHBF_BYTES_AS_BATCH void add_many(Bytes &&bytes) {
+    add_each(bytes);
+  }
+  template <class Bytes, detail::if_bytes<Bytes> = 0>
+  OHBF_BYTES_AS_BATCH std::vector<bool> contains_many(Bytes &&bytes) const {
+    return answers(ohbf_contains_many, bytes);
+  }
+  template <class Bytes, detail::if_bytes<Bytes> = 0>
+  OHBF_BYTES_AS_BATCH std::vector<bool> test_and_add_many(Bytes &&bytes) {
+    return answers(ohbf_test_and_add_many, bytes);
+  }
+  template <class Bytes, detail::if_bytes<Bytes> = 0>
+  OHBF_BYTES_AS_BATCH std::vector<bool> remove_many(Bytes &&bytes) {
+    return answers(ohbf_remove_many, bytes);
+  }
+
   // ---- Counting, expiring and growing filters ----
 
   // Undoes one add to a counting filter, and returns whether the key was there. Removing a key
   // that was never added, but that reads as present, loses other keys.
   bool remove(key k) { return ask<bool>(ohbf_remove, k.data(), k.size()); }
   bool remove_hash(lanes h) { return ask<bool>(ohbf_remove_hash, h.data(), h.size()); }
-  template <class Range = std::initializer_list<key>> std::vector<bool> remove_many(Range &&range) {
+  template <class Range = std::initializer_list<key>, detail::unless_bytes<Range> = 0>
+  std::vector<bool> remove_many(Range &&range) {
     return answers(ohbf_remove_many, range);
   }
 
@@ -302,7 +332,7 @@ public:
   static filter from_bytes(const void *data, std::size_t size, const options &how = options()) {
     return make(ohbf_load_buffer, how, data, size);
   }
-  template <class Bytes, detail::require<detail::holds<Bytes, detail::is_byte>::value> = 0>
+  template <class Bytes, detail::if_bytes<Bytes> = 0>
   static filter from_bytes(const Bytes &bytes, const options &how = options()) {
     return from_bytes(bytes.data(), bytes.size(), how);
   }
@@ -328,6 +358,14 @@ private:
     Answer answer{};
     detail::check(function(handle_, arguments..., &answer));
     return answer;
+  }
+
+  template <class Range> void add_each(Range &range) {
+    detail::deferred errors;
+    detail::each_batch(*this, range, [&](const keys &batch) {
+      errors.check(ohbf_add_many(handle_, batch.get()));
+    });
+    errors.finish();
   }
 
   // Calls a C batch function on each part of the range, and joins the answers.
@@ -361,5 +399,8 @@ private:
 };
 
 } // namespace ohbf
+
+#undef OHBF_BYTES_AS_BATCH
+#undef OHBF_DEPRECATED
 
 #endif

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "buffer.hpp"
 #include "error.hpp"
 #include "traits.hpp"
 
@@ -26,8 +27,8 @@ public:
   key(std::nullptr_t) = delete;
 
   // A string, string_view, or a vector, array or span of bytes.
-  template <class Bytes, detail::require<detail::holds<Bytes, detail::is_byte>::value> = 0>
-  key(const Bytes &bytes) : key(bytes.data(), bytes.size()) {}
+  template <class Bytes, detail::if_bytes<Bytes> = 0>
+  key(const Bytes &bytes) : key(detail::buffer_of(bytes), bytes.size()) {}
 
   // An integer is the same key in every type that can hold it.
   template <class Integer, detail::require<detail::is_integer<Integer>::value> = 0>
@@ -71,7 +72,8 @@ public:
   // A vector, array or span of 64-bit integers.
   template <class Words, detail::require<detail::holds<Words, detail::is_word>::value> = 0>
   lanes(const Words &container)
-      : lanes(reinterpret_cast<const std::uint64_t *>(container.data()), container.size()) {}
+      : lanes(reinterpret_cast<const std::uint64_t *>(detail::buffer_of(container)),
+              container.size()) {}
 
   const std::uint64_t *data() const noexcept { return data_ ? data_ : &only_; }
   std::size_t size() const noexcept { return size_; }

@@ -43,6 +43,11 @@ template <template <class> class Kind> std::false_type test_holds(...);
 template <class Container, template <class> class Kind>
 using holds = decltype(detail::test_holds<Kind>(std::declval<const Container *>()));
 
+// As template parameters, these keep an overload only for containers of bytes, or only for others.
+template <class T> using holds_bytes = holds<typename std::remove_reference<T>::type, is_byte>;
+template <class T> using if_bytes = require<holds_bytes<T>::value>;
+template <class T> using unless_bytes = require<!holds_bytes<T>::value>;
+
 } // namespace detail
 
 } // namespace ohbf

@@ -27,7 +27,7 @@ public:
     detail::check(ohbf_view(data, size, how.get(), &handle));
     filter_ = filter(handle);
   }
-  template <class Bytes, detail::require<detail::holds<Bytes, detail::is_byte>::value> = 0>
+  template <class Bytes, detail::if_bytes<Bytes> = 0>
   explicit view(const Bytes &bytes, const options &how = options())
       : view(bytes.data(), bytes.size(), how) {}
   // A temporary vector or string would take its bytes with it.

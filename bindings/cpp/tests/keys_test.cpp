@@ -20,6 +20,15 @@ static_assert(!is_key<std::array<bool, 2>>::value && !is_key<std::u16string>::va
 static_assert(!std::is_convertible<double, ohbf::lanes>::value, "");
 static_assert(!std::is_convertible<std::vector<double>, ohbf::keys>::value, "");
 
+// A vector of int8_t is deprecated as a batch, and still works.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+static std::ptrdiff_t count_present(const ohbf::filter &f, const std::vector<std::int8_t> &keys) {
+  const std::vector<bool> present = f.contains_many(keys);
+  return std::count(present.begin(), present.end(), true);
+}
+#pragma GCC diagnostic pop
+
 TEST(keys_integers_of_any_width_are_one_key) {
   ohbf::filter f(100, 1e-9);
   f.add(5);
