@@ -6,7 +6,8 @@ test-install: test-install-rust
 RUST_TARGET := $(BUILD)/rust/shared
 RUST_ENV := CARGO_TARGET_DIR='$(RUST_TARGET)' OHBF_LIB_DIR='$(BUILD)' \
 	LD_LIBRARY_PATH='$(BUILD)'$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH}
-RUST_CRATE := --locked --manifest-path bindings/rust/Cargo.toml
+RUST_DEFAULT := --locked --manifest-path bindings/rust/Cargo.toml
+RUST_CRATE := $(RUST_DEFAULT) --all-features
 RUSTDOC ?= rustdoc
 
 ifeq ($(shell command -v $(CARGO)),)
@@ -25,13 +26,14 @@ test-rust: build/libohbf.so
 	kernels=$(KERNELS) && for k in $$kernels; do \
 		OHBF_KERNEL=$$k $(RUST_ENV) $(CARGO) test -q $(RUST_CRATE) --test conformance || exit; \
 	done
-	$(RUST_ENV) $(CARGO) build -q $(RUST_CRATE)
+	$(RUST_ENV) $(CARGO) build -q $(RUST_DEFAULT)
 	cd '$(RUST_TARGET)' && $(RUST_ENV) $(RUSTDOC) --test '$(CURDIR)/docs/rust.md' --edition 2024 \
 		--extern ohbf=debug/libohbf.rlib -L '$(BUILD)' --test-args -q
 
 lint-rust: build/libohbf.so
 	$(CARGO) fmt --check --manifest-path bindings/rust/Cargo.toml
 	$(RUST_ENV) $(CARGO) clippy -q $(RUST_CRATE) --all-targets -- -D warnings
+	$(RUST_ENV) $(CARGO) clippy -q $(RUST_DEFAULT) -- -D warnings
 	$(RUST_ENV) RUSTDOCFLAGS='-D warnings' $(CARGO) doc -q $(RUST_CRATE) --no-deps
 
 test-install-rust:

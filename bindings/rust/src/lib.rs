@@ -41,6 +41,11 @@
 //!
 //! A growing filter that cannot grow never causes a panic: see [`ErrorKind::CannotGrow`].
 //!
+//! # Serde
+//!
+//! With the `serde` feature, a [`Filter`] is `Serialize` and `Deserialize`. A binary format gets
+//! the bytes of [`Filter::to_bytes`], and a human-readable one gets them as base64 text.
+//!
 //! # Linking
 //!
 //! The filter is a Go library. The build compiles it and links it statically,
@@ -59,6 +64,8 @@ mod mode;
 mod options;
 mod plan;
 mod read;
+#[cfg(feature = "serde")]
+mod serialize;
 mod shared;
 mod stream;
 pub mod sys;

@@ -89,13 +89,7 @@ fn any_cut_or_flipped_bit_is_an_error() {
 
 #[test]
 fn a_header_that_claims_a_terabyte_is_not_believed() {
-    let mut bytes = Filter::from_sizes(&[101]).unwrap().to_bytes().unwrap();
-    let (bit_count, checksum, first_size) = (32..40, 56..64, 64..72);
-    bytes[bit_count].copy_from_slice(&(1_u64 << 43).to_le_bytes());
-    bytes[first_size].copy_from_slice(&(1_u64 << 43).to_le_bytes());
-    bytes[checksum.clone()].fill(0);
-    let sum = xxh3(&bytes[..128]);
-    bytes[checksum].copy_from_slice(&sum.to_le_bytes());
+    let bytes = claiming_a_terabyte();
     refused(Filter::from_bytes(&bytes), Corrupt, "truncated");
     refused(Filter::read_from(&bytes[..]), Corrupt, "truncated");
 }

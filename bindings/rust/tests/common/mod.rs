@@ -86,6 +86,18 @@ impl Drop for Folder {
     }
 }
 
+/// A small saved filter whose header, with a right checksum, says that it has 2⁴³ bits.
+pub fn claiming_a_terabyte() -> Vec<u8> {
+    let mut bytes = Filter::from_sizes(&[101]).unwrap().to_bytes().unwrap();
+    let (bit_count, checksum, first_size) = (32..40, 56..64, 64..72);
+    bytes[bit_count].copy_from_slice(&(1_u64 << 43).to_le_bytes());
+    bytes[first_size].copy_from_slice(&(1_u64 << 43).to_le_bytes());
+    bytes[checksum.clone()].fill(0);
+    let sum = xxh3(&bytes[..128]);
+    bytes[checksum].copy_from_slice(&sum.to_le_bytes());
+    bytes
+}
+
 /// XXH3-64 of `data`, recovered from its positions by the Chinese Remainder Theorem.
 pub fn xxh3(data: &[u8]) -> u64 {
     let sizes = [233, 239, 241, 251, 257, 263, 269, 271, 277];

@@ -61,6 +61,7 @@ build_fails_saying() {
 
 new_app from-git "git = \"file://$work/repo\""
 run_app from-git
+[ "$(grep -c '^name = ' Cargo.lock)" = 2 ] || fail "by default, the crate must need no other"
 
 new_app from-package "path = \"../ohbf-$version\""
 rm -rf "$work/repo"
