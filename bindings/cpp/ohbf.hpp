@@ -19,6 +19,7 @@
 #include "ohbf/filter.hpp"
 #include "ohbf/key.hpp"
 #include "ohbf/options.hpp"
+#include "ohbf/typed.hpp"
 #include "ohbf/view.hpp"
 
 namespace ohbf {

@@ -33,7 +33,8 @@ build/ctest/cpp-header: bindings/cpp/tests/not_a_batch.cpp bindings/cpp/tests/no
 	echo '#include <ohbf.hpp>' | $(CXX) -std=c++17 $(HEADER_CHECK) -Ibindings/cpp -x c++ -
 	for part in bindings/cpp/ohbf/*.hpp; do \
 		$(CXX) -std=c++11 $(HEADER_CHECK) -x c++ $$part || exit; done
-	for batch in 'std::vector<double>()' 'std::vector<bool>()' '"abc"'; do \
+	for batch in 'std::vector<double>()' 'std::vector<bool>()' '"abc"' \
+		'{ohbf::instant_key(std::chrono::system_clock::now() + std::chrono::duration<double>(1))}'; do \
 		$(CXX) -std=c++11 $(CPPTEST_FLAGS) -DBATCH="$$batch" -fsyntax-only $< 2>&1 | \
 			grep -q 'are not keys' || exit; done
 	view() { LC_ALL=C $(CXX) -std=c++11 $(CPPTEST_FLAGS) -DUSE="$$1" -fsyntax-only $(word 2,$^) 2>&1; }; \

@@ -53,12 +53,20 @@ public:
   static keys hashes(const std::uint64_t *data, std::size_t width, std::size_t count) noexcept {
     return keys(ohbf_keys_hashes(data, width, count));
   }
+  // Key i is the row_key of each column's key i. The columns are borrowed too, and the call that
+  // uses them fails unless they are equally long.
+  static keys rows(const keys *columns, std::size_t column_count) noexcept {
+    static_assert(sizeof(keys) == sizeof(ohbf_keys), "the library reads the columns in place");
+    return keys(ohbf_keys_rows(reinterpret_cast<const ohbf_keys *>(columns), column_count,
+                               columns && column_count ? columns->size() : 0));
+  }
+  // Any batch that ohbf.h describes, such as ohbf_keys_instants(ticks, 1000, count).
+  explicit keys(const ohbf_keys &raw) noexcept : raw_(raw) {}
 
   std::size_t size() const noexcept { return raw_.count; }
   const ohbf_keys *get() const noexcept { return &raw_; }
 
 private:
-  explicit keys(const ohbf_keys &raw) noexcept : raw_(raw) {}
   ohbf_keys raw_;
 };
 

@@ -283,6 +283,11 @@ public:
   }
   friend bool operator!=(const filter &a, const filter &b) { return !(a == b); }
 
+  // Whether other has every bit of this filter. That is true whenever other has every key of it,
+  // and can be true otherwise, as a lookup can. The two must agree as for a union.
+  bool is_subset(const filter &other) const { return ask<bool>(ohbf_is_subset, other.handle_); }
+  bool is_superset(const filter &other) const { return other.is_subset(*this); }
+
   filter copy(const options &how = options()) const { return make(ohbf_copy, how, handle_); }
   void clear() { detail::check(ohbf_clear(handle_)); }
 

@@ -78,6 +78,16 @@ TEST(filter_merges) {
   CHECK(a.len() == 0 && a.fill_ratio() == 0);
 }
 
+TEST(filter_subsets_and_supersets) {
+  ohbf::filter none(1000, 0.01), some = none, all = filled(1000);
+  some.add_many(integers(0, 100));
+  CHECK(none.is_subset(some) && some.is_subset(all) && all.is_subset(all) && !all.is_subset(some));
+  CHECK(all.is_superset(some) && !some.is_superset(all));
+  some.add_many(integers(1000, 1010));
+  CHECK(!some.is_subset(all));
+  THROWS(OHBF_ERR_MISMATCH, "layout", all.is_superset(filled(1000, blocked)));
+}
+
 TEST(threads_see_a_key_as_new_at_most_once) {
   const words keys = integers(0, 20000);
   for (const auto &how : {ohbf::options(), blocked}) {
