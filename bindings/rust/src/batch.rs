@@ -33,7 +33,8 @@ pub(crate) fn piece_len(threads: usize) -> usize {
 /// # Ok::<(), ohbf::Error>(())
 /// ```
 ///
-/// A string or a byte string is one key, and does not compile as a batch:
+/// A string or a byte string is one key, and does not compile as a batch. Beware that `extend`
+/// does take a byte string, as any collection's does, and inserts each byte as an integer.
 ///
 /// ```compile_fail,E0277
 /// ohbf::Filter::new(1000, 0.01).unwrap().insert_many("abc");
@@ -66,13 +67,14 @@ pub trait Sealed {
 /// # Ok::<(), ohbf::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
+#[repr(transparent)] // so that the library can read a slice of them as columns
 pub struct Keys<'a> {
     /// Everything that this points to is borrowed for `'a`.
     pub(crate) raw: sys::ohbf_keys,
     borrowed: PhantomData<&'a [u8]>,
 }
 
-// SAFETY: the pointers stand for shared slices of integers.
+// SAFETY: the pointers stand for shared slices of integers, or of other `Keys`.
 unsafe impl Send for Keys<'_> {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Keys<'_> {}
@@ -107,10 +109,45 @@ impl<'a> Keys<'a> {
     pub fn packed<O: Offset>(data: &'a [u8], offsets: &'a [O]) -> Self {
         let kind =
             if size_of::<O>() == 4 { sys::OHBF_KEYS_PACKED32 } else { sys::OHBF_KEYS_PACKED64 };
-        let mut keys = Self::rows(kind, data, offsets.len().saturating_sub(1), 0);
+        let mut keys = Self::described(kind, data, offsets.len().saturating_sub(1), 0);
         keys.raw.data_len = data.len();
         keys.raw.offsets = offsets.as_ptr().cast();
         keys
+    }
+
+    /// Signed integers, as a column for [`rows`](Self::rows). By itself, a slice is a batch already.
+    pub fn i64s(integers: &'a [i64]) -> Self {
+        Self::described(sys::OHBF_KEYS_U64, integers, integers.len(), 0)
+    }
+
+    /// [`i64s`](Self::i64s) for unsigned integers.
+    pub fn u64s(integers: &'a [u64]) -> Self {
+        Self::described(sys::OHBF_KEYS_U64, integers, integers.len(), 0)
+    }
+
+    /// The [`instant_key`](crate::instant_key) of each number of ticks since 1970 UTC.
+    ///
+    /// Unless a second has 1, 1,000, 10⁶ or 10⁹ ticks, the call that uses them fails.
+    pub fn instants(ticks: &'a [i64], ticks_per_second: u32) -> Self {
+        Self::described(sys::OHBF_KEYS_INSTANTS, ticks, ticks.len(), ticks_per_second as usize)
+    }
+
+    /// Key `i` is the [`Row`](crate::Row) made of each column's key `i`.
+    ///
+    /// The call that uses them fails if the columns differ in length, or if one holds
+    /// [`hashes`](Self::hashes).
+    ///
+    /// ```
+    /// use ohbf::{Filter, Keys, Row};
+    ///
+    /// let mut f = Filter::new(1000, 0.001)?;
+    /// f.insert_many(Keys::rows(&[Keys::packed(b"alicebob", &[0, 5, 8]), Keys::i64s(&[7, 9])]))?;
+    /// assert!(f.contains(Row::new().with("bob").with(9)));
+    /// # Ok::<(), ohbf::Error>(())
+    /// ```
+    pub fn rows(columns: &'a [Keys<'a>]) -> Self {
+        let count = columns.first().map_or(0, Keys::len);
+        Self::described(sys::OHBF_KEYS_ROWS, columns, count, columns.len())
     }
 
     /// The number of keys.
@@ -130,11 +167,11 @@ impl<'a> Keys<'a> {
                 "{len} {unit} do not divide into keys with a width of {width}"
             )));
         }
-        Ok(Self::rows(kind, data, len / width, width))
+        Ok(Self::described(kind, data, len / width, width))
     }
 
     /// `data` must hold `count` keys of this kind and width.
-    pub(crate) fn rows<T>(kind: u32, data: &'a [T], count: usize, width: usize) -> Self {
+    pub(crate) fn described<T>(kind: u32, data: &'a [T], count: usize, width: usize) -> Self {
         let data = data.as_ptr().cast();
         let raw = sys::ohbf_keys {
             kind,
@@ -238,7 +275,7 @@ fn feed_pieces<K, T: Copy>(
         for (element, key) in room.iter_mut().zip(piece) {
             *element = describe(key);
         }
-        call(Keys::rows(kind, room, piece.len(), 0))?;
+        call(Keys::described(kind, room, piece.len(), 0))?;
     }
     Ok(())
 }

@@ -13,9 +13,11 @@ use crate::Keys;
 /// | `str`, `String` | its UTF-8 bytes, not normalised |
 /// | `[u8]`, `[u8; N]`, `Vec<u8>` | those bytes, which may be none or hold NULs |
 /// | `u8` to `u64`, `i8` to `i64`, `usize`, `isize` | its value as 8 little-endian two's-complement bytes |
+/// | [`Row`](crate::Row) | several keys, in order |
 ///
 /// Every language sets the same bits for the same key. [`std::hash::Hash`] makes no
-/// such promise, so it is not used: turn other types into bytes yourself.
+/// such promise, so it is not used: turn other types into bytes yourself, or with
+/// [`instant_key`](crate::instant_key).
 ///
 /// ```
 /// let mut f = ohbf::Filter::new(1000, 0.001)?;
@@ -91,7 +93,7 @@ impl<const N: usize> Sealed for [u8; N] {
     }
 
     fn in_place(keys: &[Self]) -> Option<Keys<'_>> {
-        (N > 0).then(|| Keys::rows(crate::sys::OHBF_KEYS_FIXED, keys, keys.len(), N))
+        (N > 0).then(|| Keys::described(crate::sys::OHBF_KEYS_FIXED, keys, keys.len(), N))
     }
 }
 
@@ -106,7 +108,7 @@ macro_rules! integer_keys {
             }
 
             fn in_place(keys: &[Self]) -> Option<Keys<'_>> {
-                (Self::BITS == 64).then(|| Keys::rows(crate::sys::OHBF_KEYS_U64, keys, keys.len(), 0))
+                (Self::BITS == 64).then(|| Keys::described(crate::sys::OHBF_KEYS_U64, keys, keys.len(), 0))
             }
         }
     )*};

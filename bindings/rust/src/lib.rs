@@ -20,6 +20,7 @@
 //! |---|---|
 //! | choose a layout, hash or seed, or size a filter without making it | [`Options`] |
 //! | set the same bits as another language does | [`Key`] |
+//! | use a time, or several values together, as a key | [`instant_key`], [`Row`] |
 //! | handle many keys at once, which is fastest | [`Batch`] |
 //! | spread one large batch over several cores | [`Options::threads`] |
 //! | insert from several threads | [`Concurrent`] |
@@ -69,6 +70,7 @@ mod serialize;
 mod shared;
 mod stream;
 pub mod sys;
+mod typed;
 mod view;
 mod write;
 
@@ -81,6 +83,7 @@ pub use key::Key;
 pub use mode::{Access, Concurrent, Mode, Plain, View};
 pub use options::Options;
 pub use plan::{Hash, Layout, Plan, choose_partitions};
+pub use typed::{Row, instant_key, unix_instant_key};
 
 use std::ffi::CStr;
 

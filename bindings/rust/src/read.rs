@@ -49,6 +49,25 @@ impl<M: Access> Filter<M> {
     }
 }
 
+/// # Comparing
+impl<M: Access> Filter<M> {
+    /// Whether `other` has every bit of this filter. That is true whenever `other` has every key
+    /// of it, and can be true otherwise, as a lookup can.
+    ///
+    /// The two must agree as for a [`union`](Filter::union), or the error names the difference.
+    pub fn is_subset<N: Access>(&self, other: &Filter<N>) -> Result<bool> {
+        let mut answer = false;
+        // SAFETY: both handles and `answer` are live.
+        check(unsafe { sys::ohbf_is_subset(self.handle(), other.handle(), &mut answer) })?;
+        Ok(answer)
+    }
+
+    /// Whether `other` [is a subset](Self::is_subset) of this filter.
+    pub fn is_superset<N: Access>(&self, other: &Filter<N>) -> Result<bool> {
+        other.is_subset(self)
+    }
+}
+
 /// # Counts
 ///
 /// [`fill_ratio`](Self::fill_ratio), [`current_fp_rate`](Self::current_fp_rate) and

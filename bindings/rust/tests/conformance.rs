@@ -3,16 +3,17 @@
 mod common;
 
 use std::collections::BTreeSet;
+use std::time::{Duration, UNIX_EPOCH};
 use std::{env, fs};
 
 use common::*;
-use ohbf::{Filter, Hash, Keys, Layout, Options};
+use ohbf::{Filter, Hash, Keys, Layout, Options, Row, instant_key, unix_instant_key};
 use serde_json::{Value, from_value};
 use sha2::{Digest, Sha256};
 
 fn vectors(name: &str) -> Value {
     let text = fs::read(in_repository("ohbf/testdata/vectors.json")).unwrap();
-    serde_json::from_slice::<Value>(&text).unwrap()[name].take()
+    serde_json::from_slice::<Value>(&text).unwrap().pointer_mut(&format!("/{name}")).unwrap().take()
 }
 
 fn rows(name: &str) -> Vec<Value> {
@@ -181,5 +182,36 @@ fn frozen_files() {
             assert_eq!(options.load(&path).unwrap(), made);
             assert_eq!(fs::read(&path).unwrap(), made.to_bytes().unwrap());
         }
+    }
+}
+
+#[test]
+fn instants_and_dates() {
+    let number = |value: &Value| value.as_i64().unwrap();
+    for row in rows("typed_keys/instants") {
+        let (seconds, nanoseconds) = (number(&row["seconds"]), number(&row["nanoseconds"]));
+        let whole = Duration::from_secs(seconds.unsigned_abs());
+        let second = if seconds < 0 { UNIX_EPOCH - whole } else { UNIX_EPOCH + whole };
+        let key = unhex(&row["key_hex"]);
+        assert_eq!(instant_key(second + Duration::from_nanos(nanoseconds as u64))[..], key);
+        assert_eq!(unix_instant_key(seconds, nanoseconds)[..], key);
+
+        let mut f = Filter::new(10, 1e-9).unwrap();
+        f.insert_many(Keys::instants(&[seconds * 1_000_000_000 + nanoseconds], 1_000_000_000))
+            .unwrap();
+        assert!(f.contains(key));
+    }
+    for row in rows("typed_keys/dates") {
+        assert_eq!(unix_instant_key(86_400 * number(&row["days"]), 0)[..], unhex(&row["key_hex"]));
+    }
+}
+
+#[test]
+fn rows_of_members() {
+    let mut key = Row::new();
+    for row in rows("typed_keys/rows") {
+        key.clear();
+        row["members_hex"].as_array().unwrap().iter().for_each(|member| key.push(unhex(member)));
+        assert_eq!(key.as_ref(), unhex(&row["key_hex"]));
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use common::*;
 use ohbf::ErrorKind::{ExternalHash, InvalidArgument};
-use ohbf::{Batch, Filter, Hash, Key, Keys, Options};
+use ohbf::{Batch, Filter, Hash, Key, Keys, Options, Row, unix_instant_key};
 
 /// Around the vector widths, and the size of the pieces that the library is given.
 const COUNTS: [usize; 14] = [0, 1, 3, 4, 5, 7, 8, 9, 63, 65, 1023, 1024, 1025, 2049];
@@ -68,6 +68,56 @@ fn flat_buffers_are_a_loop_of_single_calls() {
         same_as_singles(Keys::packed(&data, &narrow), &keys);
     }
     assert!(Keys::packed::<u32>(b"", &[]).is_empty());
+}
+
+#[test]
+fn columns_are_a_loop_of_single_calls() {
+    for count in COUNTS {
+        let signed: Vec<i64> = (0..count as i64).map(|i| (i % 700 - 350) * 37).collect();
+        let unsigned: Vec<u64> = signed.iter().map(|&i| i as u64).collect();
+        let (text, offsets) = (vec![b'a'; count], Vec::from_iter((0..=count).map(|i| i / 3 * 3)));
+        let inner = [Keys::instants(&signed, 1000), Keys::u64s(&unsigned)];
+        let columns = [Keys::i64s(&signed), Keys::packed(&text, &offsets), Keys::rows(&inner)];
+        let row = |i: usize| {
+            let inner =
+                Row::new().with(unix_instant_key(0, signed[i] * 1_000_000)).with(unsigned[i]);
+            Row::new().with(signed[i]).with(&text[offsets[i]..offsets[i + 1]]).with(inner)
+        };
+        let rows: Vec<Row> = (0..count).map(row).collect();
+        same_as_singles(Keys::rows(&columns), &rows);
+        same_as_singles(&rows, &rows);
+    }
+}
+
+#[test]
+fn bad_columns_change_nothing() {
+    let mut f = Filter::new(100, 0.01).unwrap();
+    let (none, one, two) = (Keys::i64s(&[]), Keys::i64s(&[1]), Keys::i64s(&[1, 2]));
+    for columns in [&[one, two][..], &[two, one], &[none, one]] {
+        refused(f.insert_many(Keys::rows(columns)), InvalidArgument, "column");
+    }
+    refused(f.insert_many(Keys::rows(&[Keys::hashes(&[1], 1).unwrap()])), InvalidArgument, "hash");
+    refused(f.insert_many(Keys::rows(&[Keys::packed(b"a", &[0, 2])])), InvalidArgument, "bounds");
+    refused(f.insert_many(Keys::instants(&[1], 60)), InvalidArgument, "60");
+    f.insert_many(Keys::rows(&[])).unwrap();
+    assert!(f.is_empty());
+}
+
+#[test]
+fn nanoseconds_carry_into_seconds() {
+    assert_eq!(unix_instant_key(0, -1), unix_instant_key(-1, 999_999_999));
+    assert_eq!(unix_instant_key(5, 2_000_000_001), unix_instant_key(7, 1));
+    assert_eq!(unix_instant_key(i64::MIN, 0)[..8], i64::MIN.to_le_bytes());
+    assert!(panic_message(|| unix_instant_key(i64::MIN, -1)).contains("seconds must fit"));
+}
+
+#[test]
+fn extend_takes_a_byte_string_as_its_bytes() {
+    let mut f = Filter::new(100, 1e-9).unwrap();
+    f.extend(b"ab");
+    assert!(f.contains(97) && f.contains(98) && !f.contains(b"ab"));
+    f.extend([b"ab"]);
+    assert!(f.contains(b"ab"));
 }
 
 #[test]

@@ -22,6 +22,21 @@ fn union_and_intersection() {
 }
 
 #[test]
+fn subsets_and_supersets() -> ohbf::Result<()> {
+    for options in every_kind() {
+        let [none, some, all, others] =
+            [0..0, 0..100, 0..500, 450..550].map(|keys| holding(options, keys));
+        assert!(none.is_subset(&some)? && some.is_subset(&all)? && all.is_subset(&all)?);
+        assert!(!all.is_subset(&some)? && !others.is_subset(&all)?);
+        assert!(all.is_superset(&some.to_concurrent()?)? && !some.is_superset(&all)?);
+        assert!(ohbf::Filter::view(&some.to_bytes()?)?.is_subset(&all)?);
+    }
+    let counting = holding(Options::new().kind(ohbf::Kind::Counting), 0..10);
+    refused(counting.is_subset(&counting), ohbf::ErrorKind::WrongKind, "counting");
+    Ok(())
+}
+
+#[test]
 fn a_mismatch_is_named_and_changes_neither() {
     let base = Options::new().hash(Hash::Xxh3);
     let make = |options: Options, sizes: &[u64]| {
@@ -39,6 +54,8 @@ fn a_mismatch_is_named_and_changes_neither() {
         let before = [&f, &other].map(|f| f.to_bytes().unwrap());
         refused(f.union(&other), Mismatch, difference);
         refused(f.intersect(&other), Mismatch, difference);
+        refused(f.is_subset(&other), Mismatch, difference);
+        refused(f.is_superset(&other), Mismatch, difference);
         assert_ne!(f, other);
         assert_eq!([&f, &other].map(|f| f.to_bytes().unwrap()), before);
     }

@@ -142,3 +142,14 @@ fn the_counts_show_an_overfull_filter() {
         assert!(f.fill_ratio() > 0.99 && f.current_fp_rate() > 0.9 && f.approx_count() > 5000.0);
     }
 }
+
+#[test]
+fn debug_output_depends_on_neither_bits_nor_seed() {
+    let shown = |seed, keys| {
+        let options = Options::new().seed(seed);
+        let f = holding(options, keys);
+        let (saved, details) = (f.to_bytes().unwrap(), f.details().unwrap());
+        format!("{:#?}", (options, Filter::view(&saved), f.to_concurrent(), details, &f))
+    };
+    assert_eq!(shown(1, 0..100), shown(2, 100..200));
+}
