@@ -1,4 +1,4 @@
-# make test-readme  follows the README's "Get started" in each language
+# make test-readme  follows each section of the README's "Get started"
 
 .PHONY: test-readme
 test-install: test-readme

@@ -1,0 +1,12 @@
+# make test-recipes  runs each recipe of docs/recipes.md, and compares its result with the exact one
+#
+# It is part of test-install because its libraries take a minute to install.
+
+.PHONY: test-recipes
+test-install: test-recipes
+
+build/recipes/ready: tests/recipes/requirements.txt
+	$(make-venv)
+
+test-recipes: build/libohbf.so build/recipes/ready
+	$(WITH_OHBF_PY) build/recipes/bin/python -m pytest -q -c bindings/python/pyproject.toml tests/recipes
