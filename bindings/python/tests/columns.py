@@ -9,9 +9,8 @@ from support import make
 
 
 def in_arrow(column):
-    if not isinstance(column, pd.Series | pd.DataFrame):
-        return False
-    return any(isinstance(dtype, pd.ArrowDtype) for dtype in pd.DataFrame(column).dtypes)
+    dtypes = column.dtypes if isinstance(column, pd.DataFrame) else [column.dtype]
+    return any(isinstance(dtype, pd.ArrowDtype) for dtype in dtypes)
 
 
 def selected(column, mask):
@@ -27,7 +26,7 @@ def selected(column, mask):
         if isinstance(column, pd.Series | pd.DataFrame):
             assert mask.index.equals(column.index)
         # pandas cannot select from some Arrow types, though it can hold them.
-        rows = pd.Series(0, mask.index) if in_arrow(column) else column
+        rows = np.arange(len(column)) if in_arrow(column) else column
         kept, mask = rows[mask], mask.tolist()
     assert len(kept) == sum(mask)
     return mask

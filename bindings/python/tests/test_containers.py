@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pytest
 
 from columns import agree
-from ohbf import _abi, _batch
+from ohbf import _abi, _batch, _in_place
 from support import make
 
 
@@ -103,7 +103,9 @@ def cases():
     yield pd.Series(pd.arrays.SparseArray(np.array([0, big, 2**63], np.uint64))), [0, big, 2**63]
     yield pd.arrays.SparseArray(np.array([big, 2, big]), fill_value=big), [big, 2, big]
     yield pd.Series([big, None, 3], dtype=object).astype(pd.SparseDtype(object)), [big, None, 3]
-    yield pd.arrays.SparseArray([big, 0, 3]).astype(pd.SparseDtype("int64", np.nan)), [big, 0, 3]
+    with_gaps = pd.arrays.SparseArray([big, 0, 3])
+    with_gaps._dtype = pd.SparseDtype("int64", np.nan)  # No public way suits every release.
+    yield with_gaps, [big, None, 3]
     yield pd.Categorical(["a", "b", "a", "a"], ["b", 1.5, "a"]), ["a", "b", "a", "a"]
     yield pl.Series([2**64 - 1, 1, None], dtype=pl.Int128), [2**64 - 1, 1, None]
     yield pl.Series([2**64 - 2, -1], dtype=pl.Int128), [2**64 - 2, -1]
@@ -257,6 +259,21 @@ def test_a_dictionary_is_hashed_once(column, monkeypatch):
     f = make()
     f.update(column)
     assert (sent, f, len(f)) == ([_abi.KEYS_INDEXED], make(keys=WORDS), len(column))
+
+
+@pytest.mark.parametrize("kind", [pa.string(), pa.string_view()])
+def test_a_chunk_reads_only_its_own_part_of_a_larger_dictionary(kind, monkeypatch):
+    values = pa.array([None, *WORDS], kind)
+    parts = [pa.DictionaryArray.from_arrays(part, values) for part in ([1, 0, 3], [None, 10])]
+    monkeypatch.setattr(_in_place, "indexed", None)  # The library would check the whole dictionary.
+    keys = [(WORDS[0],), None, (WORDS[2],), None, (WORDS[9],)]
+    agree(pa.table({"key": pa.chunked_array(parts)}), keys)
+
+
+def test_a_long_column_of_views():
+    keys = [None, *WORDS, "short"] * 30
+    agree(pa.array(keys, pa.string_view()), keys)
+    agree(pa.table({"key": pa.array(keys, pa.string_view())}), [key and (key,) for key in keys])
 
 
 def test_dictionaries_that_only_look_alike_are_kept_apart(monkeypatch):

@@ -79,13 +79,14 @@ _capsule_pointer = PYFUNCTYPE(c_void_p, ctypes.py_object, c_char_p)(
 )
 
 
-def describe(column: Any) -> Described:
+def describe(column: Any, arrow_format: str | None = None) -> Described:
     """The keys of a column of 64-bit integers, strings, bytes, timestamps, date32 or decimals.
 
     It must have one chunk, which is not empty. Nulls are read as whatever they hold.
+    `arrow_format` says what its integers stand for, if the column itself does not.
     """
-    owner, arrow_format, array = _export(column)
-    code, _, details = arrow_format.partition(":")
+    owner, own_format, array = _export(column)
+    code, _, details = (arrow_format or own_format).partition(":")
     count = array.length
 
     def first(width: int) -> int:
@@ -98,9 +99,7 @@ def describe(column: Any) -> Described:
             size = 4 if code.islower() else 8
             return _in_place.packed(owner, array.buffers[2], count, first(size), size)
         case "vu" | "vz":
-            *buffers, last = array.buffers[2 : array.n_buffers]
-            sizes = memory_at(last, 8 * len(buffers)).cast("q")
-            return _in_place.views(owner, first(16), count, list(zip(buffers, sizes, strict=True)))
+            return _in_place.views(owner, first(16), count, _buffers_of_views(array))
         case "w":
             return _in_place.fixed(owner, first(int(details)), count, int(details))
         case "tss" | "tsm" | "tsu" | "tsn":
@@ -110,13 +109,26 @@ def describe(column: Any) -> Described:
         case "d":
             _, scale, bits, *_ = *map(int, details.split(",")), 128
             return _in_place.decimals(owner, first(bits // 8), count, bits // 8, scale)
-    raise not_a_key(f"the Arrow format {arrow_format!r}")
+    raise not_a_key(f"the Arrow format {own_format!r}")
 
 
 def describe_indices(column: Any, values: Described) -> Described:
     """The values that a column of 32-bit indices picks. It too must have one chunk."""
     owner, _, array = _export(column)
     return _in_place.indexed(owner, array.buffers[1] + 4 * array.offset, array.length, values)
+
+
+def describe_views(column: Any, source: Any) -> Described:
+    """The keys of a column of 16-byte values, which are views taken from the column `source`."""
+    (owner, _, array), (source_owner, _, source_array) = _export(column), _export(source)
+    first, buffers = array.buffers[1] + 16 * array.offset, _buffers_of_views(source_array)
+    return _in_place.views((owner, source_owner), first, array.length, buffers)
+
+
+def _buffers_of_views(array: _Array) -> list[tuple[int, int]]:
+    """The address and size of each data buffer. The sizes are in one more, after those."""
+    *buffers, sizes = array.buffers[2 : array.n_buffers]
+    return list(zip(buffers, memory_at(sizes, 8 * len(buffers)).cast("q"), strict=True))
 
 
 def _export(column: Any) -> tuple[object, str, _Array]:

@@ -12,7 +12,7 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any, TypeAlias
 
 from . import _abi, _encodings
@@ -23,7 +23,7 @@ _VIEW = struct.Struct("=i4xii")  # the length, and a long key's buffer and offse
 _LONGEST_KEY_IN_A_VIEW = 12
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class InPlace:
     """At least one key, and no nulls."""
 
@@ -97,10 +97,10 @@ def views(owner: object, address: int, count: int, buffers: Sequence[tuple[int, 
             return view[4 : 4 + length]
         return bytes(memory_at(*buffers[buffer])[offset : offset + length])
 
-    slices = (_abi.Slice * len(buffers))(*(_abi.Slice(*buffer) for buffer in buffers))
+    slices = struct.pack(f"{2 * len(buffers)}N", *chain.from_iterable(buffers))  # ohbf_slice
     data, _ = _numbers(address, 2 * count, "q")
-    keys = _abi.Keys(_abi.KEYS_VIEWS, 0, count, data, 0, len(slices), ctypes.addressof(slices))
-    return InPlace(keys, key, (owner, slices))
+    keys = _abi.Keys(_abi.KEYS_VIEWS, 0, count, data, 0, len(buffers), slices)
+    return InPlace(keys, key, owner)
 
 
 def indexed(owner: object, address: int, count: int, values: Described) -> InPlace:

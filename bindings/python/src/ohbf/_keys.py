@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import importlib
+import numbers
 import operator
 import sys
 from array import array
@@ -70,7 +71,7 @@ def key_bytes(key: Any) -> bytes:
 @functools.lru_cache(maxsize=256)
 def _encoder(kind: type) -> Callable[[Any], bytes]:
     """The function that turns keys of this class into bytes."""
-    if issubclass(kind, int) and kind is not bool:
+    if kind is not bool and issubclass(kind, numbers.Integral):
         return _integer_key
     if issubclass(kind, tuple):
         return lambda row: _encodings.row_key(map(key_bytes, row))

@@ -3,6 +3,7 @@
 import functools
 import operator
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from ._keys import key_bytes, not_a_key
 if native is not None:
     native.use_numpy(np)  # From now on the extension takes small arrays itself.
 
+_INT64 = np.dtype(np.int64)
 _NAT = -(2**63)
 _SECOND = 10**18  # Units are measured in attoseconds, the smallest that NumPy has.
 _UNITS = {
@@ -71,7 +73,7 @@ def valid(array: Any) -> Any:
     if array.dtype.kind == "M" and array.ndim == 1:
         masks.append(_ticks(np.asarray(array)) != _NAT)
     if hasattr(array.dtype, "na_object"):
-        masks.append(np.fromiter((isinstance(key, str) for key in np.asarray(array)), bool))
+        masks.append(np.fromiter(map(isinstance, np.asarray(array), repeat(str)), bool))
     return in_all(masks)
 
 
@@ -103,17 +105,18 @@ def describe_all(array: Any) -> Described:
     if kind in "SU" and (text := _padded(array)) is not None:
         return _in_place.padded(text, text.ctypes.data, len(array), text.nbytes // len(array))
     if kind in "SUTO":
-        return list(array.tolist())
+        keys: list[Any] = array.tolist()
+        return keys
     raise not_a_key(array.dtype)
 
 
 def scalar_key(key: Any) -> bytes:
     """The key of a datetime64, a record, raw bytes, or a masked array that stands for one key."""
     if isinstance(key, np.datetime64):
-        if np.isnat(key):
+        if int(_ticks(key)) == _NAT:
             raise not_a_key("NaT")
-        ticks, unit = _ticks_and_unit(np.array([key]))
-        return _encodings.instant_key(int(ticks[0]) * unit, _SECOND)
+        ticks, unit = _ticks_and_unit(key)
+        return _encodings.instant_key(int(ticks) * unit, _SECOND)
     if isinstance(key, np.void):
         names = key.dtype.names
         return bytes(key.tobytes()) if names is None else key_bytes(tuple(key[n] for n in names))
@@ -177,7 +180,7 @@ def _ticks_and_unit(times: Any) -> tuple[Any, int]:
 
 
 def _ticks(times: Any) -> Any:
-    return times.view(np.dtype(np.int64).newbyteorder(times.dtype.byteorder))
+    return times.view(_INT64 if times.dtype.isnative else _INT64.newbyteorder())
 
 
 def _largest(ticks: Any) -> int:

@@ -12,7 +12,7 @@ from ._batch import Batch
 from ._in_place import Described
 from ._keys import not_a_key
 
-_READ_AS_THEY_ARE = (pl.Int64, pl.UInt64, pl.String, pl.Binary, pl.Datetime, pl.Date, pl.Decimal)
+_READ_AS_THEY_ARE = (pl.Int64, pl.UInt64, pl.String, pl.Binary)
 
 
 def chunks(batch: Batch, column: Any) -> Iterator[Any]:
@@ -57,6 +57,8 @@ def _describe_all(keys: Any) -> Described:
     kind = keys.dtype
     if kind in _READ_AS_THEY_ARE:
         return _arrow.describe(keys.rechunk())
+    if kind in (pl.Datetime, pl.Date, pl.Decimal):  # Older releases cannot export these themselves.
+        return _arrow.describe(keys.to_physical().rechunk(), _arrow_format(kind))
     if kind in (pl.Categorical, pl.Enum):
         return _describe_categories(keys)
     if kind.is_integer():
@@ -68,6 +70,12 @@ def _describe_all(keys: Any) -> Described:
     if hasattr(kind, "ext_name") and kind.ext_name() in _arrow.TRANSPARENT_EXTENSIONS:
         return _describe_all(keys.ext.storage())
     raise not_a_key(kind)
+
+
+def _arrow_format(kind: Any) -> str:
+    if kind == pl.Datetime:
+        return f"ts{kind.time_unit[0]}:"
+    return "tdD" if kind == pl.Date else f"d:38,{kind.scale}"
 
 
 def _describe_categories(keys: Any) -> Described:

@@ -14,14 +14,28 @@ from ._in_place import Described
 from ._keys import key_bytes, not_a_key
 
 _MILLISECONDS_IN_A_DAY = 1000 * _encodings.DAY
+_VIEW = pa.binary(16)
+_PLAIN_KEYS = {
+    kind.id  # which is the same for every width and unit
+    for kind in (
+        *(pa.string(), pa.large_string(), pa.string_view()),
+        *(pa.binary(), pa.large_binary(), pa.binary_view(), pa.binary(1)),
+        *(pa.timestamp("s"), pa.date32(), pa.date64()),
+    )
+}
+_SAMPLE = 256  # keys
 
 
 def chunks(batch: Batch, column: Any) -> Iterator[Any]:
     for array in _arrays(column):
         if pa.types.is_dictionary(array.type):
             yield from batch.chunks_of_indices(array)
+        elif len(array) <= _SAMPLE:
+            yield from [array] if len(array) else []
         else:
-            yield from batch.chunks(array, _key_size(array[:256]))
+            for chunk in batch.chunks(array, _key_size(array[:_SAMPLE])):
+                # Each slice of views comes with all of the column's buffers, which may be many.
+                yield chunk.cast(pa.large_binary()) if _is_a_view(chunk.type) else chunk
 
 
 def describe(array: Any) -> Described:
@@ -59,32 +73,47 @@ def valid(array: Any) -> Any:
 
 
 def describe_where(keep: Any, array: Any) -> Described:
-    """The keys that a mask keeps: at least one, and no null. None keeps them all.
+    """The keys that a mask keeps: at least one, and no null. None keeps them all."""
+    return _describe_at(None if keep is None else pc.indices_nonzero(keep), array)
+
+
+def _describe_at(rows: Any, array: Any) -> Described:
+    """The keys at some row numbers, or all of them for None.
 
     A dictionary's values may be null where no index picks them, and are read as what they hold.
     """
     array = _unwrapped(array)
     kind = array.type
     if pa.types.is_struct(kind):
-        return _in_place.rows(_members(array), functools.partial(describe_where, keep))
+        return _in_place.rows(_members(array), functools.partial(_describe_at, rows))
     if pa.types.is_dictionary(kind):
-        indices = array.indices if keep is None else array.indices.filter(keep)
-        indices = indices.fill_null(0) if indices.null_count else indices
+        indices = _filled(_take(rows, array.indices), 0)
+        if len(indices) < len(array.dictionary):
+            return _describe_at(indices, array.dictionary)
         indices = indices if kind.index_type.bit_width == 32 else indices.cast(pa.uint32())
-        values = describe_where(None, array.dictionary)
+        values = _describe_at(None, array.dictionary)
         return _arrow.describe_indices(pa.chunked_array([indices]), values)
     if not _is_a_plain_key(kind):
         raise not_a_key(kind)
-    if _is_a_view(kind) and (keep is not None or array.null_count):
-        array = array.cast(pa.large_binary())  # PyArrow cannot filter views, and a null's is junk.
-    if keep is not None:
-        array = array.filter(keep)
+    if _is_a_view(kind):  # PyArrow cannot take from these, but it can from their bytes.
+        views = pa.Array.from_buffers(_VIEW, len(array), array.buffers()[:2], offset=array.offset)
+        views = _filled(_take(rows, views), bytes(_VIEW.byte_width))
+        return _arrow.describe_views(pa.chunked_array([views]), pa.chunked_array([array]))
+    array = _take(rows, array)
     if pa.types.is_integer(kind) and kind.bit_width < 64:
         array = array.cast(pa.uint64() if pa.types.is_unsigned_integer(kind) else pa.int64())
     elif pa.types.is_date64(kind):
         array = pc.floor_temporal(array.view(pa.timestamp("ms")), unit="day")
     array.validate()  # This checks the last offset, and the library checks the others.
     return _arrow.describe(pa.chunked_array([array]))
+
+
+def _take(rows: Any, array: Any) -> Any:
+    return array if rows is None else array.take(rows)
+
+
+def _filled(array: Any, value: object) -> Any:
+    return array.fill_null(pa.scalar(value, array.type)) if array.null_count else array
 
 
 def scalar_key(scalar: Any) -> bytes:
@@ -171,18 +200,4 @@ def _is_a_view(kind: Any) -> bool:
 
 
 def _is_a_plain_key(kind: Any) -> bool:
-    return any(is_of_sort(kind) for is_of_sort in _PLAIN_KEYS)
-
-
-_PLAIN_KEYS = (
-    pa.types.is_integer,
-    pa.types.is_string,
-    pa.types.is_large_string,
-    pa.types.is_binary,
-    pa.types.is_large_binary,
-    _is_a_view,
-    pa.types.is_fixed_size_binary,
-    pa.types.is_timestamp,
-    pa.types.is_date,
-    pa.types.is_decimal,
-)
+    return bool(kind.id in _PLAIN_KEYS or pa.types.is_integer(kind) or pa.types.is_decimal(kind))
