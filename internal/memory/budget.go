@@ -1,30 +1,33 @@
 package memory
 
 import (
+	"bufio"
 	"fmt"
 	"math"
-	"os"
-	"strconv"
-	"strings"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"syscall"
+
+	"github.com/ohbf/ohbf/internal/files"
 )
 
 // Linux limits the number of mappings in a process, and at that limit the Go
 // runtime aborts. A region takes up to two, so regions stop at three eighths of
 // the limit, which leaves a quarter for the rest of the process.
 var mostMapped = sync.OnceValue(func() int64 {
-	text, _ := os.ReadFile("/proc/sys/vm/max_map_count")
-	limit, err := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64)
-	if err != nil {
+	if runtime.GOOS != "linux" {
 		return math.MaxInt64
+	}
+	limit := int64(65530) // the usual one, for when it cannot be read
+	if file, err := files.Open("/proc/sys/vm/max_map_count"); err == nil {
+		_, _ = fmt.Fscanf(bufio.NewReader(file), "%d", &limit)
+		_ = file.Close() // only read
 	}
 	return limit * 3 / 8
 })
 
-// fewMapped is how many regions need no look at the limit. Looking makes the
-// runtime open descriptors in its host.
+// fewMapped is how many regions need no look at the limit.
 const fewMapped = 1024
 
 var mappedNow atomic.Int64
@@ -42,6 +45,10 @@ func withinBudget(mapIt func() ([]byte, error)) (*Region, error) {
 	b, err := mapIt()
 	if err != nil {
 		mappedNow.Add(-1)
+		return nil, err
+	}
+	if err := leaveSpare(len(b)); err != nil {
+		releaseMapping(b)
 		return nil, err
 	}
 	return &Region{Bytes: b, Source: Mapped}, nil

@@ -52,6 +52,10 @@ func Alloc(size uint64, heap Heap) (*Region, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := leaveSpare(len(b)); err != nil {
+		heap.Free(b)
+		return nil, err
+	}
 	return &Region{Bytes: b, heap: heap}, nil
 }
 
