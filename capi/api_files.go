@@ -3,21 +3,21 @@ package main
 import "C"
 
 import (
-	"bytes"
-
 	"github.com/ohbf/ohbf/internal/engine"
 )
 
 // # Saving and loading
 
 // Saves a filter atomically and durably: after a failure or a crash, path holds
-// the old file or the new one, whole. A symbolic link at path is replaced, not
-// followed, and a live shared file is refused. Beside concurrent adds, any kind of save writes a valid filter with
-// at least the keys that f had at the start.
+// the old file or the new one, whole. The new file keeps the old one's owner, group,
+// mode and ACL as far as this process may, and never gives wider access. A symbolic
+// link at path is replaced, not followed. A live shared file, a device, a pipe and a
+// link to a descriptor, such as /dev/stdout, are refused. Beside concurrent adds, any
+// kind of save writes a valid filter with at least the keys that f had at the start.
 //
 //export ohbfgo_save
 func ohbfgo_save(f constHandle, path cString) status {
-	return with(f, func(f *engine.Filter) { check(f.Save(path.read("path"))) })
+	return saving(f, func(f *engine.Filter) { check(f.Save(path.read("path"))) })
 }
 
 // Reads a saved filter into memory, and verifies it. A live shared file gives a snapshot.
@@ -54,11 +54,10 @@ func ohbfgo_saved_size(f constHandle, out wordsOut) status {
 //
 //export ohbfgo_save_buffer
 func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) status {
-	return with(f, func(f *engine.Filter) {
+	return saving(f, func(f *engine.Filter) {
 		needs := f.Describe().FileSize()
 		if uint64(len) >= needs {
-			// A filter that grows meanwhile overflows into Go's memory, not the caller's.
-			needs = uint64(must(f.WriteTo(bytes.NewBuffer(array[byte](out, len, "out")[:0]))))
+			needs = uint64(must(f.WriteTo(new(room(array[byte](out, len, "out"))))))
 		}
 		if uint64(len) < needs {
 			refuse("out has room for %d bytes, and the filter needs %d", len, needs)
@@ -81,7 +80,7 @@ func ohbfgo_load_buffer(data bytesIn, len size, options optionsIn, out handleOut
 //
 //export ohbfgo_save_stream
 func ohbfgo_save_stream(f constHandle, write writeFn, context bytesOut) status {
-	return with(f, func(f *engine.Filter) { must(f.WriteTo(write.writer(context))) })
+	return saving(f, func(f *engine.Filter) { must(f.WriteTo(write.writer(context))) })
 }
 
 // Reads one filter through a callback, and nothing past it.

@@ -30,6 +30,7 @@ func applyBatch(f *engine.Filter, op engine.Operation, address keysIn, answers b
 	case OHBF_KEYS_SEPARATED:
 		split(separated(k))
 	case OHBF_KEYS_INSTANTS, OHBF_KEYS_DATES, OHBF_KEYS_DECIMALS, OHBF_KEYS_VIEWS, OHBF_KEYS_INDEXED, OHBF_KEYS_ROWS:
+		mindGarbage()
 		apply(new(columnReader).read(k, 0).Batch())
 	default:
 		apply(plainBatch(k))

@@ -31,12 +31,18 @@ work=$(mktemp -d "$output.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 built=$work/${output##*/}
 
+# internal/hosting/entry starts the runtime, so that it does not read the host's environment.
+case $system-$("$go" env GOARCH) in
+linux-amd64 | linux-arm64) entry='-E ohbf_runtime_entry' ;;
+*) entry= ;;
+esac
+
 case $kind-$system in
-static-*) set -- -buildmode=c-archive -tags=ohbf_static ${AR:+"-ldflags=-extar '$AR'"} ;;
+static-*) set -- -buildmode=c-archive -tags=ohbf_static "-ldflags=$entry -extar '${AR:-ar}'" ;;
 shared-linux)
   # -Wl would split the path at a comma.
   exports="-Xlinker --version-script -Xlinker \"$PWD/exports.map\""
-  set -- -buildmode=c-shared "-ldflags=-w -extldflags '-Wl,-soname,libohbf.so.0 $exports'"
+  set -- -buildmode=c-shared "-ldflags=-w $entry -extldflags '-Wl,-soname,libohbf.so.0 $exports'"
   ;;
 shared-darwin)
   set -- -buildmode=c-shared "-ldflags=-w -extldflags=-Wl,-install_name,@rpath/libohbf.0.dylib"

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/ohbf/ohbf/capi/internal/handles"
+	"github.com/ohbf/ohbf/capi/internal/hosting"
 	"github.com/ohbf/ohbf/internal/engine"
 )
 
@@ -36,12 +39,31 @@ func withBoth[Handle handle | constHandle](h Handle, other constHandle, use func
 	return guarded(func() { use(filterOf(h), filterOf(other)) })
 }
 
+// saving is with for an export that saves a filter, which leaves a buffer behind.
+func saving(h constHandle, save func(*engine.Filter)) status {
+	return with(h, func(f *engine.Filter) {
+		mindGarbage()
+		save(f)
+	})
+}
+
+// mindGarbage comes before work that may leave much of it.
+func mindGarbage() {
+	if err := hosting.MindGarbage(); err != nil {
+		check(fmt.Errorf("%w: %w", engine.ErrOutOfMemory, err))
+	}
+}
+
 // fill makes a filter and stores a new handle to it. The options go by value, since
 // a pointer to them would leave garbage behind every small filter.
 func (out handleOut) fill(options optionsIn, create func(engine.Options) (engine.Filter, error)) {
 	target := one[handle](out, "out")
+	mindGarbage()
 	o := options.read()
 	o.Host = &handles.Shared().Host
+	if o.Threads.Or(1) > 1 {
+		hosting.ReserveThreads()
+	}
 	f := must(create(o))
 	*target = handle(must(handles.Shared().Insert(&f)))
 }

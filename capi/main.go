@@ -16,10 +16,16 @@ package main
 // #cgo CFLAGS: -std=c11 -D_POSIX_C_SOURCE=200809L -Wall -I${SRCDIR}/../include
 import "C"
 
-import "github.com/ohbf/ohbf/capi/internal/hosting"
+import (
+	"github.com/ohbf/ohbf/capi/internal/hosting"
+	"github.com/ohbf/ohbf/internal/keylock"
+)
 
 //go:generate go run ./internal/gen
 
-func init() { hosting.Started() }
+func init() {
+	keylock.Sleep = hosting.Sleep
+	hosting.Started()
+}
 
 func main() {}

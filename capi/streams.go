@@ -61,3 +61,12 @@ func moved(name string, n, most int, errno error) (int, error) {
 	}
 	return 0, fmt.Errorf("ohbf: the %s callback returned %d for %d bytes", name, n, most)
 }
+
+// room is what is left of the caller's buffer. It drops the bytes that do not fit, as
+// when a filter grows during a save, so that the save still counts them.
+type room []byte
+
+func (r *room) Write(data []byte) (int, error) {
+	*r = (*r)[copy(*r, data):]
+	return len(data), nil
+}

@@ -44,7 +44,7 @@ const (
 	OHBF_ERR_EXTERNAL_HASH    = -7  // the filter takes the caller's hashes
 	OHBF_ERR_IO               = -8  // a file or stream failed; see ohbf_last_errno
 	OHBF_ERR_BAD_HANDLE       = -9  // the filter is NULL, freed or never existed
-	OHBF_ERR_FORKED           = -10 // the library could not restart after fork
+	OHBF_ERR_FORKED           = -10 // the library could not start, as after some forks
 	OHBF_ERR_INTERNAL         = -11 // a bug in the library
 	OHBF_ERR_WRONG_KIND       = -12 // the filter's kind does not have the operation
 	OHBF_ERR_READ_ONLY        = -13 // a write to a view, or to a file that may only be read

@@ -57,7 +57,7 @@ enum {
   OHBF_ERR_EXTERNAL_HASH = -7,    /* the filter takes the caller's hashes */
   OHBF_ERR_IO = -8,               /* a file or stream failed; see ohbf_last_errno */
   OHBF_ERR_BAD_HANDLE = -9,       /* the filter is NULL, freed or never existed */
-  OHBF_ERR_FORKED = -10,          /* the library could not restart after fork */
+  OHBF_ERR_FORKED = -10,          /* the library could not start, as after some forks */
   OHBF_ERR_INTERNAL = -11,        /* a bug in the library */
   OHBF_ERR_WRONG_KIND = -12,      /* the filter's kind does not have the operation */
   OHBF_ERR_READ_ONLY = -13,       /* a write to a view, or to a file that may only be read */
@@ -349,9 +349,11 @@ ohbf_status ohbf_clear(ohbf_filter *f);
 /* ---- Saving and loading ---- */
 
 /* Saves a filter atomically and durably: after a failure or a crash, path holds
- * the old file or the new one, whole. A symbolic link at path is replaced, not
- * followed, and a live shared file is refused. Beside concurrent adds, any kind of save writes a valid filter with
- * at least the keys that f had at the start. */
+ * the old file or the new one, whole. The new file keeps the old one's owner, group,
+ * mode and ACL as far as this process may, and never gives wider access. A symbolic
+ * link at path is replaced, not followed. A live shared file, a device, a pipe and a
+ * link to a descriptor, such as /dev/stdout, are refused. Beside concurrent adds, any
+ * kind of save writes a valid filter with at least the keys that f had at the start. */
 ohbf_status ohbf_save(const ohbf_filter *f, const char *path);
 
 /* Reads a saved filter into memory, and verifies it. A live shared file gives a snapshot. */

@@ -37,6 +37,10 @@ const (
 	AmongProcesses          = Patience(time.Second)
 )
 
+// Sleep is how a waiter pauses. The C library replaces it as it starts, since Go's timers
+// need descriptors that its host may not have.
+var Sleep = time.Sleep
+
 // For returns the lock of the key with this hash.
 func (t *Table) For(hash uint64) *Lock { return &t[hash*Multiplier>>(64-Bits)] }
 
@@ -73,7 +77,7 @@ func (l *Lock) await(patience Patience) {
 		case time.Since(since) >= time.Duration(patience) && l.word.CompareAndSwap(mark, 1):
 			return
 		}
-		time.Sleep(pause)
+		Sleep(pause)
 	}
 }
 

@@ -7,7 +7,10 @@ const signalRoom = 64 << 10
 
 // Enter prepares the calling thread's goroutine for a call from C. A fault, such
 // as on a mapped file that was cut short, becomes a panic and so an error.
-func Enter() { enter(false) }
+func Enter() {
+	enter(false)
+	mindGarbageSometimes()
+}
 
 // enter also grows the stack, to hold its own frame. A signal handler that the
 // host installed without SA_ONSTACK runs on that stack, and would overrun the

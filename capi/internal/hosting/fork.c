@@ -7,6 +7,7 @@
  * its own, and from then on the wrappers call that copy's exports. */
 #define _GNU_SOURCE
 #include "private.h"
+#include "system.h"
 
 #include <errno.h>
 #include <stdint.h>
@@ -19,6 +20,8 @@ const struct ohbfc_exports *_Atomic ohbfc_live_exports;
 static uintptr_t past_original; /* in a copy, that distance */
 static uintptr_t to_live_copy;  /* in the original, that of the copy whose runtime is alive */
 static bool runtime_is_dead;
+
+bool ohbfc_is_copy(void) { return ohbfc_settings.is_copy; }
 
 void *ohbfc_in_original(void *variable) { return (void *)((uintptr_t)variable - past_original); }
 
@@ -66,24 +69,18 @@ static bool give_up(const char *reason, const char *detail) {
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define COPY_PATH "/proc/self/fd/./"
-
 /* What a new runtime reserves as it starts, with some to spare. */
 #define RUNTIME_ADDRESS_SPACE ((size_t)(sizeof(size_t) == 8 ? 1600 : 600) << 20)
 
-static const char *image, *own_base;
+static const char *image, *own_base, *own_name;
 static size_t image_size;
-
-bool ohbfc_is_copy(void) {
-  Dl_info self;
-  return dladdr(&image, &self) && strncmp(self.dli_fname, COPY_PATH, strlen(COPY_PATH)) == 0;
-}
 
 /* The file is mapped now because an upgrade may replace it before any fork. */
 static void keep_image(void) {
   Dl_info self;
   if (!dladdr(&image, &self)) return;
   own_base = self.dli_fbase;
+  own_name = self.dli_fname;
   int fd = open(self.dli_fname, O_RDONLY | O_CLOEXEC);
   if (fd < 0) return;
   struct stat file;
@@ -96,14 +93,22 @@ static void keep_image(void) {
 }
 
 /* dlopen hands back any library already loaded under the same name, so a number
- * unique to this library and attempt is spelled into the path, in binary. */
+ * unique to this library and attempt is spelled into the path, in binary.
+ *
+ * A debugger opens that name too, and hangs if it finds a pipe. So the name has this process's
+ * number in place of "self", and once the descriptor is to be closed it becomes the original's. */
 static void *open_copy(int fd) {
   static uint64_t attempts;
-  char path[256], *end = stpcpy(path, COPY_PATH);
+  char process[16] = "", path[256];
+  if (readlink("/proc/self", process, sizeof process - 1) < 0) strcpy(process, "self");
+  char *end = path + sprintf(path, "/proc/%s/fd/", process);
   for (uint64_t n = (uintptr_t)&attempts ^ ++attempts << 48; n; n >>= 1)
     end = stpcpy(end, n & 1 ? ".//" : "./");
   snprintf(end, (size_t)(path + sizeof path - end), "%d", fd);
-  return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  struct link_map *entry;
+  if (library && dlinfo(library, RTLD_DI_LINKMAP, &entry) == 0) entry->l_name = (char *)own_name;
+  return library;
 }
 
 static int write_image(int fd) {
@@ -115,12 +120,19 @@ static int write_image(int fd) {
   return 0;
 }
 
-/* Cuts the unused part off the thread-local block of the image that fd holds. */
-static int trim_thread_locals(int fd) {
+/* Changes the image that fd holds: it gets this library's settings, and its thread-local block
+ * loses the unused part. */
+static int adapt_image(int fd) {
+  struct ohbfc_settings settings = ohbfc_settings;
+  settings.is_copy = true;
+  const size_t place = (uintptr_t)&ohbfc_settings - (uintptr_t)own_base;
   const ElfW(Ehdr) *file = (const void *)image;
   const ElfW(Phdr) *segments = (const void *)(image + file->e_phoff);
   for (size_t i = 0; i < file->e_phnum; i++) {
     ElfW(Phdr) segment = segments[i];
+    if (segment.p_type == PT_LOAD && place - segment.p_vaddr < segment.p_filesz &&
+        pwrite(fd, &settings, sizeof settings, segment.p_offset + place - segment.p_vaddr) < 0)
+      return -1;
     if (segment.p_type != PT_TLS || segment.p_memsz != unused_end) continue;
     if (segment.p_filesz > unused_start) continue; /* the loader would copy more than fits */
     segment.p_memsz = unused_start;
@@ -137,7 +149,7 @@ static const char *limit_in_the_way(void) {
   void *room = mmap(NULL, RUNTIME_ADDRESS_SPACE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (room == MAP_FAILED) return "too little address space (ulimit -v) is left";
   munmap(room, RUNTIME_ADDRESS_SPACE);
-  return NULL;
+  return ohbfc_shortage();
 }
 
 static bool load_copy(void) {
@@ -146,7 +158,7 @@ static bool load_copy(void) {
   if (limit) return give_up("no room for a copy", limit);
   int fd = memfd_create("ohbf", MFD_CLOEXEC);
   if (fd < 0) return give_up("memfd_create", strerror(errno));
-  if (write_image(fd) != 0 || trim_thread_locals(fd) != 0) {
+  if (write_image(fd) != 0 || adapt_image(fd) != 0) {
     give_up("copying the library", strerror(errno));
     close(fd);
     return false;
@@ -169,8 +181,6 @@ static bool load_copy(void) {
 
 #else
 
-bool ohbfc_is_copy(void) { return false; }
-
 static void keep_image(void) {}
 
 static bool load_copy(void) {
@@ -179,10 +189,35 @@ static bool load_copy(void) {
 
 #endif
 
+/* The runtime adopts a thread at its first call. Threads that arrive together spin on one lock of
+ * its own, and starve the thread that holds it. So they take turns here, where they sleep. */
+static struct ohbfc_thread_key adopted;
+void ohbfgo_greet(void);
+
+bool ohbfc_knows_this_thread(void) { return !adopted.exists || ohbfc_thread_pointer(adopted); }
+
+static void have_this_thread_adopted(void) {
+  ((void (*)(void))((uintptr_t)ohbfgo_greet + to_live_copy))();
+  ohbfc_set_thread_pointer(adopted, &adopted);
+}
+
+static char why_never_started[160];
+
+void ohbfc_do_without_runtime(const char *shortage) {
+  snprintf(why_never_started, sizeof why_never_started, "ohbf: could not start: %s", shortage);
+}
+
 const struct ohbfc_exports *ohbfc_restart(const struct ohbfc_exports *own) {
+  if (*why_never_started) {
+    ohbfc_set_error(why_never_started, 0);
+    return NULL;
+  }
   pthread_mutex_lock(&restart_lock);
   if (runtime_is_dead) runtime_is_dead = !load_copy();
-  if (!runtime_is_dead) ohbfc_live_exports = in_live_copy(own);
+  if (!runtime_is_dead) {
+    have_this_thread_adopted();
+    ohbfc_live_exports = in_live_copy(own);
+  }
   const struct ohbfc_exports *exports = ohbfc_live_exports;
   pthread_mutex_unlock(&restart_lock);
   return exports;
@@ -190,5 +225,6 @@ const struct ohbfc_exports *ohbfc_restart(const struct ohbfc_exports *own) {
 
 void ohbfc_prepare_for_forks(void) {
   keep_image();
+  adopted = ohbfc_make_thread_key(NULL);
   pthread_atfork(before_fork, in_parent, in_child);
 }

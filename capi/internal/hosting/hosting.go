@@ -11,16 +11,21 @@ package hosting
 // #cgo ohbf_static CFLAGS: -DOHBF_STATIC
 // #cgo linux,!ohbf_static LDFLAGS: -ldl
 // #include "hosting.h"
+// #include "system.h"
 import "C"
 
 import (
 	"strings"
 	"syscall"
+	"time"
 	"unsafe"
 )
 
 // Started lets the host's own code begin. Call it when every package is initialised.
 func Started() { C.ohbfc_runtime_started() }
+
+// Sleep pauses for less than a second, without a timer of the runtime's.
+func Sleep(pause time.Duration) { C.ohbfc_sleep(C.long(pause.Microseconds())) }
 
 // SetError leaves a message, and the errno behind it, for the calling thread.
 func SetError(message string, errno syscall.Errno) {

@@ -26,16 +26,19 @@ void ohbfc_leave_out_of_copies(size_t offset, size_t size);
 /* A table of the Go functions that C calls. Whoever defines it names it to the two below. */
 struct ohbfc_exports;
 
-/* Returns the table of a runtime that is alive in this process, and starts one if need be.
- * Returns NULL, with a message for the thread, if that cannot be done. */
+/* Returns the table of a runtime that is alive in this process and knows this thread, and starts
+ * one if need be. Returns NULL, with a message for the thread, if that cannot be done. */
 const struct ohbfc_exports *ohbfc_restart(const struct ohbfc_exports *own);
 
 /* What ohbfc_restart last returned in this process; NULL before then. */
 extern const struct ohbfc_exports *_Atomic ohbfc_live_exports;
 
+/* Whether this thread may call into the runtime without ohbfc_restart. */
+bool ohbfc_knows_this_thread(void);
+
 static inline const struct ohbfc_exports *ohbfc_exports(const struct ohbfc_exports *own) {
   const struct ohbfc_exports *go = atomic_load_explicit(&ohbfc_live_exports, memory_order_acquire);
-  return go ? go : ohbfc_restart(own);
+  return go && ohbfc_knows_this_thread() ? go : ohbfc_restart(own);
 }
 
 /* If set before the runtime starts, this sees each SIGSEGV and SIGBUS that an instruction causes,
@@ -47,6 +50,10 @@ void ohbfc_make_error_key(void);
 
 /* Leaves a message, and the errno behind it, for the calling thread. */
 void ohbfc_set_error(const char *message, int error_number);
+
+/* Whether the system would give this many more threads, up to the most. Linux only. */
+#define OHBF_MOST_PROBED_THREADS 10
+bool ohbfc_can_have_threads(int count);
 
 /* Called by Go when it has initialised. */
 void ohbfc_runtime_started(void);

@@ -15,7 +15,27 @@ struct ohbfc_signals {
   struct sigaction host[OHBF_TAKEN_SIGNALS];
 };
 
+#define OHBF_VARIABLES 3
+
+/* What a copy of the library is told before it loads. */
+struct ohbfc_settings {
+  bool is_copy;
+  char variables[OHBF_VARIABLES][48]; /* for the runtime: each is NAME=value, or empty */
+};
+
 #pragma GCC visibility push(hidden)
+
+extern struct ohbfc_settings ohbfc_settings;
+
+/* Package entry passes these to the runtime. It starts none unless they have been prepared. */
+extern uintptr_t ohbfc_runtime_arguments[];
+void ohbfc_prepare_arguments(void);
+
+/* Says what a new runtime would be refused, or returns NULL. */
+const char *ohbfc_shortage(void);
+
+/* Has every call fail, because of this shortage. */
+void ohbfc_do_without_runtime(const char *shortage);
 
 extern struct ohbfc_signals ohbfc_signals;
 

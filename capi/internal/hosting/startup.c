@@ -19,6 +19,7 @@
 #define AFTER_RUNTIME constructor
 #endif
 
+static const char *shortage;
 static sigset_t host_mask;
 static struct sigaction host_sigpipe;
 static struct rlimit host_file_limit;
@@ -46,6 +47,8 @@ static void await_runtime(void) {
 }
 
 __attribute__((constructor(101))) static void before_runtime(void) {
+  shortage = ohbfc_is_copy() ? NULL : ohbfc_shortage(); /* the original has looked for a copy */
+  if (!shortage) ohbfc_prepare_arguments();
   ohbfc_note_host_signals();
   sigaction(SIGPIPE, NULL, &host_sigpipe);
   getrlimit(RLIMIT_NOFILE, &host_file_limit);
@@ -63,5 +66,6 @@ __attribute__((AFTER_RUNTIME)) static void after_runtime(void) {
   if (ohbfc_is_copy()) return; /* the original serves every copy */
   ohbfc_make_error_key();
   if (is_starting) ohbfc_watch_for_faults();
+  if (shortage && !is_starting) ohbfc_do_without_runtime(shortage);
   ohbfc_prepare_for_forks();
 }

@@ -19,6 +19,8 @@ void *ohbfc_in_original(void *variable) { return variable; }
 
 void ohbfc_runtime_started(void) {}
 
+bool ohbfc_knows_this_thread(void) { return true; }
+
 const struct ohbfc_exports *ohbfc_restart(const struct ohbfc_exports *own) {
   if (!runtime_is_dead) return ohbfc_live_exports = own;
   ohbfc_set_error("ohbf: cannot run in a forked child: that takes Linux with glibc", 0);
