@@ -117,7 +117,7 @@ static void add_and_descend(void) {
 
 static int measure_copy(struct dl_phdr_info *library, size_t size, void *bytes) {
   (void)size;
-  if (!strstr(library->dlpi_name, "/proc/self/fd/")) return 0;
+  if (!strstr(library->dlpi_name, "/fd/")) return 0;
   for (int i = 0; i < library->dlpi_phnum; i++)
     if (library->dlpi_phdr[i].p_type == PT_TLS) *(size_t *)bytes = library->dlpi_phdr[i].p_memsz;
   return 1;
