@@ -115,9 +115,11 @@ static void add_and_descend(void) {
   if (generation < soak_count(3, 200)) in_child(add_and_descend);
 }
 
+/* A copy has the original's name, and comes after it. */
 static int measure_copy(struct dl_phdr_info *library, size_t size, void *bytes) {
+  static int found;
   (void)size;
-  if (!strstr(library->dlpi_name, "/fd/")) return 0;
+  if (!strstr(library->dlpi_name, "libohbf") || ++found == 1) return 0;
   for (int i = 0; i < library->dlpi_phnum; i++)
     if (library->dlpi_phdr[i].p_type == PT_TLS) *(size_t *)bytes = library->dlpi_phdr[i].p_memsz;
   return 1;
