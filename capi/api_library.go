@@ -14,8 +14,8 @@ var kernelName = C.CString(kernel.Active.String())
 // # The library
 
 // Names the code that runs: "portable", "avx2" or "avx512". It is the best that
-// the CPU has, unless OHBF_KERNEL named a lower one in the environment that the
-// process started with. It is "" where other calls give OHBF_ERR_FORKED.
+// the CPU has, unless OHBF_KERNEL named a lower one in the environment as the
+// library loaded. It is "" where other calls give OHBF_ERR_FORKED.
 //
 //export ohbfgo_kernel
 func ohbfgo_kernel() cString { return cString(unsafe.Pointer(kernelName)) }

@@ -32,10 +32,10 @@ extern "C" {
 #endif
 
 /* The version of this header; ohbf_version gives the library's. */
-#define OHBF_VERSION "0.1.0"
+#define OHBF_VERSION "0.1.1"
 #define OHBF_VERSION_MAJOR 0
 #define OHBF_VERSION_MINOR 1
-#define OHBF_VERSION_PATCH 0
+#define OHBF_VERSION_PATCH 1
 
 /* ---- Types ---- */
 
@@ -457,11 +457,11 @@ ohbf_status ohbf_inspect(const char *path, ohbf_info *info, ohbf_details *detail
 /* ---- The library ---- */
 
 /* Names the code that runs: "portable", "avx2" or "avx512". It is the best that
- * the CPU has, unless OHBF_KERNEL named a lower one in the environment that the
- * process started with. It is "" where other calls give OHBF_ERR_FORKED. */
+ * the CPU has, unless OHBF_KERNEL named a lower one in the environment as the
+ * library loaded. It is "" where other calls give OHBF_ERR_FORKED. */
 const char *ohbf_kernel(void);
 
-/* The version of the library, such as "0.1.0". */
+/* The version of the library, such as "0.1.1". */
 const char *ohbf_version(void);
 
 /* The message of this thread's last failed call, or "". It is valid until the

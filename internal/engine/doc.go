@@ -28,4 +28,4 @@
 package engine
 
 // Version is the version of the library. Package ohbf exports it.
-const Version = "0.1.0"
+const Version = "0.1.1"

@@ -14,8 +14,9 @@ import (
 // one. Fields after the last one listed here therefore make a new struct, such as
 // ohbf_options_v2. Once that has been released, append its last field to the list.
 var releasedEnds = map[string][]string{
-	"ohbf_options": {"blocks"},
+	"ohbf_options": {"blocks", "metadata"},
 	"ohbf_info":    {"sizes"},
+	"ohbf_details": {"metadata_len"},
 }
 
 // rustStruct is one version of a C struct. The first has C's name.

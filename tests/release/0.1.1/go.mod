@@ -1,0 +1,3 @@
+module github.com/ohbf/ohbf
+
+go 1.26.0
