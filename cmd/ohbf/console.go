@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"strconv"
 	"strings"
@@ -76,4 +78,14 @@ func counted(n uint64, noun string) string {
 		noun += "s"
 	}
 	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// locate makes an error start with its file's name, and with its line's number if it has one.
+func locate(name string, err error) error {
+	if bad, ok := errors.AsType[*badLine](err); ok {
+		return fmt.Errorf("%s:%d: %w", name, bad.number, bad.error)
+	} else if named, ok := errors.AsType[*fs.PathError](err); ok {
+		err = named.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
 }

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"regexp"
 	"slices"
@@ -14,10 +12,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-const (
-	readSize     = 256 << 10 // little enough to stay in cache until its keys are hashed
-	batchesAhead = 4
-)
+// batchCount is how many batches are on their way from the files at a time.
+const batchCount = 6
 
 // input is the files that a command reads, and how it finds the keys in them.
 type input struct {
@@ -30,26 +26,8 @@ type input struct {
 	stream bool  // whether any can be read only once
 
 	prints     bool // the command copies lines to standard output
-	wholeLines bool // the command takes any line for a key, so none deserves a warning
-}
-
-// batch is the lines that arrived together, and their keys.
-type batch struct {
-	keys   [][]byte
-	lines  [][]byte // the line or the row of each key
-	asides []aside
-
-	bytesRead int64  // from the files, up to here
-	buffer    []byte // the text as it was read
-	made      []byte // the keys and rows that are not found in it as they are
-	keySpace  [][]byte
-}
-
-// aside is a row of CSV that has no key: a header, or a row whose cell is empty.
-type aside struct {
-	before int // the index of the line that follows it
-	row    []byte
-	header bool
+	wholeLines bool // the command is for lines of any kind, so a line of CSV or one with spaces is no surprise
+	counting   bool // another reading follows, which gives the warnings
 }
 
 func (in *input) addFlags(cmd *cobra.Command) {
@@ -109,7 +87,7 @@ func (in input) count() (keys uint64, err error) {
 		}
 		defer func() { _, _ = os.Stdin.Seek(start, io.SeekStart) }() // it has just worked
 	}
-	in.wholeLines = true // the second reading gives the warnings
+	in.counting = true
 	err = in.each(context.Background(), "counting", func(b *batch) error {
 		keys += uint64(len(b.keys))
 		return nil
@@ -117,9 +95,9 @@ func (in input) count() (keys uint64, err error) {
 	return keys, err
 }
 
-// each calls use with every batch in order, while another goroutine reads the next. A batch
-// is whatever whole lines have arrived, so a slow pipe never waits for one to fill. The lines
-// before a bad one are used before the error is returned. After an error the program must end.
+// each calls use with every batch in order, while two goroutines read and parse the next ones.
+// The lines before a bad one are used before the error is returned. After an error the
+// goroutines are left as they are, so the program must end.
 func (in *input) each(ctx context.Context, activity string, use func(*batch) error) error {
 	typed := slices.Contains(in.paths, "-") && isTerminal(os.Stdin)
 	if typed && isTerminal(os.Stderr) {
@@ -131,105 +109,27 @@ func (in *input) each(ctx context.Context, activity string, use func(*batch) err
 		defer showStatus("")
 	}
 
-	r := &reader{input: in, free: make(chan *batch, batchesAhead), full: make(chan *batch, batchesAhead)}
-	for range batchesAhead {
-		r.free <- new(batch)
+	free, read, parsed := make(chan *batch, batchCount), make(chan *batch, batchCount), make(chan *batch, batchCount)
+	for range batchCount {
+		free <- new(batch)
 	}
-	go r.readAll()
+	go (&reader{free: free, read: read}).readAll(in)
+	go parseAll(read, parsed)
 	for ctx.Err() == nil {
 		select {
-		case b, more := <-r.full:
+		case b, more := <-parsed:
 			if !more {
-				return r.err
+				return nil
 			}
 			if err := use(b); err != nil {
 				return err
+			} else if b.err != nil {
+				return locate(b.parser.name, b.err)
 			}
 			bar.advance(b)
-			r.free <- b
+			free <- b
 		case <-ctx.Done():
 		}
 	}
 	return ctx.Err()
-}
-
-// reader fills batches from the files.
-type reader struct {
-	*input
-	free, full chan *batch
-	err        error // set before full is closed
-
-	file      *os.File
-	bytesRead int64
-}
-
-func (r *reader) readAll() {
-	defer close(r.full)
-	for _, path := range r.paths {
-		if err := r.readFile(path); err != nil {
-			r.err = locate(displayName(path), err)
-			return
-		}
-	}
-}
-
-// locate makes an error start with its file's name, and with its line's number if it has one.
-func locate(name string, err error) error {
-	if bad, ok := errors.AsType[*badLine](err); ok {
-		return fmt.Errorf("%s:%d: %w", name, bad.number, bad.error)
-	} else if named, ok := errors.AsType[*fs.PathError](err); ok {
-		err = named.Err
-	}
-	return fmt.Errorf("%s: %w", name, explainUnpacking(err))
-}
-
-// Read reads the current file, and counts its bytes.
-func (r *reader) Read(buffer []byte) (int, error) {
-	n, err := r.file.Read(buffer)
-	r.bytesRead += int64(n)
-	return n, err
-}
-
-func (r *reader) readFile(path string) (err error) {
-	if r.file = os.Stdin; path != "-" {
-		if r.file, err = os.Open(path); err != nil {
-			return err
-		}
-		defer r.file.Close()
-	}
-	text, err := unpack(r)
-	if err != nil {
-		return err
-	}
-	p := newParser(r.input, displayName(path))
-	var unfinished []byte
-	for ended := false; !ended; {
-		b := <-r.free
-		b.buffer, err = readLines(text, append(b.buffer[:0], unfinished...))
-		if ended = err == io.EOF; ended { //nolint:errorlint // a reader gives io.EOF itself
-			b.buffer, err = append(b.buffer, '\n'), nil
-		}
-		rest, bad := p.parse(b)
-		unfinished, b.bytesRead = append(unfinished[:0], rest...), r.bytesRead
-		r.full <- b
-		if bad != nil {
-			return bad
-		} else if err != nil {
-			return err
-		}
-	}
-	return p.finish()
-}
-
-// readLines appends to buffer until a line ends, or is too long.
-func readLines(text io.Reader, buffer []byte) ([]byte, error) {
-	for {
-		start := len(buffer)
-		buffer = slices.Grow(buffer, readSize)
-		n, err := text.Read(buffer[start : start+readSize])
-		buffer = buffer[:start+n]
-		if err != nil || len(buffer) > maxLine || bytes.IndexByte(buffer[start:], '\n') >= 0 || bytes.IndexByte(buffer[start:], '\r') >= 0 {
-			return buffer, err
-		}
-	}
 }

@@ -134,6 +134,8 @@ func appendInteger(keys, text []byte) ([]byte, error) {
 	}
 	if errors.Is(err, strconv.ErrRange) {
 		return nil, fmt.Errorf("%s does not fit in 64 bits; --keys text takes numbers of any length", excerpt(text))
+	} else if err != nil && bytes.HasSuffix(text, []byte(".0")) {
+		return nil, fmt.Errorf("%s is a floating-point number, which may have lost digits; export the keys as integers", excerpt(text))
 	} else if err != nil {
 		return nil, fmt.Errorf("%s is not an integer in plain digits, with no point, exponent or separator", excerpt(text))
 	}

@@ -13,8 +13,6 @@ const maxLine = 16 << 20
 // byteOrderMark may start any line of files that were joined.
 const byteOrderMark = "\ufeff"
 
-var errLongLine = fmt.Errorf("the line is longer than the limit of %d MiB", maxLine>>20)
-
 // badLine is an error in a line of input.
 type badLine struct {
 	number int
@@ -39,28 +37,39 @@ func newParser(in *input, name string) *parser {
 		p.table = newTable(in.column, in.delimiter)
 	}
 	p.asItIs = p.table == nil && p.keys == textKeys
-	p.maySpace = in.wholeLines || p.keys != textKeys
+	p.maySpace = in.counting || in.wholeLines && p.table == nil || p.keys != textKeys
 	return p
 }
 
-// parse fills a batch from the lines in its buffer, which end in LF, CRLF or CR.
-// It returns what follows the last of them.
-func (p *parser) parse(b *batch) (rest []byte, err error) {
+// parseAll finds the keys in each batch, up to the first error.
+func parseAll(read <-chan *batch, parsed chan<- *batch) {
+	defer close(parsed)
+	for b := range read {
+		err := cmp.Or(b.err, b.parser.parse(b))
+		b.err = err
+		if parsed <- b; err != nil {
+			return
+		}
+	}
+}
+
+func (p *parser) parse(b *batch) error {
 	b.lines, b.keySpace, b.asides, b.made = b.lines[:0], b.keySpace[:0], b.asides[:0], b.made[:0]
-	rest, err = p.splitLines(b)
+	err := p.splitLines(b)
 	if b.keys = b.keySpace; p.asItIs {
 		b.keys = b.lines
 	}
-	if err == nil && len(rest) > maxLine {
-		err = &badLine{p.number + 1, errLongLine}
+	if err == nil && b.endsFile && p.table != nil {
+		return p.table.finish()
 	}
-	return rest, err
+	return err
 }
 
-func (p *parser) splitLines(b *batch) (rest []byte, err error) {
+// splitLines takes the lines in a batch's buffer, which end in LF, CRLF or CR.
+func (p *parser) splitLines(b *batch) error {
 	text := b.buffer
 	start, nextLF, nextCR := 0, -1, -1
-	for {
+	for start < len(text) {
 		if nextCR < start {
 			nextCR = find(text, start, '\r')
 		}
@@ -68,9 +77,6 @@ func (p *parser) splitLines(b *batch) (rest []byte, err error) {
 			nextLF = find(text, start, '\n')
 		}
 		end := min(nextLF, nextCR)
-		if end == len(text) {
-			return text[start:], nil
-		}
 		line, endsCRLF := text[start:end], p.afterCR && nextLF == start
 		start, p.afterCR = end+1, end == nextCR
 		if endsCRLF {
@@ -80,9 +86,10 @@ func (p *parser) splitLines(b *batch) (rest []byte, err error) {
 		if p.asItIs && isOrdinary(line) {
 			b.lines = append(b.lines, line)
 		} else if err := p.take(b, line); err != nil {
-			return nil, err
+			return err
 		}
 	}
+	return nil
 }
 
 // find returns the index of the first c from start on, or else the length of the text.
@@ -106,7 +113,7 @@ func (p *parser) take(b *batch, line []byte) error {
 	number := p.number
 	switch {
 	case len(line) > maxLine:
-		err = errLongLine
+		err = fmt.Errorf("the line is longer than the limit of %d MiB", maxLine>>20)
 	case len(line) > 0 && (line[0] == 0 || line[len(line)-1] == 0):
 		err = errors.New("the line starts or ends with a NUL byte, as binary data and UTF-16 without a byte-order mark do; convert it to lines of UTF-8")
 	case p.table != nil:
@@ -162,12 +169,4 @@ func (p *parser) advise(err error) error {
 		return fmt.Errorf("%w; if this is a header, give the column's name to --column", err)
 	}
 	return err
-}
-
-// finish reports what is wrong with a file that ends here.
-func (p *parser) finish() error {
-	if p.table != nil {
-		return p.table.finish()
-	}
-	return nil
 }

@@ -40,18 +40,9 @@ func merge(out string, paths []string, force bool) error {
 		return err
 	}
 	defer unlock()
-	var union *ohbf.Filter
-	for _, path := range paths {
-		next, err := openAnyHash(path, ohbf.Load)
-		if err != nil {
-			return err
-		}
-		if next.Kind() != ohbf.KindPlain {
-			return fmt.Errorf("%s is %v, and only plain filters can be merged; build them with the same --capacity", path, next.Kind())
-		}
-		if union, err = unite(union, next); err != nil {
-			return fmt.Errorf("cannot merge %s with %s: %w", paths[0], path, err)
-		}
+	union, err := unionOf(paths)
+	if err != nil {
+		return err
 	}
 	if !force && wouldLoseKeys(out, union) {
 		return fmt.Errorf("%s has keys that the union lacks; name it among the filters too, or replace it with --force", out)
@@ -63,26 +54,45 @@ func merge(out string, paths []string, force bool) error {
 	return nil
 }
 
-// unite takes charge of next, and returns a private filter that has the keys of both.
-// The metadata, the capacity and the rate are those of the first that has metadata.
-func unite(union, next *ohbf.Filter) (*ohbf.Filter, error) {
-	defer next.Close()
-	if union == nil {
-		return next.Clone()
-	}
-	ours, theirs := union.Metadata(), next.Metadata()
-	if a, b := cmp.Or(recordedFormat(ours), textKeys), cmp.Or(recordedFormat(theirs), textKeys); a != b {
-		return nil, fmt.Errorf("one has --keys %v, and the other --keys %v", a, b)
-	}
-	if err := union.Union(next); errors.Is(err, ohbf.ErrMismatch) {
-		return nil, fmt.Errorf("%w; build them with the same --capacity and other flags", err)
-	} else if err != nil {
-		return nil, err
-	}
-	if len(ours) == 0 || bytes.Equal(ours, textKeys.metadata()) && len(theirs) > 0 {
-		return union, union.SetMetadata(theirs)
+func unionOf(paths []string) (union *ohbf.Filter, err error) {
+	for _, path := range paths {
+		next, err := openAnyHash(path, ohbf.Load)
+		if err != nil {
+			return nil, err
+		} else if next.Kind() != ohbf.KindPlain {
+			return nil, fmt.Errorf("%s is %v, and only plain filters can be merged; build them with the same --capacity", path, next.Kind())
+		}
+		if union == nil {
+			union, err = next.Clone() // a live file must not change
+		} else if err = unite(union, next, path); err != nil {
+			err = fmt.Errorf("cannot merge %s with %s: %w", paths[0], path, err)
+		}
+		if err = cmp.Or(err, next.Close()); err != nil {
+			return nil, err
+		}
 	}
 	return union, nil
+}
+
+// unite adds the keys of next to the union. The union keeps its own metadata, unless that
+// says no more than the format of the keys.
+func unite(union, next *ohbf.Filter, name string) error {
+	ours, theirs := union.Metadata(), next.Metadata()
+	keys := cmp.Or(recordedFormat(ours), textKeys)
+	if other := cmp.Or(recordedFormat(theirs), textKeys); other != keys {
+		return fmt.Errorf("one has --keys %v, and the other --keys %v", keys, other)
+	}
+	if err := union.Union(next); err != nil {
+		return fmt.Errorf("%w; build them with the same --capacity and other flags", err)
+	}
+	switch {
+	case len(theirs) == 0 || bytes.Equal(ours, theirs):
+	case len(ours) == 0 || bytes.Equal(ours, keys.metadata()):
+		return union.SetMetadata(theirs)
+	case !bytes.Equal(theirs, keys.metadata()):
+		warn("the metadata of %s is left out, since an earlier filter has its own", name)
+	}
+	return nil
 }
 
 // wouldLoseKeys reports whether the file at path has keys that are not in the union.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"syscall"
 )
 
@@ -67,32 +66,4 @@ func (p *printer) appendLines(lines [][]byte, present []bool, wanted bool) {
 		}
 	}
 	p.text = text
-}
-
-// answers is reusable room for a batch call's results.
-type answers []bool
-
-func (a *answers) of(b *batch) []bool {
-	*a = slices.Grow((*a)[:0], len(b.keys))[:len(b.keys)]
-	return *a
-}
-
-// tally returns how many of the answers are the wanted one.
-func tally(answers []bool, wanted bool) (count uint64) {
-	for _, answer := range answers {
-		if answer == wanted {
-			count++
-		}
-	}
-	return count
-}
-
-// keyless returns the number of rows whose key's cell is empty.
-func (b *batch) keyless() (count uint64) {
-	for _, aside := range b.asides {
-		if !aside.header {
-			count++
-		}
-	}
-	return count
 }

@@ -26,6 +26,7 @@ type table struct {
 	name   string
 	index  int      // of the column, or -1 until its name is found
 	header []string // nil if the column is chosen by number
+	padded bool     // whether the header shows that this file puts spaces around cells
 
 	// A column that is chosen by number has no header to show that the delimiter is wrong.
 	delimiterInDoubt bool
@@ -45,7 +46,12 @@ func newTable(key column, delimiter string) *table {
 }
 
 // key returns the column's cell in the header or the data row that feed has just completed.
-func (t *table) key() []byte { return t.row.cell(t.index) }
+func (t *table) key() []byte {
+	if t.padded {
+		return trimSpaces(t.row.cell(t.index))
+	}
+	return t.row.cell(t.index)
+}
 
 func (t *table) feed(line []byte, number int) (rowRole, error) {
 	r := &t.row
@@ -85,7 +91,7 @@ func (t *table) seekHeader() (rowRole, error) {
 		if slices.Contains(names[t.index+1:], t.name) {
 			return noRow, fmt.Errorf("two columns are named %q in %s; choose one by its number", t.name, excerpt(r.text))
 		}
-		t.header = names
+		t.header, t.padded = names, len(strings.Join(names, "")) < len(r.content)
 		return headerRow, nil
 	}
 	// The row to show has the name somewhere in it. Failing that, it is the first with several cells.
@@ -111,7 +117,7 @@ func (t *table) finish() error {
 		return &badLine{t.row.number, errOpenQuote}
 	}
 	if best := t.likeliest; t.index < 0 && t.titles > 0 {
-		err := fmt.Errorf("there is no column named %q; this row is %s", t.name, excerpt(best.text))
+		err := fmt.Errorf("no column is named exactly %q; this row is %s", t.name, excerpt(best.text))
 		return &badLine{best.number, t.withAdvice(err, best.text)}
 	}
 	return nil
