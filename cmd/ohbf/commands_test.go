@@ -62,6 +62,7 @@ func TestPlanAndBuildPickTheFastestThatHoldsTheRate(t *testing.T) {
 	s.fails("plan", "", "needs --capacity")
 	s.fails("plan --capacity 1k --layout blocked --rate 1e-9", "", "blocked layout's limit")
 	s.fails("plan --capacity 1k --kind expiring", "", "needs --ttl")
+	s.fails("plan --capacity 1k --seed secret", "", "a whole number in decimal digits")
 	s.fails("dedup --kind growing --ttl 1h", "", "cannot also be growing")
 }
 
@@ -244,4 +245,23 @@ func TestHelpLeadsWithExamples(t *testing.T) {
 	s.fails("create", "", "did you mean build?")
 	s.fails("check", "", "usage: ohbf check FILTER")
 	s.fails("check --nope", "", "see ohbf check --help")
+}
+
+func TestDedupGrowsAtOneInABillionByDefault(t *testing.T) {
+	s := newShell(t)
+	s.ok("dedup --state state", "a\n")
+	require.Subset(t, s.json("info state", 0, ""), map[string]any{"kind": "growing", "rate": 1e-9})
+}
+
+func TestARepeatDoesNotPutOffALinesExpiry(t *testing.T) {
+	s := newShell(t)
+	for _, flags := range []string{"", " --state state"} {
+		_, in, out := s.start("dedup --capacity 100 --ttl 100ms" + flags)
+		go func() {
+			for err := error(nil); err == nil; time.Sleep(5 * time.Millisecond) { // until the test ends the run
+				_, err = io.WriteString(in, "a\n")
+			}
+		}()
+		s.converse(io.Discard, out, "", "a\na\n")
+	}
 }

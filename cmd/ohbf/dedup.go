@@ -28,7 +28,7 @@ func dedupCommand() *cobra.Command {
   tail -f alerts.log | ohbf dedup --ttl 24h      # each line once a day
   ohbf dedup --column email --keys lower users.csv`,
 		Long: `A repeated line is never printed. A new line is dropped with a chance of up to --rate.
-The filter takes 6 to 12 bytes for each distinct line, however long the lines are.`,
+The filter takes 6 to 20 bytes for each distinct line, however long the lines are.`,
 		RunE: func(_ *cobra.Command, files []string) error {
 			if err := cmp.Or(d.checkKind(), in.choose(files)); err != nil {
 				return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -40,9 +39,7 @@ func (d *design) addFlags(cmd *cobra.Command, rate, capacity string) {
 		ohbf.Blocked, ohbf.Partitioned)
 	choiceFlag(cmd, &d.hash, "hash", "the `HASH`: xxh3 or blake2b (default the fastest that holds the rate)",
 		ohbf.XXH3, ohbf.BLAKE2b)
-	valueFlag(cmd, &d.seed, "seed", "seed the hash with the number `N`", func(text string) (uint64, error) {
-		return strconv.ParseUint(text, 10, 64)
-	})
+	valueFlag(cmd, &d.seed, "seed", "seed the hash with the number `N`", parseSeed)
 }
 
 // checkKind makes --kind and --ttl agree.

@@ -61,6 +61,26 @@ func TestLiveFilesChangeInPlace(t *testing.T) {
 	require.EqualValues(t, 1, s.load("plain").Len())
 }
 
+func TestMemoryDoesNotGrowWithTheInput(t *testing.T) {
+	s := newShell(t)
+	cmd, in, out := s.start("dedup")
+	line := strings.Repeat("x", 1023) + "\n"
+	megabyte := strings.Repeat(line, 1024)
+	s.converse(in, out, line, line)
+	peakAfter := func(megabytes int) (kilobytes int) {
+		for range megabytes {
+			must(io.WriteString(in, megabyte))
+		}
+		last := fmt.Sprintln(megabytes)
+		s.converse(in, out, last, last)
+		_, peak, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)))), "VmHWM:")
+		must(fmt.Sscan(peak, &kilobytes))
+		return kilobytes
+	}
+	before := peakAfter(8)
+	require.Less(t, peakAfter(128)-before, 32<<10)
+}
+
 func TestALinkIsFollowed(t *testing.T) {
 	s := newShell(t)
 	s.ok("build f", "a\n")

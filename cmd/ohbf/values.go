@@ -68,6 +68,14 @@ func parseRate(text string) (float64, error) {
 	return rate, nil
 }
 
+func parseSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, errors.New("it must be a whole number in decimal digits, below 2^64")
+	}
+	return seed, nil
+}
+
 func parseTTL(text string) (time.Duration, error) {
 	factor := time.Duration(1)
 	if days, found := strings.CutSuffix(text, "d"); found && !strings.ContainsAny(days, "hms") {
