@@ -98,11 +98,16 @@ func (h *columnHasher) eachPiece(column *keys.Column, start, count, lanes int, t
 	}
 	for done := 0; done < count; done += most {
 		n := min(most, count-done)
-		column.Encode(w.list[:n], start+done, room)
-		w.batch = keys.Batch{Kind: keys.Strings, N: n, Strings: w.list[:n]}
+		if column.Uniform() && !column.InPlace() {
+			w.batch = column.EncodeUniform(start+done, n, room)
+		} else {
+			column.Encode(w.list[:n], start+done, room)
+			w.batch = keys.Batch{Kind: keys.Strings, N: n, Strings: w.list[:n]}
+		}
 		h.hasher.sumRun(w.hashes[:n*lanes], &w.batch, 0, n)
 		take(done, n, w.hashes[:n*lanes])
 	}
 	clear(w.list[:min(most, count)]) // which may point into the caller's memory
+	w.batch = keys.Batch{}
 	workspaces.Put(w)
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -80,7 +81,10 @@ func (m tableMaker) column(form, n, depth int) (keys.Column, [][]byte) {
 			data = append(data, append(m.text(), 0, 0, 0, 0, 0)[:5]...)
 			want[i] = bytes.TrimRight(data[5*i:], "\x00")
 		}
-		return keys.PaddedColumn(data, 5), want
+		if m.IntN(2) == 0 {
+			return keys.PaddedColumn(data, 5), want
+		}
+		return keys.ColumnOf(must(FixedKeys(data, 5))), slices.Collect(slices.Chunk(data, 5))
 	case 3:
 		buffers := make([][]byte, 2)
 		for i := range want {

@@ -14,6 +14,7 @@ type Column struct {
 	Longest int // no key has more bytes
 
 	form    form
+	uniform bool  // every key has Longest bytes
 	plain   Batch // the keys, or else the field or two that the form names
 	scale   int   // of decimals
 	spans   []Span
@@ -53,9 +54,9 @@ func ColumnOf(b Batch) Column {
 	case Encoded:
 		return *b.Column
 	case Integers:
-		c.Longest = 8
+		c.Longest, c.uniform = 8, true
 	case Fixed:
-		c.Longest = b.Width
+		c.Longest, c.uniform = b.Width, true
 	case Packed32:
 		c.Longest = widestGap(b.Offsets32)
 	case Packed64:
@@ -97,12 +98,12 @@ func ViewColumn(views []byte, buffers [][]byte, longest int) Column {
 
 // InstantColumn is signed numbers of ticks since 1970. A second has 1, 10^3, 10^6 or 10^9.
 func InstantColumn(ticks []uint64, perSecond int) Column {
-	return Column{N: len(ticks), Longest: instantSize, form: instantForm, plain: Batch{Words: ticks, Width: perSecond}}
+	return Column{N: len(ticks), Longest: instantSize, form: instantForm, uniform: true, plain: Batch{Words: ticks, Width: perSecond}}
 }
 
 // DateColumn is signed numbers of days since 1970.
 func DateColumn(days []uint32) Column {
-	return Column{N: len(days), Longest: instantSize, form: dateForm, plain: Batch{Offsets32: days}}
+	return Column{N: len(days), Longest: instantSize, form: dateForm, uniform: true, plain: Batch{Offsets32: days}}
 }
 
 // DecimalColumn is signed integers of 4, 8, 16 or 32 bytes, each divided by 10^scale.
@@ -123,8 +124,9 @@ func IndexedColumn(dictionary Column, indices []uint32) Column {
 
 // RowColumn is the rows of columns that have n keys each.
 func RowColumn(n int, members []Column) Column {
-	c := Column{N: n, form: rowForm, members: members}
+	c := Column{N: n, form: rowForm, uniform: len(members) > 0, members: members}
 	for i := range members {
+		c.uniform = c.uniform && members[i].uniform
 		c.Longest += members[i].Room()
 	}
 	return c
@@ -223,7 +225,7 @@ func (c *Column) put(dst []byte, rows, ends []int) {
 		putInstants(dst, rows, ends, b.Words, b.Width)
 	case c.form == dateForm:
 		for i, row := range rows {
-			ends[i] += putInstant(dst[ends[i]:], int64(int32(b.Offsets32[row]))*secondsInDay, 0)
+			ends[i] += putInstantMember(dst[ends[i]:], secondsOfDate(b.Offsets32[row]), 0)
 		}
 	case c.form == decimalForm:
 		for i, row := range rows {
