@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 SMALL, LARGE = 1_000_000, 100_000_000
 COMMAND_KEYS = 10_000_000
+TABLE_ROWS = 3_000_000
 OPERATIONS = ("add", "hit", "miss")
 SLICE = 1_000_000
 # With text keys or a slow peer, a shorter slice still lasts for milliseconds.
@@ -79,6 +80,15 @@ PYTHON = {
         ("py-list-8", "a list of 8 keys", "our own loop", every(1.0)),
         ("py-numpy-8", "a NumPy array of 8", "our ctypes path", every(0.3)),
         ("py-shared", "`add` to a shared file", "pybloomfiltermmap3", {"add": 0.5}),
+    ]
+}
+
+TABLES = {
+    name: Case("", "", f"Python, {ours}", peer, {TABLE_ROWS: {"miss": target}})
+    for name, ours, peer, target in [
+        ("py-timestamps", "an Arrow column of timestamps", "ours, on int64", 5),
+        ("py-rows", "rows of two int64", "Polars' semi-join", 0.5),
+        ("py-rows-text", "rows of an int64 and a string", "Polars' semi-join", 0.5),
     ]
 }
 
@@ -236,6 +246,7 @@ OTHER_PEERS = {
 CASES = {
     **SINGLE_CALLS,
     **PYTHON,
+    **TABLES,
     **COMMAND,
     **THREADS,
     **BATCHES,

@@ -11,7 +11,21 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from cases import BATCHES, CASES, COMMAND, COMMAND_KEYS, KINDS, LARGE, PYTHON, SINGLE_CALLS, SMALL, THREADS, Targets
+from cases import (
+    BATCHES,
+    CASES,
+    COMMAND,
+    COMMAND_KEYS,
+    KINDS,
+    LARGE,
+    PYTHON,
+    SINGLE_CALLS,
+    SMALL,
+    TABLE_ROWS,
+    TABLES,
+    THREADS,
+    Targets,
+)
 from samples import OURS, PEER, Results
 from tables import marked, nanoseconds, size, table
 
@@ -85,6 +99,7 @@ def main() -> None:
     both_sizes = SMALL, LARGE
     print_targets("Targets", best, [*SINGLE_CALLS, *PYTHON, *THREADS], both_sizes)
     print_targets("Targets for the other kinds and storages", best, KINDS, [SMALL])
+    print_targets("Targets for typed keys", best, TABLES, [TABLE_ROWS])
     print_targets("Targets for the command, on URLs", best, COMMAND, [COMMAND_KEYS])
     print_targets("Batch targets", best, BATCHES, both_sizes)
     print_targets("Targets with `OHBF_KERNEL=avx2`", avx2, [*BATCHES, "go-single"], [SMALL])

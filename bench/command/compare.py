@@ -42,14 +42,18 @@ def seconds(command: list[str], urls: Path) -> float:
     """The time that a command takes."""
     with urls.open("rb") as stdin:
         began = time.perf_counter()
-        subprocess.run(command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+        subprocess.run(
+            command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
+        )
         return time.perf_counter() - began
 
 
 def lines_printed(command: list[str], urls: Path) -> int:
     """The number of lines in a command's output."""
     with urls.open("rb") as stdin:
-        return subprocess.run(command, stdin=stdin, capture_output=True, check=True).stdout.count(b"\n")
+        return subprocess.run(command, stdin=stdin, capture_output=True, check=True).stdout.count(
+            b"\n"
+        )
 
 
 def main() -> None:
@@ -64,7 +68,10 @@ def main() -> None:
     keys = lines_printed(["cat"], args.urls)  # which also fills the page cache
     fewest_lines = {"command-check": keys, "command-dedup": keys * (1 - RATE)}
     args.output.parent.mkdir(parents=True, exist_ok=True)
-    with args.output.open("w") as output, tempfile.TemporaryDirectory(dir=args.urls.parent) as folder:
+    with (
+        args.output.open("w") as output,
+        tempfile.TemporaryDirectory(dir=args.urls.parent) as folder,
+    ):
         for row in contests(args.ohbf, args.bloom, keys, Path(folder)):
             if lines_printed(row.ours, args.urls) < fewest_lines.get(row.case, 0):
                 raise SystemExit(f"{row.ours} lost lines")

@@ -161,6 +161,28 @@ func TestAColumnIsItsKeys(t *testing.T) {
 	})
 }
 
+func TestRowsOfUniformMembers(t *testing.T) {
+	m := tableMaker{rand.New(rand.NewPCG(9, 10)), 40}
+	const n = 600
+	for _, forms := range [][]int{{0, 0}, {2, 4}, {5, 2, 0}, slices.Repeat([]int{4}, 30)} {
+		members, want := []keys.Column(nil), make([][]byte, n)
+		for len(members) < len(forms) {
+			if column, their := m.column(forms[len(members)], n, 0); column.Uniform() {
+				members = append(members, column)
+				for i := range want {
+					want[i] = append(want[i], testkit.RowKey(their[i])...)
+				}
+			}
+		}
+		rows := must(RowColumn(n, members))
+		requireAsItsKeys(t, Blocked, Options{}, rows, want)
+		for i := range want {
+			want[i] = testkit.RowKey(want[i], want[i])
+		}
+		requireAsItsKeys(t, Partitioned, Options{}, must(RowColumn(n, []keys.Column{rows, rows})), want)
+	}
+}
+
 func TestAColumnOnSeveralCores(t *testing.T) {
 	m := tableMaker{rand.New(rand.NewPCG(3, 4)), 40}
 	const n = 2*shareSize + 77
