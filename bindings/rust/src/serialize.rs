@@ -78,7 +78,8 @@ impl<M: Mode> de::Visitor<'_> for Loader<M> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Filter<M>, E> {
-        let saved = STANDARD.decode(text).map_err(|cause| {
+        // XML and YAML may put spaces and line breaks around the text.
+        let saved = STANDARD.decode(text.trim()).map_err(|cause| {
             E::custom(format_args!("ohbf: the filter's text is not base64: {cause}"))
         })?;
         self.visit_bytes(&saved)

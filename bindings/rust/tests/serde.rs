@@ -57,6 +57,7 @@ fn text_is_base64_of_the_file_and_binary_is_the_file() {
         let text = json.as_str().unwrap();
         assert_eq!(text, STANDARD.encode(&saved));
         assert!(text.len() % 4 == 0 && text.contains('+') && text.contains('/'));
+        assert_eq!(<Filter>::deserialize(json!(format!("\n  {text}\n"))).unwrap(), f);
         assert_eq!(rmp_serde::to_vec(&f).unwrap()[3..], saved);
     }
 }
