@@ -1,8 +1,10 @@
 """The recipes for tables, each against a join done with a Python set."""
 
 import random
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from uuid import UUID
 
-import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -14,7 +16,13 @@ EXACT = 1e-6
 # Floats cannot tell these integers apart.
 LARGE = 2**60
 
-KINDS = {"integers": lambda n: LARGE + n, "text": lambda n: f"customer-{n}" if n else ""}
+KINDS = {
+    "integers": lambda n: LARGE + n,
+    "text": lambda n: f"customer-{n}" if n else "",
+    "instants": lambda n: datetime(1970, 1, 1) + timedelta(milliseconds=n - 1500),
+    "dates": lambda n: date(1966, 1, 1) + timedelta(days=n),
+    "decimals": lambda n: Decimal(n) / 4,
+}
 
 
 def tables(make_key, order_count=20_000):
@@ -40,12 +48,57 @@ def test_polars(kind, engine, tmp_path):
     assert code.orders_of(code.filter_of([]), path).collect(engine=engine).is_empty()
 
 
+def visits():
+    """Keys in nanoseconds, a table in milliseconds, and the rows that match."""
+    rows = [(n % 10 or None, KINDS["instants"](n % 101) if n % 13 else None) for n in range(1010)]
+    known = rows[::3]
+    schema = {"customer": pl.Int32, "time": pl.Datetime("ms")}
+    keys = pl.DataFrame(known, {"a": pl.Int64, "b": pl.Datetime("ns")}, orient="row")
+    matches = [i for i, row in enumerate(rows) if None not in row and row in known]
+    return keys, pl.DataFrame(rows, schema, orient="row").with_row_index(), matches
+
+
+def test_polars_with_two_columns(tmp_path):
+    code, (keys, table, matches) = recipe("A lazy Polars filter"), visits()
+    table.write_parquet(tmp_path / "visits.parquet")
+    found = code.visits_of(code.filter_of(keys, EXACT), tmp_path / "visits.parquet")
+    assert found.collect(engine="streaming")["index"].to_list() == matches
+
+
+def test_duckdb_with_two_columns():
+    code, (keys, table, matches) = recipe("A DuckDB function"), visits()
+    with code.connect() as connection:
+        connection.from_arrow(table.to_arrow()).create("orders")
+        assert code.count_orders(code.filter_of(keys, EXACT), connection) == 0
+        found = connection.sql("SELECT index FROM orders WHERE is_customer(row(customer, time))")
+        assert found.fetchall() == [(i,) for i in matches]
+
+
+def test_a_duckdb_relation_must_be_converted():
+    code = recipe("A DuckDB function")
+    f = code.filter_of([(1, "a")])
+    with code.connect() as connection:
+        relation = connection.sql("SELECT 1, 'a'")
+        with pytest.raises(TypeError, match="convert it to a PyArrow"):
+            f.contains_many(relation)
+        assert f.contains_many(relation.to_arrow_table()).to_pylist() == [True]
+
+
+def test_duckdb_with_uuids():
+    code, ids = recipe("A DuckDB function"), [UUID(int=n << 120) for n in range(100)]
+    with code.connect() as connection:
+        connection.execute("CREATE TABLE orders AS SELECT unnest(?) AS customer", [[None, *ids]])
+        f = code.filter_of(ids[:30], EXACT)
+        assert code.count_orders(f, connection) == 30
+        assert code.likely_orders(f, connection).fetchall() == [(known,) for known in ids[:30]]
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_duckdb(kind):
     code = recipe("A DuckDB function")
     customers, orders, matches = tables(KINDS[kind], 120_000)
     f = code.filter_of(pa.array(customers), EXACT)
-    with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
+    with code.connect() as connection:
         table = pa.table({"id": range(len(orders)), "customer": orders})
         connection.from_arrow(table).create("orders")
         assert code.count_orders(f, connection) == len(matches)

@@ -59,6 +59,18 @@ class Shouting(pd.api.extensions.ExtensionArray):
         return pd.isna(self.words)
 
 
+class ForeignTable:
+    """Like most data frames, it gives its columns' names when iterated."""
+
+    columns = ("a",)
+
+    def __iter__(self):
+        return iter(self.columns)
+
+    def __arrow_c_stream__(self, requested_schema=None):
+        return pa.table({"a": [1]}).__arrow_c_stream__(requested_schema)
+
+
 def runs(values, kind=None):
     return pc.run_end_encode(pa.array(values, kind))
 
@@ -205,6 +217,11 @@ def test_a_buffer_that_is_not_plain_bytes_is_not_a_key(key):
         (pl.col("a"), "map_batches"),
         (pl.LazyFrame({"a": [1]}), "collect"),
         (pa.scalar({"a": 1}), "put it in a list"),
+        (ForeignTable(), "ForeignTable: convert it"),
+        ([pa.record_batch({"a": [1]})], "take columns and tables"),
+        ([[1, "a"]], "not list. .* is a tuple"),
+        (np.array(["a", None]), "not NoneType. Nulls are skipped in a column"),
+        ([pd.NA], "not NAType. Nulls are skipped in a column"),
         (pa.array([1], pa.int8()).view(pa.bool8()), "bool8.*storage"),
         (pa.array(pd.period_range("2020", periods=1)), "pandas.period"),
         (pd.period_range("2020", periods=1), "not Period"),

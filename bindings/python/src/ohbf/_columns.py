@@ -32,6 +32,8 @@ _LOOKALIKES = (
     ("dask.dataframe", "DataFrame", "compute() it, or use its map_partitions"),
     ("pyarrow", "StructScalar", "it is one key, so put it in a list"),
 )
+# Another library's table, such as DuckDB's or Modin's, has `columns` and one of these.
+_TABLE_PROTOCOLS = ("__arrow_c_stream__", "__dataframe__")
 
 
 def run(batch: Batch, keys: Any) -> Any:
@@ -55,6 +57,10 @@ def _reader(kind: type) -> ModuleType | None:
     for module, name, advice in _LOOKALIKES:
         if is_from(kind, module, name):
             raise TypeError(f"expected an iterable or a column, not a {module} {name}: {advice}")
+    if hasattr(kind, "columns") and any(hasattr(kind, name) for name in _TABLE_PROTOCOLS):
+        raise TypeError(
+            f"cannot read a {kind.__name__}: convert it to a PyArrow, pandas or Polars table"
+        )
     return None
 
 

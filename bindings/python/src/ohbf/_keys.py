@@ -48,8 +48,10 @@ _ADVICE = {
         "pandas turns a column of integers into floats when it has a missing value, and "
         "floats lose digits above 2**53: read such a column with dtype='Int64'"
     ),
+    ("nonetype", "nat"): "Nulls are skipped in a column, but not in a list or an array of objects",
     ("dict",): "For a row, pass tuple(row.values())",
-    ("series", "dataframe", "table", "chunkedarray", "expr"): (
+    ("list", "row"): "A key of several members is a tuple, or a struct in a column",
+    ("series", "dataframe", "table", "recordbatch", "chunkedarray", "expr"): (
         "update, contains_many and test_and_add_many take columns and tables"
     ),
     ("extension",): "If the values that it stores are the keys, pass its storage",
