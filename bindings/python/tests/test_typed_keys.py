@@ -437,3 +437,77 @@ def test_no_python_runs_for_each_row():
     for each in table, pl.from_arrow(table), frame, pd.MultiIndex.from_frame(frame), records:
         f.contains_many(each)  # imports its reader
         assert python_calls_in(lambda each=each: f.contains_many(each)) < len(table) / 5
+
+
+OBJECTS = {
+    "text": lambda n: f"é{n}",
+    "bytes": lambda n: b"\0%d" % n,
+    "signed": lambda n: n - 50,
+    "unsigned": lambda n: 2**63 + n,
+    "UUID": lambda n: UUID(int=n << 100),
+    "date": lambda n: EPOCH.date() + timedelta(n - 50),
+    "datetime": lambda n: EPOCH + timedelta(microseconds=123_457 * (n - 50)),
+    "zoned": lambda n: datetime(n % 9999 + 1, 1, 1, tzinfo=KOLKATA if n % 2 else timezone.utc),
+    "Decimal": lambda n: Decimal(n - 50) / 8,
+}
+
+
+def columns_of_objects(values):
+    """Each with the keys that it has."""
+    series = pd.Series([*values, None], dtype=object)
+    yield np.array(values, object), values
+    yield series, [*values, None]
+    yield series.to_frame(), [*((value,) for value in values), None]
+    yield pl.Series(values, dtype=pl.Object), values
+
+
+@pytest.mark.parametrize("kind", OBJECTS)
+def test_no_python_runs_for_each_object_of_one_class(kind):
+    for column, keys in columns_of_objects([*map(OBJECTS[kind], range(100))]):
+        assert_column_is(column, keys)
+    f = make(layout="blocked")
+    for column, keys in columns_of_objects([*map(OBJECTS[kind], range(20_000))]):
+        assert python_calls_in(lambda column=column: f.update(column)) < len(keys) / 5
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [-1, 2**64 - 2],
+        [EPOCH, datetime(2000, 1, 1, tzinfo=KOLKATA)],
+        [datetime(2000, 1, 1, tzinfo=KOLKATA), EPOCH],
+        [EPOCH.date(), datetime(2000, 1, 1, 12)],
+        [datetime.min, datetime.max],
+        *(
+            [*map(Decimal, texts.split())]
+            for texts in [
+                "1e3 5e18 1e19 1e20 -0",
+                "1e30 -1e30 1e-30",
+                "1e5000 -1e5000",
+                "1e-38 0e99999",
+                "1e-39 2e-39",
+                "0e-99999 0",
+                f"-{'9' * 38} {'9' * 38}0 1",
+            ]
+        ),
+    ],
+)
+def test_objects_that_are_hard_to_convert_together(values):
+    for column, keys in columns_of_objects(values):
+        assert_column_is(column, keys)
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "error"),
+    [
+        (1, 2**64, OverflowError),
+        (1, True, TypeError),
+        *((Decimal(1), Decimal(text), ValueError) for text in ["Infinity", "NaN", "sNaN"]),
+        (Decimal(1), Decimal("1e-999999999"), OverflowError),
+    ],
+)
+def test_a_column_of_objects_stops_at_its_bad_key(good, bad, error):
+    f = make()
+    with pytest.raises(error):
+        f.update(np.array([good] * 1000 + [bad, good], object))
+    assert len(f) == 1000

@@ -8,9 +8,9 @@ from decimal import Decimal
 from ._times import SECOND
 
 DAY = 86_400  # seconds
+EPOCH = datetime(1970, 1, 1)
 
-_EPOCH = datetime(1970, 1, 1)
-_EPOCH_IN_UTC = _EPOCH.replace(tzinfo=timezone.utc)
+_EPOCH_IN_UTC = EPOCH.replace(tzinfo=timezone.utc)
 # A decimal's key spells out its exponent in zeros, so a short Decimal could ask for gigabytes.
 _MAX_EXPONENT = 1_000_000
 
@@ -31,11 +31,16 @@ def days_key(days: int) -> bytes:
 
 
 def date_key(day: date) -> bytes:
-    return days_key(date.toordinal(day) - _EPOCH.toordinal())
+    return days_key(date.toordinal(day) - EPOCH.toordinal())
+
+
+def epoch_for(time: datetime) -> datetime:
+    """The start of 1970, in the form that can be subtracted from this time."""
+    return EPOCH if time.utcoffset() is None else _EPOCH_IN_UTC
 
 
 def datetime_key(time: datetime) -> bytes:
-    since = datetime.__sub__(time, _EPOCH if time.utcoffset() is None else _EPOCH_IN_UTC)
+    since = datetime.__sub__(time, epoch_for(time))
     return _pack_instant(since.days * DAY + since.seconds, since.microseconds * 1000)
 
 

@@ -140,8 +140,10 @@ def joined(keys: Sequence[bytes]) -> _abi.Keys:
 def _in_place(described: Described) -> InPlace:
     if isinstance(described, InPlace):
         return described
-    encode = str.encode if set(map(type, described)) == {str} else key_bytes
-    return InPlace(joined(list(map(encode, described))), described.__getitem__, None)
+    classes = set(map(type, described))
+    encode = str.encode if classes == {str} else key_bytes
+    keys = described if classes == {bytes} else list(map(encode, described))
+    return InPlace(joined(keys), described.__getitem__, None)
 
 
 def _item(address: int, width: int, index: int) -> bytes:

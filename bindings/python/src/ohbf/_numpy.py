@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _encodings, _in_place
+from . import _encodings, _in_place, _objects
 from ._batch import Batch
 from ._extension import native
 from ._in_place import Described
@@ -104,7 +104,9 @@ def describe_all(array: Any) -> Described:
         return _describe_instants(array)
     if kind in "SU" and (text := _padded(array)) is not None:
         return _in_place.padded(text, text.ctypes.data, len(array), text.nbytes // len(array))
-    if kind in "SUTO":
+    if kind == "O":
+        return _objects.describe(array.tolist())
+    if kind in "SUT":
         keys: list[Any] = array.tolist()
         return keys
     raise not_a_key(array.dtype)

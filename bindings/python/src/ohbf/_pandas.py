@@ -120,9 +120,13 @@ def _valid(data: Any) -> Any:
         values = np.asarray(data)
         if values.dtype.kind in "iu":
             return None
-        if pd.api.types.infer_dtype(values).startswith("mixed"):
+        if pd.api.types.infer_dtype(values).startswith("mixed") and _has_a_tuple(values):
             return ~np.fromiter(map(_is_null, values), bool)
     return ~np.asarray(data.isna())
+
+
+def _has_a_tuple(values: Any) -> bool:
+    return any(issubclass(kind, tuple) for kind in set(map(type, values)))
 
 
 def _is_null(value: object) -> bool:

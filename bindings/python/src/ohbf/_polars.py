@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from . import _arrow, _in_place
+from . import _arrow, _in_place, _objects
 from ._batch import Batch
 from ._in_place import Described
 from ._keys import not_a_key
@@ -66,7 +66,7 @@ def _describe_all(keys: Any) -> Described:
             if not (cast := keys.cast(wide, strict=False)).null_count():
                 return _describe_all(cast)
     if kind.is_integer() or kind == pl.Object:
-        return list(keys.to_list())
+        return _objects.describe(keys.to_list())
     if hasattr(kind, "ext_name") and kind.ext_name() in _arrow.TRANSPARENT_EXTENSIONS:
         return _describe_all(keys.ext.storage())
     raise not_a_key(kind)
