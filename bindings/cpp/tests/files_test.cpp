@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #if __cplusplus >= 201703L
 #include <filesystem>
@@ -55,6 +56,17 @@ TEST(files_that_are_damaged_or_missing_throw) {
     error_number = error.error_number();
   }
   CHECK(error_number == ENOENT);
+}
+
+TEST(files_that_are_written_but_not_durable_say_so) {
+  const ohbf::filter f = filled(100);
+  const uid_t user = geteuid();
+  OK(chmod(".", 0333)); // A directory that cannot be read cannot be synced.
+  if (user == 0) OK(seteuid(65534));
+  THROWS(OHBF_ERR_IO, "filter is written, but a power cut could undo that", f.save("filter"));
+  OK(seteuid(user));
+  OK(chmod(".", 0700));
+  CHECK(ohbf::filter::load("filter") == f);
 }
 
 struct own_exception {};

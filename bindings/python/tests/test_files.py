@@ -136,6 +136,54 @@ def test_paths(tmp_path):
     assert list(tmp_path.iterdir()) == [odd]
 
 
+@pytest.mark.parametrize("name", [b"no/file", b"\xff \xc3\xa9/file", b"x" * 5000])
+def test_an_ordinary_failure_reads_like_pythons_own(tmp_path, name):
+    f, path = make(), tmp_path / os.fsdecode(name)
+    with pytest.raises(OSError) as expected:
+        path.read_bytes()
+    for call in f.save, f.share, OneHashBloomFilter.load, OneHashBloomFilter.open:
+        with pytest.raises(type(expected.value)) as caught:
+            call(path)
+        assert str(caught.value) == str(expected.value)
+
+
+@pytest.mark.parametrize("method", ["save", "share"])
+def test_a_file_that_is_written_but_not_durable_says_so(tmp_path, method):
+    program = f"""
+        import ohbf, os
+        f = ohbf.OneHashBloomFilter.from_capacity(100, 0.01)
+        f.add("a")
+        os.chmod(".", 0o333)  # A directory that cannot be read cannot be synced.
+        if os.geteuid() == 0:
+            os.seteuid(65534)
+        try:
+            f.{method}("file")
+        except PermissionError as failure:
+            print(failure.errno, failure.filename, failure)
+    """
+    output = output_of(program, cwd=tmp_path)
+    tmp_path.chmod(0o700)
+    assert output.startswith(f"{errno.EACCES} file ")
+    assert "file is written, but a power cut could undo that" in output
+    assert "a" in OneHashBloomFilter.load(tmp_path / "file")
+
+
+def test_a_save_replaces_a_link_and_leaves_its_target(tmp_path):
+    old, new, link = make(keys=["old"]), make(keys=["new"]), tmp_path / "link"
+    old.save(tmp_path / "target")
+    link.symlink_to("target")
+    new.save(link)
+    assert not link.is_symlink()
+    assert [OneHashBloomFilter.load(path) for path in (link, tmp_path / "target")] == [new, old]
+
+
+def test_filters_opened_from_one_file_do_not_share_their_adds(tmp_path):
+    make().save(tmp_path / "file")
+    first, second = (OneHashBloomFilter.open(tmp_path / "file") for _ in range(2))
+    first.add("a")
+    assert "a" in first and "a" not in second
+
+
 def test_adding_to_a_read_only_file_leaves_it_unchanged(tmp_path):
     path = tmp_path / "file"
     make(keys=["a"]).save(path)

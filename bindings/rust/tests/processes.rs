@@ -3,6 +3,7 @@
 mod common;
 
 use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -45,6 +46,13 @@ fn kibibytes(field: &str) -> u64 {
     let status = fs::read_to_string("/proc/self/status").unwrap();
     let line = status.lines().find(|line| line.starts_with(field)).unwrap();
     line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
+
+/// A file that is being saved has no name yet, so only its descriptor shows it.
+fn has_a_file_open_in(process: libc::pid_t, folder: &Folder) -> bool {
+    let folder = folder.0.canonicalize().unwrap();
+    let descriptors = fs::read_dir(format!("/proc/{process}/fd")).unwrap().flatten();
+    descriptors.flat_map(|each| each.path().read_link()).any(|file| file.parent() == Some(&folder))
 }
 
 #[test]
@@ -94,6 +102,24 @@ fn a_full_disk_leaves_the_old_file() {
 }
 
 #[test]
+fn a_file_that_is_written_but_not_durable_says_so() {
+    let (folder, f) = (Folder::new("unreadable"), holding(Options::new(), 0..10));
+    let set_mode = |mode| fs::set_permissions(&folder.0, fs::Permissions::from_mode(mode)).unwrap();
+    set_mode(0o333); // A directory that cannot be read cannot be synced.
+    let child = fork(|| {
+        std::env::set_current_dir(&folder.0).unwrap();
+        assert!(f.contains(0));
+        // SAFETY: these take no pointers, and change only the child.
+        assert!(unsafe { libc::geteuid() != 0 || libc::seteuid(65534) == 0 });
+        let kind = ErrorKind::Io(io::ErrorKind::PermissionDenied);
+        refused(f.save("f"), kind, "f is written, but a power cut could undo that");
+    });
+    let status = wait(child);
+    set_mode(0o700);
+    assert_eq!((status, Filter::load(folder.0.join("f")).unwrap()), (0, f));
+}
+
+#[test]
 fn a_kill_during_a_save_leaves_a_whole_file() {
     let folder = Folder::new("killed");
     let (path, old) = (folder.0.join("f"), holding(Options::new(), 0..10));
@@ -106,7 +132,7 @@ fn a_kill_during_a_save_leaves_a_whole_file() {
     });
     let saving = (0..60_000).any(|_| {
         thread::sleep(std::time::Duration::from_millis(1));
-        folder.file_count() > 1
+        has_a_file_open_in(child, &folder)
     });
     // SAFETY: the child has not been waited for, so the id is still its own.
     unsafe { libc::kill(child, libc::SIGKILL) };

@@ -79,8 +79,16 @@ def error(status: int, path: str | bytes | None = None) -> Exception:
         errno = library().ohbf_last_errno()
         return CannotGrowError(errno, message) if errno else CannotGrowError(message)
     if status == _abi.ERR_IO and (errno := library().ohbf_last_errno()):
-        return OSError(errno, os.strerror(errno), path)
+        return _file_error(errno, message, path)
     return _EXCEPTIONS.get(status, RuntimeError)(message)
+
+
+def _file_error(errno: int, message: str, path: str | bytes | None) -> OSError:
+    """It reads like Python's own, unless the library has more to say than "open PATH: cause"."""
+    cause = os.strerror(errno)
+    name = os.fsencode(path or "").decode(errors="backslashreplace")
+    is_ordinary = message.partition(" ")[2].lower() == f"{name}: {cause}".lower()
+    return OSError(errno, cause if is_ordinary else message, path)
 
 
 def check(status: int, path: str | bytes | None = None) -> int:
