@@ -25,6 +25,9 @@ cd "$(dirname "$0")"
 export CGO_ENABLED=1 GOWORK=off
 system=$("$go" env GOOS)
 
+# Runs the C compiler as Go does. Both settings may hold quoted words.
+compile() { eval "$("$go" env CC) $("$go" env GOGCCFLAGS)" '"$@"'; }
+
 # Go writes a header of its own beside the output, so build apart and move.
 mkdir -p "$(dirname "$output")"
 work=$(mktemp -d "$output.XXXXXX")
@@ -37,15 +40,30 @@ linux-amd64 | linux-arm64) entry='-E ohbf_runtime_entry' ;;
 *) entry= ;;
 esac
 
+# Elsewhere the runtime reads the arguments that glibc gives a constructor.
+if [ "$system" = linux ] && [ -z "$entry" ]; then
+  macros=$(echo '#include <limits.h>' | compile -E -dM -x c -) ||
+    fail "building the library needs a C compiler."
+  case $macros in
+  *__GLIBC__*) ;;
+  *) fail "on this CPU the library needs glibc, and the C compiler builds for another, such as musl." \
+    "musl gives a constructor no arguments, so the Go runtime would crash before main." ;;
+  esac
+fi
+
+# A path follows -Xlinker, since -Wl would split it at a comma.
 case $kind-$system in
 static-*) set -- -buildmode=c-archive -tags=ohbf_static "-ldflags=$entry -extar '${AR:-ar}'" ;;
 shared-linux)
-  # -Wl would split the path at a comma.
   exports="-Xlinker --version-script -Xlinker \"$PWD/exports.map\""
   set -- -buildmode=c-shared "-ldflags=-w $entry -extldflags '-Wl,-soname,libohbf.so.0 $exports'"
   ;;
 shared-darwin)
   set -- -buildmode=c-shared "-ldflags=-w -extldflags=-Wl,-install_name,@rpath/libohbf.0.dylib"
+  ;;
+shared-windows)
+  imports="-Xlinker --out-implib -Xlinker \"${output%.*}.lib\""
+  set -- -buildmode=c-shared "-ldflags=-w -extldflags '$imports \"$PWD/exports_windows.def\"'"
   ;;
 *) set -- -buildmode=c-shared -ldflags=-w ;;
 esac
@@ -54,11 +72,10 @@ esac
 # Start the runtime before the host's constructors: one that called it first would hang. The
 # target's own linker gives the runtime's constructor its priority, whatever the machine.
 if [ "$kind-$system" = static-linux ]; then
-  compiler="$("$go" env CC) $("$go" env GOGCCFLAGS)"
   cd "$work"
   echo 'SECTIONS { .init_array.00102 : { *(.init_array) } }' >early.ld
   "${AR:-ar}" p "$built" go.o >late.o
-  eval "$compiler -r -nostdlib -T early.ld late.o -o go.o"
+  compile -r -nostdlib -T early.ld late.o -o go.o
   "${AR:-ar}" r "$built" go.o
   grep -qF .init_array.00102 "$built" ||
     fail "the linker did not move the runtime's constructor, so a global filter would hang."

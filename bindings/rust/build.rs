@@ -30,10 +30,15 @@ fn link_shared(folder: &Path) -> Result<(), String> {
     if folder.is_relative() {
         return Err(format!("OHBF_LIB_DIR must be an absolute path, not {shown}"));
     }
+    let file = match env::var("CARGO_CFG_TARGET_OS").as_deref() {
+        Ok("macos") => "libohbf.dylib",
+        Ok("windows") => "ohbf.lib",
+        _ => "libohbf.so",
+    };
     // Left to itself, the linker would settle for a libohbf.a in the same folder.
-    if !folder.join("libohbf.so").exists() {
+    if !folder.join(file).exists() {
         return Err(format!(
-            "OHBF_LIB_DIR is {shown}, which has no libohbf.so; `make lib` builds it"
+            "OHBF_LIB_DIR is {shown}, which has no {file}; `make lib` or `make dist` builds it"
         ));
     }
     println!("cargo::rustc-link-search=native={shown}");
@@ -43,7 +48,7 @@ fn link_shared(folder: &Path) -> Result<(), String> {
 
 fn build_static() -> Result<(), String> {
     println!("cargo::rerun-if-changed=go");
-    for name in ["GO", "GOFLAGS", "GOOS", "CC"] {
+    for name in ["GO", "GOFLAGS", "GOOS", "CC", "AR"] {
         setting(name);
     }
     if setting("GOARCH").is_none() && env::var_os("TARGET") != env::var_os("HOST") {

@@ -3,11 +3,13 @@
 import ctypes
 import functools
 import os
+import sys
 
 from . import _abi
 from ._extension import native
 
-_BUNDLED = os.path.join(os.path.dirname(__file__), "libohbf.so")
+_FILE_NAME = {"darwin": "libohbf.dylib", "win32": "ohbf.dll"}.get(sys.platform, "libohbf.so")
+_BUNDLED = os.path.join(os.path.dirname(__file__), _FILE_NAME)
 
 
 class CannotGrowError(OSError):
