@@ -1,13 +1,26 @@
-# make install    the C and C++ library; takes PREFIX, DESTDIR, LIBDIR and INCLUDEDIR
+# make all        builds what make install installs, which then needs no Go
+# make install    the C and C++ library, the command and its completions;
+#                 takes PREFIX, DESTDIR, BINDIR, DATADIR, LIBDIR and INCLUDEDIR
 # make uninstall  with the same variables
+# make dist       packages for every system, which need no Go, in build/packages
 
-.PHONY: install uninstall
+.PHONY: all install uninstall dist
 
 # Variables from the command line reach the script through its environment.
 install uninstall: export PREFIX ?= /usr/local
 
-install: build/libohbf.so build/libohbf.a
-	VERSION=$(VERSION) sh packaging/install.sh install
+COMPLETIONS := $(addprefix build/completions/,bash zsh fish)
+
+# They come from a build for this machine, whatever build/ohbf is for.
+$(COMPLETIONS): build/completions/%: build/ohbf
+	@mkdir -p $(@D)
+	GOOS= GOARCH= CGO_ENABLED=0 $(GO) run -trimpath ./cmd/ohbf completion $* >$@
+
+all: build/libohbf.so build/libohbf.a build/ohbf $(COMPLETIONS)
+
+install: all
+	VERSION=$(VERSION) sh packaging/install.sh library build/libohbf.so build/libohbf.a
+	VERSION=$(VERSION) sh packaging/install.sh command build/ohbf
 
 uninstall:
 	VERSION=$(VERSION) sh packaging/install.sh uninstall
@@ -18,3 +31,33 @@ build/zig/ready: packaging/zig/requirements.txt
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -r $<
 	cd $(@D) && ln -s lib/python*/site-packages/ziglang .
 	touch $@
+
+PACKAGES := build/packages
+LIBRARY_ARCHIVES := $(addprefix $(PACKAGES)/libohbf-$(VERSION)-, \
+	linux-amd64.tar.gz linux-arm64.tar.gz darwin-amd64.tar.gz darwin-arm64.tar.gz windows-amd64.zip)
+COMMAND_ARCHIVES := $(addprefix $(PACKAGES)/ohbf-$(VERSION)-, linux-amd64.tar.gz linux-arm64.tar.gz \
+	darwin-amd64.tar.gz darwin-arm64.tar.gz windows-amd64.zip windows-arm64.zip)
+SDIST := $(PACKAGES)/ohbf-$(VERSION).tar.gz
+
+PACKED := LICENSE $(shell find packaging -type f)
+PACKED_PYTHON := build/python/package/ready $(wildcard bindings/python/*.* bindings/python/native/*) \
+	$(shell find bindings/python/src -name '*.py')
+PACK = VERSION=$(VERSION) PYTHON='$(PYTHON)' sh
+# In the recipe of an archive: the GOOS-GOARCH in its name.
+ARCHIVE_TARGET = $(firstword $(subst ., ,$*))
+
+dist: $(PACKAGES)/SHA256SUMS
+
+$(PACKAGES)/SHA256SUMS: $(LIBRARY_ARCHIVES) $(COMMAND_ARCHIVES) $(SDIST)
+	cd $(@D) && sha256sum $(notdir $^) ohbf-$(VERSION)-*.whl >$(@F)
+
+# Each of these makes a wheel too.
+$(LIBRARY_ARCHIVES): $(PACKAGES)/libohbf-$(VERSION)-%: $(CORE) $(PACKED) $(PACKED_PYTHON) \
+		$(wildcard bindings/cpp/*.hpp bindings/cpp/ohbf/*) build/zig/ready
+	$(PACK) packaging/cross.sh $(ARCHIVE_TARGET) sh packaging/dist-library.sh $@
+
+$(COMMAND_ARCHIVES): $(PACKAGES)/ohbf-$(VERSION)-%: build/ohbf $(COMPLETIONS) $(PACKED)
+	$(PACK) packaging/dist-command.sh $(ARCHIVE_TARGET) $@
+
+$(SDIST): $(CORE) LICENSE $(PACKED_PYTHON)
+	build/python/package/bin/python -m build --sdist --no-isolation --outdir $(@D) bindings/python
