@@ -1,10 +1,16 @@
-cmake_minimum_required(VERSION 3.10)
+cmake_minimum_required(VERSION 3.19)
 project(consumer C CXX)
 
-find_package(ohbf 999 QUIET)
-if(ohbf_FOUND)
-  message(FATAL_ERROR "ohbf claims to be version 999")
-endif()
+# VERSION is the one that was installed.
+foreach(request 999 0.0.1...<0.1 0.0.1...0.0.9 0.0.1...<${VERSION} 998...999 "0.0.1;EXACT")
+  find_package(ohbf ${request} QUIET)
+  if(ohbf_FOUND)
+    message(FATAL_ERROR "ohbf ${VERSION} claims to serve a request for ${request}")
+  endif()
+endforeach()
+foreach(request "" 0.0.1 0.0.1...${VERSION} ${VERSION}...<999 0.0.1...999 "${VERSION};EXACT")
+  find_package(ohbf ${request} REQUIRED)
+endforeach()
 find_package(ohbf 0.1 REQUIRED)
 
 foreach(language c cpp)

@@ -9,7 +9,7 @@ version=$1
 root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-unset LD_LIBRARY_PATH LIBDIR INCLUDEDIR
+unset LD_LIBRARY_PATH BINDIR DATADIR LIBDIR INCLUDEDIR
 cd "$work"
 
 fail() {
@@ -31,10 +31,17 @@ check_static() {
 
 # A staged install, moved into place as a package manager would, under an awkward name.
 prefix="$work/R&D #1"
-$MAKE -s -C "$root" install PREFIX="$prefix" DESTDIR="$work/stage"
+$MAKE -s -C "$root" install PREFIX="$prefix" DESTDIR="$work/stage" GO=no-such-go
 [ ! -e "$prefix" ] || fail "install wrote outside DESTDIR"
 mv "$work/stage$prefix" "$prefix"
 [ "$(readlink "$prefix/lib/libohbf.so.0")" = "libohbf.so.$version" ] || fail "no SONAME link"
+
+[ "$("$prefix/bin/ohbf" --version)" = "ohbf version $version" ] || fail "the command does not run"
+grep -q '^#compdef ohbf' "$prefix/share/zsh/site-functions/_ohbf" || fail "no completion for zsh"
+grep -q '^complete -c ohbf' "$prefix/share/fish/vendor_completions.d/ohbf.fish" ||
+  fail "no completion for fish"
+bash -c '. "$0" && complete -p ohbf' "$prefix/share/bash-completion/completions/ohbf" >/dev/null ||
+  fail "no completion for bash"
 
 example c >program.c
 example cpp >program.cpp
@@ -57,7 +64,7 @@ $MAKE -s -C "$root" uninstall PREFIX="$prefix" DESTDIR=
 # CMake finds a tree that lies elsewhere than it was meant to.
 $MAKE -s -C "$root" install PREFIX=/opt/ohbf DESTDIR="$work/other stage"
 cp "$root/tests/install/CMakeLists.txt" .
-cmake -S . -B cmake -DCMAKE_PREFIX_PATH="$work/other stage/opt/ohbf" >/dev/null
+cmake -S . -B cmake -DVERSION="$version" -DCMAKE_PREFIX_PATH="$work/other stage/opt/ohbf" >/dev/null
 cmake --build cmake >/dev/null
 for language in c cpp; do
   check "cmake/$language-ohbf"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the package in each supported way, outside the checkout, and runs a
-# program on it. The git install takes the last commit.
+# program on it. The installs from git and from a folder take the last commit.
 #
 # usage, from the repository's root: install.sh DIST VERSION
 set -eu
@@ -43,9 +43,6 @@ check sdist
 pip install --no-index "plain/ohbf-$version"-py3-none-linux_*.whl
 check "wheel, after the extension failed to compile" ctypes
 
-pip install "$root/bindings/python"
-check folder
-
 # pip makes a partial clone, which never ends if the checkout is a shallow one.
 git init -q repo
 git -C "$root" archive HEAD | tar -x -C repo
@@ -54,3 +51,7 @@ git -C repo -c user.name=test -c user.email=test@example.invalid commit -qm "Cop
 url=$(venv/bin/python -c 'import pathlib; print(pathlib.Path("repo").resolve().as_uri())')
 pip install "git+$url#subdirectory=bindings/python"
 check git
+
+mv repo "one, two"
+pip install "./one, two/bindings/python"
+check "folder, with a comma and a space in its path"
