@@ -11,8 +11,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"golang.org/x/sys/cpu"
-
+	"github.com/ohbf/ohbf/internal/endian"
 	"github.com/ohbf/ohbf/internal/relaxed"
 )
 
@@ -32,7 +31,7 @@ func (w Words) Bytes() []byte {
 
 // Shift returns where bit i lies in its word.
 func Shift(i uint64) uint64 {
-	if cpu.IsBigEndian {
+	if endian.IsBig {
 		i ^= 56
 	}
 	return i & 63
@@ -50,7 +49,7 @@ func (w Words) SetAtomic(i uint64) { atomic.OrUint64(&w[i/64], 1<<Shift(i)) }
 // Ordered returns word i with bit 64i+j of the array as its bit j.
 func (w Words) Ordered(i uint64) uint64 {
 	word := relaxed.Load(&w[i])
-	if cpu.IsBigEndian {
+	if endian.IsBig {
 		return bits.ReverseBytes64(word)
 	}
 	return word

@@ -3,9 +3,8 @@ package cells
 import (
 	"math/bits"
 
-	"golang.org/x/sys/cpu"
-
 	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/endian"
 	"github.com/ohbf/ohbf/internal/relaxed"
 )
 
@@ -72,7 +71,7 @@ func (a Array) Flatten(dst bitarray.Words, m *Matcher) {
 		for j := range Bits {
 			flat |= gather(m.Marks(bitarray.Words(a).Ordered(uint64(Bits*i+j)))) << (perWord * j)
 		}
-		if cpu.IsBigEndian {
+		if endian.IsBig {
 			flat = bits.ReverseBytes64(flat)
 		}
 		dst[i] = flat

@@ -6,8 +6,9 @@ import (
 	"io/fs"
 	"os"
 
-	"golang.org/x/sys/cpu"
 	"golang.org/x/sys/unix"
+
+	"github.com/ohbf/ohbf/internal/endian"
 )
 
 // Open opens a file to write if that is permitted, and otherwise to read.
@@ -29,7 +30,7 @@ func Duplicate(file *os.File) (File, error) {
 }
 
 func open(path string, flags int) (File, error) {
-	if cpu.IsBigEndian { // the control words are little-endian, and changed in place
+	if endian.IsBig { // the control words are little-endian, and changed in place
 		return -1, ErrUnsupported
 	}
 	var fd int
