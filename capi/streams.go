@@ -18,6 +18,8 @@ import (
 	"fmt"
 	"io"
 	"unsafe"
+
+	"github.com/ohbf/ohbf/capi/internal/hosting"
 )
 
 // stream is one of the caller's callbacks.
@@ -57,7 +59,7 @@ func moved(name string, n, most int, errno error) (int, error) {
 	case n > 0 && n <= most:
 		return n, nil
 	case n < 0 && errno != nil:
-		return 0, fmt.Errorf("ohbf: the %s callback failed: %w", name, errno)
+		return 0, fmt.Errorf("ohbf: the %s callback failed: %w", name, hosting.FromErrno(errno))
 	}
 	return 0, fmt.Errorf("ohbf: the %s callback returned %d for %d bytes", name, n, most)
 }
