@@ -2,12 +2,15 @@
  * Runs the tests whose names start with a PREFIX, or all but those that start with a -PREFIX. */
 #define _GNU_SOURCE
 #include "check.h"
+#include "runner.h"
 
+#include <unistd.h>
+#ifndef _WIN32
 #include <ftw.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
-#include <unistd.h>
+#endif
 
 static struct {
   const char *name;
@@ -28,13 +31,7 @@ void fail_test(const char *file, int line, const char *what) {
 
 long soak_count(long small, long large) { return getenv("OHBF_SOAK") ? large : small; }
 
-bool has_sha256(const void *data, size_t len, const char *hex) {
-  char command[128];
-  snprintf(command, sizeof command, "sha256sum | grep -q ^%s", hex);
-  FILE *digest = popen(command, "w");
-  CHECK(digest && fwrite(data, 1, len, digest) == len);
-  return pclose(digest) == 0;
-}
+unsigned patience(void) { return (unsigned)soak_count(120, 1800); }
 
 static bool is_selected(const char *name, char **prefixes) {
   bool by_default = true;
@@ -47,12 +44,21 @@ static bool is_selected(const char *name, char **prefixes) {
   return by_default;
 }
 
+#ifndef _WIN32
+bool has_sha256(const void *data, size_t len, const char *hex) {
+  char command[128];
+  snprintf(command, sizeof command, "sha256sum | grep -q ^%s", hex);
+  FILE *digest = popen(command, "w");
+  CHECK(digest && fwrite(data, 1, len, digest) == len);
+  return pclose(digest) == 0;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
   (void)status, (void)type, (void)walk;
   return remove(path);
 }
 
-static bool passes(const char *name) {
+bool passes(const char *name) {
   char scratch[] = "/tmp/ohbf-test-XXXXXX";
   CHECK(mkdtemp(scratch));
   char *arguments[] = {"test", "--run", (char *)name, scratch, NULL};
@@ -70,10 +76,13 @@ static bool passes(const char *name) {
   if (end.si_status != 0) fprintf(stderr, "FAIL %s\n", name);
   return end.si_status == 0;
 }
+#endif
 
 static int run_here(const char *name, const char *scratch) {
   OK(chdir(scratch));
-  alarm((unsigned)soak_count(120, 1800)); /* a hang is a failure */
+#ifndef _WIN32
+  alarm(patience());
+#endif
   size_t i = 0;
   while (strcmp(tests[i].name, name) != 0) CHECK(++i < test_count);
   tests[i].run();

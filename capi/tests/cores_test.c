@@ -45,6 +45,7 @@ TEST(cores_are_an_option_of_the_handle) {
   INVALID(ohbf_load("f", OPTIONS(.threads = UINT64_MAX), &other), "threads");
 }
 
+#ifndef _WIN32 /* which maps no file and has no fork */
 TEST(cores_turn_a_fault_into_an_error) {
   static uint64_t integers[KEYS];
   static bool out[KEYS];
@@ -71,3 +72,4 @@ TEST(fork_keeps_the_number_of_cores) {
   if (!child) end_child();
   CHECK(succeeds(child));
 }
+#endif

@@ -2,11 +2,13 @@
  * Go, so they are what these tests compare with. */
 #include "support.h"
 
+#ifndef _WIN32
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#endif
 
 enum { PAGE = 4096, LONGEST = 250 }; /* a little past the longest key that the kernels take */
 
@@ -117,6 +119,7 @@ TEST(direct_calls_refuse_what_go_refuses) {
   CHECK(len_of(successor) == 0);
 }
 
+#ifndef _WIN32 /* which maps no file */
 static void expect_faults_to_be_errors(ohbf_filter *mapped) {
   ohbf_filter *f = new_filter(100, 0.01, BLOCKED);
   unsigned char *forbidden = guarded_page() + PAGE;
@@ -186,6 +189,7 @@ TEST(direct_fault_frees_its_lock) {
   OK(mprotect(page, PAGE, PROT_READ | PROT_WRITE));
   CHECK(!ohbf_test_and_add_u64(mapped, 1, &was) && !was);
 }
+#endif
 
 enum { CALLERS = 3 };
 static ohbf_filter *_Atomic target;
@@ -228,6 +232,7 @@ static void race_frees(void) {
 
 TEST(direct_calls_may_race_a_free) { race_frees(); }
 
+#ifndef _WIN32
 static void refuse_membarrier(void) {
   struct sock_filter program[] = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
@@ -261,3 +266,4 @@ TEST(memory_of_ended_threads_is_reused) {
   for (int i = 0; i < 2000; i++) OK(pthread_join(start_thread(call_once, f), NULL));
   CHECK(mallinfo2().uordblks < before + 2000 * 16);
 }
+#endif

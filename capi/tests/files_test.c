@@ -1,7 +1,9 @@
 /* Saving and loading: by path, buffer and stream, and when they go wrong. */
 #include "support.h"
 
+#ifndef _WIN32
 #include <glob.h>
+#endif
 
 static ohbf_filter *filled(uint64_t count, const ohbf_options *options) {
   ohbf_filter *f = new_filter(count, 0.01, options);
@@ -154,6 +156,7 @@ TEST(files_that_are_mapped_never_change) {
   CHECK(count_range(mapped, 0, 2000) == 2000 && file_holds("filter", mapped));
 }
 
+#ifndef _WIN32 /* which maps no file and has no limits to set */
 TEST(files_cut_short_under_a_mapping_give_errors) {
   ohbf_filter *mapped;
   OK(ohbf_save(filled(100000, BLOCKED), "filter"));
@@ -190,3 +193,4 @@ TEST(fork_killed_during_a_save_leaves_the_old_file) {
   }
   CHECK(dies_of(child, SIGXFSZ) && file_holds("filter", old));
 }
+#endif

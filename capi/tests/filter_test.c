@@ -1,6 +1,8 @@
 /* Parameters, keys, rates and merges. */
 #include "support.h"
 
+#include <inttypes.h>
+
 TEST(filter_refuses_bad_parameters) {
   const double rates[] = {0, 1, 2, -1, NAN};
   ohbf_filter *f = (ohbf_filter *)&f;
@@ -61,7 +63,7 @@ TEST(filter_of_any_small_capacity_holds_its_rate) {
 }
 
 static size_t patterned_key(int pattern, uint64_t i, char *out) {
-  if (pattern == 2) return (size_t)sprintf(out, "https://example.com/a/long/prefix/%lu", i);
+  if (pattern == 2) return (size_t)sprintf(out, "https://example.com/a/long/prefix/%" PRIu64, i);
   const uint64_t integer = pattern ? __builtin_bswap64(i) : i;
   memcpy(out, &integer, 8);
   return 8;

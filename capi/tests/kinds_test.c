@@ -125,6 +125,7 @@ TEST(kinds_describe_themselves_and_their_files) {
   CHECK(!ohbf_overfull(f, &overfull) && overfull == -1 && details_of(f).capacity == 0);
 }
 
+#ifndef _WIN32 /* which cannot share a file */
 TEST(kinds_share_refuses_bad_paths) {
   ohbf_filter *f = new_variant(0), *shared;
   INVALID(ohbf_share(f, NULL, &shared), "path");
@@ -135,6 +136,7 @@ TEST(kinds_share_refuses_bad_paths) {
   OK(mkfifo("pipe", 0600));
   FAILS(ohbf_share(f, "pipe", &shared), OHBF_ERR_IO, "not a regular file");
 }
+#endif
 
 TEST(kinds_calls_refuse_bad_handles) {
   ohbf_filter *handles[] = {NULL, new_variant(0), (ohbf_filter *)UINTPTR_MAX}, *out;

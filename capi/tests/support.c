@@ -72,6 +72,19 @@ void force_collections(void) {
   OK(ohbf_free(f));
 }
 
+uint64_t next_random(uint64_t *state) {
+  uint64_t x = *state += 0x9e3779b97f4a7c15;
+  x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
+  return x ^ x >> 32;
+}
+
+pthread_t start_thread(void *(*run)(void *), void *argument) {
+  pthread_t thread;
+  OK(pthread_create(&thread, NULL, run, argument));
+  return thread;
+}
+
+#ifndef _WIN32
 long status_bytes(const char *field) {
   char text[8192] = "";
   const int fd = open("/proc/self/status", O_RDONLY);
@@ -85,18 +98,6 @@ void set_limit(int resource, rlim_t value) {
   OK(getrlimit(resource, &limit));
   limit.rlim_cur = value < limit.rlim_max ? value : limit.rlim_max;
   OK(setrlimit(resource, &limit));
-}
-
-uint64_t next_random(uint64_t *state) {
-  uint64_t x = *state += 0x9e3779b97f4a7c15;
-  x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
-  return x ^ x >> 32;
-}
-
-pthread_t start_thread(void *(*run)(void *), void *argument) {
-  pthread_t thread;
-  OK(pthread_create(&thread, NULL, run, argument));
-  return thread;
 }
 
 pid_t fork_child(void) {
@@ -127,3 +128,4 @@ bool dies_of(pid_t child, int signal_number) {
   const int status = status_of(child);
   return WIFSIGNALED(status) && WTERMSIG(status) == signal_number;
 }
+#endif

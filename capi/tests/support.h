@@ -10,11 +10,15 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef _WIN32
+#include "system.h"
+#else
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
+#endif
 
 #define OPTIONS(...) (&(ohbf_options){.struct_size = sizeof(ohbf_options), __VA_ARGS__})
 #define BLOCKED OPTIONS(.layout = OHBF_LAYOUT_BLOCKED)
@@ -40,14 +44,17 @@ void force_collections(void);
 /* A field of /proc/self/status, such as "VmRSS", in bytes. */
 long status_bytes(const char *field);
 
-void set_limit(int resource, rlim_t value);
 uint64_t next_random(uint64_t *state);
 pthread_t start_thread(void *(*run)(void *), void *argument);
+
+#ifndef _WIN32
+void set_limit(int resource, rlim_t value);
 
 /* Forks. The child is killed if it hangs, and ends with end_child. */
 pid_t fork_child(void);
 __attribute__((noreturn)) void end_child(void);
 bool succeeds(pid_t child);
 bool dies_of(pid_t child, int signal_number);
+#endif
 
 #endif
