@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/ohbf/ohbf/ohbf"
 )
@@ -29,10 +28,7 @@ func TestSharingIsRefused(t *testing.T) {
 }
 
 func TestALiveFileFromLinuxIsRefused(t *testing.T) {
-	live, path := documented(specimens()[0].bytes()), filepath.Join(t.TempDir(), "live")
-	live[53] |= 1
-	live.setWord(40, 0) // a live file keeps its len after the bits
-	require.NoError(t, os.WriteFile(path, live.reseal(), 0o600))
+	const path = "testdata/live/plain-blocked.ohbf"
 	assertNeedsLinux(t, errorOf(ohbf.Load(path)))
 	assertNeedsLinux(t, errorOf(ohbf.Open(path)))
 	assertNeedsLinux(t, errorOf(ohbf.Inspect(path)))
