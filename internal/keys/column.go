@@ -186,12 +186,7 @@ func (c *Column) at(i int) []byte {
 	case spanForm:
 		return c.spans[i].bytes()
 	case viewForm:
-		v := (*[ViewSize]byte)(b.Data[i*ViewSize:])
-		length, buffer, offset := ReadView(v)
-		if length <= MaxInline {
-			return v[4:][:length]
-		}
-		return b.Slices[buffer][offset:][:length]
+		return keyOfView((*[ViewSize]byte)(b.Data[i*ViewSize:]), b.Slices)
 	default:
 		return b.At(i)
 	}
@@ -208,6 +203,8 @@ func ReadView(v *[ViewSize]byte) (length, buffer, offset uint32) {
 func (c *Column) put(dst []byte, rows, ends []int) {
 	ends = ends[:len(rows)]
 	switch b := &c.plain; {
+	case c.form == viewForm:
+		putViews(dst, rows, ends, b.Data, b.Slices)
 	case c.InPlace():
 		for i, row := range rows {
 			key := c.at(row)

@@ -1,5 +1,7 @@
 package keys
 
+import "unsafe"
+
 // A column is uniform if every key has Longest bytes. Such keys are laid end to end, with
 // no list of them, which takes half the time and suits the fastest kernels.
 
@@ -18,8 +20,12 @@ func (c *Column) putEvery(dst []byte, stride, start, n int) {
 	case c.form == rowForm:
 		for i := range c.members {
 			member := &c.members[i]
-			putLengths(dst, stride, n, uint32(member.Longest))
-			member.putEvery(dst[lengthSize:], stride, start, n)
+			if member.plain.Kind == Integers {
+				putIntegerMembers(dst, stride, member.plain.Words[start:][:n])
+			} else {
+				putLengths(dst, stride, n, uint32(member.Longest))
+				member.putEvery(dst[lengthSize:], stride, start, n)
+			}
 			dst = dst[member.Room():]
 		}
 	case c.form == instantForm:
@@ -42,5 +48,16 @@ func (c *Column) putEvery(dst []byte, stride, start, n int) {
 func putLengths(dst []byte, stride, n int, length uint32) {
 	for i := range n {
 		le.PutUint32(dst[i*stride:i*stride+lengthSize], length)
+	}
+}
+
+// putIntegerMembers writes each integer after its length.
+func putIntegerMembers(dst []byte, stride int, words []uint64) {
+	const size = lengthSize + 8
+	first := unsafe.Pointer(&dst[:(len(words)-1)*stride+size][0]) // one bounds check for them all
+	for i, word := range words {
+		member := (*[size]byte)(unsafe.Add(first, i*stride))
+		le.PutUint32(member[:], 8)
+		le.PutUint64(member[lengthSize:], word)
 	}
 }
