@@ -4,9 +4,11 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/blocked"
+	"github.com/ohbf/ohbf/internal/relaxed"
 )
 
 // This file is what a growing filter does with its stages. chain.go is how it gets them.
@@ -97,7 +99,49 @@ func (c *chain) testAndAddRun(r *run) { c.addAbsent(r, r.out) }
 func (c *chain) addAbsent(r *run, out []bool) {
 	stages, _ := c.current()
 	search(stages, r, out)
-	r.settleAbsent(out, func(hash []uint64) bool { return c.addIfAbsent(hash, len(stages)) })
+	if !c.addAbsentTogether(stages, r, out) {
+		r.settleAbsent(out, func(hash []uint64) bool { return c.addIfAbsent(hash, len(stages)) })
+	}
+}
+
+// addAbsentTogether gives the keys that no stage had to the newest as one run, which is
+// several times faster than one at a time. It declines if there are other writers, or if
+// that stage could fill up meanwhile.
+func (c *chain) addAbsentTogether(stages []*Filter, r *run, out []bool) (done bool) {
+	const mostLanes = len(digest{})
+	newest := stages[len(stages)-1]
+	own, filled := r.forStage(newest, nil), atomic.LoadUint64(newest.tally.first)
+	if c.locks.needed() || own.lanes > mostLanes || filled+uint64(len(out)) > stageCapacity(c.traits.Capacity, len(stages)-1) {
+		return false
+	}
+	var list [blocked.Run + 1]uint8
+	n := 0
+	for i, present := range out {
+		if list[n] = uint8(i); !present {
+			n++
+		}
+	}
+	if n == 0 {
+		return true
+	}
+	var hashes [blocked.Run * mostLanes]uint64
+	var repeated [blocked.Run]bool
+	for lane := range own.lanes {
+		from, to := r.hashes[lane*len(out):], hashes[lane*n:]
+		for j, i := range list[:n] {
+			to[j] = from[i]
+		}
+	}
+	own.hashes, own.out = borrowSlice(hashes[:n*own.lanes]), borrowSlice(repeated[:n])
+	newest.probe.testAndAddRun(borrow(&own))
+	var added uint64
+	for j, i := range list[:n] {
+		if out[i] = repeated[j]; !repeated[j] {
+			added++
+		}
+	}
+	relaxed.Add(newest.tally.first, added)
+	return true
 }
 
 func (c *chain) divide(op Operation, workers int) division { return hashOnly(c, op, workers) }
