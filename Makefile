@@ -1,5 +1,5 @@
 # make demo    five languages, one filter; KEYS=file for your own keys
-# make test    every test
+# make test    every language's tests (docs/design.md lists the longer checks)
 # make lib     build/libohbf.so (make static: build/libohbf.a)
 # make test-install  installs each package elsewhere and runs a program on it
 # make test-release  checks that programs and files from a release still work (part of make test)

@@ -4,7 +4,7 @@
 
 GO_CORE := ./fastmod/... ./internal/... ./ohbf/...
 
-test: test-go test-race
+test: test-go
 lint: lint-go
 
 # The tests force every kernel up to the active one, so one run covers them all.
