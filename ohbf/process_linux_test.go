@@ -149,7 +149,7 @@ func TestOpenOfAFileLargerThanMemory(t *testing.T) {
 	skipIfEmulated(t, memoryIsTheEmulators)
 	var system syscall.Sysinfo_t
 	require.NoError(t, syscall.Sysinfo(&system))
-	blocks := min(uint64(system.Totalram+system.Totalswap)*uint64(system.Unit)/32, 1<<32)
+	blocks := min(uint64(system.Totalram+system.Totalswap)*uint64(system.Unit)/32, 1<<32) //nolint:unconvert // These fields have 32 bits on some CPUs.
 
 	// The header of a filter with one block, changed to claim more.
 	small := must(keep(t, must(ohbf.FromSizes([]uint64{255, 257}, ohbf.WithBlocks(1)))).MarshalBinary())
