@@ -25,8 +25,8 @@ cd "$(dirname "$0")"
 export CGO_ENABLED=1 GOWORK=off
 system=$("$go" env GOOS)
 
-# Runs the C compiler as Go does. Both settings may hold quoted words.
-compile() { eval "$("$go" env CC) $("$go" env GOGCCFLAGS)" '"$@"'; }
+# Runs Go's C compiler, whose setting may hold several words, such as "ccache gcc".
+compile() { eval "$("$go" env CC)" '"$@"'; }
 
 # Go writes a header of its own beside the output, so build apart and move.
 mkdir -p "$(dirname "$output")"

@@ -15,6 +15,9 @@ cd "$work/one, two"
 $MAKE -s build/ctest/c-shared
 build/ctest/c-shared vectors
 
+# The compiler's setting may have a space too, as "ccache gcc" does.
+CC='env cc' $MAKE -s static
+
 "$CARGO" new -q --vcs none app
 cp bindings/rust/tests/install/app.rs app/src/main.rs
 echo 'ohbf = { path = "../bindings/rust" }' >>app/Cargo.toml
