@@ -19,14 +19,18 @@ test-go:
 test-race:
 	$(GO) test -race -short $(GO_CORE) ./capi
 
-# Needs qemu-user. Arguments: GOARCH, the kernel to expect, the emulator.
+# Needs qemu-user. Arguments: GOARCH, the kernel to expect, the emulator, and flags for the tests.
 cross = GOARCH=$(1) CGO_ENABLED=0 OHBF_EXPECT_KERNEL=$(2) OHBF_EMULATED=1 \
-	$(GO) test -count=1 -short -exec '$(3)' $(GO_CORE)
+	$(GO) test -count=1 -short -exec '$(3)' $(4) $(GO_CORE)
+
+# qemu-arm scatters mappings over its 4 GB. These tests need a large gap, so each gets a new process.
+LARGE_MAPPING_TESTS := TestVectorsKeys TestMoreThanFourBillionBits
 
 test-cross:
 	$(call cross,arm64,portable,qemu-aarch64)
 	$(call cross,s390x,portable,qemu-s390x)
-	$(call cross,arm,portable,qemu-arm)
+	$(call cross,arm,portable,qemu-arm,-skip '$(subst $() ,|,$(LARGE_MAPPING_TESTS))')
+	for test in $(LARGE_MAPPING_TESTS); do $(call cross,arm,portable,qemu-arm,-run $$test) || exit; done
 	$(call cross,amd64,portable,qemu-x86_64 -cpu Nehalem)
 	$(call cross,amd64,avx2,qemu-x86_64 -cpu max)
 	for target in linux/386 darwin/arm64 windows/amd64; do \
