@@ -5,7 +5,7 @@
 # make bench-against      this checkout over the revision REV, row by row
 # make bench-peers        one part of a run: Go, C and Rust with the best kernel
 # make bench-avx2         another part: OHBF_KERNEL=avx2, at the first size
-# make bench-command      another part: the command beside DCSO's bloom and awk, in about two minutes
+# make bench-command      another part: the command beside DCSO's bloom and awk, in about four minutes
 # make bench-huge-pages   Boost again, with huge pages for its array
 # make bench-go           the parts: reduction, hashing, whole-filter operations and files
 # make charts             the docs' charts, from the last `make bench` and `make sweep`
