@@ -157,7 +157,9 @@ func TestMessagesHaveNoControlCharacters(t *testing.T) {
 	for _, args := range []string{"dedup --keys int", "dedup --column x", "dedup --column x%s", "check f no%s", "info %s", "%s", "dedup --%s", "plan --rate %s"} {
 		cmd := s.command(strings.ReplaceAll(args, "%s", control), control+"\n")
 		s.expect(cmd, 2, `\x1b]0;title\a`)
-		require.Regexp(t, `^ohbf: [ -~]*\n$`, fmt.Sprint(cmd.Stderr))
+		// Windows turns an argument's invalid byte into U+FFFD, which a terminal only shows.
+		message := strings.ReplaceAll(fmt.Sprint(cmd.Stderr), "\ufffd", "")
+		require.Regexp(t, `^ohbf: [ -~]*\n$`, message)
 	}
 }
 
