@@ -1,3 +1,5 @@
+import contextlib
+import gc
 import json
 import subprocess
 import sys
@@ -23,6 +25,19 @@ def make(capacity=10_000, rate=1e-6, keys=(), **options):
 def set_bits(f):
     whole = int.from_bytes(f.bits(), "little")
     return {i for i, digit in enumerate(reversed(bin(whole))) if digit == "1"}
+
+
+@contextlib.contextmanager
+def collector_paused():
+    """Keeps the finalizers of earlier tests' filters from running in the middle of this one.
+
+    They are Python calls, and Python discards an interrupt that is raised inside a finalizer.
+    """
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def python(program, *arguments, **options):

@@ -1,7 +1,6 @@
 """Whatever stops a test-and-add or a remove, the exception has an answer for each key done."""
 
 import contextlib
-import signal
 import sys
 
 import numpy as np
@@ -10,6 +9,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+from ctrl_c import ctrl_c_once
 from ohbf import _batch
 from support import make
 
@@ -42,20 +42,8 @@ def test_ctrl_c_during_the_last_call_to_the_library(method, form, count):
         numbers = np.array([f"{i:0100000}" for i in numbers], object)
     f, keys = filter_for(method, FORMS[form](numbers)), FORMS[form](numbers)
     before = len(f)
-
-    def handler(*_):
-        if len(f) != before:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            raise KeyboardInterrupt
-
-    previous = signal.signal(signal.SIGALRM, handler)
-    try:
-        with pytest.raises(KeyboardInterrupt) as caught:
-            signal.setitimer(signal.ITIMER_REAL, 0.0002, 0.0002)
-            getattr(f, method)(keys)
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
+    with ctrl_c_once(lambda: len(f) != before, interval=0.0002) as caught:
+        getattr(f, method)(keys)
     assert caught.value.answers == [method == "remove_many"] * abs(len(f) - before)
 
 

@@ -1,11 +1,9 @@
 """Lists and small arrays, which the extension reads itself, on both sides of each of its limits."""
 
-import contextlib
 import itertools
 import numbers
 import os
 import random
-import signal
 import sys
 import threading
 import time
@@ -13,6 +11,7 @@ import time
 import numpy as np
 import pytest
 
+from ctrl_c import ctrl_c_once
 from ohbf import _batch
 from support import make, output_of, together
 
@@ -193,25 +192,6 @@ def test_long_calls_release_the_gil(call):
     finally:
         sys.setswitchinterval(previous)
         thread.join()
-
-
-@contextlib.contextmanager
-def ctrl_c_once(condition):
-    """Has a timer's signal raise KeyboardInterrupt, the first time that the condition holds."""
-
-    def handler(*_):
-        if condition():
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            raise KeyboardInterrupt
-
-    previous = signal.signal(signal.SIGALRM, handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.005, 0.005)
-            yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
 
 
 @pytest.mark.parametrize("container", [lambda key, count: [key] * count, itertools.repeat])

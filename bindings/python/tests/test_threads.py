@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ohbf import OneHashBloomFilter
-from support import make, together
+from support import collector_paused, make, together
 
 
 def test_writers_lose_no_bit_and_no_count(layout, concurrent):
@@ -146,7 +146,7 @@ def test_a_long_batch_answers_ctrl_c_and_lets_go_of_the_lock():
 
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        with pytest.raises(KeyboardInterrupt):
+        with collector_paused(), pytest.raises(KeyboardInterrupt):
             threading.Thread(target=interrupt, daemon=True).start()
             f.update(keys)
     finally:
