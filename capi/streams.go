@@ -4,11 +4,15 @@ package main
 #include <stddef.h>
 #include <stdint.h>
 
+#include "internal/hosting/holding.h"
+
 static ptrdiff_t call_read(uintptr_t read, uintptr_t context, void *out, size_t len) {
+  OHBF_ADMIT_SIGNALS();
   return ((ptrdiff_t(*)(void *, void *, size_t))read)((void *)context, out, len);
 }
 
 static ptrdiff_t call_write(uintptr_t write, uintptr_t context, const void *data, size_t len) {
+  OHBF_ADMIT_SIGNALS();
   return ((ptrdiff_t(*)(void *, const void *, size_t))write)((void *)context, data, len);
 }
 */

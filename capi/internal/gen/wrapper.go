@@ -74,6 +74,7 @@ func (f function) callOfGo() string {
 		add("if (!f) return OHBF_OK;")
 	}
 	add("const struct ohbfc_exports *go = ohbfc_exports(&own_exports);")
+	add("OHBF_HOLD_SIGNALS(%s);", f.holding())
 	switch {
 	case f.Name == "free":
 		add("return go ? ohbfc_free((uintptr_t)f, go->go_free) : OHBF_ERR_FORKED;")
@@ -93,6 +94,22 @@ func (f function) callOfGo() string {
 		add("return result;")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// holding is how the function chooses the signals to hold back. See hosting/holding.h.
+func (f function) holding() string {
+	switch f.Name {
+	case "new", "from_sizes", "view", "load_buffer", "free":
+		return "OHBF_HOLD_ALL"
+	case "add_many", "contains_many", "test_and_add_many", "contains_each",
+		"remove", "remove_u64", "remove_hash", "remove_many", "positions", "positions_hash",
+		"advance", "len", "overfull", "describe", "threads", "get_details", "expected_fp_rate":
+		return "OHBF_HOLD_AS_LAST_SEEN"
+	}
+	if _, takesOneKey := directKernels[f.Name]; takesOneKey {
+		return "OHBF_HOLD_AS_LAST_SEEN"
+	}
+	return "OHBF_HOLD_EXACTLY"
 }
 
 func (p parameter) isFilter() bool { return strings.TrimPrefix(p.kind, "const ") == "ohbf_filter *" }

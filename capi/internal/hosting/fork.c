@@ -6,6 +6,7 @@
  * hang. So its first call loads a fresh copy of this library, with a runtime of
  * its own, and from then on the wrappers call that copy's exports. */
 #define _GNU_SOURCE
+#include "holding.h"
 #include "private.h"
 #include "system.h"
 
@@ -197,6 +198,7 @@ void ohbfgo_greet(void);
 bool ohbfc_knows_this_thread(void) { return !adopted.exists || ohbfc_thread_pointer(adopted); }
 
 static void have_this_thread_adopted(void) {
+  OHBF_HOLD_SIGNALS(OHBF_HOLD_ALL);
   ((void (*)(void))((uintptr_t)ohbfgo_greet + to_live_copy))();
   ohbfc_set_thread_pointer(adopted, &adopted);
 }

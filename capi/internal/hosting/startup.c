@@ -6,6 +6,7 @@
  * take signals that the host means to sigwait for, handle SIGPIPE, raise the limit on open
  * files, and still be opening and closing files of its own when the host's code begins. */
 #define _GNU_SOURCE
+#include "holding.h"
 #include "private.h"
 
 #include <sys/resource.h>
@@ -65,6 +66,9 @@ __attribute__((AFTER_RUNTIME)) static void after_runtime(void) {
   if (is_starting) await_runtime();
   if (ohbfc_is_copy()) return; /* the original serves every copy */
   ohbfc_make_error_key();
+#if OHBF_HOLDS_SIGNALS
+  ohbfc_make_holding_key();
+#endif
   if (is_starting) ohbfc_watch_for_faults();
   if (shortage && !is_starting) ohbfc_do_without_runtime(shortage);
   ohbfc_prepare_for_forks();
