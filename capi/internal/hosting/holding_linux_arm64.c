@@ -65,20 +65,22 @@ static struct ohbfc_thread_key holding_key(void) {
   return *(const struct ohbfc_thread_key *)ohbfc_in_original(&own_key);
 }
 
-/* Changes this thread's mask, and returns those of the signals that were not blocked before. */
+/* Changes this thread's mask, and returns the one before. On Linux a sigset_t begins with the same
+ * word that this file uses for a set. */
 static uint64_t change_mask(int how, uint64_t signals) {
-  sigset_t set, before;
-  sigemptyset(&set);
-  for (uint64_t rest = signals; rest; rest &= rest - 1) sigaddset(&set, __builtin_ctzll(rest) + 1);
-  pthread_sigmask(how, &set, &before);
-  for (uint64_t rest = signals; rest; rest &= rest - 1)
-    if (sigismember(&before, __builtin_ctzll(rest) + 1)) signals &= ~(rest & -rest);
-  return signals;
+  union {
+    sigset_t set;
+    uint64_t word;
+  } change, before;
+  sigemptyset(&change.set);
+  change.word = signals;
+  pthread_sigmask(how, &change.set, &before.set);
+  return before.word;
 }
 
 void ohbfc_hold_signals(uint64_t signals) {
   if (!signals) return;
-  const uint64_t held = change_mask(SIG_BLOCK, signals);
+  const uint64_t held = signals & ~change_mask(SIG_BLOCK, signals);
   /* What cannot be recorded would never be released. */
   if (!ohbfc_set_thread_pointer(holding_key(), (void *)held)) change_mask(SIG_UNBLOCK, held);
 }
