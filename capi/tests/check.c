@@ -6,7 +6,10 @@
 
 #include <unistd.h>
 #ifndef _WIN32
+#include <dirent.h>
+#include <fcntl.h>
 #include <ftw.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -75,6 +78,40 @@ bool passes(const char *name) {
   if (end.si_code != CLD_EXITED) fprintf(stderr, "%s: %s\n", name, strsignal(end.si_status));
   if (end.si_status != 0) fprintf(stderr, "FAIL %s\n", name);
   return end.si_status == 0;
+}
+#endif
+
+#ifdef __SANITIZE_ADDRESS__
+/* This thread is one of them. A test that has used up its descriptors sees none. */
+static int running_threads(void) {
+  DIR *threads = opendir("/proc/self/task");
+  if (!threads) return 0;
+  int running = 0;
+  for (const struct dirent *thread; (thread = readdir(threads));) {
+    if (thread->d_name[0] == '.') continue;
+    char path[300], status[128] = "";
+    snprintf(path, sizeof path, "%s/stat", thread->d_name);
+    const int fd = openat(dirfd(threads), path, O_RDONLY);
+    if (fd < 0) continue;
+    running += read(fd, status, sizeof status - 1) > 0 && !strstr(status, ") S ");
+    close(fd);
+  }
+  closedir(threads);
+  return running;
+}
+
+/* ASan does not guard its allocator across a fork, as the C library does. A thread of the runtime
+ * that is still starting can hold one of its locks, and the child would wait for that forever. So a
+ * fork first waits, for some seconds at most, to find the other threads asleep three times over. */
+static void await_sleeping_threads(void) {
+  for (int looks = 0, quiet = 0; looks < 5000 && quiet < 3; looks++) {
+    usleep(1000);
+    quiet = running_threads() > 1 ? 0 : quiet + 1;
+  }
+}
+
+__attribute__((constructor)) static void make_forks_wait(void) {
+  pthread_atfork(await_sleeping_threads, NULL, NULL);
 }
 #endif
 
