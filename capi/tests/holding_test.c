@@ -78,19 +78,11 @@ TEST(host_keeps_its_signal_mask_between_calls_and_in_callbacks) {
   check_that_only_sighup_is_blocked();
 }
 
-static ptrdiff_t write_nowhere(void *context, const void *data, size_t len) {
-  (void)context, (void)data;
-  return (ptrdiff_t)len;
-}
-
 /* A refusal and a callback both leave Go for C, which is where a signal does the most harm. */
 TEST(host_handler_may_interrupt_refusals_and_streams) {
   ohbf_filter *f = new_filter(1000, 0.01, NULL);
   handle(SIGUSR1, 0);
-  timer_t timer;
-  struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1};
-  OK(timer_create(CLOCK_MONOTONIC, &event, &timer));
-  OK(timer_settime(timer, 0, &(struct itimerspec){{0, 500000}, {0, 500000}}, NULL));
+  keep_signalling(SIGUSR1);
   while (plain_signals < 300) INVALID(ohbf_add(f, NULL, 1), "NULL");
-  while (plain_signals < 600) OK(ohbf_save_stream(f, write_nowhere, NULL));
+  while (plain_signals < 600) OK(ohbf_save_stream(f, discard, NULL));
 }

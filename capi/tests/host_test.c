@@ -52,10 +52,7 @@ static void use_much_stack(int signal_number) {
 TEST(host_handler_may_lack_an_alternate_stack) {
   ohbf_filter *f = new_filter(1000, 0.01, NULL);
   signal(SIGUSR1, use_much_stack);
-  timer_t timer;
-  struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1};
-  OK(timer_create(CLOCK_MONOTONIC, &event, &timer));
-  OK(timer_settime(timer, 0, &(struct itimerspec){{0, 500000}, {0, 500000}}, NULL));
+  keep_signalling(SIGUSR1);
   for (uint64_t i = 0; ticks < 300; i++) {
     CHECK(!ohbf_add_u64(f, i) && ohbf_contains_u64(f, i) == 1);
     if (i % 8 == 0) OK(ohbf_free(new_filter(1000, 0.01, NULL)));

@@ -117,11 +117,6 @@ TEST(memory_with_one_descriptor_free) {
   make_and_free_many();
 }
 
-static ptrdiff_t discard(void *context, const void *data, size_t len) {
-  (void)context, (void)data;
-  return (ptrdiff_t)len;
-}
-
 TEST(memory_is_bounded_until_descriptors_are_free) {
   ohbf_filter *f = new_filter(220000, 0.01, BLOCKED);
   leave_descriptors(0);

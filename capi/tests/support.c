@@ -60,7 +60,7 @@ uint64_t count_range(const ohbf_filter *f, uint64_t first, uint64_t end) {
   return found;
 }
 
-static ptrdiff_t discard(void *context, const void *data, size_t len) {
+ptrdiff_t discard(void *context, const void *data, size_t len) {
   (void)context, (void)data;
   return (ptrdiff_t)len;
 }
@@ -98,6 +98,13 @@ void set_limit(int resource, rlim_t value) {
   OK(getrlimit(resource, &limit));
   limit.rlim_cur = value < limit.rlim_max ? value : limit.rlim_max;
   OK(setrlimit(resource, &limit));
+}
+
+void keep_signalling(int signal_number) {
+  timer_t timer;
+  struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = signal_number};
+  OK(timer_create(CLOCK_MONOTONIC, &event, &timer));
+  OK(timer_settime(timer, 0, &(struct itimerspec){{0, 500000}, {0, 500000}}, NULL));
 }
 
 pid_t fork_child(void) {

@@ -38,6 +38,9 @@ double measure(ohbf_status (*what)(const ohbf_filter *, double *), const ohbf_fi
 void add_range(ohbf_filter *f, uint64_t first, uint64_t end);
 uint64_t count_range(const ohbf_filter *f, uint64_t first, uint64_t end);
 
+/* A write callback that takes every byte and keeps none. */
+ptrdiff_t discard(void *context, const void *data, size_t len);
+
 /* Makes enough garbage that the runtime has to collect it. */
 void force_collections(void);
 
@@ -49,6 +52,9 @@ pthread_t start_thread(void *(*run)(void *), void *argument);
 
 #ifndef _WIN32
 void set_limit(int resource, rlim_t value);
+
+/* Sends this process the signal 2,000 times a second, until it ends. */
+void keep_signalling(int signal_number);
 
 /* Forks. The child is killed if it hangs, and ends with end_child. */
 pid_t fork_child(void);
