@@ -5,7 +5,11 @@ use std::ptr;
 
 use fastbloom::BloomFilter;
 use foldhash::fast::FixedState;
-use ohbf::sys;
+
+// The crate keeps its declarations of the C functions private.
+#[rustfmt::skip]
+#[path = "../../../bindings/rust/src/sys.rs"]
+mod sys;
 
 pub const RATE: f64 = 0.01;
 

@@ -7,7 +7,6 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use crate::error::{Error, Result, check, or_panic, require};
 use crate::files::c_path;
 use crate::filter::raw_info;
-use crate::sys::newest;
 use crate::{Access, Filter, Mode, Plan, sys};
 
 /// What a filter can do besides inserts and lookups. [`Options::kind`](crate::Options::kind)
@@ -43,7 +42,7 @@ impl Kind {
         all.into_iter().find(|&kind| kind as u32 == raw)
     }
 
-    pub(crate) fn from_details(details: &newest::ohbf_details) -> Result<Self> {
+    pub(crate) fn from_details(details: &sys::ohbf_details) -> Result<Self> {
         Self::from_raw(details.kind).ok_or_else(|| Error::unknown("kind", details.kind))
     }
 }
@@ -81,11 +80,7 @@ pub struct Details {
 }
 
 impl Details {
-    fn new(
-        info: &newest::ohbf_info,
-        raw: &newest::ohbf_details,
-        metadata: Vec<u8>,
-    ) -> Result<Self> {
+    fn new(info: &sys::ohbf_info, raw: &sys::ohbf_details, metadata: Vec<u8>) -> Result<Self> {
         let has = |flag| raw.flags & flag != 0;
         Ok(Self {
             kind: Kind::from_details(raw)?,
@@ -110,25 +105,25 @@ fn known<T: Default + PartialEq>(value: T) -> Option<T> {
     (value != T::default()).then_some(value)
 }
 
-pub(crate) fn raw_details(handle: *const sys::ohbf_filter) -> Result<newest::ohbf_details> {
-    let mut details = newest::OHBF_DETAILS_INIT;
+pub(crate) fn raw_details(handle: *const sys::ohbf_filter) -> Result<sys::ohbf_details> {
+    let mut details = sys::OHBF_DETAILS_INIT;
     // SAFETY: the library checks the handle, and `details` states its own size.
-    check(unsafe { sys::ohbf_get_details(handle, (&raw mut details).cast()) })?;
+    check(unsafe { sys::ohbf_get_details(handle, &mut details) })?;
     Ok(details)
 }
 
 /// Describes the filter in a file, saved or live, without reading its bits.
 pub fn inspect(path: impl AsRef<Path>) -> Result<Details> {
     let path = c_path(path.as_ref())?;
-    let (mut info, mut details) = (newest::OHBF_INFO_INIT, newest::OHBF_DETAILS_INIT);
+    let (mut info, mut details) = (sys::OHBF_INFO_INIT, sys::OHBF_DETAILS_INIT);
     let mut metadata = vec![0_u8; sys::OHBF_MAX_METADATA];
     // SAFETY: `path` is a C string, both structs state their own sizes, and the last
     // pointer and length are those of one slice.
     check(unsafe {
         sys::ohbf_inspect(
             path.as_ptr(),
-            (&raw mut info).cast(),
-            (&raw mut details).cast(),
+            &mut info,
+            &mut details,
             metadata.as_mut_ptr().cast(),
             metadata.len(),
         )

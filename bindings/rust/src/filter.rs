@@ -6,7 +6,6 @@ use std::{fmt, ptr};
 
 use crate::details::raw_details;
 use crate::error::{Result, check, or_panic, require};
-use crate::sys::newest;
 use crate::{Access, Concurrent, Hash, Kind, Layout, Mode, Options, Plain, Plan, sys};
 
 /// A Bloom filter of any [`Kind`], in either layout.
@@ -46,10 +45,10 @@ impl Parameters {
     }
 }
 
-pub(crate) fn raw_info(handle: *const sys::ohbf_filter) -> Result<newest::ohbf_info> {
-    let mut info = newest::OHBF_INFO_INIT;
+pub(crate) fn raw_info(handle: *const sys::ohbf_filter) -> Result<sys::ohbf_info> {
+    let mut info = sys::OHBF_INFO_INIT;
     // SAFETY: the library checks the handle, and `info` states its own size.
-    check(unsafe { sys::ohbf_describe(handle, (&raw mut info).cast()) })?;
+    check(unsafe { sys::ohbf_describe(handle, &mut info) })?;
     Ok(info)
 }
 

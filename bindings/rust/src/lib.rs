@@ -69,7 +69,7 @@ mod read;
 mod serialize;
 mod shared;
 mod stream;
-pub mod sys;
+mod sys;
 mod typed;
 mod view;
 mod write;

@@ -9,7 +9,6 @@ use std::time::Duration;
 use crate::error::{Result, check};
 use crate::files::c_path;
 use crate::stream::Stream;
-use crate::sys::newest;
 use crate::{Access, Concurrent, Filter, Hash, Kind, Layout, Mode, Plain, Plan, sys};
 
 /// How to make, load or copy a filter.
@@ -30,7 +29,7 @@ use crate::{Access, Concurrent, Filter, Hash, Kind, Layout, Mode, Plain, Plan, s
 #[must_use]
 pub struct Options<M: Mode = Plain> {
     /// Its flags always include `M::FLAGS`, which `Filter::create` relies on.
-    pub(crate) raw: newest::ohbf_options,
+    pub(crate) raw: sys::ohbf_options,
     mode: PhantomData<M>,
 }
 
@@ -62,7 +61,7 @@ impl<M: Mode> Options<M> {
     /// The defaults for a filter of mode `M`.
     pub(crate) const fn for_mode() -> Self {
         Self {
-            raw: newest::ohbf_options { flags: M::FLAGS, ..newest::OHBF_OPTIONS_INIT },
+            raw: sys::ohbf_options { flags: M::FLAGS, ..sys::OHBF_OPTIONS_INIT },
             mode: PhantomData,
         }
     }
@@ -137,16 +136,16 @@ impl<M: Mode> Options<M> {
 
     /// Describes the filter that [`build`](Self::build) would make, without allocating it.
     pub fn plan(&self, capacity: u64, rate: f64) -> Result<Plan> {
-        let mut info = newest::OHBF_INFO_INIT;
+        let mut info = sys::OHBF_INFO_INIT;
         // SAFETY: both structs are live, and state their own sizes.
-        check(unsafe { sys::ohbf_plan(capacity, rate, self.as_ptr(), (&raw mut info).cast()) })?;
+        check(unsafe { sys::ohbf_plan(capacity, rate, &self.raw, &mut info) })?;
         Plan::from_info(&info)
     }
 
     /// [`Filter::new`] with these options.
     pub fn build(&self, capacity: u64, rate: f64) -> Result<Filter<M>> {
         // SAFETY: the options and `out` are live.
-        Filter::create(|out| check(unsafe { sys::ohbf_new(capacity, rate, self.as_ptr(), out) }))
+        Filter::create(|out| check(unsafe { sys::ohbf_new(capacity, rate, &self.raw, out) }))
     }
 
     /// [`Filter::from_sizes`] with these options. In the blocked layout the sizes
@@ -154,7 +153,7 @@ impl<M: Mode> Options<M> {
     pub fn build_from_sizes(&self, sizes: &[u64]) -> Result<Filter<M>> {
         Filter::create(|out| {
             // SAFETY: the pointer and the length are those of one slice.
-            check(unsafe { sys::ohbf_from_sizes(sizes.as_ptr(), sizes.len(), self.as_ptr(), out) })
+            check(unsafe { sys::ohbf_from_sizes(sizes.as_ptr(), sizes.len(), &self.raw, out) })
         })
     }
 
@@ -167,7 +166,7 @@ impl<M: Mode> Options<M> {
         let options = if self.raw.hash == 0 { self.hash(original.hash()) } else { *self };
         Filter::create(|out| {
             // SAFETY: the handle, the options and `out` are live.
-            check(unsafe { sys::ohbf_copy(original.handle(), options.as_ptr(), out) })
+            check(unsafe { sys::ohbf_copy(original.handle(), &options.raw, out) })
         })
     }
 
@@ -175,7 +174,7 @@ impl<M: Mode> Options<M> {
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Filter<M>> {
         let path = c_path(path.as_ref())?;
         // SAFETY: `path` is a C string that outlives the call.
-        Filter::create(|out| check(unsafe { sys::ohbf_load(path.as_ptr(), self.as_ptr(), out) }))
+        Filter::create(|out| check(unsafe { sys::ohbf_load(path.as_ptr(), &self.raw, out) }))
     }
 
     /// [`Filter::open`] with these options.
@@ -188,7 +187,7 @@ impl<M: Mode> Options<M> {
         let path = c_path(path.as_ref())?;
         // SAFETY: `path` is a C string that outlives the call, and the caller
         // vouches for the file.
-        Filter::create(|out| check(unsafe { sys::ohbf_open(path.as_ptr(), self.as_ptr(), out) }))
+        Filter::create(|out| check(unsafe { sys::ohbf_open(path.as_ptr(), &self.raw, out) }))
     }
 
     /// [`Filter::from_bytes`] with these options.
@@ -196,7 +195,7 @@ impl<M: Mode> Options<M> {
         Filter::create(|out| {
             // SAFETY: the pointer and the length are those of one slice, which is copied.
             check(unsafe {
-                sys::ohbf_load_buffer(data.as_ptr().cast(), data.len(), self.as_ptr(), out)
+                sys::ohbf_load_buffer(data.as_ptr().cast(), data.len(), &self.raw, out)
             })
         })
     }
@@ -206,14 +205,9 @@ impl<M: Mode> Options<M> {
         Filter::create(|out| {
             Stream::run(reader, |context| {
                 // SAFETY: `context` is the `Stream<R>` that the callback expects.
-                unsafe { sys::ohbf_load_stream(Stream::<R>::read, context, self.as_ptr(), out) }
+                unsafe { sys::ohbf_load_stream(Stream::<R>::read, context, &self.raw, out) }
             })
         })
-    }
-
-    /// The C struct. Its `struct_size` tells the library which version it is.
-    pub(crate) fn as_ptr(&self) -> *const sys::ohbf_options {
-        (&raw const self.raw).cast()
     }
 }
 

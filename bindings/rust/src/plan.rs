@@ -79,7 +79,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub(crate) fn from_info(info: &sys::newest::ohbf_info) -> Result<Self> {
+    pub(crate) fn from_info(info: &sys::ohbf_info) -> Result<Self> {
         Ok(Self {
             layout: Layout::from_raw(info.layout)
                 .ok_or_else(|| Error::unknown("layout", info.layout))?,

@@ -54,7 +54,7 @@ impl<M: Mode> Options<M> {
         options.raw.flags |= sys::OHBF_SHARED;
         // SAFETY: `path` is a C string that outlives the call, and the caller
         // vouches for the file.
-        Filter::create(|out| check(unsafe { sys::ohbf_open(path.as_ptr(), options.as_ptr(), out) }))
+        Filter::create(|out| check(unsafe { sys::ohbf_open(path.as_ptr(), &options.raw, out) }))
     }
 }
 

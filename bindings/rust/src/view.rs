@@ -27,7 +27,7 @@ impl Options {
         Filter::wrap(|out| {
             // SAFETY: the pointer and the length are those of one slice, which stays
             // borrowed until the handle has been freed.
-            check(unsafe { sys::ohbf_view(data.as_ptr().cast(), data.len(), self.as_ptr(), out) })
+            check(unsafe { sys::ohbf_view(data.as_ptr().cast(), data.len(), &self.raw, out) })
         })
     }
 }

@@ -153,3 +153,8 @@ fn debug_output_depends_on_neither_bits_nor_seed() {
     };
     assert_eq!(shown(1, 0..100), shown(2, 100..200));
 }
+
+#[test]
+fn the_crate_has_the_version_of_the_library() {
+    assert_eq!(env!("CARGO_PKG_VERSION"), ohbf::version());
+}

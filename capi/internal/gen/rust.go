@@ -2,55 +2,8 @@ package main
 
 import (
 	"fmt"
-	"log"
-	"slices"
 	"strings"
 )
-
-// releasedEnds gives, for each struct that can grow, the last field of every
-// version of it that has been released, oldest first.
-//
-// A Rust struct literal names every field, so a released struct must never gain
-// one. Fields after the last one listed here therefore make a new struct, such as
-// ohbf_options_v2. Once that has been released, append its last field to the list.
-var releasedEnds = map[string][]string{
-	"ohbf_options": {"blocks", "metadata"},
-	"ohbf_info":    {"sizes"},
-	"ohbf_details": {"metadata_len"},
-}
-
-// rustStruct is one version of a C struct. The first has C's name.
-type rustStruct struct {
-	structure
-	CName string
-}
-
-// RustVersions lists the struct's versions, oldest first.
-func (s structure) RustVersions() []rustStruct {
-	var lengths []int
-	for _, end := range releasedEnds[s.Name] {
-		last := slices.IndexFunc(s.Fields, func(f field) bool { return f.Name == end })
-		if last < 0 {
-			log.Fatalf("%s has lost its released field %s", s.Name, end)
-		}
-		lengths = append(lengths, last+1)
-	}
-	var versions []rustStruct
-	for i, length := range slices.Compact(append(lengths, len(s.Fields))) {
-		name := s.Name
-		if i > 0 {
-			name = fmt.Sprintf("%s_v%d", s.Name, i+1)
-		}
-		versions = append(versions, rustStruct{structure{name, s.Fields[:length]}, s.Name})
-	}
-	return versions
-}
-
-// RustNewest is the version that has all of the struct's fields.
-func (s structure) RustNewest() rustStruct {
-	versions := s.RustVersions()
-	return versions[len(versions)-1]
-}
 
 // CanGrow reports whether the struct starts with its own size.
 func (s structure) CanGrow() bool { return s.Fields[0].Name == "struct_size" }
