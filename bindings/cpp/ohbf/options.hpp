@@ -78,7 +78,7 @@ struct info {
   std::uint64_t seed;
   std::vector<std::uint64_t> sizes;
   std::uint64_t blocks, bit_count, byte_count;
-  double rate;
+  double expected_fp_rate; // at capacity from plan, and at len() from filter::describe
   std::size_t digest_size;
   bool digest_capped, concurrent;
 };

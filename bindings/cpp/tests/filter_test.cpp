@@ -46,7 +46,7 @@ TEST(filter_describes_itself) {
   const ohbf::info info = f.describe();
   CHECK(info.layout == ohbf::layout::blocked && info.hash == ohbf::hash::xxh3 && info.seed == 7);
   CHECK(info.concurrent && !info.digest_capped && info.digest_size == 8);
-  CHECK(info.byte_count == 64 * info.blocks && info.rate == f.expected_fp_rate());
+  CHECK(info.byte_count == 64 * info.blocks && info.expected_fp_rate == f.expected_fp_rate());
   CHECK(!ohbf::plan(10, 0.1, blocked.concurrent().concurrent(false)).concurrent);
   CHECK(filled(10).copy(ohbf::options().concurrent()).describe().concurrent);
   CHECK(std::string(ohbf::version()) == OHBF_VERSION && *ohbf::kernel());
@@ -57,7 +57,7 @@ TEST(filter_holds_its_rate_when_small_and_shows_when_overfull) {
   for (std::uint64_t n = 1; n <= 500; n++)
     sum += filled(n, ohbf::options().seed(n)).current_fp_rate();
   CHECK(sum / 500 < 0.011);
-  CHECK(ohbf::plan(3, 0.99).rate < 1 && ohbf::plan(1, 1e-7).rate < 1.05e-7);
+  CHECK(ohbf::plan(3, 0.99).expected_fp_rate < 1 && ohbf::plan(1, 1e-7).expected_fp_rate < 1.05e-7);
   ohbf::filter f = filled(1000);
   CHECK(fabs(f.approx_count() - 1000) < 50 && fabs(f.fill_ratio() - 0.5) < 0.05);
   f.add_many(integers(1000, 20000));

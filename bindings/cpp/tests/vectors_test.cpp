@@ -20,12 +20,12 @@ TEST(vectors_sizing) {
   for (const row &r : vectors_from_capacity) {
     const ohbf::info plan = ohbf::plan(r.capacity, r.rate);
     CHECK(plan.sizes == sizes_of(r) && plan.digest_size == r.digest_bytes);
-    CLOSE(plan.rate, r.predicted);
+    CLOSE(plan.expected_fp_rate, r.predicted);
   }
   for (const row &r : vectors_from_capacity_blocked) {
     const ohbf::info plan = ohbf::plan(r.capacity, r.rate, blocked);
     CHECK(plan.sizes == sizes_of(r) && plan.blocks == r.blocks);
-    CLOSE(plan.rate, r.predicted);
+    CLOSE(plan.expected_fp_rate, r.predicted);
   }
 }
 

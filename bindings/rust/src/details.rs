@@ -53,7 +53,7 @@ impl Kind {
 pub struct Details {
     /// See [`Filter::kind`].
     pub kind: Kind,
-    /// The layout, hash and sizes. Its `rate` is the one predicted at `len`.
+    /// The layout, hash and sizes. Its `expected_fp_rate` is the one at `len`.
     pub shape: Plan,
     /// See [`Filter::capacity`].
     pub capacity: Option<u64>,

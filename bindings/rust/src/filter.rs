@@ -6,7 +6,7 @@ use std::{fmt, ptr};
 
 use crate::details::raw_details;
 use crate::error::{Result, check, or_panic, require};
-use crate::{Access, Concurrent, Hash, Kind, Layout, Mode, Options, Plain, Plan, sys};
+use crate::{Access, Concurrent, Exclusive, Hash, Kind, Layout, Mode, Options, Plan, sys};
 
 /// A Bloom filter of any [`Kind`], in either layout.
 ///
@@ -14,7 +14,7 @@ use crate::{Access, Concurrent, Hash, Kind, Layout, Mode, Options, Plain, Plan, 
 /// through `&self`. They have the same methods. A [`Filter<View>`](crate::View) has only
 /// those that read. All are `Send` and `Sync`.
 /// A method that returns no `Result` [panics](crate#errors-and-panics) on failure.
-pub struct Filter<M: Access = Plain> {
+pub struct Filter<M: Access = Exclusive> {
     handle: Handle<M>,
     /// A view asks for these on first use, so that making one is a single call.
     parameters: OnceLock<Box<Parameters>>,

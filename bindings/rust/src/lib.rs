@@ -80,7 +80,7 @@ pub use each::contains_each;
 pub use error::{Error, ErrorKind, Result};
 pub use filter::Filter;
 pub use key::Key;
-pub use mode::{Access, Concurrent, Mode, Plain, View};
+pub use mode::{Access, Concurrent, Exclusive, Mode, View};
 pub use options::Options;
 pub use plan::{Hash, Layout, Plan, choose_partitions};
 pub use typed::{Row, instant_key, unix_instant_key};

@@ -4,12 +4,12 @@ use std::marker::PhantomData;
 
 use crate::sys;
 
-/// [`Plain`], [`Concurrent`] or [`View`]. Code that only reads can take any `Filter<A: Access>`.
+/// [`Exclusive`], [`Concurrent`] or [`View`]. Code that only reads can take any `Filter<A: Access>`.
 pub trait Access: SealedAccess + Copy + Send + Sync {}
 
 pub trait SealedAccess {}
 
-/// [`Plain`] or [`Concurrent`]: a filter that can be written. The mode belongs to the
+/// [`Exclusive`] or [`Concurrent`]: a filter that can be written. The mode belongs to the
 /// value, not to the bits, and is not saved.
 pub trait Mode: Access + Sealed + 'static {}
 
@@ -25,7 +25,7 @@ pub trait Sealed {
 /// }
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub enum Plain {}
+pub enum Exclusive {}
 
 /// Writes take `&self`, at the price of atomic instructions.
 ///
@@ -77,10 +77,10 @@ pub struct View<'a>(PhantomData<&'a [u8]>);
 impl Access for View<'_> {}
 impl SealedAccess for View<'_> {}
 
-impl Access for Plain {}
-impl SealedAccess for Plain {}
-impl Mode for Plain {}
-impl Sealed for Plain {
+impl Access for Exclusive {}
+impl SealedAccess for Exclusive {}
+impl Mode for Exclusive {}
+impl Sealed for Exclusive {
     const FLAGS: u32 = 0;
 }
 

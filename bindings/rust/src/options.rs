@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::error::{Result, check};
 use crate::files::c_path;
 use crate::stream::Stream;
-use crate::{Access, Concurrent, Filter, Hash, Kind, Layout, Mode, Plain, Plan, sys};
+use crate::{Access, Concurrent, Exclusive, Filter, Hash, Kind, Layout, Mode, Plan, sys};
 
 /// How to make, load or copy a filter.
 ///
@@ -27,7 +27,7 @@ use crate::{Access, Concurrent, Filter, Hash, Kind, Layout, Mode, Plain, Plan, s
 /// A filter with a [`Hash::External`] loads only when that is named.
 #[derive(Clone, Copy)]
 #[must_use]
-pub struct Options<M: Mode = Plain> {
+pub struct Options<M: Mode = Exclusive> {
     /// Its flags always include `M::FLAGS`, which `Filter::create` relies on.
     pub(crate) raw: sys::ohbf_options,
     mode: PhantomData<M>,

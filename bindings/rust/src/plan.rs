@@ -70,8 +70,8 @@ pub struct Plan {
     pub bit_count: u64,
     /// The same, rounded up to bytes.
     pub byte_count: u64,
-    /// The predicted false-positive rate at capacity.
-    pub rate: f64,
+    /// The false-positive rate that the layout's formula predicts at capacity.
+    pub expected_fp_rate: f64,
     /// See [`Filter::digest_size`](crate::Filter::digest_size).
     pub digest_size: usize,
     /// See [`Filter::digest_capped`](crate::Filter::digest_capped).
@@ -88,7 +88,7 @@ impl Plan {
             block_count: info.blocks,
             bit_count: info.bit_count,
             byte_count: info.byte_count,
-            rate: info.rate,
+            expected_fp_rate: info.rate,
             digest_size: info.digest_size.into(),
             digest_capped: info.digest_capped != 0,
         })

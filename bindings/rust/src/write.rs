@@ -4,7 +4,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::error::{Deferred, Result, buffer, check, done, or_panic, require};
 use crate::key::RawKey;
-use crate::{Access, Batch, Concurrent, Filter, Key, Keys, Kind, Mode, Plain, batch, sys};
+use crate::{Access, Batch, Concurrent, Exclusive, Filter, Key, Keys, Kind, Mode, batch, sys};
 
 /// Defines the writes for one mode. The library takes one writer at a time unless
 /// the handle is concurrent, and `$this` is the borrow that guarantees as much.
@@ -185,7 +185,7 @@ macro_rules! writes {
 
 writes!(
     /// # Writing
-    Plain, &mut Self
+    Exclusive, &mut Self
 );
 writes!(
     /// # Writing from several threads

@@ -49,7 +49,10 @@ fn plan(options: Options, row: &Value, rate_field: &str) -> ohbf::Plan {
     let plan = options.plan(integer(&row["capacity"]), row["rate"].as_f64().unwrap()).unwrap();
     assert_eq!(plan.sizes, integers(&row["sizes"]));
     assert_eq!(plan.byte_count, plan.bit_count.div_ceil(8));
-    assert!((plan.rate / row[rate_field].as_f64().unwrap() - 1.0).abs() < 1e-9, "{plan:?} {row}");
+    assert!(
+        (plan.expected_fp_rate / row[rate_field].as_f64().unwrap() - 1.0).abs() < 1e-9,
+        "{plan:?} {row}"
+    );
     plan
 }
 

@@ -50,7 +50,7 @@ fn a_filter_has_its_plan_and_its_options() {
         assert_eq!((f.sizes(), f.block_count()), (&plan.sizes[..], plan.block_count));
         assert_eq!((f.bit_count(), f.byte_count()), (plan.bit_count, plan.byte_count));
         assert_eq!((f.digest_size(), f.digest_capped()), (plan.digest_size, false));
-        assert_eq!(f.expected_fp_rate(), plan.rate);
+        assert_eq!(f.expected_fp_rate(), plan.expected_fp_rate);
         let shown = format!("{f:?} {:?}", options.seed(987_654_321));
         assert!(
             shown.contains(&format!("{:?}", plan.sizes)) && !shown.contains("987654321"),
