@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ptr;
 
-use crate::error::{Deferred, Error, Result};
+use crate::error::{Deferred, Error, Result, room_for};
 use crate::key::{Key, RawKey};
 use crate::sys;
 
@@ -33,14 +33,16 @@ pub(crate) fn piece_len(threads: usize) -> usize {
 /// # Ok::<(), ohbf::Error>(())
 /// ```
 ///
-/// A string or a byte string is one key, and does not compile as a batch. Beware that `extend`
-/// does take a byte string, as any collection's does, and inserts each byte as an integer.
+/// A string or a byte string is one key, and does not compile as a batch or in `extend`.
 ///
 /// ```compile_fail,E0277
 /// ohbf::Filter::new(1000, 0.01).unwrap().insert_many("abc");
 /// ```
 /// ```compile_fail,E0080
 /// ohbf::Filter::new(1000, 0.01).unwrap().insert_many(b"abc");
+/// ```
+/// ```compile_fail,E0080
+/// ohbf::Filter::new(1000, 0.01).unwrap().extend(b"abc");
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a batch of keys",
@@ -206,7 +208,6 @@ macro_rules! list_batches {
             }
 
             fn feed(&self, threads: usize, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
-                const { assert!(!K::IS_BYTE, "a byte string is one key, not a batch of keys") };
                 feed_list(self, threads, call)
             }
         }
@@ -229,11 +230,17 @@ impl<B: Batch + ?Sized> Sealed for &B {
 ///
 /// Rust does not fix the layout of a `&str` or a `Vec`, so the library cannot read a
 /// list of those, and gets a pointer and a length for each. Narrow integers are widened.
-pub(crate) fn feed_list<K: Key>(
+fn feed_list<K: Key>(
     keys: &[K],
     threads: usize,
     mut call: impl FnMut(Keys<'_>) -> Result<()>,
 ) -> Result<()> {
+    const {
+        assert!(
+            !K::IS_BYTE,
+            "a byte string is one key, for `insert` or `contains`; as a batch, widen its bytes to u16"
+        )
+    };
     if let Some(whole) = K::in_place(keys) {
         return call(whole);
     }
@@ -300,4 +307,17 @@ pub(crate) fn answer(
         deferred.check(call(&piece.raw, answers.as_mut_ptr()))
     })?;
     deferred.finish()
+}
+
+/// Returns the `count` answers that `fill` writes. A failure to grow carries them instead.
+pub(crate) fn collect(
+    count: usize,
+    fill: impl FnOnce(&mut [bool]) -> Result<()>,
+) -> Result<Vec<bool>> {
+    let mut answers = room_for(count as u64)?;
+    answers.resize(count, false);
+    match fill(&mut answers) {
+        Ok(()) => Ok(answers),
+        Err(error) => Err(error.with_answers(answers)),
+    }
 }

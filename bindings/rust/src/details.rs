@@ -1,10 +1,9 @@
 //! A filter's kind, what it was made for, and its metadata.
 
 use std::path::Path;
-use std::ptr;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use crate::error::{Error, Result, check, or_panic, require};
+use crate::error::{Error, Result, check, or_panic};
 use crate::files::c_path;
 use crate::filter::raw_info;
 use crate::{Access, Filter, Mode, Plan, sys};
@@ -159,14 +158,11 @@ impl<M: Access> Filter<M> {
     /// A copy of the bytes given to [`set_metadata`](Self::set_metadata).
     #[track_caller]
     pub fn metadata(&self) -> Vec<u8> {
-        let mut len = 0;
-        // SAFETY: with no room, this only stores the length.
-        require(unsafe { sys::ohbf_metadata(self.handle(), ptr::null_mut(), 0, &mut len) });
-        let mut out = vec![0_u8; len];
+        let mut out = vec![0_u8; or_panic(raw_details(self.handle())).metadata_len as usize];
         // SAFETY: the pointer and the length are those of one slice.
-        require(unsafe {
-            sys::ohbf_metadata(self.handle(), out.as_mut_ptr().cast(), out.len(), &mut len)
-        });
+        or_panic(check(unsafe {
+            sys::ohbf_metadata(self.handle(), out.as_mut_ptr().cast(), out.len(), &mut 0)
+        }));
         out
     }
 

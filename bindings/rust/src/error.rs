@@ -1,6 +1,7 @@
 //! Turns the library's statuses into errors and panics.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::CStr;
+use std::sync::Arc;
 use std::{error, fmt, io};
 
 use crate::sys;
@@ -17,11 +18,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// let error = Filter::from_sizes(&[6, 9, 11]).unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::NotCoprime);
 /// ```
-#[derive(Debug)]
+#[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
-    source: Option<io::Error>,
+    source: Option<Arc<io::Error>>,
+    answers: Vec<bool>,
 }
 
 /// What kind of thing went wrong.
@@ -52,11 +54,11 @@ pub enum ErrorKind {
     WrongKind,
     /// The call would change a shared file's metadata, or a file that may only be read.
     ReadOnly,
-    /// A growing filter could not get a stage, as on a full disk. **The call was done**:
-    /// every key is in and every answer written, but false positives will rise.
+    /// The filter could not get a stage, as on a full disk. The call was done, so no key is
+    /// lost, but false positives rise. [`Error::answers`] has what it would have returned.
     ///
-    /// Only the calls that return `Result<()>` report this. The others give their
-    /// answers as usual, and [`check_growth`](crate::Filter::check_growth) asks at any time.
+    /// A call that returns no `Result` leaves this error for
+    /// [`check_growth`](crate::Filter::check_growth).
     CannotGrow,
 }
 
@@ -66,8 +68,19 @@ impl Error {
         self.kind
     }
 
+    /// After [`ErrorKind::CannotGrow`], the answers that the call would have returned, one
+    /// for each key. It is empty for a call that returns none, and after any other error.
+    pub fn answers(&self) -> &[bool] {
+        &self.answers
+    }
+
+    /// Keeps the answers of a call that was done in spite of this error.
+    pub(crate) fn with_answers(self, answers: Vec<bool>) -> Self {
+        if self.kind == ErrorKind::CannotGrow { Self { answers, ..self } } else { self }
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self { kind, message: format!("ohbf: {message}"), source: None }
+        Self { kind, message: format!("ohbf: {message}"), source: None, answers: Vec::new() }
     }
 
     pub(crate) fn invalid(message: impl fmt::Display) -> Self {
@@ -83,8 +96,9 @@ impl Error {
     }
 
     pub(crate) fn stream(source: io::Error) -> Self {
-        let message = format!("ohbf: the stream failed: {source}");
-        Self { kind: ErrorKind::Io(source.kind()), message, source: Some(source) }
+        let error =
+            Self::new(ErrorKind::Io(source.kind()), format_args!("the stream failed: {source}"));
+        Self { source: Some(source.into()), ..error }
     }
 
     /// The error behind a status that this thread has just been given.
@@ -116,7 +130,14 @@ impl Error {
             sys::OHBF_ERR_CANNOT_GROW => ErrorKind::CannotGrow,
             _ => ErrorKind::Internal,
         };
-        Self { kind, message, source }
+        Self { kind, message, source: source.map(Arc::new), answers: Vec::new() }
+    }
+}
+
+/// Leaves out the answers, of which there may be millions.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Error").field("kind", &self.kind).field("message", &self.message).finish()
     }
 }
 
@@ -128,7 +149,7 @@ impl fmt::Display for Error {
 
 impl error::Error for Error {
     fn source(&self) -> Option<&(dyn error::Error + 'static)> {
-        self.source.as_ref().map(|source| source as _)
+        self.source.as_deref().map(|source| source as _)
     }
 }
 
@@ -156,38 +177,6 @@ pub(crate) fn check(status: sys::ohbf_status) -> Result<()> {
     if status < 0 { Err(Error::last(status)) } else { Ok(()) }
 }
 
-/// Returns the result of a C call, or panics if it is an error. It serves the
-/// methods that have no `Result`.
-///
-/// `OHBF_ERR_CANNOT_GROW` is returned, since that call was done. Like 1, it is not 0,
-/// so a lookup reads it as "present".
-#[inline]
-#[track_caller]
-pub(crate) fn require(status: c_int) -> c_int {
-    if status < 0 {
-        panic_unless_done(status);
-    }
-    status
-}
-
-/// Stays out of line, so that a single call inlines to the C call and one test.
-#[cold]
-#[inline(never)]
-#[track_caller]
-fn panic_unless_done(status: sys::ohbf_status) {
-    if status != sys::OHBF_ERR_CANNOT_GROW {
-        panic!("{}", Error::last(status))
-    }
-}
-
-/// Takes [`ErrorKind::CannotGrow`] for success, where an error would lose answers or keys.
-pub(crate) fn done(result: Result<()>) -> Result<()> {
-    match result {
-        Err(error) if error.kind == ErrorKind::CannotGrow => Ok(()),
-        result => result,
-    }
-}
-
 /// Holds back [`ErrorKind::CannotGrow`] until all the pieces of one call have been done.
 #[derive(Default)]
 pub(crate) struct Deferred(Option<Error>);
@@ -207,6 +196,7 @@ impl Deferred {
     }
 }
 
+/// Serves the methods that return no `Result`.
 #[inline]
 #[track_caller]
 pub(crate) fn or_panic<T>(result: Result<T>) -> T {
@@ -216,17 +206,15 @@ pub(crate) fn or_panic<T>(result: Result<T>) -> T {
     }
 }
 
-/// Room for output whose size the input decides. `vec!` would abort if refused.
-pub(crate) fn buffer<T: Clone + Default>(len: u64) -> Result<Vec<T>> {
+/// An empty vector with room for output whose size the input decides. `vec!` would abort
+/// if the memory were refused.
+pub(crate) fn room_for<T>(len: u64) -> Result<Vec<T>> {
     let mut out = Vec::new();
-    match usize::try_from(len) {
-        Ok(len) if out.try_reserve_exact(len).is_ok() => out.resize(len, T::default()),
-        _ => {
-            return Err(Error::new(
-                ErrorKind::OutOfMemory,
-                format_args!("out of memory: cannot allocate {len} bytes"),
-            ));
-        }
+    if usize::try_from(len).is_ok_and(|len| out.try_reserve_exact(len).is_ok()) {
+        return Ok(out);
     }
-    Ok(out)
+    Err(Error::new(
+        ErrorKind::OutOfMemory,
+        format_args!("out of memory: cannot allocate {len} bytes"),
+    ))
 }

@@ -4,9 +4,9 @@ use std::ffi::CString;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use crate::error::{Error, Result, buffer, check};
+use crate::error::{Error, Result, check, room_for};
 use crate::stream::Stream;
-use crate::{Access, Filter, Kind, Options, sys};
+use crate::{Access, Filter, Options, sys};
 
 /// # Loading
 ///
@@ -90,15 +90,9 @@ impl<M: Access> Filter<M> {
         let mut size = 0;
         // SAFETY: the handle and `size` are live.
         check(unsafe { sys::ohbf_saved_size(self.handle(), &mut size) })?;
-        let mut out = buffer::<u8>(size)?;
-        if self.kind() == Kind::Growing {
-            // Another thread or process may add a stage meanwhile.
-            out.clear();
-            return self.write_to(&mut out).map(|()| out);
-        }
-        // SAFETY: the pointer and the length are those of one slice.
-        check(unsafe { sys::ohbf_save_buffer(self.handle(), out.as_mut_ptr().cast(), out.len()) })?;
-        Ok(out)
+        // Another thread or process may add a stage meanwhile, so the bytes come as a stream.
+        let mut out = room_for(size)?;
+        self.write_to(&mut out).map(|()| out)
     }
 
     /// Writes the filter in constant extra memory, and flushes. The writer's error

@@ -1,11 +1,12 @@
 //! The filter type: its ownership of a handle, its parameters and its copies.
 
 use std::marker::PhantomData;
+use std::panic::AssertUnwindSafe;
 use std::sync::OnceLock;
 use std::{fmt, ptr};
 
 use crate::details::raw_details;
-use crate::error::{Result, check, or_panic, require};
+use crate::error::{Error, Result, check, or_panic};
 use crate::{Access, Concurrent, Exclusive, Hash, Kind, Layout, Mode, Options, Plan, sys};
 
 /// A Bloom filter of any [`Kind`], in either layout.
@@ -14,10 +15,24 @@ use crate::{Access, Concurrent, Exclusive, Hash, Kind, Layout, Mode, Options, Pl
 /// through `&self`. They have the same methods. A [`Filter<View>`](crate::View) has only
 /// those that read. All are `Send` and `Sync`.
 /// A method that returns no `Result` [panics](crate#errors-and-panics) on failure.
+///
+/// `load`, `share`, `flatten` and their like make a new filter, so the compiler objects if
+/// it is dropped unused:
+///
+/// ```compile_fail
+/// #![deny(unused_must_use)]
+/// fn share(f: &ohbf::Filter) -> ohbf::Result<()> {
+///     unsafe { f.share("seen.ohbf")? };
+///     Ok(())
+/// }
+/// ```
+#[must_use = "this call makes a new filter, and changes no other"]
 pub struct Filter<M: Access = Exclusive> {
     handle: Handle<M>,
     /// A view asks for these on first use, so that making one is a single call.
     parameters: OnceLock<Box<Parameters>>,
+    /// For `check_growth`. An error never changes, so a panic cannot leave it half written.
+    pub(crate) failure_to_grow: OnceLock<Box<AssertUnwindSafe<Error>>>,
 }
 
 /// What a filter has for life.
@@ -93,7 +108,7 @@ impl<M: Access> Filter<M> {
     ) -> Result<Self> {
         let mut handle = Handle(ptr::null_mut(), PhantomData);
         make(&mut handle.0)?;
-        Ok(Self { handle, parameters: OnceLock::new() })
+        Ok(Self { handle, parameters: OnceLock::new(), failure_to_grow: OnceLock::new() })
     }
 
     /// [`wrap`](Self::wrap), and then asks for the parameters.
@@ -215,7 +230,7 @@ impl<M: Access, N: Access> PartialEq<Filter<N>> for Filter<M> {
     fn eq(&self, other: &Filter<N>) -> bool {
         let mut equal = false;
         // SAFETY: both handles and `equal` are live.
-        require(unsafe { sys::ohbf_equal(self.handle(), other.handle(), &mut equal) });
+        or_panic(check(unsafe { sys::ohbf_equal(self.handle(), other.handle(), &mut equal) }));
         equal
     }
 }

@@ -59,7 +59,7 @@ pub enum RawKey<'a> {
     note = "a key is text, bytes or an integer of up to 64 bits"
 )]
 pub trait Sealed {
-    /// True only for `u8`. A slice of bytes is one key, so it is refused as a batch.
+    /// True for `u8`, and pointers to it. A byte string is one key, so it is refused as a batch.
     const IS_BYTE: bool = false;
 
     /// The key's bytes or integer. All values of one type give the same variant.
@@ -118,6 +118,8 @@ integer_keys!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 macro_rules! pointer_keys {
     ($($key:ty $(: $bound:ident)?),*) => {$(
         impl<K: Sealed + ?Sized $(+ $bound)?> Sealed for $key {
+            const IS_BYTE: bool = K::IS_BYTE;
+
             #[inline]
             fn raw(&self) -> RawKey<'_> {
                 K::raw(self)

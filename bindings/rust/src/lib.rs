@@ -60,6 +60,7 @@ mod each;
 mod error;
 mod files;
 mod filter;
+mod growth;
 mod key;
 mod mode;
 mod options;

@@ -1,6 +1,8 @@
 //! The calls that only read a filter, which are the same in every mode.
 
-use crate::error::{Result, buffer, check, done, require};
+use std::ffi::c_int;
+
+use crate::error::{Result, check, or_panic, room_for};
 use crate::key::RawKey;
 use crate::{Access, Batch, Filter, Key, batch, sys};
 
@@ -18,7 +20,7 @@ impl<M: Access> Filter<M> {
             // SAFETY: the handle is live.
             RawKey::Integer(key) => unsafe { sys::ohbf_contains_u64(f, key) },
         };
-        require(answer) != 0
+        self.settle(answer) != 0
     }
 
     /// [`contains`](Self::contains) for a filter with a [`Hash::External`](crate::Hash::External).
@@ -27,14 +29,13 @@ impl<M: Access> Filter<M> {
     #[track_caller]
     pub fn contains_hash(&self, lanes: &[u64]) -> bool {
         // SAFETY: the pointer and the length are those of one slice.
-        require(unsafe { sys::ohbf_contains_hash(self.handle(), lanes.as_ptr(), lanes.len()) }) != 0
+        self.settle(unsafe { sys::ohbf_contains_hash(self.handle(), lanes.as_ptr(), lanes.len()) })
+            != 0
     }
 
     /// What [`contains`](Self::contains) says of each key.
     pub fn contains_many(&self, keys: impl Batch) -> Result<Vec<bool>> {
-        let mut out = buffer(keys.count() as u64)?;
-        done(self.contains_many_into(keys, &mut out))?;
-        Ok(out)
+        batch::collect(keys.count(), |out| self.contains_many_into(keys, out))
     }
 
     /// [`contains_many`](Self::contains_many) without allocating. The answers go to
@@ -122,7 +123,7 @@ impl<M: Access> Filter<M> {
     ) -> T {
         let mut value = T::default();
         // SAFETY: the handle and `value` are live.
-        require(unsafe { get(self.handle(), &mut value) });
+        or_panic(check(unsafe { get(self.handle(), &mut value) }));
         value
     }
 }
@@ -133,30 +134,32 @@ impl<M: Access> Filter<M> {
     /// blocked layout they lie in the key's [`block`](Self::block).
     #[track_caller]
     pub fn positions(&self, key: impl Key) -> Vec<u64> {
-        self.locate(key).0
+        self.locate_key(key).0
     }
 
     /// The index of the key's block, or 0 for the partitioned layout.
     #[track_caller]
     pub fn block(&self, key: impl Key) -> u64 {
-        self.locate(key).1
+        self.locate_key(key).1
     }
 
     /// [`positions`](Self::positions) for a filter with a [`Hash::External`](crate::Hash::External).
     #[track_caller]
     pub fn positions_hash(&self, lanes: &[u64]) -> Vec<u64> {
-        self.locate_hash(lanes).0
+        self.locate(sys::ohbf_positions_hash, lanes).0
     }
 
     /// [`block`](Self::block) for a filter with a [`Hash::External`](crate::Hash::External).
     #[track_caller]
     pub fn block_hash(&self, lanes: &[u64]) -> u64 {
-        self.locate_hash(lanes).1
+        self.locate(sys::ohbf_positions_hash, lanes).1
     }
 
     /// A copy of the bit array. Bit `i` is bit `i % 8` of byte `i / 8`.
     pub fn bits(&self) -> Result<Vec<u8>> {
-        let mut bits = buffer(self.byte_count())?;
+        let len = self.byte_count();
+        let mut bits = room_for(len)?;
+        bits.resize(len as usize, 0);
         self.read_bits(0, &mut bits)?;
         Ok(bits)
     }
@@ -170,40 +173,32 @@ impl<M: Access> Filter<M> {
     }
 
     #[track_caller]
-    fn locate(&self, key: impl Key) -> (Vec<u64>, u64) {
-        let key = match key.raw() {
-            RawKey::Bytes(key) => key,
-            RawKey::Integer(key) => &key.to_le_bytes(),
-        };
-        let (f, mut out, mut block) = (self.handle(), vec![0; self.sizes().len()], 0);
-        // SAFETY: each pointer comes with the length of its slice.
-        require(unsafe {
-            sys::ohbf_positions(
-                f,
-                key.as_ptr().cast(),
-                key.len(),
-                out.as_mut_ptr(),
-                out.len(),
-                &mut block,
-            )
-        });
-        (out, block)
+    fn locate_key(&self, key: impl Key) -> (Vec<u64>, u64) {
+        match key.raw() {
+            RawKey::Bytes(key) => self.locate(sys::ohbf_positions, key),
+            RawKey::Integer(key) => self.locate(sys::ohbf_positions, &key.to_le_bytes()),
+        }
     }
 
+    /// Gives the positions and the block of a key's bytes or a hash's lanes. `P` is what
+    /// the C function calls a `T`.
     #[track_caller]
-    fn locate_hash(&self, lanes: &[u64]) -> (Vec<u64>, u64) {
+    fn locate<T, P>(&self, locate: Locate<P>, key: &[T]) -> (Vec<u64>, u64) {
         let (f, mut out, mut block) = (self.handle(), vec![0; self.sizes().len()], 0);
         // SAFETY: each pointer comes with the length of its slice.
-        require(unsafe {
-            sys::ohbf_positions_hash(
-                f,
-                lanes.as_ptr(),
-                lanes.len(),
-                out.as_mut_ptr(),
-                out.len(),
-                &mut block,
-            )
-        });
+        or_panic(check(unsafe {
+            locate(f, key.as_ptr().cast(), key.len(), out.as_mut_ptr(), out.len(), &mut block)
+        }));
         (out, block)
     }
 }
+
+/// `ohbf_positions` or `ohbf_positions_hash`.
+type Locate<P> = unsafe extern "C" fn(
+    *const sys::ohbf_filter,
+    *const P,
+    usize,
+    *mut u64,
+    usize,
+    *mut u64,
+) -> c_int;

@@ -2,9 +2,9 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::error::{Deferred, Result, buffer, check, done, or_panic, require};
+use crate::error::{Deferred, Result, check, or_panic};
 use crate::key::RawKey;
-use crate::{Access, Batch, Concurrent, Exclusive, Filter, Key, Keys, Kind, Mode, batch, sys};
+use crate::{Access, Batch, Concurrent, Exclusive, Filter, Key, Mode, batch, sys};
 
 /// Defines the writes for one mode. The library takes one writer at a time unless
 /// the handle is concurrent, and `$this` is the borrow that guarantees as much.
@@ -18,7 +18,7 @@ macro_rules! writes {
             #[track_caller]
             pub fn insert(self: $this, key: impl Key) {
                 let f = self.handle();
-                require(match key.raw() {
+                self.settle(match key.raw() {
                     // SAFETY: the pointer and the length are those of one slice.
                     RawKey::Bytes(key) => unsafe { sys::ohbf_add(f, key.as_ptr().cast(), key.len()) },
                     // SAFETY: the handle is live.
@@ -32,7 +32,7 @@ macro_rules! writes {
             #[track_caller]
             pub fn test_and_insert(self: $this, key: impl Key) -> bool {
                 let (f, mut seen) = (self.handle(), false);
-                require(match key.raw() {
+                self.settle(match key.raw() {
                     // SAFETY: the pointer and the length are those of one slice.
                     RawKey::Bytes(key) => unsafe {
                         sys::ohbf_test_and_add(f, key.as_ptr().cast(), key.len(), &mut seen)
@@ -48,7 +48,7 @@ macro_rules! writes {
             #[track_caller]
             pub fn insert_hash(self: $this, lanes: &[u64]) {
                 // SAFETY: the pointer and the length are those of one slice.
-                require(unsafe { sys::ohbf_add_hash(self.handle(), lanes.as_ptr(), lanes.len()) });
+                self.settle(unsafe { sys::ohbf_add_hash(self.handle(), lanes.as_ptr(), lanes.len()) });
             }
 
             /// `test_and_insert` for a filter with a [`Hash::External`](crate::Hash::External).
@@ -57,7 +57,7 @@ macro_rules! writes {
             pub fn test_and_insert_hash(self: $this, lanes: &[u64]) -> bool {
                 let (f, mut seen) = (self.handle(), false);
                 // SAFETY: the pointer and the length are those of one slice.
-                require(unsafe {
+                self.settle(unsafe {
                     sys::ohbf_test_and_add_hash(f, lanes.as_ptr(), lanes.len(), &mut seen)
                 });
                 seen
@@ -65,17 +65,13 @@ macro_rules! writes {
 
             /// Inserts a batch of keys.
             pub fn insert_many(self: $this, keys: impl Batch) -> Result<()> {
-                let mut deferred = Deferred::default();
-                keys.feed(self.threads(), |piece| deferred.check(add(self.handle(), piece)))?;
-                deferred.finish()
+                add_many(self, keys)
             }
 
             /// What `test_and_insert` returns for each key, taken in order: the second
             /// of two equal keys was there already.
             pub fn test_and_insert_many(self: $this, keys: impl Batch) -> Result<Vec<bool>> {
-                let mut out = buffer(keys.count() as u64)?;
-                done(self.test_and_insert_many_into(keys, &mut out))?;
-                Ok(out)
+                batch::collect(keys.count(), |out| self.test_and_insert_many_into(keys, out))
             }
 
             /// `test_and_insert_many` without allocating. The answers go to the start
@@ -93,39 +89,39 @@ macro_rules! writes {
                 })
             }
 
-            /// Undoes one insert into a filter of [`Kind::Counting`], and returns whether
+            /// Undoes one insert into a filter of [`Kind::Counting`](crate::Kind::Counting), and returns whether
             /// the key was there. One that certainly was not changes nothing.
             ///
             /// Removing a key that was never inserted, but reads as present, loses other keys.
             pub fn remove(self: $this, key: impl Key) -> Result<bool> {
                 let (f, mut seen) = (self.handle(), false);
-                check(match key.raw() {
+                let status = match key.raw() {
                     // SAFETY: the pointer and the length are those of one slice.
                     RawKey::Bytes(key) => unsafe {
                         sys::ohbf_remove(f, key.as_ptr().cast(), key.len(), &mut seen)
                     },
                     // SAFETY: the handle and `seen` are live.
                     RawKey::Integer(key) => unsafe { sys::ohbf_remove_u64(f, key, &mut seen) },
-                })?;
-                Ok(seen)
+                };
+                removed(status, seen)
             }
 
             /// `remove` for a filter with a [`Hash::External`](crate::Hash::External).
             pub fn remove_hash(self: $this, lanes: &[u64]) -> Result<bool> {
                 let (f, mut seen) = (self.handle(), false);
                 // SAFETY: the pointer and the length are those of one slice.
-                check(unsafe { sys::ohbf_remove_hash(f, lanes.as_ptr(), lanes.len(), &mut seen) })?;
-                Ok(seen)
+                let status = unsafe { sys::ohbf_remove_hash(f, lanes.as_ptr(), lanes.len(), &mut seen) };
+                removed(status, seen)
             }
 
             /// What `remove` returns for each key, taken in order.
             pub fn remove_many(self: $this, keys: impl Batch) -> Result<Vec<bool>> {
-                let mut out = buffer(keys.count() as u64)?;
-                // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
-                batch::answer(keys, self.threads(), &mut out, |keys, out| unsafe {
-                    sys::ohbf_remove_many(self.handle(), keys, out)
-                })?;
-                Ok(out)
+                batch::collect(keys.count(), |out| {
+                    // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
+                    batch::answer(keys, self.threads(), out, |keys, out| unsafe {
+                        sys::ohbf_remove_many(self.handle(), keys, out)
+                    })
+                })
             }
 
             /// Moves a [manual clock](crate::Options::manual_clock) to `time`, which must
@@ -137,24 +133,7 @@ macro_rules! writes {
                 check(unsafe { sys::ohbf_advance(self.handle(), nanoseconds) })
             }
 
-            /// Gives [`CannotGrow`](crate::ErrorKind::CannotGrow), with the cause, if this
-            /// is a growing filter that lacks a stage.
-            pub fn check_growth(self: $this) -> Result<()> {
-                if self.kind() != Kind::Growing {
-                    return Ok(());
-                }
-                // Even a batch of no keys reports it.
-                let none = match self.hash() {
-                    crate::Hash::External => Keys::hashes(&[], 1)?,
-                    _ => Keys::fixed(&[], 1)?,
-                };
-                match add(self.handle(), none) {
-                    sys::OHBF_ERR_READ_ONLY => self.contains_many_into(none, &mut []),
-                    status => check(status),
-                }
-            }
-
-            /// Inserts the keys of `other`, and adds its `len`. Both must be of [`Kind::Plain`].
+            /// Inserts the keys of `other`, and adds its `len`. Both must be of [`Kind::Plain`](crate::Kind::Plain).
             ///
             /// If the two differ in layout, hash, seed, sizes or blocks, the error names
             /// the difference and neither changes. Beside concurrent inserts, `self`
@@ -177,7 +156,7 @@ macro_rules! writes {
             #[track_caller]
             pub fn clear(self: $this) {
                 // SAFETY: the handle is live.
-                require(unsafe { sys::ohbf_clear(self.handle()) });
+                or_panic(check(unsafe { sys::ohbf_clear(self.handle()) }));
             }
         }
     };
@@ -196,7 +175,7 @@ writes!(
 impl<M: Mode, K: Key> Extend<K> for Filter<M> {
     #[track_caller]
     fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
-        or_panic(Pending::insert_all(self.handle(), self.threads(), keys));
+        or_panic(Pending::insert_all(self, keys));
     }
 }
 
@@ -204,34 +183,39 @@ impl<M: Mode, K: Key> Extend<K> for Filter<M> {
 impl<K: Key> Extend<K> for &Filter<Concurrent> {
     #[track_caller]
     fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
-        or_panic(Pending::insert_all(self.handle(), self.threads(), keys));
+        or_panic(Pending::insert_all(self, keys));
     }
 }
 
-/// Inserts one piece of a batch. The caller must hold a borrow of `f` that allows writes.
-fn add(f: *mut sys::ohbf_filter, keys: Keys<'_>) -> sys::ohbf_status {
-    // SAFETY: the handle is live, and `keys` describes borrowed memory.
-    unsafe { sys::ohbf_add_many(f, &keys.raw) }
+/// The result of a remove, whose answer a failure to grow carries.
+fn removed(status: sys::ohbf_status, seen: bool) -> Result<bool> {
+    check(status).map(|()| seen).map_err(|error| error.with_answers(vec![seen]))
+}
+
+/// Inserts a batch. The caller must hold a borrow of `f` that allows writes.
+fn add_many<M: Mode>(f: &Filter<M>, keys: impl Batch) -> Result<()> {
+    let mut deferred = Deferred::default();
+    keys.feed(f.threads(), |piece| {
+        // SAFETY: the handle is live, and `piece` describes borrowed memory.
+        deferred.check(unsafe { sys::ohbf_add_many(f.handle(), &piece.raw) })
+    })?;
+    deferred.finish()
 }
 
 /// Keys that have left an iterator and not yet reached the filter.
-struct Pending<K: Key> {
-    f: *mut sys::ohbf_filter,
-    threads: usize,
+struct Pending<'f, M: Mode, K: Key> {
+    f: &'f Filter<M>,
     keys: Vec<K>,
     bytes: usize,
 }
 
-impl<K: Key> Pending<K> {
-    fn insert_all(
-        f: *mut sys::ohbf_filter,
-        threads: usize,
-        keys: impl IntoIterator<Item = K>,
-    ) -> Result<()> {
+impl<'f, M: Mode, K: Key> Pending<'f, M, K> {
+    /// As for [`add_many`], the caller must hold a borrow of `f` that allows writes.
+    fn insert_all(f: &'f Filter<M>, keys: impl IntoIterator<Item = K>) -> Result<()> {
         // The limit on bytes bounds the memory that long, owned keys hold while they wait.
-        let max_keys = batch::piece_len(threads);
-        let max_bytes = if threads > 1 { 16 << 20 } else { 1 << 20 };
-        let mut pending = Self { f, threads, keys: Vec::new(), bytes: 0 };
+        let max_keys = batch::piece_len(f.threads());
+        let max_bytes = if f.threads() > 1 { 16 << 20 } else { 1 << 20 };
+        let mut pending = Self { f, keys: Vec::new(), bytes: 0 };
         for key in keys {
             if let RawKey::Bytes(bytes) = key.raw() {
                 pending.bytes += bytes.len();
@@ -245,8 +229,7 @@ impl<K: Key> Pending<K> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let result =
-            batch::feed_list(&self.keys, self.threads, |piece| done(check(add(self.f, piece))));
+        let result = self.f.leave_failure_to_grow(add_many(self.f, &self.keys));
         self.keys.clear();
         self.bytes = 0;
         result
@@ -254,7 +237,7 @@ impl<K: Key> Pending<K> {
 }
 
 /// If the iterator panics, the keys that it gave before are still inserted.
-impl<K: Key> Drop for Pending<K> {
+impl<M: Mode, K: Key> Drop for Pending<'_, M, K> {
     fn drop(&mut self) {
         if !self.keys.is_empty() {
             let _ = self.flush(); // a panic is already under way

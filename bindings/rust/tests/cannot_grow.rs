@@ -6,7 +6,7 @@ mod common;
 use std::fs::File;
 use std::sync::Mutex;
 
-use common::{Folder, count_true, numbered, refused};
+use common::{Folder, numbered, refused};
 use ohbf::{ErrorKind, Filter, Kind, Layout, Options, Result};
 
 static TURN: Mutex<()> = Mutex::new(());
@@ -45,11 +45,12 @@ fn no_key_or_answer_is_lost_and_nothing_panics() -> Result<()> {
     let growth = f.check_growth();
     limit_files_to(old_limit);
 
+    let answers = refused(answers, ErrorKind::CannotGrow, "too large");
     for result in [batch, into, growth] {
         refused(result, ErrorKind::CannotGrow, "too large");
     }
     assert!(single && out == [true; 4000] && (0..2000).all(|key| f.contains(key)));
-    assert_eq!((count_true(answers), f.overfull()), (4000, Some(true)));
+    assert_eq!((answers.answers(), f.overfull()), (&[true; 4000][..], Some(true)));
     Ok(())
 }
 
@@ -73,6 +74,6 @@ fn a_reader_that_cannot_get_a_stage_finds_every_key() -> Result<(), Box<dyn std:
     limit_files_to(old_limit);
 
     refused(each, ErrorKind::CannotGrow, "stage");
-    assert!(single && batch? == [true] && out == [true, false, true]);
+    assert!(single && batch.unwrap_err().answers() == [true] && out == [true, false, true]);
     Ok(())
 }

@@ -112,12 +112,12 @@ fn nanoseconds_carry_into_seconds() {
 }
 
 #[test]
-fn extend_takes_a_byte_string_as_its_bytes() {
+fn extend_takes_byte_strings_as_keys() {
     let mut f = Filter::new(100, 1e-9).unwrap();
-    f.extend(b"ab");
-    assert!(f.contains(97) && f.contains(98) && !f.contains(b"ab"));
     f.extend([b"ab"]);
-    assert!(f.contains(b"ab"));
+    assert!(f.contains(b"ab") && !f.contains(97));
+    f.extend(b"ab".map(u16::from));
+    assert!(f.contains(97) && f.contains(98));
 }
 
 #[test]
