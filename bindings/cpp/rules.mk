@@ -28,30 +28,25 @@ build/ctest/cpp-sanitized: $(CPPTEST_NAMES:%=build/ctest/cpp20/%.o) build/ctest/
 		| build/ctest/sanitized/libohbf.so.0
 	$(CXX) -pthread $(SANITIZE) $^ $(LINK_SANITIZED) -o $@
 
-build/ctest/cpp-header: bindings/cpp/tests/not_a_batch.cpp bindings/cpp/tests/not_for_a_view.cpp \
-		$(CPPTEST_HEADERS)
+build/ctest/cpp-header: $(CPP_HEADERS)
+	@mkdir -p $(@D)
 	echo '#include <ohbf.hpp>' | $(CXX) -std=c++17 $(HEADER_CHECK) -Ibindings/cpp -x c++ -
 	for part in bindings/cpp/ohbf/*.hpp; do \
 		$(CXX) -std=c++11 $(HEADER_CHECK) -x c++ $$part || exit; done
-	for batch in 'std::vector<double>()' 'std::vector<bool>()' '"abc"' \
-		'{ohbf::instant_key(std::chrono::system_clock::now() + std::chrono::duration<double>(1))}'; do \
-		$(CXX) -std=c++11 $(CPPTEST_FLAGS) -DBATCH="$$batch" -fsyntax-only $< 2>&1 | \
-			grep -q 'are not keys' || exit; done
-	view() { LC_ALL=C $(CXX) -std=c++11 $(CPPTEST_FLAGS) -DUSE="$$1" -fsyntax-only $(word 2,$^) 2>&1; }; \
-	view 'v->contains(1)' && \
-	for use in 'v->add(1)' 'v->remove(1)' '(*v).clear()' 'ohbf::view(std::string())'; do \
-		view "$$use" | grep -Eq 'discards qualifiers|not marked const|deleted' || exit; done
 	touch $@
 
-# The headers are system headers here, as they are once installed, where most warnings are hidden.
-build/ctest/cpp-warnings: bindings/cpp/tests/bytes_as_a_batch.cpp $(CPP_HEADERS)
+# Each line of misuse.txt is what the compiler must say, a colon, and the statement. The headers
+# are system headers here, as they are once installed, where most warnings are hidden.
+build/ctest/cpp-misuse: bindings/cpp/tests/misuse.cpp bindings/cpp/tests/misuse.txt $(CPP_HEADERS)
 	@mkdir -p $(@D)
-	$(CXX) -std=c++11 -Iinclude -isystem bindings/cpp -fsyntax-only $< 2>$@.log
-	test "$$(sed -n 's/^[^:]*:\([0-9]*\):.*use the single call.*/\1/p' $@.log | uniq)" = \
-		"$$(grep -n '// warns$$' $< | cut -d: -f1)"
+	compile() { LC_ALL=C $(CXX) -std=c++11 -Werror -Iinclude -isystem bindings/cpp -fsyntax-only \
+		-DUSE="$$1" $< 2>&1; }; \
+	compile 'v->contains(bytes)' && while IFS=: read -r complaint use; do \
+		compile "$$use" | grep -Eq "$$complaint" || { echo "no '$$complaint' for$$use"; exit 1; }; \
+	done < $(word 2,$^)
 	touch $@
 
 test-cpp: build/ctest/cpp-shared build/ctest/cpp-sanitized build/ctest/cpp-header \
-		build/ctest/cpp-warnings
+		build/ctest/cpp-misuse
 	for k in $(KERNELS); do OHBF_KERNEL=$$k build/ctest/cpp-shared || exit; done
 	build/ctest/cpp-sanitized

@@ -121,6 +121,11 @@ void each_chunk(const Filter &filter, Range &range, Use use) {
   static_assert(std::is_convertible<element<Range>, key>::value,
                 "ohbf: a batch is a range of text, bytes or integers; floats, bools and "
                 "characters are not keys");
+  static_assert(
+      !holds<Range, is_byte>::value &&
+          !(std::is_array<Range>::value && is_byte<element<Range>>::value),
+      "ohbf: a container of bytes is one key, not a batch: use the single call. For small "
+      "integers, pass std::vector<int>(bytes.begin(), bytes.end())");
   typename std::conditional<is_integer<element<Range>>::value, integer_chunk, byte_chunk>::type
       chunk;
   chunk_limit limit = small_chunk;

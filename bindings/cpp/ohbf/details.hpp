@@ -21,6 +21,20 @@ using instant = std::chrono::time_point<std::chrono::system_clock, std::chrono::
 
 } // namespace detail
 
+// True, false or unknown. It converts to true only if it is known to be true, where a
+// std::optional<bool> would convert to true whenever it is known.
+class tribool {
+public:
+  // 1, 0, or -1 for unknown.
+  explicit tribool(int value) noexcept : value_(value) {}
+
+  bool known() const noexcept { return value_ >= 0; }
+  operator bool() const noexcept { return value_ > 0; }
+
+private:
+  int value_;
+};
+
 // See ohbf_details. A number that is unknown, or that the kind does not have, is 0.
 struct details {
   ohbf::kind kind;

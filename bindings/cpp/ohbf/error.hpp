@@ -4,65 +4,78 @@
 
 #include <ohbf.h>
 
-#include <exception>
+#include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace ohbf {
 
 // What a failed call throws. what() names the cause.
 class error : public std::runtime_error {
 public:
-  error(ohbf_status status, const std::string &message, int error_number = 0)
-      : std::runtime_error(message), status_(status), error_number_(error_number) {}
+  error(ohbf_status status, const std::string &message, int error_number = 0,
+        std::vector<bool> answers = {})
+      : std::runtime_error(message), status_(status), error_number_(error_number),
+        answers_(std::make_shared<std::vector<bool>>(std::move(answers))) {}
 
   // One of OHBF_ERR_*.
   ohbf_status status() const noexcept { return status_; }
   // The errno behind the failure, or 0.
   int error_number() const noexcept { return error_number_; }
+  // OHBF_ERR_CANNOT_GROW is thrown after the call has been done. These are the answers that it
+  // would have returned, one for each key. There are none after any other error.
+  const std::vector<bool> &answers() const noexcept { return *answers_; }
 
 private:
   ohbf_status status_;
   int error_number_;
+  std::shared_ptr<const std::vector<bool>> answers_; // shared, so that a copy cannot throw
 };
 
 namespace detail {
 
-// The two functions that throw stay out of line, so that their callers are small enough to inline.
+// The functions that throw stay out of line, so that their callers are small enough to inline.
 [[noreturn, gnu::cold, gnu::noinline]] inline void throw_last_error(ohbf_status status) {
   throw error(status, ohbf_last_error(), ohbf_last_errno());
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_last_error(ohbf_status status,
+                                                                    bool answer) {
+  if (status != OHBF_ERR_CANNOT_GROW) throw_last_error(status);
+  throw error(status, ohbf_last_error(), ohbf_last_errno(), {answer});
 }
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void refuse(const char *cause) {
   throw error(OHBF_ERR_INVALID_ARGUMENT, std::string("ohbf: invalid argument: ") + cause);
 }
 
-// Returns the result of a C call, or throws if it is an error.
-inline int check(int result) {
-  if (result < 0) throw_last_error(result);
-  return result;
+inline void check(ohbf_status status) {
+  if (status < 0) throw_last_error(status);
 }
 
-// The same, but it returns OHBF_ERR_CANNOT_GROW. That call was done, and to throw would lose its
-// answers. Like 1, the status is not 0, so a lookup reads it as "present".
-inline int check_done(int result) {
-  if (result < 0 && result != OHBF_ERR_CANNOT_GROW) throw_last_error(result);
-  return result;
+// Returns the answer of a lookup, or throws. One that cannot reach a stage answers "present".
+inline bool answer_of(int result) {
+  if (result < 0) throw_last_error(result, true);
+  return result != 0;
 }
 
 // Holds back OHBF_ERR_CANNOT_GROW until all the pieces of one call have been done.
 class deferred {
 public:
   void check(ohbf_status status) {
-    if (check_done(status) < 0)
-      held_ = std::make_exception_ptr(error(status, ohbf_last_error(), ohbf_last_errno()));
+    if (status != OHBF_ERR_CANNOT_GROW) return detail::check(status);
+    held_.reset(new error(status, ohbf_last_error(), ohbf_last_errno()));
   }
-  void finish() const {
-    if (held_) std::rethrow_exception(held_);
+  // Returns the call's answers, or throws the error with them in it.
+  std::vector<bool> finish(std::vector<bool> answers = {}) const {
+    if (!held_) return answers;
+    throw error(held_->status(), held_->what(), held_->error_number(), std::move(answers));
   }
 
 private:
-  std::exception_ptr held_;
+  std::unique_ptr<error> held_;
 };
 
 inline const char *c_path(const std::string &path) {

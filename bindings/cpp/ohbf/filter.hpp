@@ -28,18 +28,6 @@
 #include "stream.hpp"
 #include "traits.hpp"
 
-// Marks a batch call that was given a container of bytes. GCC and Clang take their own spelling
-// of the attribute in C++11 too.
-#ifdef __GNUC__
-#define OHBF_DEPRECATED gnu::deprecated
-#else
-#define OHBF_DEPRECATED deprecated
-#endif
-#define OHBF_BYTES_AS_BATCH                                                                        \
-  [[OHBF_DEPRECATED("ohbf: a batch call takes each byte of this container as a key of its own. "   \
-                    "For one key, use the single call, or pass {bytes}. For small integers, pass " \
-                    "std::vector<int>(bytes.begin(), bytes.end())")]]
-
 namespace ohbf {
 
 // Where a key's bits lie: its block (0 when partitioned), and its bit in each partition.
@@ -51,9 +39,9 @@ struct location {
 // A Bloom filter. Copying it copies the bits. A filter that was moved from throws
 // OHBF_ERR_BAD_HANDLE until it is assigned to.
 //
-// A growing filter that cannot get a stage still does each call whole. Those that return nothing
-// then throw OHBF_ERR_CANNOT_GROW. Those that return answers just return them.
-class filter {
+// A filter that cannot get a stage still does each call whole. The call then throws
+// OHBF_ERR_CANNOT_GROW, and error::answers has what it would have returned.
+class OHBF_NODISCARD filter {
 public:
   // An empty filter that holds capacity keys at a false-positive rate.
   filter(std::uint64_t capacity, double rate, const options &how = options()) {
@@ -95,39 +83,36 @@ public:
                                 : ohbf_add(handle_, k.data_, k.size_));
   }
   bool contains(key k) const {
-    return detail::check_done(k.is_integer_ ? ohbf_contains_u64(handle_, k.integer_)
-                                            : ohbf_contains(handle_, k.data_, k.size_)) != 0;
+    return detail::answer_of(k.is_integer_ ? ohbf_contains_u64(handle_, k.integer_)
+                                           : ohbf_contains(handle_, k.data_, k.size_));
   }
   // Adds the key, and returns whether it was there already.
   bool test_and_add(key k) {
-    bool was_present;
-    detail::check_done(k.is_integer_ ? ohbf_test_and_add_u64(handle_, k.integer_, &was_present)
-                                     : ohbf_test_and_add(handle_, k.data_, k.size_, &was_present));
-    return was_present;
+    return k.is_integer_ ? test(ohbf_test_and_add_u64, k.integer_)
+                         : test(ohbf_test_and_add, k.data_, k.size_);
   }
 
   // A filter with an external hash takes these, and keys::hashes, in place of keys.
   void add_hash(lanes h) { detail::check(ohbf_add_hash(handle_, h.data(), h.size())); }
   bool contains_hash(lanes h) const {
-    return detail::check_done(ohbf_contains_hash(handle_, h.data(), h.size())) != 0;
+    return detail::answer_of(ohbf_contains_hash(handle_, h.data(), h.size()));
   }
-  bool test_and_add_hash(lanes h) {
-    bool was_present;
-    detail::check_done(ohbf_test_and_add_hash(handle_, h.data(), h.size(), &was_present));
-    return was_present;
-  }
+  bool test_and_add_hash(lanes h) { return test(ohbf_test_and_add_hash, h.data(), h.size()); }
 
   // ---- Batches: an ohbf::keys, a braced list, or any range of things that convert to key ----
 
-  template <class Range = std::initializer_list<key>, detail::unless_bytes<Range> = 0>
-  void add_many(Range &&range) {
-    add_each(range);
+  template <class Range = std::initializer_list<key>> void add_many(Range &&range) {
+    detail::deferred errors;
+    detail::each_batch(*this, range, [&](const keys &batch) {
+      errors.check(ohbf_add_many(handle_, batch.get()));
+    });
+    errors.finish();
   }
-  template <class Range = std::initializer_list<key>, detail::unless_bytes<Range> = 0>
+  template <class Range = std::initializer_list<key>>
   std::vector<bool> contains_many(Range &&range) const {
     return answers(ohbf_contains_many, range);
   }
-  template <class Range = std::initializer_list<key>, detail::unless_bytes<Range> = 0>
+  template <class Range = std::initializer_list<key>>
   std::vector<bool> test_and_add_many(Range &&range) {
     return answers(ohbf_test_and_add_many, range);
   }
@@ -148,33 +133,13 @@ public:
   }
 #endif
 
-  // A container of bytes is one key to the single calls, and a key for each byte to these. They
-  // are overloads so that the warning is about the caller's line, and shows from a system header.
-  template <class Bytes, detail::if_bytes<Bytes> = 0>
-  OHBF_BYTES_AS_BATCH void add_many(Bytes &&bytes) {
-    add_each(bytes);
-  }
-  template <class Bytes, detail::if_bytes<Bytes> = 0>
-  OHBF_BYTES_AS_BATCH std::vector<bool> contains_many(Bytes &&bytes) const {
-    return answers(ohbf_contains_many, bytes);
-  }
-  template <class Bytes, detail::if_bytes<Bytes> = 0>
-  OHBF_BYTES_AS_BATCH std::vector<bool> test_and_add_many(Bytes &&bytes) {
-    return answers(ohbf_test_and_add_many, bytes);
-  }
-  template <class Bytes, detail::if_bytes<Bytes> = 0>
-  OHBF_BYTES_AS_BATCH std::vector<bool> remove_many(Bytes &&bytes) {
-    return answers(ohbf_remove_many, bytes);
-  }
-
-  // ---- Counting, expiring and growing filters ----
+  // ---- Counting and expiring filters ----
 
   // Undoes one add to a counting filter, and returns whether the key was there. Removing a key
   // that was never added, but that reads as present, loses other keys.
-  bool remove(key k) { return ask<bool>(ohbf_remove, k.data(), k.size()); }
-  bool remove_hash(lanes h) { return ask<bool>(ohbf_remove_hash, h.data(), h.size()); }
-  template <class Range = std::initializer_list<key>, detail::unless_bytes<Range> = 0>
-  std::vector<bool> remove_many(Range &&range) {
+  bool remove(key k) { return test(ohbf_remove, k.data(), k.size()); }
+  bool remove_hash(lanes h) { return test(ohbf_remove_hash, h.data(), h.size()); }
+  template <class Range = std::initializer_list<key>> std::vector<bool> remove_many(Range &&range) {
     return answers(ohbf_remove_many, range);
   }
 
@@ -187,19 +152,6 @@ public:
 
   // A plain filter with the keys that a counting or an expiring one has now.
   filter flatten(const options &how = options()) const { return make(ohbf_flatten, how, handle_); }
-
-  // Throws OHBF_ERR_CANNOT_GROW, with the cause, if this is a growing filter that lacks a stage.
-  void check_growth() {
-    const ohbf_details raw = raw_details();
-    if (raw.kind != OHBF_KIND_GROWING) return;
-    // Even a batch of no keys reports it.
-    const keys none = describe().hash == ohbf::hash::external ? keys::hashes(nullptr, 1, 0)
-                                                              : keys::fixed(nullptr, 1, 0);
-    if (raw.flags & OHBF_READ_ONLY)
-      contains_many(none, nullptr);
-    else
-      add_many(none);
-  }
 
   // ---- Shared files ----
 
@@ -217,8 +169,8 @@ public:
   // What the filter was made for, or 0 where that is unknown.
   std::uint64_t capacity() const { return raw_details().capacity; }
   double rate() const { return raw_details().rate; }
-  // Whether current_fp_rate() is over 1.5 times rate(). It is false if rate() is unknown.
-  bool overfull() const { return ask<int>(ohbf_overfull) > 0; }
+  // Whether current_fp_rate() is over 1.5 times rate(). That is unknown if rate() is.
+  tribool overfull() const { return tribool(ask<int>(ohbf_overfull)); }
 
   // Up to 64 KiB of the caller's own bytes, which are saved and copied with the filter.
   std::string metadata() const {
@@ -365,24 +317,25 @@ private:
     return answer;
   }
 
-  template <class Range> void add_each(Range &range) {
-    detail::deferred errors;
-    detail::each_batch(*this, range, [&](const keys &batch) {
-      errors.check(ohbf_add_many(handle_, batch.get()));
-    });
-    errors.finish();
+  // The same for a function that changes one key, and stores whether it was there.
+  template <class Function, class... Arguments> bool test(Function function, Arguments... key) {
+    bool was_present = false;
+    const ohbf_status status = function(handle_, key..., &was_present);
+    if (status < 0) detail::throw_last_error(status, was_present);
+    return was_present;
   }
 
   // Calls a C batch function on each part of the range, and joins the answers.
   template <class Function, class Range>
   std::vector<bool> answers(Function function, Range &range) const {
     std::vector<bool> all;
+    detail::deferred errors;
     detail::each_batch(*this, range, [&](const keys &batch) {
       const std::unique_ptr<bool[]> some(new bool[batch.size()]);
-      detail::check_done(function(handle_, batch.get(), some.get()));
+      errors.check(function(handle_, batch.get(), some.get()));
       all.insert(all.end(), some.get(), some.get() + batch.size());
     });
-    return all;
+    return errors.finish(std::move(all));
   }
 
   template <class Function, class View>
@@ -404,8 +357,5 @@ private:
 };
 
 } // namespace ohbf
-
-#undef OHBF_BYTES_AS_BATCH
-#undef OHBF_DEPRECATED
 
 #endif

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "error.hpp"
+#include "traits.hpp"
 
 namespace ohbf {
 
@@ -32,7 +33,7 @@ enum class kind : std::uint32_t {
 };
 
 // How to make, load or copy a filter: ohbf::options().layout(ohbf::layout::blocked).seed(7).
-class options {
+class OHBF_NODISCARD options {
 public:
   options layout(ohbf::layout value) const noexcept { return with(&ohbf_options::layout, value); }
   options hash(ohbf::hash value) const noexcept { return with(&ohbf_options::hash, value); }

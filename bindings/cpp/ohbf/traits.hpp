@@ -6,6 +6,14 @@
 #include <type_traits>
 #include <utility>
 
+// Marks a type whose functions return a new value and change no other, so that the compiler objects
+// to f.load(path); or how.seed(7); as a statement. Clang takes only its own spelling before C++17.
+#ifdef __clang__
+#define OHBF_NODISCARD [[clang::warn_unused_result]]
+#else
+#define OHBF_NODISCARD [[nodiscard]]
+#endif
+
 namespace ohbf {
 
 namespace detail {
@@ -43,10 +51,8 @@ template <template <class> class Kind> std::false_type test_holds(...);
 template <class Container, template <class> class Kind>
 using holds = decltype(detail::test_holds<Kind>(std::declval<const Container *>()));
 
-// As template parameters, these keep an overload only for containers of bytes, or only for others.
-template <class T> using holds_bytes = holds<typename std::remove_reference<T>::type, is_byte>;
-template <class T> using if_bytes = require<holds_bytes<T>::value>;
-template <class T> using unless_bytes = require<!holds_bytes<T>::value>;
+// As a template parameter, this keeps an overload only for containers of bytes.
+template <class T> using if_bytes = require<holds<T, is_byte>::value>;
 
 } // namespace detail
 

@@ -7,20 +7,7 @@ static ohbf::filter counting() {
   return ohbf::filter(100, 1e-9, ohbf::options().kind(ohbf::kind::counting));
 }
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-TEST(containers_of_bytes_are_still_batches_of_integers) {
-  const std::vector<unsigned char> bytes{1, 255};
-  ohbf::filter f = counting();
-  f.add_many(bytes);
-  CHECK(f.contains(1) && f.contains(255) && !f.contains(bytes));
-  CHECK(f.contains_many(bytes) == answers{true, true});
-  CHECK(f.remove_many(bytes) == answers{true, true});
-  CHECK(f.test_and_add_many(bytes) == answers{false, false} && f.len() == 2);
-}
-#pragma GCC diagnostic pop
-
-TEST(containers_of_bytes_have_the_ways_out_that_the_warning_names) {
+TEST(containers_of_bytes_have_the_ways_out_that_the_compiler_names) {
   const std::vector<unsigned char> bytes{1, 255};
   ohbf::filter f = counting();
   f.add_many({bytes});

@@ -51,7 +51,7 @@ TEST(files_that_are_damaged_or_missing_throw) {
   THROWS(OHBF_ERR_IO, "read", ohbf::filter::load(never_opened));
   int error_number = 0;
   try {
-    ohbf::filter::load("missing");
+    (void)ohbf::filter::load("missing");
   } catch (const ohbf::error &error) {
     error_number = error.error_number();
   }

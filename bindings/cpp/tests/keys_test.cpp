@@ -20,15 +20,6 @@ static_assert(!is_key<std::array<bool, 2>>::value && !is_key<std::u16string>::va
 static_assert(!std::is_convertible<double, ohbf::lanes>::value, "");
 static_assert(!std::is_convertible<std::vector<double>, ohbf::keys>::value, "");
 
-// A vector of int8_t is deprecated as a batch, and still works.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-static std::ptrdiff_t count_present(const ohbf::filter &f, const std::vector<std::int8_t> &keys) {
-  const std::vector<bool> present = f.contains_many(keys);
-  return std::count(present.begin(), present.end(), true);
-}
-#pragma GCC diagnostic pop
-
 TEST(keys_integers_of_any_width_are_one_key) {
   ohbf::filter f(100, 1e-9);
   f.add(5);
@@ -38,7 +29,7 @@ TEST(keys_integers_of_any_width_are_one_key) {
   CHECK(f.contains(-1) && f.contains(UINT64_MAX) && f.contains(std::string(8, '\0')));
   CHECK(ohbf_contains_u64(f.get(), 5) == 1);
   CHECK(!f.contains("5") && !f.contains(255) && !f.contains(UINT32_MAX) && !f.contains(""));
-  CHECK(count_present(f, std::vector<std::int8_t>{5, -1, 6}) == 2);
+  CHECK(count_present(f, std::list<std::int8_t>{5, -1, 6}) == 2);
   CHECK(count_present(f, std::vector<long long>{5, -1, 6}) == 2);
   CHECK(count_present(f, std::set<unsigned>{5, UINT32_MAX}) == 1);
 }

@@ -69,7 +69,6 @@ TEST(growth_holds_the_rate_and_a_save_changes_no_bit) {
     CHECK(count_present(f, integers(100000, 120000)) < 220);
   }
   CHECK(f == reloaded && f.details().stages == 7 && f.to_bytes().size() == f.saved_size());
-  f.check_growth();
 }
 
 TEST(a_filter_that_cannot_grow_loses_no_key_or_answer) {
@@ -82,9 +81,9 @@ TEST(a_filter_that_cannot_grow_loses_no_key_or_answer) {
   const std::vector<std::string> several_chunks = numbered("key", 9000);
   THROWS(OHBF_ERR_CANNOT_GROW, "too large", f.add_many(several_chunks));
   THROWS(OHBF_ERR_CANNOT_GROW, "too large", f.add("alice"));
-  THROWS(OHBF_ERR_CANNOT_GROW, "too large", f.check_growth());
-  CHECK(f.test_and_add("alice") && f.overfull());
-  CHECK(f.test_and_add_many(several_chunks) == std::vector<bool>(9000, true));
+  THROWS(OHBF_ERR_CANNOT_GROW, "too large", f.test_and_add("alice"));
+  THROWS(OHBF_ERR_CANNOT_GROW, "too large", f.test_and_add_many(several_chunks));
+  CHECK(f.overfull() && count_present(f, several_chunks) == 9000);
 }
 
 TEST(capacity_and_rate_are_saved_only_with_metadata) {
@@ -129,7 +128,6 @@ TEST(a_process_that_may_not_write_attaches_to_read) {
   writer.add_many(integers(100, 5000));
   CHECK(reader.details().read_only && count_present(reader, integers(0, 5000)) == 5000);
   THROWS(OHBF_ERR_READ_ONLY, "may not write", reader.add("alice"));
-  reader.check_growth();
 }
 
 TEST(a_view_of_any_kind_reads_at_any_alignment) {
