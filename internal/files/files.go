@@ -10,8 +10,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 )
+
+var errCannotCreate = fmt.Errorf("this file system has no hard links, nor another way to create a file whole: %w", errors.ErrUnsupported)
 
 // Open opens a file to read.
 func Open(path string) (*os.File, error) { return open(path, os.O_RDONLY, 0) }
@@ -54,16 +57,24 @@ func (d *Draft) Discard() {
 	}
 }
 
+// hardLink is a variable so that a test can take it away.
+var hardLink = os.Link
+
 func (d *Draft) link(path string) error {
 	if d.temporary == "" {
 		return linkUnnamed(d.File, path)
 	}
-	return withoutName(os.Link(d.temporary, path))
+	return withoutName(hardLink(d.temporary, path))
 }
 
-// Create puts a draft that has been synced at path, unless a file is there.
+// Create puts a draft that has been synced at path, unless a file is there. If the file
+// system has no atomic way to do that, the error matches [errors.ErrUnsupported].
 func (d *Draft) Create(path string) error {
-	if err := d.link(path); err != nil {
+	err := d.link(path)
+	if errors.Is(err, syscall.EPERM) || errors.Is(err, errors.ErrUnsupported) { // it has no hard links
+		err = renameUnlessTaken(d.temporary, path)
+	}
+	if err != nil {
 		return err
 	}
 	d.Discard()

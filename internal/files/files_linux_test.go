@@ -188,21 +188,41 @@ func TestADraftHasNoNameThatAKillCouldLeave(t *testing.T) {
 	assert.Equal(t, []string{"filter"}, names(t, dir))
 }
 
-// This is the way on a file system that has no unnamed files.
+// named makes a draft as it is on a file system that has no unnamed files.
+func named(t *testing.T, dir, text string) *Draft {
+	d := &Draft{dir: dir + "/"}
+	d.temporary = d.temporaryName()
+	var err error
+	d.File, err = os.Create(d.temporary)
+	require.NoError(t, errors.Join(err, writing(text)(d)))
+	return d
+}
+
 func TestANamedDraft(t *testing.T) {
-	dir, path := oldFile(t, 0o600)
-	named := func(text string) *Draft {
-		d := &Draft{dir: dir + "/"}
-		d.temporary = d.temporaryName()
-		var err error
-		d.File, err = os.Create(d.temporary)
-		require.NoError(t, errors.Join(err, writing(text)(d)))
-		return d
+	defer func() { hardLink = os.Link }()
+	for name, link := range map[string]func(string, string) error{
+		"with hard links": os.Link,
+		"as on FAT":       func(string, string) error { return syscall.EPERM },
+		"as on SMB":       func(string, string) error { return syscall.EOPNOTSUPP },
+	} {
+		t.Run(name, func(t *testing.T) {
+			hardLink = link
+			dir, path := oldFile(t, 0o600)
+			d := named(t, dir, "new")
+			assert.Equal(t, syscall.EEXIST, d.Create(path))
+			assert.Equal(t, "old", contents(t, path))
+			require.NoError(t, d.rename(path))
+			require.NoError(t, named(t, dir, "other").Create(path+"2"))
+			assert.Equal(t, []string{"filter", "filter2"}, names(t, dir))
+			assert.Equal(t, []string{"new", "other"}, []string{contents(t, path), contents(t, path+"2")})
+		})
 	}
-	d := named("new")
-	assert.Equal(t, syscall.EEXIST, d.Create(path))
-	require.NoError(t, d.rename(path))
-	require.NoError(t, named("other").Create(path+"2"))
-	assert.Equal(t, []string{"filter", "filter2"}, names(t, dir))
-	assert.Equal(t, []string{"new", "other"}, []string{contents(t, path), contents(t, path+"2")})
+}
+
+func TestWithNoWayToCreateAFileWhole(t *testing.T) {
+	dir := t.TempDir()
+	assert.ErrorIs(t, renameUnlessTaken("", dir+"/filter"), errors.ErrUnsupported)
+	// A rename into itself is refused with the code that a file system gives for an unknown flag.
+	assert.ErrorIs(t, renameUnlessTaken(dir, dir+"/filter"), errors.ErrUnsupported)
+	assert.Empty(t, names(t, dir))
 }

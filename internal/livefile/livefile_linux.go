@@ -76,27 +76,8 @@ func (f File) ReadAt(dst []byte, offset int64) (n int, err error) {
 	return n, nil
 }
 
-// Extend gives the file size bytes at offset, which start with header and are
-// otherwise left as they are, and makes that durable. It allocates them all, so
-// that no later write through a mapping can find the disk full. Processes may race
-// to do the same.
-func (f File) Extend(offset, size uint64, header []byte) error {
-	// An allocation that fails part of the way keeps what it got, so look first.
-	var disk unix.Statfs_t
-	if has, _ := f.Size(); has < offset+size && unix.Fstatfs(int(f), &disk) == nil &&
-		disk.Blocks > 0 && disk.Bfree*uint64(disk.Bsize) < offset+size-max(has, offset) {
-		return unix.ENOSPC
-	}
-	if err := retrying(func() error { return unix.Fallocate(int(f), 0, int64(offset), int64(size)) }); err != nil {
-		return err
-	}
-	if n, err := unix.Pwrite(int(f), header, int64(offset)); err != nil {
-		return err
-	} else if n < len(header) {
-		return io.ErrShortWrite
-	}
-	return retrying(func() error { return unix.Fsync(int(f)) })
-}
+// Sync waits until the whole file is on the disk, whichever process wrote to it.
+func (f File) Sync() error { return retrying(func() error { return unix.Fsync(int(f)) }) }
 
 // Close closes the descriptor. Mappings of the file stay valid.
 func (f File) Close() { _ = unix.Close(int(f)) } // every write has been synced, or went through a mapping

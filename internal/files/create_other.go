@@ -1,0 +1,5 @@
+//go:build !linux
+
+package files
+
+func renameUnlessTaken(string, string) error { return errCannotCreate }
