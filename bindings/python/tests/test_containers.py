@@ -75,6 +75,10 @@ def runs(values, kind=None):
     return pc.run_end_encode(pa.array(values, kind))
 
 
+def twice(column):
+    return pa.table({"a": column, "b": column})
+
+
 def cases():
     padded = ["ab  ", "a\t\n", " b", "é\xa0", "a\0 ", "ab"]
     stripped = ["ab", "a", " b", "é", "a\0", "ab"]
@@ -94,8 +98,8 @@ def cases():
         encoded = pa.array(values).dictionary_encode(null_encoding="encode")
         yield encoded, values
         yield pd.Series(pd.arrays.ArrowExtensionArray(encoded)), values
-        rows = [value and (value,) for value in values]
-        yield pd.DataFrame({"key": pd.arrays.ArrowExtensionArray(encoded)}), rows
+        rows = [value and (value, 1) for value in values]
+        yield pd.DataFrame({"key": pd.arrays.ArrowExtensionArray(encoded), "n": 1}), rows
         yield pl.Series(encoded), values
     inner = pa.DictionaryArray.from_arrays([1, None, 0, 2], ["a", "b", None])
     yield pa.DictionaryArray.from_arrays([0, 1, 2, 3, 0], inner), ["b", None, "a", None, "b"]
@@ -106,7 +110,7 @@ def cases():
             pa.chunked_array([runs(values)[:0], runs(values)[2:], runs(values)]),
             values[2:] + values,
         )
-        yield pa.table({"key": runs(values)}), [None if v is None else (v,) for v in values]
+        yield twice(runs(values)), [None if v is None else (v, v) for v in values]
     if hasattr(pa, "json_"):
         yield pa.array(["{}", None, "[1]"], pa.json_()), ["{}", None, "[1]"]
 
@@ -283,14 +287,14 @@ def test_a_chunk_reads_only_its_own_part_of_a_larger_dictionary(kind, monkeypatc
     values = pa.array([None, *WORDS], kind)
     parts = [pa.DictionaryArray.from_arrays(part, values) for part in ([1, 0, 3], [None, 10])]
     monkeypatch.setattr(_in_place, "indexed", None)  # The library would check the whole dictionary.
-    keys = [(WORDS[0],), None, (WORDS[2],), None, (WORDS[9],)]
-    agree(pa.table({"key": pa.chunked_array(parts)}), keys)
+    keys = [WORDS[0], None, WORDS[2], None, WORDS[9]]
+    agree(twice(pa.chunked_array(parts)), [key and (key, key) for key in keys])
 
 
 def test_a_long_column_of_views():
     keys = [None, *WORDS, "short"] * 30
     agree(pa.array(keys, pa.string_view()), keys)
-    agree(pa.table({"key": pa.array(keys, pa.string_view())}), [key and (key,) for key in keys])
+    agree(twice(pa.array(keys, pa.string_view())), [key and (key, key) for key in keys])
 
 
 def test_dictionaries_that_only_look_alike_are_kept_apart(monkeypatch):

@@ -1,8 +1,10 @@
 """UUIDs, instants, dates, decimals and rows: one value is one key, whatever holds it."""
 
 import collections
+import contextlib
 import decimal
 import random
+import sqlite3
 import struct
 import sys
 import time as clock
@@ -72,27 +74,27 @@ def assert_arrow_is(array, keys):
         assert_column_is(column, keys)
     backwards = pa.DictionaryArray.from_arrays([*reversed(range(len(keys)))] * 2, array)
     assert_column_is(backwards, keys[::-1] * 2)
-    assert_column_is(pa.table({"key": chunked}), [row(key) for key in keys])
+    assert_column_is(pa.table({"a": chunked, "b": chunked}), [row(key, key) for key in keys])
 
 
 def assert_polars_is(series, keys):
     assert_column_is(pl.concat([series[:2], series[2:]], rechunk=False), keys)
-    assert_column_is(series.to_frame(), [row(key) for key in keys])
+    assert_column_is(pl.DataFrame({"a": series, "b": series}), [row(key, key) for key in keys])
 
 
 def assert_pandas_is(series, keys):
     assert_scalars_are(series, keys)
     for column in series, pd.Index(series), series.array, series.astype("category"):
         assert_column_is(column, keys)
-    for table in series.to_frame(), pd.MultiIndex.from_arrays([series]):
-        assert_column_is(table, [row(key) for key in keys])
+    for table in pd.DataFrame({"a": series, "b": series}), pd.MultiIndex.from_arrays([series] * 2):
+        assert_column_is(table, [row(key, key) for key in keys])
 
 
 def assert_numpy_is(array, keys):
     assert_scalars_are(array, keys)
     assert_column_is(array, keys)
     assert_column_is(array.astype(array.dtype.newbyteorder())[::-1], keys[::-1])
-    assert_column_is(np.rec.fromarrays([array]), [row(key) for key in keys])
+    assert_column_is(np.rec.fromarrays([array] * 2), [row(key, key) for key in keys])
 
 
 def test_uuids():
@@ -142,8 +144,13 @@ def test_a_datetime_without_a_zone_is_utc_whatever_the_local_zone(monkeypatch):
         patch.setenv("TZ", "EST5")
         clock.tzset()
         f = make(keys=[EPOCH])
+        clocks = [make(keys=["a"], ttl=3600, manual_clock=True) for _ in range(3)]
+        times = EPOCH + timedelta(seconds=90), pd.Timestamp(90, unit="s"), 90
+        for each, moment in zip(clocks, times, strict=True):
+            each.advance(moment)
     clock.tzset()
     assert instant(0) in f
+    assert clocks[0].to_bytes() == clocks[1].to_bytes() == clocks[2].to_bytes()
 
 
 def test_instants_at_the_ends_of_their_types():
@@ -261,7 +268,7 @@ def test_the_vectors_rows():
         members, key = [*map(bytes.fromhex, each["members_hex"])], bytes.fromhex(each["key_hex"])
         assert_scalars_are([tuple(members)], [key])
         if members:
-            agree(pa.table({str(i): [member] for i, member in enumerate(members)}), [key])
+            agree(pa.array([{str(i): member for i, member in enumerate(members)}]), [key])
 
 
 def test_rows_are_told_apart_by_where_their_members_end():
@@ -333,6 +340,44 @@ def test_tables(monkeypatch):
         for each in tables:
             assert_column_is(each, keys)
             agree(each[:0], [])
+
+
+@pytest.mark.parametrize(
+    "table_of",
+    [
+        pd.DataFrame,
+        pl.DataFrame,
+        pa.table,
+        pa.record_batch,
+        lambda columns: pd.DataFrame(columns)[:0],
+        lambda columns: pd.DataFrame(columns).to_records(index=False),
+        lambda columns: pd.MultiIndex.from_frame(pd.DataFrame(columns)),
+    ],
+)
+@pytest.mark.parametrize("method", ["update", "contains_many", "test_and_add_many", "remove_many"])
+def test_a_table_of_one_column_is_ambiguous(table_of, method):
+    f = make(counting=True)
+    with pytest.raises(TypeError, match=r"one column.*table\['id'\];.*zip\(table\['id'\]\)"):
+        getattr(f, method)(table_of({"id": [1, 2]}))
+    assert len(f) == 0
+
+
+@pytest.mark.parametrize("table_of", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_both_spellings_for_a_table_of_one_column_work(table_of):
+    table, values, rows = table_of({"id": [1, 2]}), make(), make()
+    values.update(table["id"])
+    rows.update(zip(table["id"]))
+    assert (values, rows) == (make(keys=[1, 2]), make(keys=[(1,), (2,)]))
+    assert rows.contains_many(pa.array([{"id": 1}, {"id": 3}])).to_pylist() == [True, False]
+
+
+def test_a_cursor_of_one_column_is_ambiguous():
+    f = make()
+    with contextlib.closing(sqlite3.connect(":memory:")) as database:
+        with pytest.raises(TypeError, match=r"one column.*row\[0\] for row in cursor"):
+            f.update(database.execute("SELECT 1"))
+        f.update(database.execute("SELECT 1, 'a'"))
+    assert f == make(keys=[(1, "a")])
 
 
 def test_rows_within_rows():
@@ -458,7 +503,7 @@ def columns_of_objects(values):
     series = pd.Series([*values, None], dtype=object)
     yield np.array(values, object), values
     yield series, [*values, None]
-    yield series.to_frame(), [*((value,) for value in values), None]
+    yield series.to_frame().assign(n=1), [*((value, 1) for value in values), None]
     yield pl.Series(values, dtype=pl.Object), values
 
 

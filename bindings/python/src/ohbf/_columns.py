@@ -1,9 +1,9 @@
 """Sends each kind of collection to its reader, and returns the answers in a matching form.
 
-The reader for a library's columns and tables is a module with three functions. `chunks` cuts a
-column into slices, `describe` says where a slice's keys lie, less its nulls, and `mask` returns the
-answers, with False for each null. A reader is imported only once its library has made some keys, so
-none of those libraries is a dependency.
+The reader for a library's columns and tables is a module with four functions. `names` lists a
+table's columns, `chunks` cuts a column into slices, `describe` says where a slice's keys lie, less
+its nulls, and `mask` returns the answers, with False for each null. A reader is imported only once
+its library has made some keys, so none of those libraries is a dependency.
 """
 
 import functools
@@ -40,12 +40,23 @@ def run(batch: Batch, keys: Any) -> Any:
     """Feed the keys to the batch, and return its answers, or None if it has none."""
     kind: type = type(keys)
     if (reader := _reader(kind)) is None:
+        if hasattr(kind, "fetchone") and len(getattr(keys, "description", None) or ()) == 1:
+            raise _one_column("(row[0] for row in cursor)", "(row for row in cursor)")
         _iterables.feed(batch, keys)
         return memoryview(batch.answers).cast("?").tolist() if batch.has_answers else None
+    if len(names := reader.names(keys)) == 1:
+        raise _one_column(f"table[{names[0]!r}]", f"a struct column, or zip(table[{names[0]!r}])")
     with naming_column(keys.name if hasattr(kind, "name") else None):
         for chunk in reader.chunks(batch, keys):
             _feed(batch, reader, chunk)
     return reader.mask(batch, keys) if batch.has_answers else None
+
+
+def _one_column(values: str, rows: str) -> TypeError:
+    return TypeError(
+        "a table of one column is ambiguous, because a value and a row of that one value are "
+        f"different keys. For the values, pass {values}; for the rows, {rows}"
+    )
 
 
 @functools.lru_cache(maxsize=64)

@@ -2,15 +2,13 @@
 
 import struct
 from collections.abc import Iterable
-from datetime import date, datetime, timezone
+from datetime import date, datetime
 from decimal import Decimal
 
-from ._times import SECOND
+from ._times import EPOCH, SECOND, epoch_for
 
 DAY = 86_400  # seconds
-EPOCH = datetime(1970, 1, 1)
 
-_EPOCH_IN_UTC = EPOCH.replace(tzinfo=timezone.utc)
 # A decimal's key spells out its exponent in zeros, so a short Decimal could ask for gigabytes.
 _MAX_EXPONENT = 1_000_000
 
@@ -32,11 +30,6 @@ def days_key(days: int) -> bytes:
 
 def date_key(day: date) -> bytes:
     return days_key(date.toordinal(day) - EPOCH.toordinal())
-
-
-def epoch_for(time: datetime) -> datetime:
-    """The start of 1970, in the form that can be subtracted from this time."""
-    return EPOCH if time.utcoffset() is None else _EPOCH_IN_UTC
 
 
 def datetime_key(time: datetime) -> bytes:

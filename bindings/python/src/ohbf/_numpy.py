@@ -32,6 +32,10 @@ _UNITS = {
 _MAX_YEARS = 2**63 // (366 * _encodings.DAY)
 
 
+def names(column: Any) -> list[object]:
+    return list(column.dtype.names or ())
+
+
 def chunks(batch: Batch, array: Any) -> Iterator[Any]:
     if array.ndim != 1 and not _has_a_key_in_each_row(array):
         raise TypeError(
@@ -120,8 +124,8 @@ def scalar_key(key: Any) -> bytes:
         ticks, unit = _ticks_and_unit(key)
         return _encodings.instant_key(int(ticks) * unit, _SECOND)
     if isinstance(key, np.void):
-        names = key.dtype.names
-        return bytes(key.tobytes()) if names is None else key_bytes(tuple(key[n] for n in names))
+        fields = key.dtype.names
+        return bytes(key.tobytes()) if fields is None else key_bytes(tuple(key[n] for n in fields))
     if any(np.ma.getmaskarray(key).tobytes()):
         raise not_a_key("a masked value")
     return key_bytes(np.asarray(key)[()])

@@ -16,8 +16,8 @@ from typing import Any
 from uuid import UUID
 
 from . import _abi
-from ._encodings import EPOCH, epoch_for
 from ._in_place import Described, InPlace
+from ._times import EPOCH, epoch_for
 
 _DECIMAL_DIGITS = 38
 _DECIMAL_WIDTH = 16  # bytes, which hold that many digits

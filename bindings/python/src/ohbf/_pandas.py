@@ -55,6 +55,12 @@ class _Coded:
         return _Coded(self.codes[part], self.values)
 
 
+def names(column: Any) -> list[object]:
+    if isinstance(column, pd.MultiIndex):
+        return list(column.names)
+    return list(column.columns) if isinstance(column, pd.DataFrame) else []
+
+
 def chunks(batch: Batch, column: Any) -> Iterator[Any]:
     data = _data(column)
     if _is_arrow(data):

@@ -15,6 +15,10 @@ from ._keys import not_a_key
 _READ_AS_THEY_ARE = (pl.Int64, pl.UInt64, pl.String, pl.Binary)
 
 
+def names(column: Any) -> list[object]:
+    return list(column.columns) if isinstance(column, pl.DataFrame) else []
+
+
 def chunks(batch: Batch, column: Any) -> Iterator[Any]:
     if isinstance(column, pl.Series) and column.dtype in (pl.Categorical, pl.Enum):
         return batch.chunks_of_indices(column)

@@ -26,6 +26,10 @@ _PLAIN_KEYS = {
 _SAMPLE = 256  # keys
 
 
+def names(column: Any) -> list[object]:
+    return list(column.schema.names) if isinstance(column, pa.Table | pa.RecordBatch) else []
+
+
 def chunks(batch: Batch, column: Any) -> Iterator[Any]:
     for array in _arrays(column):
         if pa.types.is_dictionary(array.type):

@@ -5,9 +5,15 @@ import numbers
 from datetime import datetime, timedelta, timezone
 
 SECOND = 10**9
+EPOCH = datetime(1970, 1, 1)
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+_EPOCH_IN_UTC = EPOCH.replace(tzinfo=timezone.utc)
 _LIMIT = 2**63
+
+
+def epoch_for(time: datetime) -> datetime:
+    """The start of 1970, in the form that can be subtracted from this time. No zone means UTC."""
+    return EPOCH if time.utcoffset() is None else _EPOCH_IN_UTC
 
 
 def ttl_nanoseconds(ttl: float | timedelta) -> int:
@@ -18,12 +24,11 @@ def ttl_nanoseconds(ttl: float | timedelta) -> int:
 
 
 def nanoseconds_since_1970(time: float | datetime) -> int:
-    """A datetime without a zone is local time, as it is for `datetime.timestamp`."""
     expected = "the time must be a number of seconds since 1970 or a datetime"
     if isinstance(time, timedelta):
         raise TypeError(f"{expected}, not a timedelta: give the time to advance to")
     if isinstance(time, datetime):
-        since = _nanoseconds(datetime.astimezone(time, timezone.utc) - _EPOCH, expected)
+        since = _nanoseconds(datetime.__sub__(time, epoch_for(time)), expected)
     else:
         since = _nanoseconds(time, expected)
     if since >= _LIMIT:

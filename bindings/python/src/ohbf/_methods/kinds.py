@@ -61,7 +61,7 @@ class Kinds(Base):
     def advance(self, seconds: float | datetime) -> None:
         """Move a manual clock to a time: seconds since 1970, or a datetime.
 
-        An earlier time than the clock's changes nothing. A datetime without a zone is local time.
+        An earlier time than the clock's changes nothing. A datetime without a zone is in UTC.
         """
         check(self._handle.write(library().ohbf_advance, _times.nanoseconds_since_1970(seconds)))
 
