@@ -4,7 +4,7 @@
 #
 # A test's name starts with its group, which the test programs take as arguments.
 
-.PHONY: test-c test-c-header test-soak lint-c
+.PHONY: test-c test-c-header test-c-plugin test-soak lint-c
 test: test-c
 lint: lint-c
 
@@ -43,6 +43,18 @@ $(CTEST)/c-sanitized: $(CTEST_SOURCES:capi/tests/%.c=$(CTEST)/sanitized/%.o) \
 		| $(CTEST)/sanitized/libohbf.so.0
 	$(CC) -pthread $(SANITIZE) $^ $(LINK_SANITIZED) -Wl,--enable-new-dtags -ldl -lm -lrt -o $@
 
+# The static library inside a plugin, which a host loads and closes.
+$(CTEST)/plugin.so: capi/tests/plugin/plugin.c build/libohbf.a
+	@mkdir -p $(@D)
+	$(CC) -std=c11 $(CTEST_FLAGS) -shared -fPIC $^ -o $@
+
+$(CTEST)/plugin-host: capi/tests/plugin/host.c
+	@mkdir -p $(@D)
+	$(CC) -std=c11 $(CTEST_FLAGS) $< -ldl -o $@
+
+test-c-plugin: $(CTEST)/plugin-host $(CTEST)/plugin.so
+	$^
+
 test-c-header: build/libohbf.so
 	cd capi && $(GO) run ./internal/gen -check
 	echo '#include <ohbf.h>' | $(CC) -std=c99 $(HEADER_CHECK) -x c -
@@ -51,7 +63,7 @@ test-c-header: build/libohbf.so
 
 # The sanitizers have their own ideas of memory and crashes, and their allocator
 # can deadlock in the child of a busy parent, so those groups run without them.
-test-c: test-c-header $(CTEST)/c-shared $(CTEST)/c-static $(CTEST)/c-sanitized
+test-c: test-c-header test-c-plugin $(CTEST)/c-shared $(CTEST)/c-static $(CTEST)/c-sanitized
 	for k in $(KERNELS); do OHBF_KERNEL=$$k $(CTEST)/c-shared vectors batch threads direct || exit; done
 	$(CTEST)/c-shared -vectors -batch -threads -direct -static
 	$(CTEST)/c-static vectors direct misuse host crash static

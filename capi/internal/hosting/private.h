@@ -23,6 +23,19 @@ struct ohbfc_settings {
   char variables[OHBF_VARIABLES][48]; /* for the runtime: each is NAME=value, or empty */
 };
 
+/* Only the shared library can be loaded again, and only by glibc. */
+#if defined(__GLIBC__) && !defined(OHBF_STATIC)
+#define OHBF_LOADS_COPIES 1
+#else
+#define OHBF_LOADS_COPIES 0
+#endif
+
+/* Where the original library was loaded, and from which file. */
+struct ohbfc_image {
+  const char *base, *name;
+  size_t size; /* 0 if the file could not be read */
+};
+
 #pragma GCC visibility push(hidden)
 
 extern struct ohbfc_settings ohbfc_settings;
@@ -50,6 +63,18 @@ void ohbfc_return_signals(void);
 
 /* Puts ohbfc_recover_from_fault ahead of the handler of a runtime that has just started. */
 void ohbfc_watch_for_faults(void);
+
+extern struct ohbfc_image ohbfc_image;
+void ohbfc_keep_image(void);
+
+/* Writes the file that a copy is loaded from. If that fails, errno says why. */
+bool ohbfc_write_image(int fd);
+
+/* Starts a copy of the library. If that fails, it leaves a message for the thread. */
+bool ohbfc_load_copy(void);
+
+/* Finds a variable or a function of the original in the last copy to be loaded, if there is one. */
+uintptr_t ohbfc_in_live_copy(uintptr_t address);
 
 /* Called once, when the original library has loaded. */
 void ohbfc_prepare_for_forks(void);

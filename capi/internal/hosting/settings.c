@@ -16,7 +16,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* It has a place in the library's file, so that fork.c can write it into a copy. */
+/* It has a place in the library's file, so that image.c can write it into a copy. */
 struct ohbfc_settings ohbfc_settings __attribute__((section(".data")));
 
 static const unsigned long tags[] = {AT_PAGESZ, AT_SYSINFO_EHDR, AT_HWCAP, AT_HWCAP2, AT_SECURE};

@@ -8,6 +8,7 @@
 #define _GNU_SOURCE
 #include "holding.h"
 #include "private.h"
+#include "system.h"
 
 #include <sys/resource.h>
 #include <time.h>
@@ -65,6 +66,7 @@ __attribute__((AFTER_RUNTIME)) static void after_runtime(void) {
   const bool is_starting = ohbfc_note_runtime_handler();
   if (is_starting) await_runtime();
   if (ohbfc_is_copy()) return; /* the original serves every copy */
+  ohbfc_stay_loaded();
   ohbfc_make_error_key();
 #if OHBF_HOLDS_SIGNALS
   ohbfc_make_holding_key();

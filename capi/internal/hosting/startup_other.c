@@ -1,6 +1,6 @@
 //go:build !linux
 
-/* Hosting on every system but Linux, in place of startup.c, signals.c and fork.c.
+/* Hosting on every system but Linux, in place of startup.c, restart.c and the files they use.
  *
  * The runtime starts as Go starts it. Nothing here can run on both sides of that: macOS does not
  * order constructors across files, and Windows holds the runtime's thread until they have all
@@ -33,6 +33,7 @@ static void in_child(void) {
 }
 
 __attribute__((constructor(101))) static void prepare(void) {
+  ohbfc_stay_loaded();
   ohbfc_make_error_key();
   ohbfc_after_fork(in_child);
 }

@@ -1,5 +1,5 @@
-/* What the library's C needs of the operating system. system_posix.c and system_windows.c supply
- * it, so that the files that use it are the same everywhere. */
+/* What the library's C needs of the operating system. system_posix.c and pin.c, or
+ * system_windows.c, supply it, so that the files that use it are the same everywhere. */
 #ifndef OHBF_HOSTING_SYSTEM_H
 #define OHBF_HOSTING_SYSTEM_H
 
@@ -24,6 +24,9 @@ void *ohbfc_thread_pointer(struct ohbfc_thread_key key);
 
 /* Returns whether it succeeded. */
 bool ohbfc_set_thread_pointer(struct ohbfc_thread_key key, void *pointer);
+
+/* Keeps the library's code loaded for good, since the runtime's threads cannot be stopped. */
+void ohbfc_stay_loaded(void);
 
 /* Has in_child run in the child of every fork, on a system that has forks. */
 void ohbfc_after_fork(void (*in_child)(void));

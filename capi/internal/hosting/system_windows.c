@@ -48,8 +48,7 @@ void *ohbfc_allocate_for_good(size_t alignment, size_t size) {
   return _aligned_malloc(size, alignment);
 }
 
-/* The runtime's threads cannot be stopped, so FreeLibrary must not take their code away. */
-__attribute__((constructor(101))) static void stay_loaded(void) {
+void ohbfc_stay_loaded(void) {
   HMODULE self;
   GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
                      (const wchar_t *)&key_count, &self);
