@@ -1,11 +1,219 @@
 /* A program written for release 0.1.1. It calls every function and checks what comes back.
  *
  * usage: program SCRATCH_FILE */
-#define main main_of_0_1_0
-#include "../0.1.0/calls.c"
-#undef main
+#include <errno.h>
+#include <ohbf.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
+#define CHECK(condition) ((condition) ? (void)0 : fail(__LINE__, #condition))
+#define OK(call) CHECK((call) == OHBF_OK)
 #define SECOND 1000000000
+
+static void fail(int line, const char *condition) {
+  fprintf(stderr, "%s:%d: %s is false; the last error is \"%s\"\n", __FILE__, line, condition,
+          ohbf_last_error());
+  exit(1);
+}
+
+static ohbf_filter *make(uint32_t layout, uint32_t flags) {
+  ohbf_options options = OHBF_OPTIONS_INIT;
+  options.layout = layout;
+  options.flags = flags;
+  ohbf_filter *f;
+  OK(ohbf_new(1000, 0.001, &options, &f));
+  return f;
+}
+
+static uint64_t len_of(const ohbf_filter *f) {
+  uint64_t len;
+  OK(ohbf_len(f, &len));
+  return len;
+}
+
+static bool equal(const ohbf_filter *f, const ohbf_filter *other) {
+  bool same;
+  OK(ohbf_equal(f, other, &same));
+  return same;
+}
+
+/* A later library knows longer structs, and must not touch what lies after the caller's. */
+static void check_structs(bool state_sizes) {
+  struct {
+    ohbf_options options;
+    uint64_t after[8];
+  } in = {OHBF_OPTIONS_INIT, {0}};
+  struct {
+    ohbf_info info;
+    uint64_t after[8];
+  } out = {OHBF_INFO_INIT, {0}};
+  memset(in.after, 0xff, sizeof in.after);
+  memset(out.after, 0xff, sizeof out.after);
+  if (!state_sizes) in.options.struct_size = out.info.struct_size = 0;
+  const ohbf_info *info = &out.info;
+
+  OK(ohbf_plan(1000, 0.01, &in.options, &out.info));
+  CHECK(info->layout == OHBF_LAYOUT_PARTITIONED && info->hash == OHBF_HASH_BLAKE2B);
+  CHECK(info->k == 7 && info->rate > 0.009 && info->rate <= 0.01 && !info->digest_capped);
+
+  if (!state_sizes) out.info.struct_size = 0;
+  in.options.flags = OHBF_CONCURRENT;
+  in.options.layout = OHBF_LAYOUT_BLOCKED;
+  in.options.hash = OHBF_HASH_XXH3;
+  in.options.seed = UINT64_MAX - 1;
+  in.options.blocks = 3;
+  ohbf_filter *f;
+  OK(ohbf_from_sizes((const uint64_t[]){5, 7}, 2, &in.options, &f));
+  OK(ohbf_describe(f, &out.info));
+  CHECK(info->flags == OHBF_CONCURRENT && info->layout == OHBF_LAYOUT_BLOCKED);
+  CHECK(info->hash == OHBF_HASH_XXH3 && info->seed == UINT64_MAX - 1 && info->digest_size == 8);
+  CHECK(info->blocks == 3 && info->bit_count == 1536 && info->byte_count == 192);
+  CHECK(info->k == 2 && info->sizes[0] == 5 && info->sizes[1] == 7);
+  CHECK(memcmp(in.after, out.after, sizeof in.after) == 0);
+  OK(ohbf_free(f));
+}
+
+static void check_external_hashes(void) {
+  uint64_t sizes[3], positions[3], block = 9;
+  OK(ohbf_choose_partitions(23, 3, sizes));
+  CHECK(sizes[0] == 5 && sizes[1] == 7 && sizes[2] == 11);
+  ohbf_options options = OHBF_OPTIONS_INIT;
+  options.hash = OHBF_HASH_EXTERNAL;
+  ohbf_filter *f;
+  OK(ohbf_from_sizes(sizes, 3, &options, &f));
+
+  const uint64_t hashes[] = {100, 101, 102};
+  OK(ohbf_add_hash(f, hashes, 1));
+  CHECK(ohbf_contains_hash(f, hashes, 1) == 1 && ohbf_contains_hash(f, hashes + 1, 1) == 0);
+  OK(ohbf_positions_hash(f, hashes, 1, positions, 3, &block));
+  CHECK(positions[0] == 0 && positions[1] == 2 && positions[2] == 1 && block == 0);
+  unsigned char bits[3];
+  OK(ohbf_read_bits(f, 0, bits, 3));
+  CHECK(bits[0] == 0x81 && bits[1] == 0x20 && bits[2] == 0); /* bits 0, 5 + 2 and 12 + 1 */
+
+  double x;
+  CHECK(ohbf_fill_ratio(f, &x) == OHBF_OK && x > 0.13 && x < 0.14);
+  CHECK(ohbf_current_fp_rate(f, &x) == OHBF_OK && x > 1.0 / 386 && x < 1.0 / 384);
+  CHECK(ohbf_expected_fp_rate(f, &x) == OHBF_OK && x > 0.001 && x < 0.003);
+  CHECK(ohbf_approx_count(f, &x) == OHBF_OK && x > 0.9 && x < 1.2);
+
+  bool found[3];
+  CHECK(ohbf_test_and_add_hash(f, hashes + 1, 1, found) == OHBF_OK && !found[0]);
+  const ohbf_keys keys = ohbf_keys_hashes(hashes, 1, 3);
+  CHECK(ohbf_contains_many(f, &keys, found) == OHBF_OK && found[0] && found[1] && !found[2]);
+  CHECK(ohbf_add(f, "alice", 5) == OHBF_ERR_EXTERNAL_HASH);
+  OK(ohbf_free(f));
+}
+
+static void check_single_keys(ohbf_filter *f) {
+  bool seen;
+  OK(ohbf_add(f, "alice", 5));
+  CHECK(ohbf_contains(f, "alice", 5) == 1 && ohbf_contains(f, "bob", 3) == 0);
+  CHECK(ohbf_test_and_add(f, "bob", 3, &seen) == OHBF_OK && !seen);
+  CHECK(ohbf_test_and_add(f, "bob", 3, &seen) == OHBF_OK && seen);
+  OK(ohbf_add_u64(f, 1));
+  CHECK(ohbf_contains_u64(f, 1) == 1 && ohbf_contains_u64(f, 2) == 0);
+  CHECK(ohbf_contains(f, "\1\0\0\0\0\0\0\0", 8) == 1);
+  CHECK(ohbf_test_and_add_u64(f, 2, &seen) == OHBF_OK && !seen);
+  CHECK(ohbf_test_and_add_u64(f, 2, &seen) == OHBF_OK && seen);
+  CHECK(len_of(f) == 4);
+
+  ohbf_info info = OHBF_INFO_INIT;
+  OK(ohbf_describe(f, &info));
+  uint64_t positions[OHBF_MAX_K], block;
+  OK(ohbf_positions(f, "alice", 5, positions, OHBF_MAX_K, &block));
+  uint64_t start = 512 * block;
+  for (uint32_t i = 0; i < info.k; start += info.sizes[i++]) {
+    unsigned char byte;
+    OK(ohbf_read_bits(f, (start + positions[i]) / 8, &byte, 1));
+    CHECK(byte >> (start + positions[i]) % 8 & 1);
+  }
+}
+
+static void check_batches(ohbf_filter *f) {
+  const uint32_t offsets32[] = {0, 2, 4};
+  const uint64_t offsets64[] = {0, 2, 4}, integers[] = {10, 11, 12};
+  const ohbf_slice slices[] = {{"ab", 2}, {"cd", 2}};
+  const ohbf_keys spellings[] = {
+      ohbf_keys_fixed("abcd", 2, 2),
+      ohbf_keys_packed32("abcd", 4, offsets32, 2),
+      ohbf_keys_packed64("abcd", 4, offsets64, 2),
+      ohbf_keys_slices(slices, 2),
+      ohbf_keys_padded("ab\0cd\0", 3, 2),
+      ohbf_keys_separated("ab,cd", 5, ',', 2),
+  };
+  bool found[3];
+  OK(ohbf_add(f, "ab", 2));
+  for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
+    CHECK(ohbf_contains_many(f, &spellings[i], found) == OHBF_OK && found[0] && !found[1]);
+  }
+  const ohbf_keys two = ohbf_keys_u64(integers, 2), three = ohbf_keys_u64(integers, 3);
+  OK(ohbf_add_many(f, &two));
+  CHECK(ohbf_test_and_add_many(f, &three, found) == OHBF_OK && found[0] && found[1] && !found[2]);
+  CHECK(ohbf_contains_u64(f, 12) == 1);
+}
+
+static void check_whole_filters(const ohbf_filter *f) {
+  ohbf_filter *copy;
+  OK(ohbf_copy(f, NULL, &copy));
+  CHECK(equal(copy, f));
+  OK(ohbf_clear(copy));
+  CHECK(!equal(copy, f) && len_of(copy) == 0);
+  OK(ohbf_add(copy, "carol", 5));
+  OK(ohbf_union(copy, f));
+  CHECK(ohbf_contains(copy, "alice", 5) == 1 && ohbf_contains(copy, "carol", 5) == 1);
+  OK(ohbf_intersect(copy, f));
+  CHECK(equal(copy, f));
+  OK(ohbf_free(copy));
+}
+
+static ptrdiff_t read_file(void *file, void *out, size_t len) {
+  return (ptrdiff_t)fread(out, 1, len, file);
+}
+
+static ptrdiff_t write_file(void *file, const void *data, size_t len) {
+  return (ptrdiff_t)fwrite(data, 1, len, file);
+}
+
+static void check_saving(const ohbf_filter *f, const char *path) {
+  ohbf_filter *loaded[4];
+  OK(ohbf_save(f, path));
+  OK(ohbf_load(path, NULL, &loaded[0]));
+  OK(ohbf_open(path, NULL, &loaded[1]));
+
+  static unsigned char saved[8192];
+  uint64_t size;
+  CHECK(ohbf_saved_size(f, &size) == OHBF_OK && size <= sizeof saved);
+  OK(ohbf_save_buffer(f, saved, sizeof saved));
+  OK(ohbf_load_buffer(saved, size, NULL, &loaded[2]));
+
+  FILE *file = tmpfile();
+  CHECK(file != NULL);
+  OK(ohbf_save_stream(f, write_file, file));
+  rewind(file);
+  OK(ohbf_load_stream(read_file, file, NULL, &loaded[3]));
+  fclose(file);
+
+  for (int i = 0; i < 4; i++) {
+    CHECK(equal(loaded[i], f) && len_of(loaded[i]) == len_of(f));
+    OK(ohbf_free(loaded[i]));
+  }
+  CHECK(ohbf_load_buffer(saved, size - 1, NULL, &loaded[0]) == OHBF_ERR_CORRUPT);
+}
+
+static void check_errors(const char *path) {
+  ohbf_filter *f = make(OHBF_LAYOUT_BLOCKED, 0), *other = make(OHBF_LAYOUT_PARTITIONED, 0);
+  CHECK(ohbf_union(f, other) == OHBF_ERR_MISMATCH);
+  OK(ohbf_free(other));
+  OK(ohbf_free(f));
+  CHECK(ohbf_contains(f, "alice", 5) == OHBF_ERR_BAD_HANDLE);
+  CHECK(ohbf_free(f) == OHBF_ERR_BAD_HANDLE);
+  CHECK(ohbf_new(1000, 2.0, NULL, &f) == OHBF_ERR_INVALID_ARGUMENT && f == NULL);
+  CHECK(ohbf_from_sizes((const uint64_t[]){6, 9}, 2, NULL, &f) == OHBF_ERR_NOT_COPRIME);
+  CHECK(remove(path) == 0 && ohbf_load(path, NULL, &f) == OHBF_ERR_IO);
+  CHECK(ohbf_last_errno() == ENOENT && strstr(ohbf_last_error(), path));
+}
 
 static ohbf_filter *make_with(ohbf_options options) {
   ohbf_filter *f;
@@ -135,7 +343,22 @@ static void check_typed_keys(void) {
 }
 
 int main(int argc, char **argv) {
-  CHECK(main_of_0_1_0(argc, argv) == 0);
+  CHECK(argc == 2);
+  CHECK(*ohbf_version() && *ohbf_kernel());
+  check_structs(true);
+  check_structs(false);
+  check_external_hashes();
+  for (uint32_t layout = OHBF_LAYOUT_PARTITIONED; layout <= OHBF_LAYOUT_BLOCKED; layout++) {
+    for (uint32_t flags = 0; flags <= OHBF_CONCURRENT; flags++) {
+      ohbf_filter *f = make(layout, flags);
+      check_single_keys(f);
+      check_batches(f);
+      check_whole_filters(f);
+      check_saving(f, argv[1]);
+      OK(ohbf_free(f));
+    }
+  }
+  check_errors(argv[1]);
   check_counting();
   check_expiring();
   check_growing();

@@ -1,3 +1,0 @@
-module github.com/ohbf/ohbf
-
-go 1.26.0
