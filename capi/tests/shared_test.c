@@ -223,7 +223,7 @@ static void run_out_of_room(int cause) {
 }
 
 TEST(shared_file_at_a_file_size_limit) {
-  signal(SIGXFSZ, SIG_IGN);
+  signal(SIGXFSZ, SIG_DFL); /* which would kill the process */
   set_limit(RLIMIT_FSIZE, 256 << 10);
   run_out_of_room(EFBIG);
 }

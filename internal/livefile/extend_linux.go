@@ -24,6 +24,10 @@ const lockStart, lockLength = 1 << 62, 1 << 61
 // that no later write through a mapping can find the disk full. Processes may race
 // to do the same. If there is no room for them, it leaves no space taken.
 func (f File) Extend(offset, size uint64, header []byte) error {
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_FSIZE, &limit) == nil && limit.Cur < offset+size {
+		return unix.EFBIG // the system would say so with SIGXFSZ, which kills a host in C
+	}
 	has, err := f.Size()
 	if err == nil && has < offset+size {
 		err = f.needRoom(offset + size - max(has, offset))
