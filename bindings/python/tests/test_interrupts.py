@@ -18,7 +18,7 @@ FORMS = {
     "iterator": lambda keys: iter(keys.tolist()),
     "array": np.asarray,
     "arrow": pa.array,
-    "frame": lambda keys: pd.DataFrame({"a": keys}),
+    "frame": lambda keys: pd.DataFrame({"a": keys, "b": 0}),
     "polars": pl.Series,
 }
 each_method = pytest.mark.parametrize("method", ["test_and_add_many", "remove_many"])
