@@ -9,15 +9,29 @@ type batch struct {
 	bytesRead int64 // from all the files, up to here
 	parser    *parser
 	endsFile  bool
+	home      chan<- *batch // where it goes back to
 
 	// These are set by parsing.
 	keys     [][]byte // keySpace, or lines if each is its own key
 	lines    [][]byte // the line or the row of each key
 	asides   []aside
 	keySpace [][]byte
-	made     []byte // the keys and the rows that are not in the buffer as they are
+	made     []byte // the bytes of keySpace
 
 	err error // what went wrong after these lines
+}
+
+// empty forgets the last parse, and lets go of the room that a long row took.
+func (b *batch) empty() {
+	if b.parser.table != nil { // whose rows can be far longer than the buffer
+		clear(b.lines)
+		clear(b.keySpace)
+		clear(b.asides)
+		if cap(b.made) > 4*cap(b.buffer) {
+			b.made = nil
+		}
+	}
+	b.lines, b.keySpace, b.asides, b.made = b.lines[:0], b.keySpace[:0], b.asides[:0], b.made[:0]
 }
 
 // aside is a row of CSV that has no key: a header, or a row whose cell is empty.
@@ -30,8 +44,8 @@ type aside struct {
 // answers is reusable room for a batch call's results.
 type answers []bool
 
-func (a *answers) of(b *batch) []bool {
-	*a = slices.Grow((*a)[:0], len(b.keys))[:len(b.keys)]
+func (a *answers) of(keys [][]byte) []bool {
+	*a = slices.Grow((*a)[:0], len(keys))[:len(keys)]
 	return *a
 }
 

@@ -6,8 +6,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-
-	"github.com/ohbf/ohbf/ohbf"
 )
 
 const (
@@ -26,7 +24,7 @@ func buildCommand() *cobra.Command {
 		SuggestFor: []string{"create", "make", "new"},
 		Short:      "Make a filter from keys",
 		Example: `  ohbf build known.ohbf urls.txt
-  ohbf build --keys hex --rate 1e-6 bad.ohbf digests.txt.gz
+  ohbf build --rate 1e-6 bad.ohbf digests.txt.gz
   ohbf build --column email --keys lower users.ohbf users.csv
   seq 1000 | ohbf build --keys int --capacity 1M ids.ohbf`,
 		Long: `Without --capacity, files are counted first and the filter is made just large enough.
@@ -44,6 +42,10 @@ func build(path string, files []string, d design, in *input) error {
 	if err := cmp.Or(d.checkKind(), checkReplaceable(path), in.choose(files)); err != nil {
 		return err
 	}
+	in.keys = keyMaker{keyRecord: in.flagRecord(), learns: true}
+	if in.format != textKeys && in.format != intKeys && in.keys.Columns == 0 {
+		in.keys.Digests = []int{}
+	}
 	d.rate = cmp.Or(d.rate, defaultRate)
 	if d.capacity == 0 && !in.stream {
 		count, err := in.count()
@@ -55,19 +57,19 @@ func build(path string, files []string, d design, in *input) error {
 	if err := d.growIfUnsized(firstStage); err != nil {
 		return err
 	}
-	filter, err := d.make(in.keys)
+	filter, err := d.make(path, in.keys.keyRecord)
 	if err != nil {
 		return err
 	}
-	keys, err := feed(in, "adding", func(b *batch) { filter.AddMany(ohbf.ByteKeys(b.keys)) })
+	keys, err := addAll(filter, in)
 	if err != nil {
 		return err
 	}
-	unlock, err := lock(context.Background(), path)
+	held, err := lockSaved(context.Background(), path)
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	defer held.release()
 	if err := filter.Save(path); err != nil {
 		return err
 	}
@@ -76,20 +78,6 @@ func build(path string, files []string, d design, in *input) error {
 	} else if isTerminal(os.Stderr) {
 		say("%s has %s in %s, for a false-positive rate of %s", path, counted(keys, "key"), formatSize(filter.SavedSize()), formatRate(d.rate))
 	}
-	warnIfOverfull(path, filter)
+	warnIfOverfull(path, filter.Filter)
 	return nil
-}
-
-// feed hands every batch to apply, warns of rows that have no key, and returns the number of keys.
-func feed(in *input, activity string, apply func(*batch)) (keys uint64, err error) {
-	var keyless uint64
-	err = in.each(context.Background(), activity, func(b *batch) error {
-		apply(b)
-		keys, keyless = keys+uint64(len(b.keys)), keyless+b.keyless()
-		return nil
-	})
-	if err == nil && keyless > 0 {
-		warn("left out %s whose key is empty", counted(keyless, "row"))
-	}
-	return keys, err
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func addCommand() *cobra.Command {
-	return changeCommand(add, &cobra.Command{
+	return changeCommand(addAll, &cobra.Command{
 		Use:        "add FILTER [FILE...]",
 		SuggestFor: []string{"insert"},
 		Short:      "Add keys to a filter",
@@ -22,7 +22,7 @@ To leave room for more keys, build it with --capacity or --kind growing.`,
 }
 
 func removeCommand() *cobra.Command {
-	return changeCommand(remove, &cobra.Command{
+	return changeCommand(removeAll, &cobra.Command{
 		Use:        "remove FILTER [FILE...]",
 		SuggestFor: []string{"delete", "rm"},
 		Short:      "Remove keys from a counting filter",
@@ -34,7 +34,7 @@ loses other keys. The filter loses all the keys or, after an error, none.`,
 }
 
 // changeCommand has a command open its filter, apply its keys to it, and commit the result.
-func changeCommand(apply func(*change, *input) error, cmd *cobra.Command) *cobra.Command {
+func changeCommand(apply func(*opened, *input) (uint64, error), cmd *cobra.Command) *cobra.Command {
 	var in input
 	in.addFlags(cmd)
 	cmd.Args = arguments(cobra.MinimumNArgs(1))
@@ -42,12 +42,14 @@ func changeCommand(apply func(*change, *input) error, cmd *cobra.Command) *cobra
 		if err := in.choose(args[1:]); err != nil {
 			return err
 		}
-		filter, err := beginChange(context.Background(), args[0], &in.keys)
+		filter, err := beginChange(context.Background(), args[0], &in)
 		if err != nil {
 			return err
 		}
-		defer filter.unlock()
-		if err := apply(filter, &in); err != nil {
+		defer filter.held.release()
+		if keys, err := apply(filter.opened, &in); err != nil && filter.live && keys > 0 {
+			return fmt.Errorf("%w; %s is a live shared file, and keeps the change from the %s before that", err, args[0], counted(keys, "key"))
+		} else if err != nil {
 			return err
 		}
 		if err := filter.commit(); err != nil {
@@ -59,32 +61,42 @@ func changeCommand(apply func(*change, *input) error, cmd *cobra.Command) *cobra
 	return cmd
 }
 
-// feed is the function of that name, with an error that says what a live file has kept.
-func (c *change) feed(in *input, activity string, apply func(*batch)) error {
-	keys, err := feed(in, activity, apply)
-	if err != nil && c.live && keys > 0 {
-		return fmt.Errorf("%w; %s is a live shared file, and keeps the change from the %s before that", err, c.path, counted(keys, "key"))
+// feed hands the input's keys to apply, warns of rows that have no key, and returns the number of keys.
+func feed(filter *opened, in *input, activity string, apply func(keys [][]byte)) (count uint64, err error) {
+	var keyless uint64
+	err = in.each(context.Background(), activity, func(b *batch) error {
+		apply(b.keys)
+		count, keyless = count+uint64(len(b.keys)), keyless+b.keyless()
+		return filter.trouble()
+	})
+	if err == nil && keyless > 0 {
+		warn("left out %s whose key is empty", counted(keyless, "row"))
 	}
-	return err
+	return count, err
 }
 
-func add(filter *change, in *input) error {
-	return filter.feed(in, "adding", func(b *batch) { filter.AddMany(ohbf.ByteKeys(b.keys)) })
+func addAll(filter *opened, in *input) (uint64, error) {
+	in.keys.learns = !filter.live // whose metadata is fixed
+	count, err := feed(filter, in, "adding", func(keys [][]byte) { filter.AddMany(ohbf.ByteKeys(keys)) })
+	if err == nil && in.keys.learns {
+		err = in.keys.update(filter.Filter)
+	}
+	return count, err
 }
 
-func remove(filter *change, in *input) error {
+func removeAll(filter *opened, in *input) (uint64, error) {
 	if filter.Kind() != ohbf.KindCounting {
-		return fmt.Errorf("%s is %v, and cannot remove keys; build it with --kind counting", filter.path, filter.Kind())
+		return 0, fmt.Errorf("%s is %v, and cannot remove keys; build it with --kind counting", filter.name, filter.Kind())
 	}
 	var room answers
 	var absent uint64
-	err := filter.feed(in, "removing", func(b *batch) {
-		removed := room.of(b)
-		filter.RemoveMany(ohbf.ByteKeys(b.keys), removed)
+	count, err := feed(filter, in, "removing", func(keys [][]byte) {
+		removed := room.of(keys)
+		filter.RemoveMany(ohbf.ByteKeys(keys), removed)
 		absent += tally(removed, false)
 	})
 	if err == nil && absent > 0 {
-		warn("%s did not have %s; removing keys that were never added can lose others", filter.path, counted(absent, "key"))
+		warn("%s did not have %s; removing keys that were never added can lose others", filter.name, counted(absent, "key"))
 	}
-	return err
+	return count, err
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -264,4 +266,62 @@ func TestARepeatDoesNotPutOffALinesExpiry(t *testing.T) {
 		}()
 		s.converse(io.Discard, out, "", "a\na\n")
 	}
+}
+
+func TestARepeatedFlagIsNotOverridden(t *testing.T) {
+	s := newShell(t)
+	for _, flags := range []string{"--rate 0.1 --rate 0.01", "--capacity 1 --capacity 2", "--keys hex --keys int", "--state a --state b",
+		"--ttl 1h --ttl 2h", "--seed 0 --seed 1", "--kind plain --kind counting", "--rows --delimiter , --delimiter ;",
+		"--layout blocked --layout partitioned", "--hash xxh3 --hash blake2b"} {
+		s.fails("dedup "+flags, "", "it has been given as")
+	}
+	s.ok("dedup --rate 1% --rate 0.01", "")
+	s.fails("dedup --state=", "a\n", "it must be a file's name") // as from a variable that is not set
+}
+
+func TestDedupCanPrintOnlyTheRepeats(t *testing.T) {
+	s := newShell(t)
+	for _, flags := range []string{"", " --state state"} {
+		require.Equal(t, "a\nb\na\n", s.ok("dedup --repeated"+flags, "a\nb\na\nc\nb\na\n"))
+	}
+	require.Equal(t, "c\n", s.ok("dedup --repeated --state state", "c\nd\n"))
+	require.Equal(t, "id,v\n1,y\n", s.ok("dedup --repeated --column id", "id,v\n1,x\n,x\n,y\n1,y\n"))
+}
+
+func TestCheckAgainstSeveralFilters(t *testing.T) {
+	s := newShell(t)
+	s.ok("build f", "a\n")
+	s.ok("build --kind counting --capacity 5000 g", "b\n")
+	s.write("list", "a\nb\nc\n")
+	require.Equal(t, "a\nb\n", s.ok("check -f f --filter g list", ""))
+	require.Equal(t, "c\n", s.ok("check -v -f f -f g", "a\nb\nc\n"))
+	s.fails("check f g list", "", "g: this is a filter, where keys were expected; check -f takes several")
+	s.ok("build --keys lower h", "c\n")
+	s.fails("check -f f -f h list", "", "cannot check f together with h: one has --keys text")
+}
+
+func TestAListAsTheStateGetsAdviceThatWorks(t *testing.T) {
+	s := newShell(t)
+	s.write("LIST", "a\n")
+	cmd := s.command("dedup --state LIST", "a\nb\n")
+	s.expect(cmd, 2, "LIST: it is not a filter")
+	require.NotContains(t, fmt.Sprint(cmd.Stderr), "remove")
+	_, advice, _ := strings.Cut(fmt.Sprint(cmd.Stderr), "with: ohbf ")
+	s.ok(advice, "")
+	require.Equal(t, "b\n", s.ok("dedup --state STATE", "a\nb\n"))
+	require.Equal(t, 1e-9, s.load("STATE").Rate())
+}
+
+func TestOnlyOneOfTheRunsThatRaceSavesANewState(t *testing.T) {
+	s := newShell(t)
+	var group sync.WaitGroup
+	var seen [8]uint64
+	for i := range seen {
+		group.Go(func() {
+			must(0, saveIfMissing(t.Context(), s.path("state"), must(ohbf.New(100, 0.01, ohbf.WithSeed(uint64(i))))))
+			seen[i] = s.load("state").Seed()
+		})
+	}
+	group.Wait()
+	require.Len(t, slices.Compact(seen[:]), 1)
 }

@@ -18,6 +18,7 @@ const (
 func dedupCommand() *cobra.Command {
 	var d design
 	var state string
+	var s sieve
 	in := input{prints: true, wholeLines: true}
 	cmd := &cobra.Command{
 		Use:        "dedup [FILE...]",
@@ -26,6 +27,7 @@ func dedupCommand() *cobra.Command {
 		Example: `  ohbf dedup urls.txt.gz > unique.txt
   ohbf dedup --state seen.ohbf tuesday.log       # leave out earlier runs' lines too
   tail -f alerts.log | ohbf dedup --ttl 24h      # each line once a day
+  ohbf dedup --repeated urls.txt                 # only the lines that came before
   ohbf dedup --column email --keys lower users.csv`,
 		Long: `A repeated line is never printed. A new line is dropped with a chance of up to --rate.
 The filter takes 6 to 20 bytes for each distinct line, however long the lines are.`,
@@ -34,23 +36,24 @@ The filter takes 6 to 20 bytes for each distinct line, however long the lines ar
 				return err
 			}
 			if state != "" {
-				return dedupWithState(interruptible(), state, d, &in)
+				return dedupWithState(interruptible(), state, d, &in, &s)
 			}
-			filter, err := newDedupFilter(d, in.keys)
-			if err != nil {
+			var err error
+			in.keys.keyRecord = in.flagRecord()
+			if s.filter, err = newDedupFilter("the filter", d, in.keys.keyRecord); err != nil {
 				return err
 			}
-			s := sieve{filter: filter, name: "the filter"}
 			return s.run(context.Background(), &in, s.pass)
 		},
 	}
-	cmd.Flags().StringVar(&state, "state", "", "remember lines in this `FILE`, which runs at the same time share")
+	valueFlag(cmd, &state, "state", "remember lines in this `FILE`, which runs at the same time share", parsePath)
+	cmd.Flags().BoolVar(&s.repeated, "repeated", false, "print only the lines that have come before")
 	d.addFlags(cmd, "1e-9", "(default it grows; 1M with --ttl)")
 	in.addFlags(cmd)
 	return cmd
 }
 
-func newDedupFilter(d design, keys keyFormat) (*ohbf.Filter, error) {
+func newDedupFilter(name string, d design, keys keyRecord) (*opened, error) {
 	d.rate = cmp.Or(d.rate, dedupRate)
 	if d.kind == ohbf.KindExpiring {
 		d.capacity = cmp.Or(d.capacity, dedupCapacity)
@@ -58,37 +61,36 @@ func newDedupFilter(d design, keys keyFormat) (*ohbf.Filter, error) {
 	if err := d.growIfUnsized(dedupCapacity); err != nil {
 		return nil, err
 	}
-	return d.make(keys)
+	return d.make(name, keys)
 }
 
-// sieve prints the lines that its filter has not seen.
+// sieve prints the lines that its filter has not seen, or those that it has.
 type sieve struct {
-	filter *ohbf.Filter
-	name   string
-	room   answers
-	out    printer
+	filter   *opened
+	repeated bool
+	room     answers
+	out      printer
+
+	// unwritten says that the filter has keys whose lines were not written.
+	unwritten bool
 }
 
-// run gives every batch to pass, and warns once if the filter becomes overfull.
 func (s *sieve) run(ctx context.Context, in *input, pass func(*batch) error) error {
-	// Looking reads every bit, so it waits for enough keys to pay for that.
-	const bitsForEachKey = 2048
-	warned, lookedAt := warnIfOverfull(s.name, s.filter), s.filter.Len()
-	look := func(after uint64) {
-		if length := s.filter.Len(); !warned && length > lookedAt+after {
-			warned, lookedAt = warnIfOverfull(s.name, s.filter), length
-		}
+	err := in.each(ctx, "reading", pass)
+	if err == nil {
+		warnIfOverfull(s.filter.name, s.filter.Filter)
 	}
-	defer look(0)
-	return in.each(ctx, "reading", func(b *batch) error {
-		defer look(s.filter.BitCount() / bitsForEachKey)
-		return pass(b)
-	})
+	return err
 }
 
-// pass adds a batch's keys, and then prints the lines that were new.
+// pass adds a batch's keys, and then prints its lines.
 func (s *sieve) pass(b *batch) error {
-	seen := s.room.of(b)
+	seen := s.room.of(b.keys)
 	s.filter.TestAndAddMany(ohbf.ByteKeys(b.keys), seen)
-	return s.out.print(b, seen, false)
+	err := s.filter.trouble()
+	if err == nil {
+		err = s.out.print(b, seen, s.repeated)
+	}
+	s.unwritten = err != nil
+	return err
 }

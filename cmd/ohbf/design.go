@@ -100,10 +100,11 @@ func (d *design) options(layout ohbf.Layout, hash ohbf.Hash) []ohbf.Option {
 }
 
 // make returns an empty filter that records how its keys are read.
-func (d *design) make(keys keyFormat) (*ohbf.Filter, error) {
+func (d *design) make(name string, keys keyRecord) (*opened, error) {
 	sizing, err := d.plan()
 	if err != nil {
 		return nil, err
 	}
-	return ohbf.New(d.capacity, d.rate, append(d.options(sizing.Layout, sizing.Hash), ohbf.WithMetadata(keys.metadata()))...)
+	filter, err := ohbf.New(d.capacity, d.rate, append(d.options(sizing.Layout, sizing.Hash), ohbf.WithMetadata(keys.metadata(nil)))...)
+	return &opened{Filter: filter, name: name}, err
 }

@@ -107,7 +107,10 @@ func (s shell) together(args string, inputs ...string) (output string) {
 
 // start runs the program between two pipes.
 func (s shell) start(args string) (*exec.Cmd, io.WriteCloser, *bufio.Reader) {
-	cmd := s.command(args, "")
+	return s.between(s.command(args, ""))
+}
+
+func (s shell) between(cmd *exec.Cmd) (*exec.Cmd, io.WriteCloser, *bufio.Reader) {
 	cmd.Stdin, cmd.Stdout = nil, nil
 	in, out := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
 	require.NoError(s, cmd.Start())
@@ -150,7 +153,11 @@ func compressed(text string, start func(io.Writer) io.WriteCloser) string {
 }
 
 func gzipped(text string) string {
-	return compressed(text, func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) })
+	return compressed(text, func(w io.Writer) io.WriteCloser {
+		z := gzip.NewWriter(w)
+		z.Name, z.Comment, z.Extra = "name", "comment", []byte("extra")
+		return z
+	})
 }
 
 func zstded(text string) string {

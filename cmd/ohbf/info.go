@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"math"
@@ -31,7 +32,7 @@ func infoCommand() *cobra.Command {
 
 func info(path string, asJSON, showSeed bool) error {
 	r := newReport()
-	filter, err := openAnyHash(path, ohbf.Open)
+	filter, err := inPlace(path).withAnyHash()
 	if errors.Is(err, ohbf.ErrCorrupt) {
 		if header, err := ohbf.Inspect(path); err == nil {
 			r.addHeader(header, showSeed)
@@ -43,7 +44,7 @@ func info(path string, asJSON, showSeed bool) error {
 		return err
 	}
 	r.addHeader(filter.Info(), showSeed)
-	r.addContents(filter)
+	r.addContents(filter.Filter)
 	return r.print(asJSON)
 }
 
@@ -58,9 +59,9 @@ func (r *report) addHeader(h ohbf.Info, showSeed bool) {
 	if h.TTL != 0 {
 		r.line("ttl", "%v", h.TTL)
 	}
-	keys := recordedFormat(h.Metadata)
-	r.line("keys", "%v", cmp.Or(keys, "not recorded; text, unless --keys says otherwise"))
-	if len(h.Metadata) > 0 && string(h.Metadata) != string(keys.metadata()) {
+	keys := recordIn(h.Metadata)
+	r.addKeys(keys)
+	if len(h.Metadata) > 0 && !bytes.Equal(h.Metadata, keys.metadata(nil)) {
 		r.line("metadata", "%s", counted(uint64(len(h.Metadata)), "byte"))
 	}
 	if h.Stages > 0 {
@@ -71,8 +72,19 @@ func (r *report) addHeader(h ohbf.Info, showSeed bool) {
 	if h.Shared {
 		r.line("file", "live and shared, so its bits have no checksum")
 	}
-	r.set("seeded", h.Seed != 0, "ttl", orNull(h.TTL.Seconds()), "keys", orNull(keys), "metadata_bytes", len(h.Metadata),
+	r.set("seeded", h.Seed != 0, "ttl", orNull(h.TTL.Seconds()), "metadata_bytes", len(h.Metadata),
 		"stages", h.Stages, "shared", h.Shared, "format", h.Format, "len", h.Len)
+}
+
+func (r *report) addKeys(keys keyRecord) {
+	text := string(cmp.Or(keys.Format, "not recorded; text, unless --keys says otherwise"))
+	if keys.Columns > 0 {
+		text += ", from " + keys.columnCount()
+	} else if len(keys.Digests) > 0 {
+		text += ", with digests of " + describeDigests(keys.Digests...)
+	}
+	r.line("keys", "%s", text)
+	r.set("keys", orNull(keys.Format), "columns", cmp.Or(keys.Columns, 1), "digests", keys.Digests)
 }
 
 func (r *report) addContents(f *ohbf.Filter) {

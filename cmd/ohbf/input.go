@@ -12,14 +12,11 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// batchCount is how many batches are on their way from the files at a time.
-const batchCount = 6
-
 // input is the files that a command reads, and how it finds the keys in them.
 type input struct {
-	keys      keyFormat
-	column    column
-	delimiter string
+	format keyFormat // as the flag gives it
+	table  tableFlags
+	keys   keyMaker
 
 	paths  []string
 	size   int64 // of all the files, or 0 if any is a stream
@@ -31,18 +28,24 @@ type input struct {
 }
 
 func (in *input) addFlags(cmd *cobra.Command) {
-	choiceFlag(cmd, &in.keys, "keys",
+	choiceFlag(cmd, &in.format, "keys",
 		"the keys' `FORMAT`: text, lower (ignores case), hex or int (default the filter's, or text)", keyFormats...)
-	valueFlag(cmd, &in.column, "column", "read CSV, with the key in the column of this `NAME|N`, from 1", parseColumn)
-	valueFlag(cmd, &in.delimiter, "delimiter", "the `CHAR` between CSV cells, or tab (default ,)", parseDelimiter, "tab")
+	listFlag(cmd, &in.table.columns, "column", "", "read CSV, with the key in the column of this `NAME|N`, from 1; repeat it for a key of several", parseColumn)
+	cmd.Flags().BoolVar(&in.table.wholeRows, "rows", false, "read CSV, with each whole row as a key (default for files named *.csv or *.tsv)")
+	valueFlag(cmd, &in.table.delimiter, "delimiter", "the `CHAR` between CSV cells, or tab (default , ; | or tab, as the file shows)", parseDelimiter, "tab")
+	switchFlag(cmd, &in.table.quotes, quotesOn, "quotes", "tab-separated cells are quoted, as spreadsheets write them")
+	switchFlag(cmd, &in.table.quotes, quotesOff, "no-quotes", "a quote is ordinary text, so each line is one row")
+	cmd.MarkFlagsMutuallyExclusive("quotes", "no-quotes")
+	cmd.MarkFlagsMutuallyExclusive("column", "rows")
 }
 
-var tableName = regexp.MustCompile(`(?i)\.[ct]sv(\.gz|\.zst)?$`)
+var tableName = regexp.MustCompile(`(?i)\.[ct]sv(\.gz|\.zst|\.bz2)?$`)
 
 // choose takes the files to read, and refuses those that cannot work before any work is done.
 func (in *input) choose(paths []string) error {
-	if in.delimiter != "" && in.column == (column{}) {
-		return errors.New("--delimiter needs --column")
+	asTable := len(in.table.columns) > 0 || in.table.wholeRows
+	if (in.table.delimiter != "" || in.table.quotes == quotesOn) && !asTable && !slices.ContainsFunc(paths, tableName.MatchString) {
+		return errors.New("--delimiter and --quotes need --column or --rows")
 	}
 	if in.paths = paths; len(paths) == 0 {
 		in.paths = []string{"-"}
@@ -59,8 +62,8 @@ func (in *input) choose(paths []string) error {
 		if in.prints && info.Mode().IsRegular() && os.SameFile(info, output) {
 			return fmt.Errorf("%s is also the output; write to another file", displayName(path))
 		}
-		if in.column == (column{}) && !in.wholeLines && tableName.MatchString(path) {
-			warn("each whole line of %s is taken as a key; --column chooses one column", path)
+		if !asTable && !in.wholeLines && tableName.MatchString(path) {
+			warn("each whole row of %s is taken as a key; --column chooses one column", path)
 		}
 		in.size += info.Size()
 		in.stream = in.stream || !info.Mode().IsRegular()
@@ -87,7 +90,7 @@ func (in input) count() (keys uint64, err error) {
 		}
 		defer func() { _, _ = os.Stdin.Seek(start, io.SeekStart) }() // it has just worked
 	}
-	in.counting = true
+	in.counting, in.keys.Digests = true, nil
 	err = in.each(context.Background(), "counting", func(b *batch) error {
 		keys += uint64(len(b.keys))
 		return nil
@@ -109,12 +112,9 @@ func (in *input) each(ctx context.Context, activity string, use func(*batch) err
 		defer showStatus("")
 	}
 
-	free, read, parsed := make(chan *batch, batchCount), make(chan *batch, batchCount), make(chan *batch, batchCount)
-	for range batchCount {
-		free <- new(batch)
-	}
-	go (&reader{free: free, read: read}).readAll(in)
-	go parseAll(read, parsed)
+	r, parsed := newReader(), make(chan *batch, batchCount)
+	go r.readAll(in)
+	go parseAll(r.read, parsed)
 	for ctx.Err() == nil {
 		select {
 		case b, more := <-parsed:
@@ -127,7 +127,7 @@ func (in *input) each(ctx context.Context, activity string, use func(*batch) err
 				return locate(b.parser.name, b.err)
 			}
 			bar.advance(b)
-			free <- b
+			b.home <- b
 		case <-ctx.Done():
 		}
 	}

@@ -19,6 +19,8 @@ func utf16(order unicode.Endianness, bom unicode.BOMPolicy, text string) string 
 func TestListsAsPeopleSaveThemGiveTheCleanResult(t *testing.T) {
 	s := newShell(t)
 	const clean = "alice\nZoë 😀\nbob\n"
+	const cleanInBzip2 = "\x31\x41\x59\x26\x53\x59\x4c\x93\x97\xcf\x00\x00\x02\xd3\x74\x80\x10\x40\x00\x00\x10\x3a\x24\xc0\x00\x00\x40\x80\x08\x08" +
+		"\x00\x40\x00\x20\x00\x31\x4c\x00\x13\x42\x80\x0f\x6a\x9a\x7a\x99\xc2\x8b\xc8\xa2\x41\xb3\xb0\xd8\xfe\x2e\xe4\x8a\x70\xa1\x20\x99\x27\x2f\x9e"
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	s.write("clean", clean)
 	s.ok("build clean.ohbf clean", "")
@@ -39,6 +41,10 @@ func TestListsAsPeopleSaveThemGiveTheCleanResult(t *testing.T) {
 		"gzip in zstd":    zstded(gzipped(clean)),
 		"joined gzip":     gzipped(clean[:3]) + gzipped("") + gzipped(clean[3:]),
 		"joined zstd":     zstded(clean[:3]) + zstded(clean[3:]),
+		"another skip":    "\x5f\x2a\x4d\x18\x00\x00\x00\x00" + zstded(clean),
+		"bzip2 -1":        "BZh1" + cleanInBzip2,
+		"bzip2 -9":        "BZh9" + cleanInBzip2,
+		"joined bzip2":    "BZh5\x17rE8P\x90\x00\x00\x00\x00BZh5" + cleanInBzip2,
 		"pzstd":           "\x50\x2a\x4d\x18\x04\x00\x00\x00size" + zstded(clean),
 	} {
 		s.write("list", text)
@@ -83,6 +89,9 @@ func TestWhatIsNotLinesIsNamed(t *testing.T) {
 		"a\x00b\x00":                           "NUL",
 		saved:                                  "list: this is a filter",
 		"PK\x03\x04...":                        "spreadsheet",
+		"7z\xbc\xaf\x27\x1c...":                "a 7z archive",
+		"\xd0\xcf\x11\xe0...":                  "an .xls file",
+		"BZh31AY&SY":                           "cut short",
 		"\xfd7zXZ\x00...":                      "xz -dc",
 		gzipped("a\n")[:14]:                    "list: the compressed data is cut short",
 		gzipped("a\n") + "more lines\n":        "something else after it",
@@ -144,7 +153,7 @@ func TestLineNumbersCountEveryKindOfEnding(t *testing.T) {
 func TestEachLineIsPrintedAsItArrives(t *testing.T) {
 	s := newShell(t)
 	s.ok("build f", "z\n")
-	for _, args := range []string{"dedup", "check -v f", "dedup --column 1", "dedup --state state"} {
+	for _, args := range []string{"dedup", "check -v f", "dedup --column 1", "dedup --rows", "dedup --state state"} {
 		_, in, out := s.start(args)
 		s.converse(in, out, "(\n", "(\n", "b\r\nha", "b\n", "lf\r", "half\n")
 	}
@@ -168,5 +177,7 @@ func TestLikelyMistakesGetAWarning(t *testing.T) {
 	s.write("users.csv", "id,name\n")
 	s.run("build f users.csv", "", 0, "--column chooses one column")
 	s.run("build f", "a\nb \n", 0, `standard input:2: the spaces around "b " are part of the key`)
+	s.run("build f", "a\nZo\xeb\n", 0, `standard input:2: "Zo\xeb" is not UTF-8`)
+	s.run("dedup --column 1", "Zo\xeb,1\n", 0, "is not UTF-8")
 	s.run("build f", "", 0, "f is empty")
 }

@@ -2,18 +2,17 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+
+	"github.com/ohbf/ohbf/ohbf"
 )
 
 // keyFormat says how text becomes a key. The empty one stands for a flag that is not given.
@@ -30,48 +29,61 @@ var keyFormats = []keyFormat{textKeys, lowerKeys, hexKeys, intKeys}
 
 func (k keyFormat) String() string { return string(k) }
 
-// metadataMember names the format in metadata that is a JSON object. Saved filters depend on it.
-const metadataMember = "ohbf.keys"
-
-func (k keyFormat) metadata() []byte {
-	return fmt.Appendf(nil, "{%q:%q}", metadataMember, cmp.Or(k, textKeys))
+// keyMaker turns text into the keys of one filter.
+type keyMaker struct {
+	keyRecord
+	learns bool // whether digests of a new length join the record, or are an error
+	others int  // the keys that are not digests
+	member []byte
 }
 
-// recordedFormat returns the format that some metadata names, or the empty one.
-func recordedFormat(metadata []byte) keyFormat {
-	var members map[string]any
-	if json.Unmarshal(metadata, &members) != nil || members[metadataMember] == nil {
-		return "" // the metadata is its maker's own
-	}
-	return keyFormat(fmt.Sprint(members[metadataMember]))
+// keepsText reports whether any text is its own key.
+func (k *keyMaker) keepsText() bool {
+	return k.Format == textKeys && k.Columns == 0 && !k.findsDigests()
 }
 
-// adopt takes the format that a filter records. The flag counts only if it records none.
-func (k *keyFormat) adopt(path string, metadata []byte) error {
-	recorded := recordedFormat(metadata)
-	if recorded == "" {
-		return nil
-	} else if !slices.Contains(keyFormats, recorded) {
-		return fmt.Errorf("%s has keys of the format %s, which this version does not know", path, excerpt([]byte(recorded)))
-	} else if *k != "" && *k != recorded {
-		return fmt.Errorf("%s was made with --keys %v, so --keys %v would find other keys; leave the flag out", path, recorded, *k)
-	}
-	*k = recorded
-	return nil
-}
+func (k *keyMaker) findsDigests() bool { return len(k.Digests) > 0 || k.Digests != nil && k.learns }
 
 // appendKey appends the key that some text stands for. The text is not blank.
-func (k keyFormat) appendKey(keys, text []byte) ([]byte, error) {
-	switch k {
-	case lowerKeys:
-		return appendLower(keys, trimSpaces(text)), nil
-	case hexKeys:
-		return appendHex(keys, trimSpaces(text))
+func (k *keyMaker) appendKey(keys, text []byte) ([]byte, error) {
+	trimmed := trimSpaces(text)
+	switch k.Format {
 	case intKeys:
-		return appendInteger(keys, trimSpaces(text))
+		return appendInteger(keys, trimmed)
+	case hexKeys:
+		made, err := appendHex(keys, trimmed)
+		if err != nil {
+			return nil, err
+		}
+		return made, k.meetDigest(2 * (len(made) - len(keys)))
+	}
+	if k.findsDigests() {
+		if digest := digestIn(trimmed); digestNames[len(digest)] != "" {
+			return k.appendDigest(keys, digest)
+		} else if k.others++; k.others > digestPatience && len(k.Digests) == 0 {
+			k.Digests = nil
+		}
+	}
+	if k.Format == lowerKeys {
+		return appendLower(keys, trimmed), nil
 	}
 	return append(keys, text...), nil
 }
+
+// appendRow appends the key of several cells, which is the library's key for a row of theirs.
+func (k *keyMaker) appendRow(keys []byte, cells [][]byte) (_ []byte, err error) {
+	for _, text := range cells {
+		if k.member = k.member[:0]; len(text) > 0 {
+			if k.member, err = k.appendKey(k.member, text); err != nil {
+				return nil, err
+			}
+		}
+		keys = ohbf.AppendRow(keys, k.member)
+	}
+	return keys, nil
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' }
 
@@ -102,24 +114,27 @@ func appendLower(keys, text []byte) []byte {
 }
 
 func appendHex(keys, text []byte) ([]byte, error) {
-	const shortestDigest, uuidLength = 32, 36
+	const uuidLength = 36
 	digits := text
-	if end := bytes.IndexByte(text, ' '); end >= shortestDigest && (text[end+1] == ' ' || text[end+1] == '*') {
-		digits = bytes.TrimPrefix(text[:end], []byte(`\`)) // a line from sha256sum or its like
-	} else if len(text) == uuidLength && text[8] == '-' && text[13] == '-' && text[18] == '-' && text[23] == '-' {
+	if len(text) == uuidLength && text[8] == '-' && text[13] == '-' && text[18] == '-' && text[23] == '-' {
 		digits = append(make([]byte, 0, uuidLength), text[:8]...)
 		digits = append(append(digits, text[9:13]...), text[14:18]...)
 		digits = append(append(digits, text[19:23]...), text[24:]...)
 	} else if len(text) > 2 && text[0] == '0' && (text[1] == 'x' || text[1] == 'X') {
 		digits = text[2:]
 	}
-	keys, err := hex.AppendDecode(keys, digits)
+	made, err := hex.AppendDecode(keys, digits)
+	if err != nil {
+		if digest := digestIn(text); digest != nil {
+			made, err = hex.AppendDecode(keys, digest)
+		}
+	}
 	if errors.Is(err, hex.ErrLength) {
 		return nil, fmt.Errorf("%s has an odd number of hex digits", excerpt(text))
 	} else if err != nil {
-		return nil, fmt.Errorf("%s is not hex digits, a UUID or a line from sha256sum", excerpt(text))
+		return nil, fmt.Errorf("%s is not hex digits, a UUID or a line from sha256sum or its like", excerpt(text))
 	}
-	return keys, nil
+	return made, nil
 }
 
 func appendInteger(keys, text []byte) ([]byte, error) {

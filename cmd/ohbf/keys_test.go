@@ -36,14 +36,15 @@ func TestTheLibraryFindsTheSameKeys(t *testing.T) {
 		for line := range keys {
 			lines += line + "\n"
 		}
-		s.ok("build f --keys "+format, lines)
+		warning := map[string]string{"text": "not UTF-8", "lower": "not UTF-8"}[format]
+		s.run("build f --keys "+format, lines, 0, warning)
 		f := s.load("f")
 		require.Equal(t, `{"ohbf.keys":"`+format+`"}`, string(f.Metadata()))
 		for line, key := range keys {
 			require.True(t, f.ContainsString(key), "%s %q", format, line)
 		}
 		require.Equal(t, format == "int", f.ContainsUint64(5))
-		require.Equal(t, lines, s.ok("check f", lines))
+		require.Equal(t, lines, s.run("check f", lines, 0, warning))
 	}
 }
 
@@ -103,4 +104,25 @@ func TestFiltersFromTheLibrary(t *testing.T) {
 	s.fails("add f", "a\n", "external hash")
 	s.ok("merge -f g f f", "")
 	require.Contains(t, s.ok("info g", ""), "external")
+}
+
+func TestSeveralColumnsMakeTheLibrarysRow(t *testing.T) {
+	s := newShell(t)
+	const table = "a,b\n1,x\n2,x\n1,y\n1x,\n,1x\n"
+	require.Equal(t, table, s.ok("dedup --column a --column b", table+"1,x\n\"1x\",\"\"\n"))
+	s.ok("build --column a --column 2 f", table)
+	f := s.load("f")
+	require.True(t, f.Contains(ohbf.AppendRow(nil, []byte("2"), []byte("x"))) && f.Contains(ohbf.AppendRow(nil, []byte("1x"), nil)))
+	require.Equal(t, "b,a\nx,2\n", s.ok("check --column a --column b f", "b,a\nx,2\ny,2\n"))
+	for _, command := range []string{"check f", "add f", "dedup --state f"} {
+		s.fails(command+" --column a", table, "f has keys of 2 columns, and the flags give 1 column")
+	}
+
+	s.ok("build --keys int --column 1 --column 2 g", "1,2\n")
+	require.True(t, s.load("g").Contains(ohbf.AppendRow(nil, []byte("\x01\x00\x00\x00\x00\x00\x00\x00"), []byte("\x02\x00\x00\x00\x00\x00\x00\x00"))))
+	s.ok("build g", "a\n")
+	s.fails("check --column a --column b g", table, "g has keys of 1 column")
+	s.ok("build --capacity 10 --column a --column b f", "a,b\n1,2\n")
+	s.ok("build --capacity 10 g", "a\n")
+	s.fails("merge h f g", "", "one has keys of 2 columns, and the other of 1 column")
 }

@@ -5,10 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 )
 
 // maxLine is the most bytes in a line, or in a row of CSV. It bounds the memory that input takes.
 const maxLine = 16 << 20
+
+// encodingLines is how far into a list its encoding is checked, since that takes time.
+const encodingLines = 100_000
 
 // byteOrderMark may start any line of files that were joined.
 const byteOrderMark = "\ufeff"
@@ -19,25 +23,37 @@ type badLine struct {
 	error
 }
 
+// atLine gives an error its line's number, unless it has one.
+func atLine(number int, err error) error {
+	if err == nil {
+		return nil
+	} else if _, located := errors.AsType[*badLine](err); located {
+		return err
+	}
+	return &badLine{number, err}
+}
+
 // parser finds the keys in one file's text.
 type parser struct {
-	name     string
-	keys     keyFormat
-	table    *table // nil unless the text is CSV
-	asItIs   bool   // whether a line is its own key
-	maySpace bool   // whether a key may have a space at one end without a warning
+	name  string
+	in    *input
+	table *table // nil unless the text is CSV
+
+	batch  *batch // the one in hand
+	asItIs bool   // whether each of its lines is its own key
 
 	number  int  // of the last line
 	afterCR bool // whether the text so far ends in CR, so that an LF belongs to it
+
+	hasKeys                   bool
+	toldSpaces, toldEncodings bool
 }
 
-func newParser(in *input, name string) *parser {
-	p := &parser{name: name, keys: cmp.Or(in.keys, textKeys)}
-	if in.column != (column{}) {
-		p.table = newTable(in.column, in.delimiter)
+func newParser(in *input, path string) *parser {
+	p := &parser{name: displayName(path), in: in}
+	if t := &in.table; len(t.columns) > 0 || t.wholeRows || t.quotes != quotesOff && tableName.MatchString(path) {
+		p.table = newTable(p, t)
 	}
-	p.asItIs = p.table == nil && p.keys == textKeys
-	p.maySpace = in.counting || in.wholeLines && p.table == nil || p.keys != textKeys
 	return p
 }
 
@@ -54,13 +70,14 @@ func parseAll(read <-chan *batch, parsed chan<- *batch) {
 }
 
 func (p *parser) parse(b *batch) error {
-	b.lines, b.keySpace, b.asides, b.made = b.lines[:0], b.keySpace[:0], b.asides[:0], b.made[:0]
+	b.empty()
+	p.batch, p.asItIs = b, len(p.in.table.columns) == 0 && p.in.keys.keepsText()
 	err := p.splitLines(b)
+	if err == nil && b.endsFile && p.table != nil {
+		err = p.table.finish()
+	}
 	if b.keys = b.keySpace; p.asItIs {
 		b.keys = b.lines
-	}
-	if err == nil && b.endsFile && p.table != nil {
-		return p.table.finish()
 	}
 	return err
 }
@@ -69,6 +86,8 @@ func (p *parser) parse(b *batch) error {
 func (p *parser) splitLines(b *batch) error {
 	text := b.buffer
 	start, nextLF, nextCR := 0, -1, -1
+	quick := p.asItIs && (p.table == nil || p.table.begun && !p.table.holding() && bytes.IndexByte(text, '"') < 0) &&
+		(p.number > encodingLines || p.toldEncodings || utf8.Valid(text))
 	for start < len(text) {
 		if nextCR < start {
 			nextCR = find(text, start, '\r')
@@ -83,10 +102,10 @@ func (p *parser) splitLines(b *batch) error {
 			continue
 		}
 		p.number++
-		if p.asItIs && isOrdinary(line) {
+		if quick && p.hasKeys && isOrdinary(line) {
 			b.lines = append(b.lines, line)
-		} else if err := p.take(b, line); err != nil {
-			return err
+		} else if err := p.take(line); err != nil {
+			return atLine(p.number, err)
 		}
 	}
 	return nil
@@ -105,68 +124,88 @@ func isOrdinary(line []byte) bool {
 	return len(line) > 0 && len(line) <= maxLine && line[0] > ' ' && line[0] != byteOrderMark[0] && line[len(line)-1] > ' '
 }
 
-func (p *parser) take(b *batch, line []byte) error {
+func (p *parser) take(line []byte) error {
 	for bytes.HasPrefix(line, []byte(byteOrderMark)) {
 		line = line[len(byteOrderMark):]
 	}
-	var err error
-	number := p.number
 	switch {
 	case len(line) > maxLine:
-		err = fmt.Errorf("the line is longer than the limit of %d MiB", maxLine>>20)
+		return fmt.Errorf("the line is longer than the limit of %d MiB", maxLine>>20)
 	case len(line) > 0 && (line[0] == 0 || line[len(line)-1] == 0):
-		err = errors.New("the line starts or ends with a NUL byte, as binary data and UTF-16 without a byte-order mark do; convert it to lines of UTF-8")
+		return errors.New("the line starts or ends with a NUL byte, as binary data and UTF-16 without a byte-order mark do; convert it to lines of UTF-8")
 	case p.table != nil:
-		err = p.takeTableLine(b, line)
-		number = p.table.row.number
-	case len(trimSpaces(line)) > 0:
-		err = p.addKey(b, line, line)
+		return p.table.feed(line, p.number)
 	}
-	if _, located := errors.AsType[*badLine](err); err == nil || located {
-		return err
-	}
-	return &badLine{number, err}
+	return p.addLine(line, p.number)
 }
 
-func (p *parser) takeTableLine(b *batch, line []byte) error {
-	role, err := p.table.feed(line, p.number)
-	if err != nil || role == noRow {
-		return err
+// addLine adds a line or a row that stands for a key as a whole, unless it is blank.
+func (p *parser) addLine(line []byte, number int) error {
+	if len(trimSpaces(line)) == 0 {
+		return nil
 	}
-	row := line
-	if p.table.row.number != p.number { // it has several lines
-		b.made = append(b.made, p.table.row.text...)
-		row = b.made[len(b.made)-len(p.table.row.text):]
-	}
-	if key := p.table.key(); role == dataRow && len(trimSpaces(key)) > 0 {
-		return p.addKey(b, row, key)
-	}
-	b.asides = append(b.asides, aside{before: len(b.lines), row: row, header: role == headerRow})
-	return nil
+	return p.addKey(line, number, line)
 }
 
-// addKey adds a line to the batch, with the key that some text in it stands for.
-func (p *parser) addKey(b *batch, line, text []byte) error {
-	if !p.maySpace && (isSpace(text[0]) || isSpace(text[len(text)-1])) {
-		p.maySpace = true
-		warn("%s:%d: the spaces around %s are part of the key; a filter built with --keys lower ignores them",
-			p.name, p.number, excerpt(text))
-	}
+// addKey adds a line to the batch, with the key that one or more texts in it stand for.
+func (p *parser) addKey(line []byte, number int, texts ...[]byte) (err error) {
+	b, keys := p.batch, &p.in.keys
 	if !p.asItIs {
-		made, err := p.keys.appendKey(b.made, text)
+		var made []byte
+		if len(texts) == 1 {
+			made, err = keys.appendKey(b.made, texts[0])
+		} else {
+			made, err = keys.appendRow(b.made, texts)
+		}
 		if err != nil {
-			return p.advise(err)
+			return p.advise(err, line)
 		}
 		b.keySpace, b.made = append(b.keySpace, made[len(b.made):]), made
 	}
-	b.lines = append(b.lines, line)
+	if p.warns() {
+		for _, text := range texts {
+			p.warnOfSurprises(text, number)
+		}
+	}
+	b.lines, p.hasKeys = append(b.lines, line), true
 	return nil
 }
 
-// advise adds the likeliest cure to the error for a key that cannot be read.
-func (p *parser) advise(err error) error {
-	if p.number == 1 {
-		return fmt.Errorf("%w; if this is a header, give the column's name to --column", err)
+// addAside adds a row that has no key.
+func (p *parser) addAside(row []byte, header bool) {
+	p.batch.asides = append(p.batch.asides, aside{before: len(p.batch.lines), row: row, header: header})
+}
+
+// warns reports whether keys are text in which what cannot be seen may come as a surprise.
+func (p *parser) warns() bool {
+	format := p.in.keys.Format
+	return !p.in.counting && len(p.in.keys.Digests) == 0 && (format == lowerKeys || format == textKeys && (!p.in.wholeLines || len(p.in.table.columns) > 0))
+}
+
+// warnOfSurprises tells, once for each file, of keys that differ from those that they look like.
+func (p *parser) warnOfSurprises(text []byte, number int) {
+	keys := &p.in.keys
+	if !p.toldSpaces && keys.Format == textKeys && len(trimSpaces(text)) < len(text) {
+		p.toldSpaces = true
+		warn("%s:%d: the spaces around %s are part of the key; a filter built with --keys lower ignores them", p.name, number, excerpt(text))
 	}
-	return err
+	if !p.toldEncodings && number <= encodingLines && !utf8.Valid(text) {
+		p.toldEncodings = true
+		warn("%s:%d: %s is not UTF-8, so it differs from the same text in UTF-8; iconv -f cp1252 converts a Windows file", p.name, number, excerpt(text))
+	}
+	if !p.hasKeys && p.in.format == "" && keys.Columns == 0 {
+		if digest := digestIn(text); digest != nil && len(digest) < len(trimSpaces(text)) {
+			warn("%s:%d: the filter holds text, so all of %s is the key; one built from a list of digests finds the digest", p.name, number, excerpt(text))
+		}
+	}
+}
+
+// advise adds the likeliest cure to the error for a key that cannot be read.
+func (p *parser) advise(err error, line []byte) error {
+	if p.hasKeys || digestIn(line) != nil || p.table != nil && p.table.header != nil {
+		return err
+	} else if len(p.in.table.columns) == 0 && usualDelimiter(line) != "" {
+		return fmt.Errorf("%w; if this is a table, choose a column with --column", err)
+	}
+	return fmt.Errorf("%w; if this is a header, give the column's name to --column", err)
 }

@@ -13,6 +13,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -34,7 +36,7 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 func main() {
-	err := rootCommand().Execute()
+	err := run()
 	if err == nil {
 		return
 	}
@@ -48,10 +50,29 @@ func main() {
 	os.Exit(int(status))
 }
 
+// run executes the command line, and turns a panic into an error. Reading a mapped file
+// panics if the file has shrunk, and writing one does if its disk is full.
+func run() (err error) {
+	debug.SetPanicOnFault(true)
+	defer func() {
+		cause := recover()
+		if _, fault := cause.(interface{ Addr() uintptr }); fault && len(mappedFiles) > 0 {
+			err = fmt.Errorf("%s was cut short while in use, or its disk is full or has failed", strings.Join(slices.Compact(mappedFiles), " or "))
+		} else if cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return rootCommand().Execute()
+}
+
 // interruptible returns a context that Ctrl-C or SIGTERM ends, so that the caller can
 // finish what it has in hand. A second signal ends the program.
 func interruptible() context.Context {
-	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{syscall.SIGTERM}
+	if !signal.Ignored(os.Interrupt) { // as it is for a script's background job
+		signals = append(signals, os.Interrupt)
+	}
+	ctx, restore := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, restore)
 	return ctx
 }
@@ -63,8 +84,8 @@ func rootCommand() *cobra.Command {
 		Version: ohbf.Version,
 		Short:   "Bloom filters for the shell",
 		Long: `A Bloom filter is a set that answers "certainly absent" or "probably present", in
-about ten bits a key. Input is standard input or files, plain, gzip or zstd, with a
-key on each line or in a column of CSV.`,
+about ten bits a key. Input is standard input or files, plain, gzip, zstd or bzip2,
+with a key on each line or in columns of CSV.`,
 		Example: `  ohbf build known.ohbf urls.txt        # make a filter from a list
   ohbf check known.ohbf today.txt       # print the lines that may be in it
   ohbf check -v known.ohbf today.txt    # print the lines that certainly are not

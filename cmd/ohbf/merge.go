@@ -35,16 +35,16 @@ func merge(out string, paths []string, force bool) error {
 	if err := checkReplaceable(out); err != nil {
 		return err
 	}
-	unlock, err := lock(context.Background(), out)
+	held, err := lockSaved(context.Background(), out)
 	if err != nil {
 		return err
 	}
-	defer unlock()
-	union, err := unionOf(paths)
+	defer held.release()
+	union, err := unionOf(paths, held)
 	if err != nil {
 		return err
 	}
-	if !force && wouldLoseKeys(out, union) {
+	if !force && wouldLoseKeys(out, held, union) {
 		return fmt.Errorf("%s has keys that the union lacks; name it among the filters too, or replace it with --force", out)
 	}
 	if err := union.Save(out); err != nil {
@@ -54,53 +54,52 @@ func merge(out string, paths []string, force bool) error {
 	return nil
 }
 
-func unionOf(paths []string) (union *ohbf.Filter, err error) {
+func unionOf(paths []string, held *lock) (union *ohbf.Filter, err error) {
 	for _, path := range paths {
-		next, err := openAnyHash(path, ohbf.Load)
+		next, err := copied(path, held).withAnyHash()
 		if err != nil {
 			return nil, err
 		} else if next.Kind() != ohbf.KindPlain {
 			return nil, fmt.Errorf("%s is %v, and only plain filters can be merged; build them with the same --capacity", path, next.Kind())
 		}
 		if union == nil {
-			union, err = next.Clone() // a live file must not change
-		} else if err = unite(union, next, path); err != nil {
-			err = fmt.Errorf("cannot merge %s with %s: %w", paths[0], path, err)
-		}
-		if err = cmp.Or(err, next.Close()); err != nil {
-			return nil, err
+			union = next.Filter
+		} else if err := cmp.Or(unite(union, next.Filter, path), next.Close()); err != nil {
+			return nil, fmt.Errorf("cannot merge %s with %s: %w", paths[0], path, err)
 		}
 	}
 	return union, nil
 }
 
 // unite adds the keys of next to the union. The union keeps its own metadata, unless that
-// says no more than the format of the keys.
+// says no more than how the keys are made.
 func unite(union, next *ohbf.Filter, name string) error {
-	ours, theirs := union.Metadata(), next.Metadata()
-	keys := cmp.Or(recordedFormat(ours), textKeys)
-	if other := cmp.Or(recordedFormat(theirs), textKeys); other != keys {
-		return fmt.Errorf("one has --keys %v, and the other --keys %v", keys, other)
+	text := keyRecord{Format: textKeys}
+	keys, err := recordOf(union, text).join(recordOf(next, text))
+	if err != nil {
+		return err
 	}
 	if err := union.Union(next); err != nil {
 		return fmt.Errorf("%w; build them with the same --capacity and other flags", err)
 	}
-	switch {
-	case len(theirs) == 0 || bytes.Equal(ours, theirs):
-	case len(ours) == 0 || bytes.Equal(ours, keys.metadata()):
-		return union.SetMetadata(theirs)
-	case !bytes.Equal(theirs, keys.metadata()):
+	ours, theirs := union.Metadata(), next.Metadata()
+	isOwn := func(metadata []byte) bool {
+		return len(metadata) > 0 && !bytes.Equal(metadata, recordIn(metadata).metadata(nil))
+	}
+	if len(ours) == 0 || !isOwn(ours) && isOwn(theirs) {
+		err = union.SetMetadata(theirs)
+	} else if isOwn(theirs) && !bytes.Equal(ours, theirs) {
 		warn("the metadata of %s is left out, since an earlier filter has its own", name)
 	}
-	return nil
+	return cmp.Or(err, keys.update(union))
 }
 
 // wouldLoseKeys reports whether the file at path has keys that are not in the union.
-func wouldLoseKeys(path string, union *ohbf.Filter) bool {
+func wouldLoseKeys(path string, held *lock, union *ohbf.Filter) bool {
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
 		return false
 	}
-	old, err := openAnyHash(path, ohbf.Load)
+	old, err := copied(path, held).withAnyHash()
 	if err != nil {
 		return !errors.Is(err, ohbf.ErrCorrupt)
 	}

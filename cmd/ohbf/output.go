@@ -42,7 +42,9 @@ type printer struct {
 // print writes the lines whose keys are present, or those whose keys are not. A row with
 // no key is never present. Files that have the same header share one.
 func (p *printer) print(b *batch, present []bool, wanted bool) error {
-	p.text = p.text[:0]
+	if p.text = p.text[:0]; cap(p.text) < cap(b.buffer) {
+		p.text = make([]byte, 0, cap(b.buffer)) // which takes memory only as it fills
+	}
 	from := 0
 	for _, aside := range b.asides {
 		p.appendLines(b.lines[from:aside.before], present[from:], wanted)

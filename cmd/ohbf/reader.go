@@ -4,29 +4,41 @@ import (
 	"bytes"
 	"io"
 	"os"
-	"slices"
 )
 
 // readSize is little enough for a batch to stay in cache until its keys are hashed.
 const readSize = 256 << 10
 
+// longLine is the length past which a line moves to the one batch that has room for any.
+const longLine = 2 * readSize
+
+// batchCount is how many other batches are on their way from the files at a time.
+const batchCount = 6
+
 // reader fills free batches with text from the files.
 type reader struct {
-	free <-chan *batch
-	read chan<- *batch
+	free, long chan *batch
+	read       chan *batch
 
 	file      *os.File
 	bytesRead int64
 }
 
+func newReader() *reader {
+	r := &reader{free: make(chan *batch, batchCount), long: make(chan *batch, 1), read: make(chan *batch, batchCount)}
+	for range batchCount {
+		r.free <- &batch{home: r.free, buffer: make([]byte, 0, longLine+readSize+1)}
+	}
+	r.long <- &batch{home: r.long}
+	return r
+}
+
 func (r *reader) readAll(in *input) {
 	defer close(r.read)
 	for _, path := range in.paths {
-		p := newParser(in, displayName(path))
+		p := newParser(in, path)
 		if err := r.readFile(path, p); err != nil {
-			b := <-r.free
-			*b = batch{parser: p, err: explainUnpacking(err)}
-			r.read <- b
+			r.read <- &batch{parser: p, err: explainUnpacking(err)}
 			return
 		}
 	}
@@ -49,8 +61,8 @@ func (r *reader) readFile(path string, p *parser) (err error) {
 	text, err := unpack(r)
 	var unfinished []byte
 	for err == nil {
-		b := <-r.free
-		b.buffer, err = readLines(text, append(b.buffer[:0], unfinished...))
+		var b *batch
+		b, err = r.fill(text, unfinished)
 		b.endsFile = err == io.EOF //nolint:errorlint // a reader gives io.EOF itself
 		end := bytes.LastIndexAny(b.buffer, "\r\n") + 1
 		if b.endsFile || len(b.buffer)-end > maxLine { // the parser refuses such a line
@@ -67,15 +79,25 @@ func (r *reader) readFile(path string, p *parser) (err error) {
 	return err
 }
 
-// readLines appends to buffer until a line ends, or is too long.
-func readLines(text io.Reader, buffer []byte) ([]byte, error) {
+// fill returns a batch that starts with an unfinished line, and goes on until a line ends or is too long.
+func (r *reader) fill(text io.Reader, unfinished []byte) (*batch, error) {
+	b := <-r.free
+	b.buffer = append(b.buffer[:0], unfinished...)
 	for {
-		start := len(buffer)
-		buffer = slices.Grow(buffer, readSize)
-		n, err := text.Read(buffer[start : start+readSize])
-		buffer = buffer[:start+n]
-		if err != nil || len(buffer) > maxLine || bytes.ContainsAny(buffer[start:], "\r\n") {
-			return buffer, err
+		start := len(b.buffer)
+		if start > longLine && b.home == r.free {
+			long := <-r.long
+			if long.buffer == nil { // which takes memory only as it fills
+				long.buffer = make([]byte, 0, maxLine+readSize+1)
+			}
+			long.buffer = append(long.buffer[:0], b.buffer...)
+			r.free <- b
+			b = long
+		}
+		n, err := text.Read(b.buffer[start : start+readSize])
+		b.buffer = b.buffer[:start+n]
+		if err != nil || len(b.buffer) > maxLine || bytes.ContainsAny(b.buffer[start:], "\r\n") {
+			return b, err
 		}
 	}
 }

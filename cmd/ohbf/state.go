@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,31 +15,39 @@ import (
 // A saved state is replaced only after the whole output has been written. turns.go keeps
 // the promise for a live one.
 
-func dedupWithState(ctx context.Context, path string, d design, in *input) error {
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := createState(path, d, in.keys); err != nil {
+func dedupWithState(ctx context.Context, path string, d design, in *input, s *sieve) error {
+	if isMissing(path) {
+		if err := createState(ctx, path, d, in.flagRecord()); err != nil {
 			return err
 		}
 	}
-	state, err := beginChange(ctx, path, &in.keys)
-	if errors.Is(err, ohbf.ErrCorrupt) || errors.Is(err, errNotAFilter) {
+	state, err := beginChange(ctx, path, in)
+	if info, _ := os.Stat(path); errors.Is(err, errNotAFilter) && info != nil && info.Size() > 0 {
+		return fmt.Errorf("%w; if it is a list of lines to leave out, make a state from it with: ohbf build --keys %v --rate %v STATE LIST",
+			err, in.flagRecord().Format, cmp.Or(d.rate, dedupRate))
+	} else if errors.Is(err, ohbf.ErrCorrupt) || errors.Is(err, errNotAFilter) {
 		return fmt.Errorf("%w; restore the state, or remove it to start again", err)
 	} else if err != nil {
 		return err
 	}
-	defer state.unlock()
+	defer state.held.release()
 	if err := compareWithFlags(path, state.Info(), d); err != nil {
 		return err
 	}
 
-	s := sieve{filter: state.Filter, name: path}
+	s.filter = state.opened
 	pass := s.pass
 	if state.live {
-		pass = newTurns(&s, state.path).pass
+		file, err := os.OpenFile(state.path, os.O_RDWR, 0)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		pass = newTurns(s, file).pass
 	}
 	stopped := s.run(ctx, in, pass)
 	lost := syncOutput()
-	if errors.Is(stopped, errWrite) {
+	if s.unwritten || errors.Is(stopped, errWrite) {
 		lost = stopped
 	}
 	if lost != nil && state.live {
@@ -51,10 +58,15 @@ func dedupWithState(ctx context.Context, path string, d design, in *input) error
 	return cmp.Or(state.commit(), stopped)
 }
 
-// createState makes a live file or, on a system that has none, a saved one. Of runs that
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// createState makes a live file or, where there can be none, a saved one. Of runs that
 // race to do so, one wins and the others use its file.
-func createState(path string, d design, keys keyFormat) error {
-	empty, err := newDedupFilter(d, keys)
+func createState(ctx context.Context, path string, d design, keys keyRecord) error {
+	empty, err := newDedupFilter(path, d, keys)
 	if err != nil {
 		return err
 	}
@@ -62,18 +74,27 @@ func createState(path string, d design, keys keyFormat) error {
 	live, err := empty.Share(path)
 	if err == nil {
 		return live.Close()
-	} else if !errors.Is(err, ohbf.ErrUnsupported) {
-		return locate(path, err)
+	} else if errors.Is(err, ohbf.ErrUnsupported) {
+		return saveIfMissing(ctx, path, empty.Filter)
+	} else if !isMissing(path) {
+		return nil // another run has made one, with other flags
 	}
-	temporary := path + "." + rand.Text()
-	defer os.Remove(temporary)
-	if err := empty.Save(temporary); err != nil {
-		return locate(path, err)
-	}
-	if err := os.Link(temporary, path); !errors.Is(err, fs.ErrExist) {
+	return locate(path, err)
+}
+
+// saveIfMissing needs no hard links, which some file systems lack.
+func saveIfMissing(ctx context.Context, path string, filter *ohbf.Filter) error {
+	name := path + ".ohbf-new"
+	held, err := lockFile(ctx, name, os.O_CREATE)
+	if err != nil {
 		return err
 	}
-	return nil
+	if isMissing(path) {
+		err = filter.Save(path)
+	}
+	held.release()
+	_ = os.Remove(name) // Windows leaves that to the last run that has it open
+	return err
 }
 
 // compareWithFlags tells of the flags that a state from an earlier run cannot follow.

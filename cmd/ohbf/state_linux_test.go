@@ -20,7 +20,7 @@ func withEachState(t *testing.T, test func(s shell, saved bool)) {
 	t.Run("live", func(t *testing.T) { test(newShell(t), false) })
 	t.Run("saved", func(t *testing.T) {
 		s := newShell(t)
-		s.save("state", must(newDedupFilter(design{capacity: 200000}, textKeys)))
+		s.save("state", must(newDedupFilter("state", design{capacity: 200000}, keyRecord{Format: textKeys})).Filter)
 		test(s, true)
 	})
 }
@@ -37,7 +37,7 @@ func TestStateOutlivesARunAndAMissingFile(t *testing.T) {
 		s.fails(dedup+" --ttl 1h", "e\n", "made without --ttl")
 		s.fails(dedup+" --keys lower", "e\n", "made with --keys text")
 		require.Equal(s, "d\n", s.ok("check state", "d\ne\n"))
-		require.Equal(s, !saved, isLive(s.path("state")))
+		require.Equal(s, !saved, must(isLive(s.path("state"))))
 		require.Len(s, must(os.ReadDir(s.dir)), 2)
 	})
 }
@@ -48,7 +48,7 @@ func TestBadStateStopsTheRunAndIsKept(t *testing.T) {
 		s.ok(dedup, "a\n")
 		whole := s.read("state")
 		flipped := func(i int) string { return whole[:i] + string([]byte{whole[i] ^ 1}) + whole[i+1:] }
-		damage := []string{flipped(40), whole[:100], whole[:len(whole)/2], "", "someone's notes"}
+		damage := []string{flipped(40), whole[:100], whole[:len(whole)/2], ""}
 		if saved { // the bits of a live file have no checksum
 			damage = append(damage, flipped(len(whole)/2))
 		}

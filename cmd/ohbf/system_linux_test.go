@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +25,19 @@ func closedPipe(s shell) *os.File {
 	return writer
 }
 
+// inScript has a shell run a script, in which "$@" is the command.
+func inScript(script string, cmd *exec.Cmd) *exec.Cmd {
+	cmd.Path, cmd.Args = must(exec.LookPath("sh")), append([]string{"sh", "-c", script, "sh"}, cmd.Args...)
+	return cmd
+}
+
+// peakMemory returns the most memory that a running command has had, in kilobytes.
+func peakMemory(cmd *exec.Cmd) (kilobytes int) {
+	_, peak, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)))), "VmHWM:")
+	must(fmt.Sscan(peak, &kilobytes))
+	return kilobytes
+}
+
 func TestAClosedPipeEndsARunQuietly(t *testing.T) {
 	s := newShell(t)
 	s.ok("build f", "a\n")
@@ -32,8 +47,7 @@ func TestAClosedPipeEndsARunQuietly(t *testing.T) {
 		s.expect(cmd, -1, "")
 
 		// Services often start with SIGPIPE ignored.
-		cmd = s.command(args, "a\n")
-		cmd.Path, cmd.Args = must(exec.LookPath("sh")), append([]string{"sh", "-c", `trap "" PIPE; "$@"`, "sh"}, cmd.Args...)
+		cmd = inScript(`trap "" PIPE; "$@"`, s.command(args, "a\n"))
 		cmd.Stdout = closedPipe(s)
 		s.expect(cmd, 141, "")
 	}
@@ -73,9 +87,7 @@ func TestMemoryDoesNotGrowWithTheInput(t *testing.T) {
 		}
 		last := fmt.Sprintln(megabytes)
 		s.converse(in, out, last, last)
-		_, peak, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)))), "VmHWM:")
-		must(fmt.Sscan(peak, &kilobytes))
-		return kilobytes
+		return peakMemory(cmd)
 	}
 	before := peakAfter(8)
 	require.Less(t, peakAfter(128)-before, 32<<10)
@@ -111,4 +123,76 @@ func TestProgressOnATerminal(t *testing.T) {
 	shown, _ := io.ReadAll(screen) // which ends in an error, once the terminal is closed
 	require.Contains(t, string(shown), "\rreading 3 keys")
 	require.Regexp(t, "\r +\rohbf: standard input:4:", strings.TrimSpace(string(shown)))
+}
+
+func TestLongLinesTakeAFewTimesTheirLength(t *testing.T) {
+	const length = maxLine / 2
+	for name, c := range map[string]struct{ flags, line string }{
+		"lines":  {"--keys lower", strings.Repeat("x", length) + "\n"},
+		"commas": {"--column 1", "w" + strings.Repeat(",", length) + "\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShell(t)
+			cmd, in, out := s.start("dedup --capacity 100 " + c.flags)
+			s.converse(in, out, "x\n", "x\n")
+			before, memoryFactor := peakMemory(cmd), 1
+			if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+				memoryFactor = 5 // for the detector's own records
+			}
+			s.converse(in, out, c.line, c.line)
+			for range 3 {
+				must(io.WriteString(in, c.line))
+			}
+			s.converse(in, out, "z\n", "z\n")
+			require.Less(t, peakMemory(cmd)-before, 5*memoryFactor*length>>10)
+		})
+	}
+}
+
+func TestAFileThatIsCutWhileInUseIsOneLineOfError(t *testing.T) {
+	s := newShell(t)
+	for _, c := range [][2]string{
+		{"build --capacity 100k f", "check -v f"},
+		{"dedup --state f", "check -v f"},
+		{"dedup --state f", "dedup --state f"},
+	} {
+		for _, kept := range []int64{0, 1} { // none of it, which faults, or so much that nothing does
+			require.NoError(t, os.RemoveAll(s.path("f")))
+			s.ok(c[0], "a\n")
+			cmd, in, out := s.start(c[1])
+			s.converse(in, out, "b\n", "b\n")
+			require.NoError(t, os.Truncate(s.path("f"), kept*(must(os.Stat(s.path("f"))).Size()-1)))
+			_, _ = io.WriteString(in, "c\n") // it may have ended already, while adding b
+			require.Empty(t, must(io.ReadAll(out)))
+			s.expect(cmd, 2, "f was cut short")
+			require.Regexp(t, `^ohbf: .*\n$`, cmd.Stderr)
+		}
+	}
+}
+
+func TestAnIgnoredInterruptStaysIgnored(t *testing.T) {
+	s := newShell(t)
+	cmd, in, out := s.between(inScript(`trap "" INT; exec "$@"`, s.command("dedup --state state", "")))
+	s.converse(in, out, "a\n", "a\n")
+	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	s.converse(in, out, "b\n", "b\n", "c\n", "c\n")
+	require.NoError(t, in.Close())
+	s.expect(cmd, 0, "")
+}
+
+// SMB lets only the descriptor that has the lock read a locked file.
+func TestALockedFilterIsReadThroughItsLock(t *testing.T) {
+	s := newShell(t)
+	s.ok("build f", "a\n")
+	held := must(lockSaved(t.Context(), s.path("f")))
+	defer held.release()
+	events := must(unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC))
+	defer unix.Close(events)
+	must(unix.InotifyAddWatch(events, s.path("f"), unix.IN_OPEN))
+	require.True(t, must(copied(s.path("f"), held)()).ContainsString("a"))
+	_, err := unix.Read(events, make([]byte, 4096))
+	require.ErrorIs(t, err, unix.EAGAIN)
+
+	s.write("g", s.read("f")+"more")
+	s.fails("add g", "b\n", "corrupt")
 }

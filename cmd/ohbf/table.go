@@ -2,151 +2,156 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
 
-// maxTitleRows is how far down a header is looked for.
-const maxTitleRows = 100
+// tableFlags is what the flags say about reading CSV.
+type tableFlags struct {
+	columns   []column
+	wholeRows bool
+	delimiter string
+	quotes    quoting
+}
 
-// rowRole is what a line of CSV has completed.
-type rowRole int
-
-const (
-	noRow rowRole = iota // an unfinished or blank row, a title, or the header again
-	headerRow
-	dataRow
-)
-
-// table finds one column in the rows of a CSV file.
+// table hands a parser the keys in the rows of one file. With no columns, each row is its own key.
 type table struct {
-	row    row
-	name   string
-	index  int      // of the column, or -1 until its name is found
-	header []string // nil if the column is chosen by number
-	padded bool     // whether the header shows that this file puts spaces around cells
+	rows
+	parser  *parser
+	flags   *tableFlags
+	columns []column
+	values  [][]byte
 
-	// A column that is chosen by number has no header to show that the delimiter is wrong.
-	delimiterInDoubt bool
+	begun     bool // whether the delimiter and the columns are settled
+	titles    int  // the rows before that
+	likeliest candidate
 
-	titles    int // the rows before the header
-	likeliest struct {
-		text          []byte // of the row that was most like a header
-		number, score int
-	}
+	header          []byte // its names, or nil if the columns are chosen by number
+	firstName       []byte // its cell in the first of the columns
+	padded          bool   // whether it shows that this file puts spaces around cells
+	rowsSinceHeader int
+	looseHeader     []byte // its text, if it has the names in other letters
+	looseCells      int
 }
 
-func newTable(key column, delimiter string) *table {
-	return &table{
-		row:  row{delimiter: []byte(cmp.Or(delimiter, ","))},
-		name: key.name, index: key.number - 1, delimiterInDoubt: delimiter == "" && key.name == "",
+func newTable(p *parser, flags *tableFlags) *table {
+	t := &table{parser: p, flags: flags, columns: slices.Clone(flags.columns)}
+	if t.use = t.takeCells; len(t.columns) == 0 {
+		t.use, t.forgiving = t.takeWhole, true
 	}
+	return t
 }
 
-// key returns the column's cell in the header or the data row that feed has just completed.
-func (t *table) key() []byte {
-	if t.padded {
-		return trimSpaces(t.row.cell(t.index))
-	}
-	return t.row.cell(t.index)
-}
-
-func (t *table) feed(line []byte, number int) (rowRole, error) {
-	r := &t.row
-	if err := r.feed(line, number); err != nil {
-		return noRow, t.withAdvice(err, r.text)
-	} else if r.open || r.blankFrom(0) {
-		return noRow, nil
-	} else if t.index < 0 {
-		return t.seekHeader()
-	}
-	if t.delimiterInDoubt {
-		usual := usualDelimiter(r.text)
-		if usual != "" && usual != "," {
-			return noRow, fmt.Errorf("the row %s seems to need --delimiter %s; if not, give --delimiter ,", excerpt(r.text), spell(usual))
+func (t *table) feed(line []byte, number int) error {
+	if !t.begun && !t.holding() {
+		if err := t.chooseDelimiter(line); err != nil {
+			return atLine(number, err)
 		}
-		t.delimiterInDoubt = usual == ""
+	} else if t.forgiving && !t.holding() && bytes.IndexByte(line, '"') < 0 {
+		return atLine(number, t.parser.addLine(line, number)) // there is no need to split it
 	}
-	switch {
-	case t.index >= len(r.ends):
-		return noRow, t.withAdvice(fmt.Errorf("the key is in column %d, but the row %s has %s",
-			t.index+1, excerpt(r.text), counted(uint64(len(r.ends)), "cell")), r.text)
-	case t.header == nil:
-		return dataRow, nil
-	case !r.blankFrom(len(t.header)):
-		return noRow, fmt.Errorf("the row %s has more cells than the header's %d; a cell that holds the delimiter needs quotes",
-			excerpt(r.text), len(t.header))
-	case len(t.header) > 1 && string(trimSpaces(t.key())) == t.name && slices.Equal(r.names(), t.header):
-		return noRow, nil // files were joined
-	}
-	return dataRow, nil
+	return t.rows.feed(line, number)
 }
 
-func (t *table) seekHeader() (rowRole, error) {
-	r := &t.row
-	names := r.names()
-	if t.index = slices.Index(names, t.name); t.index >= 0 {
-		if slices.Contains(names[t.index+1:], t.name) {
-			return noRow, fmt.Errorf("two columns are named %q in %s; choose one by its number", t.name, excerpt(r.text))
-		}
-		t.header, t.padded = names, len(strings.Join(names, "")) < len(r.content)
-		return headerRow, nil
-	}
-	// The row to show has the name somewhere in it. Failing that, it is the first with several cells.
-	score := 1
-	if len(slices.DeleteFunc(names, func(name string) bool { return name == "" })) > 1 {
-		score = 2
-	}
-	if strings.Contains(strings.ToLower(string(r.text)), strings.ToLower(t.name)) {
-		score += 2
-	}
-	if best := &t.likeliest; score > best.score {
-		best.text, best.number, best.score = bytes.Clone(r.text), r.number, score
-	}
-	if t.titles++; t.titles > maxTitleRows {
-		return noRow, t.finish()
-	}
-	return noRow, nil
-}
-
-// finish reports what is wrong with a table that ends here.
 func (t *table) finish() error {
-	if t.row.open {
-		return &badLine{t.row.number, errOpenQuote}
+	if err := t.rows.finish(); err != nil {
+		return err
 	}
-	if best := t.likeliest; t.index < 0 && t.titles > 0 {
-		err := fmt.Errorf("no column is named exactly %q; this row is %s", t.name, excerpt(best.text))
-		return &badLine{best.number, t.withAdvice(err, best.text)}
+	return t.missingColumn()
+}
+
+func (t *table) takeWhole(r *row) error {
+	if !t.begun && r.cells > 1 {
+		t.begun, t.width = true, r.cells
+	}
+	return t.parser.addLine(r.text, r.number)
+}
+
+func (t *table) takeCells(r *row) error {
+	if r.filled == 0 || isComment(r.text) && r.filled == 1 && t.width > 1 {
+		return nil
+	}
+	if !t.begun {
+		if isData, err := t.begin(r); !isData || err != nil {
+			return err
+		}
+		r = t.split(r.text, r.number)
+	}
+	if t.header != nil && len(t.wanted) > 0 {
+		if t.width > 1 && bytes.Equal(trimSpaces(r.picked[0].text), t.firstName) && bytes.Equal(t.names(r.text), t.header) {
+			return nil // files were joined
+		}
+		t.rowsSinceHeader++
+		if t.looseHeader != nil && t.rowsSinceHeader <= maxTitleRows && t.couldBeHeader(r) {
+			return t.reconsider(r)
+		}
+	}
+	if err := t.doubts(r); err != nil {
+		return err
+	}
+	t.values = t.values[:0]
+	filled := false
+	for _, c := range r.picked {
+		value := c.value()
+		if trimmed := trimSpaces(value); t.padded || len(trimmed) == 0 {
+			value = trimmed
+		}
+		t.values, filled = append(t.values, value), filled || len(value) > 0
+	}
+	if !filled {
+		t.parser.addAside(r.text, false)
+		return nil
+	}
+	return t.parser.addKey(r.text, r.number, t.values...)
+}
+
+// couldBeHeader reports whether a row has the columns' names exactly, in other places than the header.
+func (t *table) couldBeHeader(r *row) bool {
+	indexes, m, _ := t.findColumns(&t.dialect, r.text)
+	return (m != exactMatch || !slices.Equal(indexes, t.wanted) || r.cells > t.width) && len(t.delimitersWith(r.text, exactMatch)) > 0
+}
+
+// doubts says why a row's key may not be the one that was meant, if there is any reason.
+func (t *table) doubts(r *row) error {
+	for i, c := range r.picked {
+		if c.form > quoted || t.wanted[i] > r.firstStray && r.cells != t.width {
+			return fmt.Errorf("a stray quote leaves the key of the row %s in doubt; if a quote is ordinary text, give --no-quotes", excerpt(r.text))
+		} else if c.form == quoted && t.quotes == quotesUnknown && len(c.text) > 0 && !bytes.ContainsAny(c.text, ",;\t") {
+			return fmt.Errorf("the quotes around %s may be part of the key; %w", excerpt(c.text), errQuotesInDoubt)
+		}
+	}
+	if t.header != nil && r.filled > t.width && t.mayHaveShifted(r) {
+		return fmt.Errorf("the row %s has more cells than the header's %d, which leaves its key in doubt; a cell that holds the delimiter needs quotes",
+			excerpt(r.text), t.width)
+	}
+	if r.cells == 1 && t.width > 1 {
+		other := usualDelimiter(r.text)
+		if other != "" && countCells(r.text, other) >= t.width && !bytes.Contains(r.text, []byte(other+" ")) {
+			return fmt.Errorf("the row %s has another delimiter than the rows before it; give files that differ as separate arguments", excerpt(r.text))
+		}
 	}
 	return nil
 }
 
-// withAdvice adds the delimiter that a row seems to have, if that is not the one in use.
-func (t *table) withAdvice(err error, row []byte) error {
-	if usual := usualDelimiter(row); usual != "" && usual != string(t.row.delimiter) {
-		return fmt.Errorf("%w; try --delimiter %s", err, spell(usual))
-	}
-	return err
-}
-
-// usualDelimiter returns the well-known delimiter that a row has most of, or "" if it has none.
-// Commas lose a tie, since they are also decimal marks.
-func usualDelimiter(row []byte) (usual string) {
-	most := 0
-	for _, delimiter := range []string{"\t", ";", "|", ","} {
-		if count := bytes.Count(row, []byte(delimiter)); count > most {
-			usual, most = delimiter, count
+// mayHaveShifted reports whether a row has too many cells because a delimiter was meant as text
+// in the key's cell or before it, as in Smith, John or 1,234.
+func (t *table) mayHaveShifted(r *row) bool {
+	last := slices.Max(t.wanted)
+	var digitBefore bool
+	for i, c := range t.cells(r.text) {
+		if i > last+1 {
+			break
 		}
+		if i > 0 && c.form == bare && len(c.text) > 0 {
+			inProse := c.text[0] == ' ' && !t.padded
+			inNumber := i <= last && digitBefore && isDigit(c.text[0]) && t.delimiter[0] == ','
+			// No later column can explain the extra cells, and the cell before is not a whole number.
+			unexplained := i <= last && last == t.width-1 && !digitBefore
+			if inProse || inNumber || unexplained {
+				return true
+			}
+		}
+		digitBefore = c.form == bare && len(c.text) > 0 && isDigit(c.text[len(c.text)-1])
 	}
-	return usual
-}
-
-// spell returns a well-known delimiter as it is typed in a shell.
-func spell(delimiter string) string {
-	if delimiter == "\t" {
-		return "tab"
-	}
-	return "'" + delimiter + "'"
+	return t.width == 1
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/gofrs/flock"
-
 	"github.com/ohbf/ohbf/ohbf"
 )
 
@@ -22,16 +20,16 @@ const pipeRoom = 4096
 // whose reader has stalled does not hold up the others.
 type turns struct {
 	*sieve
-	lock      *flock.Flock
+	file      *os.File
 	turnBytes int
 
-	fresh  [][]byte
-	inTurn map[string]struct{} // the fresh keys, which the filter does not have yet
-	asides []aside
+	fresh   [][]byte
+	isFresh map[string]struct{} // the fresh keys, which the filter does not have yet
+	asides  []aside
 }
 
-func newTurns(s *sieve, path string) *turns {
-	t := &turns{sieve: s, lock: flock.New(path, flock.SetFlag(os.O_RDWR)), turnBytes: pipeRoom, inTurn: map[string]struct{}{}}
+func newTurns(s *sieve, file *os.File) *turns {
+	t := &turns{sieve: s, file: file, turnBytes: pipeRoom, isFresh: map[string]struct{}{}}
 	if outputIsFile() {
 		t.turnBytes = math.MaxInt
 	}
@@ -61,7 +59,8 @@ func (t *turns) pass(b *batch) error {
 				to++
 			}
 		}
-		if err := t.take(&batch{keys: b.keys[from:to], lines: b.lines[from:to], asides: t.asides}); err != nil {
+		part := batch{keys: b.keys[from:to], lines: b.lines[from:to], asides: t.asides}
+		if err := inTurn(t.file, func() error { return t.take(&part) }); err != nil {
 			return err
 		}
 		from = to
@@ -70,27 +69,24 @@ func (t *turns) pass(b *batch) error {
 }
 
 func (t *turns) take(b *batch) error {
-	awaitRoomInOutput()
-	if err := t.lock.Lock(); err != nil {
-		return locate(t.name, err)
-	}
-	defer func() { _ = t.lock.Unlock() }() // the end of the process unlocks it too
-
-	seen := t.room.of(b)
+	seen := t.room.of(b.keys)
 	t.filter.ContainsMany(ohbf.ByteKeys(b.keys), seen)
+	if err := t.filter.trouble(); err != nil {
+		return err
+	}
 	t.fresh = slices.Grow(t.fresh[:0], len(b.keys))
-	defer clear(t.inTurn)
+	defer clear(t.isFresh)
 	for i, key := range b.keys {
 		if !seen[i] {
-			t.inTurn[unsafe.String(&key[0], len(key))] = struct{}{} // the key does not change during the turn
-			if seen[i] = len(t.inTurn) == len(t.fresh); !seen[i] {
+			t.isFresh[unsafe.String(&key[0], len(key))] = struct{}{} // the key does not change during the turn
+			if seen[i] = len(t.isFresh) == len(t.fresh); !seen[i] {
 				t.fresh = append(t.fresh, key)
 			}
 		}
 	}
-	if err := t.out.print(b, seen, false); err != nil {
+	if err := t.out.print(b, seen, t.repeated); err != nil {
 		return err
 	}
 	t.filter.AddMany(ohbf.ByteKeys(t.fresh))
-	return nil
+	return t.filter.Err()
 }

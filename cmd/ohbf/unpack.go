@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
@@ -24,22 +25,70 @@ const maxLayers = 4
 
 // layers are the formats that a file can be in, by its first bytes. The first match counts.
 var layers = []struct {
-	magic  string
+	magic  string // in which ? is any byte from the digit 1 up, so no line ending
 	unwrap func(io.Reader) (io.Reader, error)
 }{
-	{"\x1f\x8b", func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }},
+	{"\x1f\x8b", ungzip},
 	{"\x28\xb5\x2f\xfd", unzstd},
-	{"\x50\x2a\x4d\x18", unzstd}, // pzstd starts with a frame to skip
+	{"?\x2a\x4d\x18", unzstd}, // a frame to skip, as pzstd writes
+	{"BZh?1AY&SY", unbzip2},
+	{"BZh?\x17rE8P\x90", unbzip2}, // with nothing in it
 	{"\xff\xfe\x00\x00", decode(utf32.UTF32(utf32.LittleEndian, utf32.ExpectBOM))},
 	{"\x00\x00\xfe\xff", decode(utf32.UTF32(utf32.BigEndian, utf32.ExpectBOM))},
 	{"\xff\xfe", decode(unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM))},
 	{"\xfe\xff", decode(unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM))},
-	{filterMagic, refuse("a filter, where keys were expected; ohbf merge joins filters")},
+	{filterMagic, refuse("a filter, where keys were expected; check -f takes several filters, and merge joins them")},
 	{"\xfd7zXZ\x00", refuse("compressed with xz; pipe it through xz -dc")},
-	{"BZh91AY&SY", refuse("compressed with bzip2; pipe it through bzip2 -dc")},
+	{"\x5d\x00\x00", refuse("compressed with lzma; pipe it through xz -dc")},
+	{"LZIP\x01", refuse("compressed with lzip; pipe it through lzip -dc")},
+	{"\x1f\x9d", refuse("compressed with compress; pipe it through gzip -dc")},
+	{"\x02\x21\x4c\x18", refuse("compressed with lz4; pipe it through lz4 -dc")},
 	{"\x04\x22\x4d\x18", refuse("compressed with lz4; pipe it through lz4 -dc")},
 	{"PK\x03\x04", refuse("a zip archive or a spreadsheet; unpack it, or save it as CSV")},
+	{"7z\xbc\xaf\x27\x1c", refuse("a 7z archive; pipe it through 7z x -so")},
+	{"Rar!\x1a\x07", refuse("a RAR archive; unpack it")},
+	{"\xd0\xcf\x11\xe0", refuse("an Office document, such as an .xls file; save it as CSV")},
+	{"SQLite format 3\x00", refuse("an SQLite database; export the keys as text or CSV")},
+	{"ARROW1\x00", refuse("an Arrow file; export the keys as text or CSV")},
 	{"PAR1\x15", refuse("a Parquet file; export the keys as text or CSV")},
+}
+
+func unbzip2(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }
+
+// gzipReader reads gzip members one after another. Left to do that itself, the library takes
+// a file that is cut inside a member's name for a whole one.
+type gzipReader struct {
+	gzip.Reader
+	from *bufio.Reader
+}
+
+func ungzip(r io.Reader) (io.Reader, error) {
+	z := &gzipReader{from: bufio.NewReader(r)}
+	return z, z.nextMember()
+}
+
+func (z *gzipReader) nextMember() error {
+	if _, err := z.from.Peek(1); err != nil {
+		return err
+	}
+	err := z.Reset(z.from)
+	if z.Multistream(false); errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+func (z *gzipReader) Read(buffer []byte) (int, error) {
+	for {
+		n, err := z.Reader.Read(buffer)
+		if !errors.Is(err, io.EOF) {
+			return n, err
+		} else if n > 0 {
+			return n, nil // without waiting for the next member
+		} else if err = z.nextMember(); err != nil {
+			return 0, err
+		}
+	}
 }
 
 func unzstd(r io.Reader) (io.Reader, error) {
@@ -78,8 +127,8 @@ func unpack(file io.Reader) (io.Reader, error) {
 
 // startsWith waits for no byte past the first that differs, so a short line on a slow pipe goes through.
 func startsWith(r *bufio.Reader, magic string) bool {
-	for n := 1; n <= len(magic); n++ {
-		if start, _ := r.Peek(n); string(start) != magic[:n] {
+	for i, want := range []byte(magic) {
+		if start, _ := r.Peek(i + 1); len(start) <= i || start[i] != want && (want != '?' || start[i] < '1') {
 			return false
 		}
 	}

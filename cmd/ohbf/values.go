@@ -17,17 +17,51 @@ import (
 // This file reads the values of flags, in the forms that people type.
 
 // valueFlag adds a flag that parse reads into *to. The flag is not given while *to is zero.
-func valueFlag[T any](cmd *cobra.Command, to *T, name, usage string, parse func(string) (T, error), suggestions ...string) {
-	cmd.Flags().Func(name, usage, func(text string) (err error) {
-		*to, err = parse(text)
+func valueFlag[T comparable](cmd *cobra.Command, to *T, name, usage string, parse func(string) (T, error), suggestions ...string) {
+	var earlier *string
+	addFlag(cmd, name, "", usage, suggestions, func(text string) error {
+		value, err := parse(text)
+		if err == nil && earlier != nil && value != *to {
+			return fmt.Errorf("it has been given as %q already", *earlier)
+		}
+		*to, earlier = value, &text
 		return err
 	})
-	// This fails only for a flag that is missing, or that has a function already.
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(suggestions, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// listFlag adds a flag that may be repeated.
+func listFlag[T any](cmd *cobra.Command, to *[]T, name, short, usage string, parse func(string) (T, error)) {
+	addFlag(cmd, name, short, usage, nil, func(text string) error {
+		value, err := parse(text)
+		*to = append(*to, value)
+		return err
+	})
+}
+
+// addFlag has the shell complete a flag's value from the suggestions or, if it is a FILE, with a file's name.
+func addFlag(cmd *cobra.Command, name, short, usage string, suggestions []string, set func(string) error) {
+	if cmd.Flags().FuncP(name, short, usage, set); !strings.Contains(usage, "`FILE`") {
+		// This fails only for a flag that is missing, or that has a function already.
+		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(suggestions, cobra.ShellCompDirectiveNoFileComp))
+	}
+}
+
+// switchFlag adds a flag without a value, which sets *to.
+func switchFlag[T any](cmd *cobra.Command, to *T, value T, name, usage string) {
+	cmd.Flags().BoolFunc(name, usage, func(text string) error {
+		on, err := strconv.ParseBool(text)
+		if on {
+			*to = value
+		}
+		return err
+	})
 }
 
 // choiceFlag adds a flag whose value is one of the choices, by name.
-func choiceFlag[T fmt.Stringer](cmd *cobra.Command, to *T, name, usage string, choices ...T) {
+func choiceFlag[T interface {
+	comparable
+	fmt.Stringer
+}](cmd *cobra.Command, to *T, name, usage string, choices ...T) {
 	var names []string
 	for _, choice := range choices {
 		names = append(names, nameOf(choice))
@@ -98,7 +132,14 @@ func parseDelimiter(text string) (string, error) {
 	return text, nil
 }
 
-// column is a column of CSV, by its name or by its number from 1.
+func parsePath(text string) (string, error) {
+	if text == "" || text == "-" {
+		return "", errors.New("it must be a file's name")
+	}
+	return text, nil
+}
+
+// column is a column of CSV, by its name or by its number from 1. It has both until a file shows which is meant.
 type column struct {
 	name   string
 	number int
@@ -106,11 +147,20 @@ type column struct {
 
 func parseColumn(text string) (column, error) {
 	text = strings.TrimSpace(text)
-	number, err := strconv.Atoi(text)
-	if text == "" || err == nil && number < 1 {
-		return column{}, errors.New("it must be a name, or a number from 1")
-	} else if err != nil {
-		return column{name: text}, nil
+	meaning, digits, explicit := strings.Cut(text, ":")
+	if !explicit {
+		digits = text
 	}
-	return column{number: number}, nil
+	number, err := strconv.Atoi(digits)
+	switch {
+	case err == nil && meaning == "name":
+		return column{name: digits}, nil
+	case text != "" && (err != nil || strconv.Itoa(number) != digits || explicit && meaning != "number"):
+		return column{name: text}, nil
+	case number < 1:
+		return column{}, errors.New("it must be a name, or a number from 1; for a name that is a number, write name:0")
+	case explicit:
+		return column{number: number}, nil
+	}
+	return column{text, number}, nil
 }
