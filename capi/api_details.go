@@ -3,8 +3,9 @@ package main
 import "C"
 
 import (
-	"github.com/ohbf/ohbf/capi/internal/handles"
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/stage"
+	"github.com/ohbf/ohbf/internal/store"
 )
 
 // # Kind, capacity and metadata
@@ -13,15 +14,16 @@ import (
 //
 //export ohbfgo_get_details
 func ohbfgo_get_details(f constHandle, out detailsOut) status {
-	return with(f, func(f *engine.Filter) { out.write(new(f.Describe()), f.Len(), f.Options().ReadOnly) })
+	return with(f, func(f *filter.Filter) { out.write(new(f.Describe()), f.Access()) })
 }
 
 // Sets *out to 1 if ohbf_current_fp_rate is over 1.5 times the rate that the filter was
-// made for, to 0 if it is not, and to -1 if that rate is unknown.
+// made for, to 0 if it is not, and to -1 if that rate is unknown. Only a filter that is
+// fixed, or could not grow, gets there.
 //
 //export ohbfgo_overfull
 func ohbfgo_overfull(f constHandle, out intOut) status {
-	return with(f, func(f *engine.Filter) {
+	return with(f, func(f *filter.Filter) {
 		result := one[int32](out, "out")
 		switch overfull, known := f.Overfull(); {
 		case !known:
@@ -39,7 +41,7 @@ func ohbfgo_overfull(f constHandle, out intOut) status {
 //
 //export ohbfgo_metadata
 func ohbfgo_metadata(f constHandle, out bytesOut, room size, out_len sizeOut) status {
-	return with(f, func(f *engine.Filter) {
+	return with(f, func(f *filter.Filter) {
 		metadata := f.Metadata()
 		*one[size](out_len, "out_len") = size(len(metadata))
 		copy(array[byte](out, room, "out"), metadata)
@@ -50,7 +52,7 @@ func ohbfgo_metadata(f constHandle, out bytesOut, room size, out_len sizeOut) st
 //
 //export ohbfgo_set_metadata
 func ohbfgo_set_metadata(f handle, data bytesIn, len size) status {
-	return with(f, func(f *engine.Filter) { check(f.SetMetadata(readMetadata(data, len), &handles.Shared().Host)) })
+	return with(f, func(f *filter.Filter) { check(f.SetMetadata(readMetadata(data, len))) })
 }
 
 // Describes the filter in a file, saved or live, without reading its bits. It copies as
@@ -59,14 +61,14 @@ func ohbfgo_set_metadata(f handle, data bytesIn, len size) status {
 //export ohbfgo_inspect
 func ohbfgo_inspect(path cString, info infoOut, details detailsOut, metadata bytesOut, room size) status {
 	return guarded(func() {
-		d, length, err := engine.Inspect(path.read("path"))
+		d, err := store.Inspect(path.read("path"))
 		check(err)
 		copy(array[byte](metadata, room, "metadata"), d.Metadata)
 		if info != 0 {
-			info.write(&d, d.RateAt(length), false)
+			info.write(&d, d.ExpectedRate(), stage.InTurns)
 		}
 		if details != 0 {
-			details.write(&d, length, false)
+			details.write(&d, stage.InTurns)
 		}
 	})
 }

@@ -3,7 +3,8 @@ package main
 import "C"
 
 import (
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/store"
 )
 
 // # Saving and loading
@@ -17,7 +18,7 @@ import (
 //
 //export ohbfgo_save
 func ohbfgo_save(f constHandle, path cString) status {
-	return saving(f, func(f *engine.Filter) { check(f.Save(path.read("path"))) })
+	return saving(f, func(f *filter.Filter) { check(store.Save(f, path.read("path"))) })
 }
 
 // Reads a saved filter into memory, and verifies it. A live shared file gives a snapshot.
@@ -25,28 +26,29 @@ func ohbfgo_save(f constHandle, path cString) status {
 //export ohbfgo_load
 func ohbfgo_load(path cString, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o engine.Options) (engine.Filter, error) { return engine.Load(path.read("path"), &o) })
+		out.fill(options, func(o filter.Options) (*filter.Filter, error) { return store.Load(path.read("path"), &o) })
 	})
 }
 
 // Maps a saved filter copy-on-write: processes share its pages, and adds work
 // but never reach the file. With OHBF_SKIP_CHECKSUM it reads only the header.
 // The file must not be changed in place meanwhile; ohbf_save over it is safe.
-// With OHBF_SHARED it attaches to a live file instead: see ohbf_share.
+// With OHBF_SHARED it attaches to a live file instead: see ohbf_share. Without, a
+// live file is an error, since the filter would never see later adds.
 //
 //export ohbfgo_open
 func ohbfgo_open(path cString, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o engine.Options) (engine.Filter, error) { return engine.Open(path.read("path"), &o) })
+		out.fill(options, func(o filter.Options) (*filter.Filter, error) { return store.Open(path.read("path"), &o) })
 	})
 }
 
-// Gives the number of bytes that saving the filter writes. Only a new stage of a
-// growing filter, or new metadata, changes it.
+// Gives the number of bytes that saving the filter writes. Only a change in its
+// stages, or new metadata, changes it.
 //
 //export ohbfgo_saved_size
 func ohbfgo_saved_size(f constHandle, out wordsOut) status {
-	return with(f, func(f *engine.Filter) { *one[uint64](out, "out") = f.Describe().FileSize() })
+	return with(f, func(f *filter.Filter) { *one[uint64](out, "out") = new(f.Describe()).FileSize() })
 }
 
 // Saves a filter to out, which has room for len >= ohbf_saved_size bytes. If
@@ -54,10 +56,10 @@ func ohbfgo_saved_size(f constHandle, out wordsOut) status {
 //
 //export ohbfgo_save_buffer
 func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) status {
-	return saving(f, func(f *engine.Filter) {
-		needs := f.Describe().FileSize()
+	return saving(f, func(f *filter.Filter) {
+		needs := new(f.Describe()).FileSize()
 		if uint64(len) >= needs {
-			needs = uint64(must(f.WriteTo(new(room(array[byte](out, len, "out"))))))
+			needs = uint64(must(store.Write(f, new(room(array[byte](out, len, "out"))))))
 		}
 		if uint64(len) < needs {
 			refuse("out has room for %d bytes, and the filter needs %d", len, needs)
@@ -70,8 +72,8 @@ func ohbfgo_save_buffer(f constHandle, out bytesOut, len size) status {
 //export ohbfgo_load_buffer
 func ohbfgo_load_buffer(data bytesIn, len size, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o engine.Options) (engine.Filter, error) {
-			return engine.FromBytes(array[byte](data, len, "data"), &o)
+		out.fill(options, func(o filter.Options) (*filter.Filter, error) {
+			return store.FromBytes(array[byte](data, len, "data"), &o)
 		})
 	})
 }
@@ -80,7 +82,7 @@ func ohbfgo_load_buffer(data bytesIn, len size, options optionsIn, out handleOut
 //
 //export ohbfgo_save_stream
 func ohbfgo_save_stream(f constHandle, write writeFn, context bytesOut) status {
-	return saving(f, func(f *engine.Filter) { must(f.WriteTo(write.writer(context))) })
+	return saving(f, func(f *filter.Filter) { must(store.Write(f, write.writer(context))) })
 }
 
 // Reads one filter through a callback, and nothing past it.
@@ -88,6 +90,6 @@ func ohbfgo_save_stream(f constHandle, write writeFn, context bytesOut) status {
 //export ohbfgo_load_stream
 func ohbfgo_load_stream(read readFn, context bytesOut, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o engine.Options) (engine.Filter, error) { return engine.Read(read.reader(context), &o) })
+		out.fill(options, func(o filter.Options) (*filter.Filter, error) { return store.Read(read.reader(context), &o) })
 	})
 }

@@ -4,17 +4,20 @@ import "C"
 
 import (
 	"github.com/ohbf/ohbf/capi/internal/handles"
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/shape"
+	"github.com/ohbf/ohbf/internal/stage"
 )
 
 // # Making and freeing
 
-// Makes an empty filter that holds capacity keys at a false-positive rate.
+// Makes an empty filter that holds capacity keys at a false-positive rate. Given more
+// keys, it grows.
 //
 //export ohbfgo_new
 func ohbfgo_new(capacity uint64, rate float64, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o engine.Options) (engine.Filter, error) { return engine.New(capacity, rate, &o) })
+		out.fill(options, func(o filter.Options) (*filter.Filter, error) { return filter.New(capacity, rate, &o) })
 	})
 }
 
@@ -29,12 +32,13 @@ func ohbfgo_free(f handle) status {
 
 // Makes an empty filter from k pairwise coprime sizes, each at least 2. In the
 // blocked layout they add up to at most 512, and options->blocks is required.
+// Such a filter has no capacity, and so is fixed.
 //
 //export ohbfgo_from_sizes
 func ohbfgo_from_sizes(sizes wordsIn, k size, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o engine.Options) (engine.Filter, error) {
-			return engine.FromSizes(array[uint64](sizes, k, "sizes"), &o)
+		out.fill(options, func(o filter.Options) (*filter.Filter, error) {
+			return filter.FromSizes(array[uint64](sizes, k, "sizes"), &o)
 		})
 	})
 }
@@ -45,8 +49,8 @@ func ohbfgo_from_sizes(sizes wordsIn, k size, options optionsIn, out handleOut) 
 func ohbfgo_plan(capacity uint64, rate float64, options optionsIn, out infoOut) status {
 	return guarded(func() {
 		o := options.read()
-		d := must(engine.Plan(capacity, rate, &o))
-		out.write(&d, d.RateAtCapacity(), o.Concurrent)
+		d := must(filter.Plan(capacity, rate, &o))
+		out.write(&d, d.RateAtCapacity(), o.Access.Or(stage.InTurns))
 	})
 }
 
@@ -55,7 +59,7 @@ func ohbfgo_plan(capacity uint64, rate float64, options optionsIn, out infoOut) 
 //export ohbfgo_choose_partitions
 func ohbfgo_choose_partitions(bits uint64, k size, out wordsOut) status {
 	return guarded(func() {
-		sizes := must(engine.ChoosePartitions(bits, k.int("k")))
+		sizes := must(shape.ChoosePartitions(bits, k.int("k")))
 		copy(array[uint64](out, k, "out"), sizes)
 	})
 }
@@ -66,7 +70,10 @@ func ohbfgo_choose_partitions(bits uint64, k size, out wordsOut) status {
 //
 //export ohbfgo_describe
 func ohbfgo_describe(f constHandle, out infoOut) status {
-	return with(f, func(f *engine.Filter) { out.write(new(f.Describe()), f.ExpectedFPRate(), f.Options().Concurrent) })
+	return with(f, func(f *filter.Filter) {
+		d := f.Describe()
+		out.write(&d, d.ExpectedRate(), f.Access())
+	})
 }
 
 // Gives the most cores that one large batch may use: ohbf_options.threads. The
@@ -74,7 +81,7 @@ func ohbfgo_describe(f constHandle, out infoOut) status {
 //
 //export ohbfgo_threads
 func ohbfgo_threads(f constHandle, out wordsOut) status {
-	return with(f, func(f *engine.Filter) { *one[uint64](out, "out") = uint64(f.Options().Threads.Or(1)) })
+	return with(f, func(f *filter.Filter) { *one[uint64](out, "out") = uint64(f.Threads()) })
 }
 
 // Gives the number of adds, duplicates included, up to 2^63 - 1. A test-and-add
@@ -82,14 +89,15 @@ func ohbfgo_threads(f constHandle, out wordsOut) status {
 //
 //export ohbfgo_len
 func ohbfgo_len(f constHandle, out wordsOut) status {
-	return with(f, func(f *engine.Filter) { *one[uint64](out, "out") = f.Len() })
+	return with(f, func(f *filter.Filter) { *one[uint64](out, "out") = f.Len() })
 }
 
-// Gives the false-positive rate that the layout's formula predicts at ohbf_len.
+// Gives the false-positive rate that the layout's formula predicts at ohbf_len. Once a
+// counting or an expiring filter is past its capacity, it is ohbf_current_fp_rate.
 //
 //export ohbfgo_expected_fp_rate
 func ohbfgo_expected_fp_rate(f constHandle, out doubleOut) status {
-	return with(f, func(f *engine.Filter) { *one[float64](out, "out") = f.ExpectedFPRate() })
+	return with(f, func(f *filter.Filter) { *one[float64](out, "out") = f.ExpectedFPRate() })
 }
 
 // Gives the share of the partitions' bits that are set: 0.4 to 0.5 at capacity.
@@ -99,14 +107,14 @@ func ohbfgo_expected_fp_rate(f constHandle, out doubleOut) status {
 //
 //export ohbfgo_fill_ratio
 func ohbfgo_fill_ratio(f constHandle, out doubleOut) status {
-	return with(f, func(f *engine.Filter) { *one[float64](out, "out") = f.FillRatio() })
+	return with(f, func(f *filter.Filter) { *one[float64](out, "out") = f.FillRatio() })
 }
 
 // Gives the chance that a key never added is reported present.
 //
 //export ohbfgo_current_fp_rate
 func ohbfgo_current_fp_rate(f constHandle, out doubleOut) status {
-	return with(f, func(f *engine.Filter) { *one[float64](out, "out") = f.CurrentFPRate() })
+	return with(f, func(f *filter.Filter) { *one[float64](out, "out") = f.CurrentFPRate() })
 }
 
 // Estimates the number of distinct keys: infinity when every bit is set, and too
@@ -114,16 +122,16 @@ func ohbfgo_current_fp_rate(f constHandle, out doubleOut) status {
 //
 //export ohbfgo_approx_count
 func ohbfgo_approx_count(f constHandle, out doubleOut) status {
-	return with(f, func(f *engine.Filter) { *one[float64](out, "out") = f.ApproxCount() })
+	return with(f, func(f *filter.Filter) { *one[float64](out, "out") = f.ApproxCount() })
 }
 
 // Writes the key's bit in each partition, counted from the partition's start, to
 // out, which has room for out_len >= k. If block is not NULL, it gets the index
-// of the key's block, or 0 in the partitioned layout.
+// of the key's first block, or 0 in the partitioned layout. Both describe the first stage.
 //
 //export ohbfgo_positions
 func ohbfgo_positions(f constHandle, key bytesIn, len size, out wordsOut, out_len size, block wordsOut) status {
-	return with(f, func(f *engine.Filter) {
+	return with(f, func(f *filter.Filter) {
 		index, positions := f.Locate(array[byte](key, len, "key"))
 		writePositions(positions, index, out, out_len, block)
 	})
@@ -133,7 +141,7 @@ func ohbfgo_positions(f constHandle, key bytesIn, len size, out wordsOut, out_le
 //
 //export ohbfgo_positions_hash
 func ohbfgo_positions_hash(f constHandle, lanes wordsIn, count size, out wordsOut, out_len size, block wordsOut) status {
-	return with(f, func(f *engine.Filter) {
+	return with(f, func(f *filter.Filter) {
 		index, positions := f.LocateHash(array[uint64](lanes, count, "lanes"))
 		writePositions(positions, index, out, out_len, block)
 	})
@@ -154,7 +162,7 @@ func writePositions(positions []uint64, index uint64, out wordsOut, room size, b
 //
 //export ohbfgo_read_bits
 func ohbfgo_read_bits(f constHandle, offset uint64, out bytesOut, len size) status {
-	return with(f, func(f *engine.Filter) {
+	return with(f, func(f *filter.Filter) {
 		bits := f.Bits()
 		if total := uint64(bits.Size()); offset > total || uint64(len) > total-offset {
 			refuse("%d bytes at offset %d pass the end of the bit array, at %d", len, offset, total)

@@ -1,8 +1,10 @@
 package main
 
 import "C"
-
-import "github.com/ohbf/ohbf/internal/engine"
+import (
+	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/probe"
+)
 
 // # Single keys
 
@@ -10,7 +12,7 @@ import "github.com/ohbf/ohbf/internal/engine"
 //
 //export ohbfgo_add
 func ohbfgo_add(f handle, key bytesIn, len size) status {
-	return withKeys(f, engine.Add, func(f *engine.Filter) { f.Add(array[byte](key, len, "key")) })
+	return with(f, func(f *filter.Filter) { must(f.Do(probe.Add, array[byte](key, len, "key"))) })
 }
 
 // Returns 1 if the key may have been added, 0 if it certainly was not, or a
@@ -18,18 +20,17 @@ func ohbfgo_add(f handle, key bytesIn, len size) status {
 //
 //export ohbfgo_contains
 func ohbfgo_contains(f constHandle, key bytesIn, len size) answer {
-	var present bool
-	result := withKeys(f, engine.Contains, func(f *engine.Filter) { present = f.Contains(array[byte](key, len, "key")) })
-	return result.or(present)
+	return asking(f, func(f *filter.Filter) (bool, error) {
+		return f.Do(probe.Contains, array[byte](key, len, "key"))
+	})
 }
 
 // Adds a key, and sets *was_present to whether it was there already.
 //
 //export ohbfgo_test_and_add
 func ohbfgo_test_and_add(f handle, key bytesIn, len size, was_present boolsOut) status {
-	return withKeys(f, engine.TestAndAdd, func(f *engine.Filter) {
-		out := one[bool](was_present, "was_present")
-		*out = f.TestAndAdd(array[byte](key, len, "key"))
+	return answering(f, was_present, func(f *filter.Filter) (bool, error) {
+		return f.Do(probe.TestAndAdd, array[byte](key, len, "key"))
 	})
 }
 
@@ -37,25 +38,24 @@ func ohbfgo_test_and_add(f handle, key bytesIn, len size, was_present boolsOut) 
 //
 //export ohbfgo_add_u64
 func ohbfgo_add_u64(f handle, key uint64) status {
-	return withKeys(f, engine.Add, func(f *engine.Filter) { f.AddUint64(key) })
+	return with(f, func(f *filter.Filter) { must(f.DoUint64(probe.Add, key)) })
 }
 
 // ohbf_contains for an integer.
 //
 //export ohbfgo_contains_u64
 func ohbfgo_contains_u64(f constHandle, key uint64) answer {
-	var present bool
-	result := withKeys(f, engine.Contains, func(f *engine.Filter) { present = f.ContainsUint64(key) })
-	return result.or(present)
+	return asking(f, func(f *filter.Filter) (bool, error) {
+		return f.DoUint64(probe.Contains, key)
+	})
 }
 
 // ohbf_test_and_add for an integer.
 //
 //export ohbfgo_test_and_add_u64
 func ohbfgo_test_and_add_u64(f handle, key uint64, was_present boolsOut) status {
-	return withKeys(f, engine.TestAndAdd, func(f *engine.Filter) {
-		out := one[bool](was_present, "was_present")
-		*out = f.TestAndAddUint64(key)
+	return answering(f, was_present, func(f *filter.Filter) (bool, error) {
+		return f.DoUint64(probe.TestAndAdd, key)
 	})
 }
 
@@ -65,25 +65,24 @@ func ohbfgo_test_and_add_u64(f handle, key uint64, was_present boolsOut) status 
 //
 //export ohbfgo_add_hash
 func ohbfgo_add_hash(f handle, lanes wordsIn, count size) status {
-	return withKeys(f, engine.Add, func(f *engine.Filter) { f.AddHash(array[uint64](lanes, count, "lanes")) })
+	return with(f, func(f *filter.Filter) { must(f.DoHash(probe.Add, array[uint64](lanes, count, "lanes"))) })
 }
 
 // ohbf_contains for an external hash.
 //
 //export ohbfgo_contains_hash
 func ohbfgo_contains_hash(f constHandle, lanes wordsIn, count size) answer {
-	var present bool
-	result := withKeys(f, engine.Contains, func(f *engine.Filter) { present = f.ContainsHash(array[uint64](lanes, count, "lanes")) })
-	return result.or(present)
+	return asking(f, func(f *filter.Filter) (bool, error) {
+		return f.DoHash(probe.Contains, array[uint64](lanes, count, "lanes"))
+	})
 }
 
 // ohbf_test_and_add for an external hash.
 //
 //export ohbfgo_test_and_add_hash
 func ohbfgo_test_and_add_hash(f handle, lanes wordsIn, count size, was_present boolsOut) status {
-	return withKeys(f, engine.TestAndAdd, func(f *engine.Filter) {
-		out := one[bool](was_present, "was_present")
-		*out = f.TestAndAddHash(array[uint64](lanes, count, "lanes"))
+	return answering(f, was_present, func(f *filter.Filter) (bool, error) {
+		return f.DoHash(probe.TestAndAdd, array[uint64](lanes, count, "lanes"))
 	})
 }
 
@@ -94,19 +93,19 @@ func ohbfgo_test_and_add_hash(f handle, lanes wordsIn, count size, was_present b
 //
 //export ohbfgo_add_many
 func ohbfgo_add_many(f handle, keys keysIn) status {
-	return withKeys(f, engine.Add, func(f *engine.Filter) { applyBatch(f, engine.Add, keys, 0) })
+	return with(f, func(f *filter.Filter) { applyBatch(f, probe.Add, keys, 0) })
 }
 
 // Sets out[i] to whether key i may have been added. out has room for keys->count.
 //
 //export ohbfgo_contains_many
 func ohbfgo_contains_many(f constHandle, keys keysIn, out boolsOut) status {
-	return withKeys(f, engine.Contains, func(f *engine.Filter) { applyBatch(f, engine.Contains, keys, out) })
+	return with(f, func(f *filter.Filter) { applyBatch(f, probe.Contains, keys, out) })
 }
 
 // Adds the keys in order, and sets out[i] to whether key i was there already.
 //
 //export ohbfgo_test_and_add_many
 func ohbfgo_test_and_add_many(f handle, keys keysIn, out boolsOut) status {
-	return withKeys(f, engine.TestAndAdd, func(f *engine.Filter) { applyBatch(f, engine.TestAndAdd, keys, out) })
+	return with(f, func(f *filter.Filter) { applyBatch(f, probe.TestAndAdd, keys, out) })
 }

@@ -1,8 +1,10 @@
 package main
 
 import "C"
-
-import "github.com/ohbf/ohbf/internal/engine"
+import (
+	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/probe"
+)
 
 // # Counting and expiring filters
 
@@ -12,9 +14,8 @@ import "github.com/ohbf/ohbf/internal/engine"
 //
 //export ohbfgo_remove
 func ohbfgo_remove(f handle, key bytesIn, len size, was_present boolsOut) status {
-	return with(f, func(f *engine.Filter) {
-		out := one[bool](was_present, "was_present")
-		*out = f.Remove(array[byte](key, len, "key"))
+	return answering(f, was_present, func(f *filter.Filter) (bool, error) {
+		return f.Do(probe.Remove, array[byte](key, len, "key"))
 	})
 }
 
@@ -22,9 +23,8 @@ func ohbfgo_remove(f handle, key bytesIn, len size, was_present boolsOut) status
 //
 //export ohbfgo_remove_u64
 func ohbfgo_remove_u64(f handle, key uint64, was_present boolsOut) status {
-	return with(f, func(f *engine.Filter) {
-		out := one[bool](was_present, "was_present")
-		*out = f.RemoveUint64(key)
+	return answering(f, was_present, func(f *filter.Filter) (bool, error) {
+		return f.DoUint64(probe.Remove, key)
 	})
 }
 
@@ -32,9 +32,8 @@ func ohbfgo_remove_u64(f handle, key uint64, was_present boolsOut) status {
 //
 //export ohbfgo_remove_hash
 func ohbfgo_remove_hash(f handle, lanes wordsIn, count size, was_present boolsOut) status {
-	return with(f, func(f *engine.Filter) {
-		out := one[bool](was_present, "was_present")
-		*out = f.RemoveHash(array[uint64](lanes, count, "lanes"))
+	return answering(f, was_present, func(f *filter.Filter) (bool, error) {
+		return f.DoHash(probe.Remove, array[uint64](lanes, count, "lanes"))
 	})
 }
 
@@ -42,7 +41,7 @@ func ohbfgo_remove_hash(f handle, lanes wordsIn, count size, was_present boolsOu
 //
 //export ohbfgo_remove_many
 func ohbfgo_remove_many(f handle, keys keysIn, out boolsOut) status {
-	return with(f, func(f *engine.Filter) { applyBatch(f, engine.Remove, keys, out) })
+	return with(f, func(f *filter.Filter) { applyBatch(f, probe.Remove, keys, out) })
 }
 
 // Moves a manual clock to a time in nanoseconds since 1970, below 2^63. An earlier
@@ -50,15 +49,16 @@ func ohbfgo_remove_many(f handle, keys keysIn, out boolsOut) status {
 //
 //export ohbfgo_advance
 func ohbfgo_advance(f handle, time_ns uint64) status {
-	return with(f, func(f *engine.Filter) { check(f.Advance(time_ns)) })
+	return with(f, func(f *filter.Filter) { check(f.Advance(time_ns)) })
 }
 
 // Makes a plain filter with the keys that a counting or an expiring one has now.
-// A plain filter gives a copy. The options are those of ohbf_copy.
+// It has the same stages. A plain filter gives a copy.
+// The options are those of ohbf_copy.
 //
 //export ohbfgo_flatten
 func ohbfgo_flatten(f constHandle, options optionsIn, out handleOut) status {
-	return with(f, func(f *engine.Filter) {
-		out.fill(options, func(o engine.Options) (engine.Filter, error) { return f.Flatten(o) })
+	return with(f, func(f *filter.Filter) {
+		out.fill(options, func(o filter.Options) (*filter.Filter, error) { return f.Flatten(o) })
 	})
 }

@@ -6,7 +6,8 @@ import (
 	"cmp"
 
 	"github.com/ohbf/ohbf/capi/internal/handles"
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/store"
 )
 
 // # Shared files and views
@@ -16,12 +17,12 @@ import (
 // keys. Otherwise it attaches to the file, which must have f's parameters and is left
 // as it is. ohbf_open with OHBF_SHARED attaches too. An add that has returned survives
 // the process. Without permission to write to the file, the filter is read-only.
-// The file must be on a local file system, and its bits have no checksum.
+// Its bits have no checksum. A file system that is not local gives OHBF_ERR_UNSUPPORTED.
 //
 //export ohbfgo_share
 func ohbfgo_share(f constHandle, path cString, out handleOut) status {
-	return with(f, func(f *engine.Filter) {
-		out.fill(0, func(o engine.Options) (engine.Filter, error) { return f.Share(path.read("path"), o.Host) })
+	return with(f, func(f *filter.Filter) {
+		out.fill(0, func(filter.Options) (*filter.Filter, error) { return store.Share(f, path.read("path")) })
 	})
 }
 
@@ -29,7 +30,7 @@ func ohbfgo_share(f constHandle, path cString, out handleOut) status {
 //
 //export ohbfgo_sync
 func ohbfgo_sync(f constHandle) status {
-	return with(f, func(f *engine.Filter) { check(f.Sync()) })
+	return with(f, func(f *filter.Filter) { check(f.Sync()) })
 }
 
 // Makes a read-only filter over data, which is exactly one saved filter at any
@@ -39,7 +40,7 @@ func ohbfgo_sync(f constHandle) status {
 //export ohbfgo_view
 func ohbfgo_view(data bytesIn, len size, options optionsIn, out handleOut) status {
 	return guarded(func() {
-		out.fill(options, func(o engine.Options) (engine.Filter, error) { return engine.View(array[byte](data, len, "data"), o) })
+		out.fill(options, func(o filter.Options) (*filter.Filter, error) { return store.View(array[byte](data, len, "data"), o) })
 	})
 }
 
@@ -51,22 +52,20 @@ func ohbfgo_view(data bytesIn, len size, options optionsIn, out handleOut) statu
 func ohbfgo_contains_each(filters handlesIn, count size, key bytesIn, len size, out boolsOut) status {
 	return guarded(func() {
 		list, answers := array[handles.Handle](filters, count, "filters"), array[bool](out, count, "out")
-		query := engine.NewQuery(array[byte](key, len, "key"))
+		query := filter.NewQuery(array[byte](key, len, "key"))
 		askEach(&query, list, answers)
 	})
 }
 
-// askEach answers for every filter, and then reports any stage that a growing one lacked.
-func askEach(query *engine.Query, list []handles.Handle, answers []bool) {
-	var filters [engine.EachRun]*engine.Filter
-	var trouble error
+// askEach answers for every filter, and then reports any stage that could not be reached.
+func askEach(query *filter.Query, list []handles.Handle, answers []bool) {
+	var filters [filter.EachRun]*filter.Filter
+	var unreached error
 	for len(list) > 0 {
 		n := min(len(list), len(filters))
 		check(handles.Shared().FindLive(list[:n], filters[:n]))
-		trouble = cmp.Or(trouble, query.InEach(filters[:n], answers))
+		unreached = cmp.Or(unreached, query.InEach(filters[:n], answers))
 		list, answers = list[n:], answers[n:]
 	}
-	if trouble != nil {
-		panic(failure{OHBF_ERR_CANNOT_GROW, trouble})
-	}
+	check(unreached)
 }

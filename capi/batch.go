@@ -4,20 +4,21 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
 	"github.com/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/probe"
 )
 
-// applyBatch checks the caller's description of a batch, and hands it to the engine.
-func applyBatch(f *engine.Filter, op engine.Operation, address keysIn, answers boolsOut) {
+// applyBatch checks the caller's description of a batch, and hands it to the filter.
+func applyBatch(f *filter.Filter, op probe.Op, address keysIn, answers boolsOut) {
 	k := *one[ohbf_keys](address, "keys")
 	checkCount(k)
 	var out []bool
 	if op.Answers() {
 		out = array[bool](answers, k.count, "out")
 	}
-	apply := func(batch keys.Batch) { f.Apply(op, &batch, out) }
-	split := func(splitter keys.Splitter) { f.ApplySplit(op, &splitter, out) }
+	apply := func(batch keys.Batch) { check(f.Apply(op, &batch, out)) }
+	split := func(splitter keys.Splitter) { check(f.ApplySplit(op, &splitter, out)) }
 	switch k.kind {
 	case OHBF_KEYS_SLICES:
 		if spans, areStrings := checkedSpans(k); areStrings {
@@ -49,9 +50,9 @@ func plainBatch(k ohbf_keys) (batch keys.Batch) {
 	case OHBF_KEYS_U64:
 		batch = keys.Batch{Kind: keys.Integers, N: int(k.count), Words: array[uint64](k.data, k.count, "keys->data")}
 	case OHBF_KEYS_FIXED:
-		batch = must(engine.FixedKeys(rows[byte](k), int(k.width)))
+		batch = must(keys.FixedKeys(rows[byte](k), int(k.width)))
 	case OHBF_KEYS_HASHES:
-		batch = must(engine.WideHashKeys(rows[uint64](k), int(k.width)))
+		batch = must(keys.WideHashKeys(rows[uint64](k), int(k.width)))
 	case OHBF_KEYS_PACKED32:
 		batch = packed[uint32](k)
 	case OHBF_KEYS_PACKED64:
@@ -73,7 +74,7 @@ func packed[Offset uint32 | uint64](k ohbf_keys) keys.Batch {
 	if k.count == 0 {
 		return keys.Batch{}
 	}
-	return must(engine.PackedKeys(array[byte](k.data, k.data_len, "keys->data"), array[Offset](k.offsets, k.count+1, "keys->offsets")))
+	return must(keys.PackedKeys(array[byte](k.data, k.data_len, "keys->data"), array[Offset](k.offsets, k.count+1, "keys->offsets")))
 }
 
 // checkedSpans checks each ohbf_slice. A Go string has the same layout, so it

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/ohbf/ohbf/internal/probe"
 	"github.com/ohbf/ohbf/internal/testkit"
 )
 
@@ -164,12 +165,12 @@ func FuzzBatchArguments(f *testing.F) {
 		expected := filterOf(singly)
 		for i, key := range keys {
 			if kind == OHBF_KEYS_HASHES {
-				require.Equal(t, expected.TestAndAddHash(words(key, width, 8)), answers[i])
+				require.Equal(t, must(expected.DoHash(probe.TestAndAdd, words(key, width, 8))), answers[i])
 			} else {
-				require.Equal(t, expected.TestAndAdd(key), answers[i])
+				require.Equal(t, must(expected.Do(probe.TestAndAdd, key)), answers[i])
 			}
 		}
-		require.True(t, expected.Equal(filterOf(batched)))
+		require.True(t, must(expected.Equal(filterOf(batched))))
 		require.Equal(t, expected.Len(), filterOf(batched).Len())
 	})
 }

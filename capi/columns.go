@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/ohbf/ohbf/internal/engine"
 	"github.com/ohbf/ohbf/internal/keys"
 )
 
@@ -31,24 +30,24 @@ func (r *columnReader) read(k ohbf_keys, depth int) keys.Column {
 	case OHBF_KEYS_SEPARATED:
 		refuse("separated keys cannot be a column or a dictionary; give their offsets")
 	case OHBF_KEYS_INSTANTS:
-		return must(engine.InstantColumn(array[uint64](k.data, k.count, "keys->data"), uint64(k.width)))
+		return must(keys.InstantColumn(array[uint64](k.data, k.count, "keys->data"), uint64(k.width)))
 	case OHBF_KEYS_DATES:
 		return keys.DateColumn(array[uint32](k.data, k.count, "keys->data"))
 	case OHBF_KEYS_DECIMALS:
-		return must(engine.DecimalColumn(rows[byte](k), int(k.width), int(int32(k.separator))))
+		return must(keys.DecimalColumn(rows[byte](k), int(k.width), int(int32(k.separator))))
 	case OHBF_KEYS_VIEWS:
 		return views(k)
 	case OHBF_KEYS_INDEXED:
 		dictionary := r.read(*one[ohbf_keys](k.data, "keys->data"), depth+1)
-		return must(engine.IndexedColumn(dictionary, array[uint32](k.offsets, k.count, "keys->offsets")))
+		return must(keys.IndexedColumn(dictionary, array[uint32](k.offsets, k.count, "keys->offsets")))
 	case OHBF_KEYS_ROWS:
 		var members []keys.Column
 		for _, member := range array[ohbf_keys](k.data, k.width, "keys->data") {
 			members = append(members, r.read(member, depth+1))
 		}
-		return must(engine.RowColumn(int(k.count), members))
+		return must(keys.RowColumn(int(k.count), members))
 	}
-	return must(engine.AsColumn(plainBatch(k)))
+	return must(keys.AsColumn(plainBatch(k)))
 }
 
 func views(k ohbf_keys) keys.Column {
@@ -57,5 +56,5 @@ func views(k ohbf_keys) keys.Column {
 		buffers = append(buffers, array[byte](buffer.data, buffer.len, "a buffer's data"))
 	}
 	k.width = keys.ViewSize
-	return must(engine.ViewColumn(rows[byte](k), buffers))
+	return must(keys.ViewColumn(rows[byte](k), buffers))
 }

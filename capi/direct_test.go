@@ -9,14 +9,15 @@ import (
 
 	"github.com/ohbf/ohbf/capi/internal/fromc"
 	"github.com/ohbf/ohbf/capi/internal/handles"
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/hashing"
 	"github.com/ohbf/ohbf/internal/kernel"
 	"github.com/ohbf/ohbf/internal/keylock"
+	"github.com/ohbf/ohbf/internal/probe"
 	"github.com/ohbf/ohbf/internal/testkit"
 )
 
-// Closing the filter behind the handle's back makes every call that enters Go
-// fail, and leaves the descriptor in its slot as it was.
+// Saying behind the handle's back that the filter takes hashes makes every call for a key that
+// enters Go fail, and leaves the descriptor in its slot as it was.
 func TestSingleCallsDoNotEnterGo(t *testing.T) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -24,13 +25,12 @@ func TestSingleCallsDoNotEnterGo(t *testing.T) {
 		h := newHandle(t, ohbf_options{layout: OHBF_LAYOUT_BLOCKED})
 		assert.Zero(t, fromc.AddUint64(h, 1), "a thread's first call enters Go")
 		f := filterOf(h)
-		saved := *f
-		*f = engine.Filter{}
+		f.Traits().Hash = hashing.External
 		status := fromc.AddUint64(h, 2)
-		*f = saved
+		f.Traits().Hash = hashing.XXH3
 		direct := kernel.Active != kernel.Portable && runtime.GOOS == "linux"
 		assert.Equal(t, direct, status == OHBF_OK)
-		assert.Equal(t, direct, f.ContainsUint64(2))
+		assert.Equal(t, direct, must(f.DoUint64(probe.Contains, 2)))
 	})
 }
 
@@ -46,7 +46,7 @@ func TestDirectCallsTakeTheLockThatGoTakes(t *testing.T) {
 			answer <- fromc.TestAndAddHash(h, hash)
 		}()
 		time.Sleep(10 * time.Millisecond) // time to go past the lock, were that possible
-		filterOf(h).AddHash([]uint64{hash})
+		must(filterOf(h).DoHash(probe.Add, []uint64{hash}))
 		lock.Release()
 		assert.Equal(t, 1, <-answer)
 	}

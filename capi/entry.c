@@ -190,7 +190,7 @@ EXPORT(inspect)
 EXPORT(kernel)
 #endif
 
-const char *ohbf_version(void) { return "0.1.1"; }
+const char *ohbf_version(void) { return "0.2.0"; }
 
 ohbf_status ohbf_new(uint64_t capacity, double rate, const ohbf_options *options,
                      ohbf_filter **out) {

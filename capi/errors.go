@@ -7,7 +7,7 @@ import (
 
 	"github.com/ohbf/ohbf/capi/internal/handles"
 	"github.com/ohbf/ohbf/capi/internal/hosting"
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/errs"
 )
 
 // Inside an export, every failure is a panic, which is turned into a status.
@@ -40,15 +40,16 @@ func must[T any](value T, err error) T {
 
 // statuses is in order of precedence: a corrupt file also matches its cause.
 var statuses = []failure{
-	{OHBF_ERR_WRONG_KIND, engine.ErrWrongKind},
-	{OHBF_ERR_READ_ONLY, engine.ErrReadOnly},
-	{OHBF_ERR_CORRUPT, engine.ErrCorrupt},
-	{OHBF_ERR_UNSUPPORTED, engine.ErrUnsupported},
-	{OHBF_ERR_NOT_COPRIME, engine.ErrNotCoprime},
-	{OHBF_ERR_OUT_OF_MEMORY, engine.ErrOutOfMemory},
-	{OHBF_ERR_MISMATCH, engine.ErrMismatch},
-	{OHBF_ERR_EXTERNAL_HASH, engine.ErrExternalHash},
-	{OHBF_ERR_INVALID_ARGUMENT, engine.ErrInvalidArgument},
+	{OHBF_ERR_CANNOT_GROW, errs.ErrCannotGrow},
+	{OHBF_ERR_WRONG_KIND, errs.ErrWrongKind},
+	{OHBF_ERR_READ_ONLY, errs.ErrReadOnly},
+	{OHBF_ERR_CORRUPT, errs.ErrCorrupt},
+	{OHBF_ERR_UNSUPPORTED, errs.ErrUnsupported},
+	{OHBF_ERR_NOT_COPRIME, errs.ErrNotCoprime},
+	{OHBF_ERR_OUT_OF_MEMORY, errs.ErrOutOfMemory},
+	{OHBF_ERR_MISMATCH, errs.ErrMismatch},
+	{OHBF_ERR_EXTERNAL_HASH, errs.ErrExternalHash},
+	{OHBF_ERR_INVALID_ARGUMENT, errs.ErrInvalidArgument},
 	{OHBF_ERR_BAD_HANDLE, handles.ErrNull},
 	{OHBF_ERR_BAD_HANDLE, handles.ErrStale},
 }
@@ -89,12 +90,4 @@ func report(cause any) status {
 	errno, _ := errors.AsType[syscall.Errno](f.error)
 	hosting.SetError(f.Error(), errno)
 	return f.status
-}
-
-// or merges a status with the answer that it stands for on success.
-func (result status) or(present bool) answer {
-	if result == OHBF_OK && present {
-		return 1
-	}
-	return answer(result)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/ohbf/ohbf/capi/internal/fromc"
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
 )
 
 func TestAPanicIsAnInternalError(t *testing.T) {
@@ -23,8 +23,8 @@ func TestAPanicIsAnInternalError(t *testing.T) {
 		"fault": func() { *(*byte)(pointer(guardPage)) = 1 },
 	} {
 		assert.EqualValues(t, OHBF_ERR_INTERNAL, guarded(bug), name)
-		assert.EqualValues(t, OHBF_ERR_INTERNAL, holding(h, func(*engine.Filter) { bug() }), name)
-		assert.EqualValues(t, OHBF_ERR_INTERNAL, withBoth(h, constHandle(h), func(_, _ *engine.Filter) { bug() }), name)
+		assert.EqualValues(t, OHBF_ERR_INTERNAL, holding(h, func(*filter.Filter) { bug() }), name)
+		assert.EqualValues(t, OHBF_ERR_INTERNAL, withBoth(h, constHandle(h), func(_, _ *filter.Filter) { bug() }), name)
 	}
 
 	// The failed calls have left the filter usable, and do not keep it open.

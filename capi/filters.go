@@ -5,43 +5,49 @@ import (
 
 	"github.com/ohbf/ohbf/capi/internal/handles"
 	"github.com/ohbf/ohbf/capi/internal/hosting"
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/errs"
+	"github.com/ohbf/ohbf/internal/filter"
 )
 
 // filterOf returns the filter of a handle. The wrapper holds it until the call ends.
-func filterOf[Handle handle | constHandle](h Handle) *engine.Filter {
+func filterOf[Handle handle | constHandle](h Handle) *filter.Filter {
 	return must(handles.Shared().Find(handles.Handle(h)))
 }
 
 // with runs an export that takes a filter.
-func with[Handle handle | constHandle](h Handle, use func(*engine.Filter)) status {
+func with[Handle handle | constHandle](h Handle, use func(*filter.Filter)) status {
 	return guarded(func() { use(filterOf(h)) })
 }
 
-// withKeys runs an export that does an operation on keys, and then reports any stage
-// that a growing filter lacked.
-func withKeys[Handle handle | constHandle](h Handle, op engine.Operation, use func(*engine.Filter)) status {
-	return guarded(func() {
-		f := filterOf(h)
-		use(f)
-		checkGrowth(f, op)
+// asking runs an export that returns whether a key is present.
+func asking(h constHandle, ask func(*filter.Filter) (bool, error)) answer {
+	var present bool
+	result := with(h, func(f *filter.Filter) { present = must(ask(f)) })
+	if result == OHBF_OK && present {
+		return 1
+	}
+	return answer(result)
+}
+
+// answering runs an export that writes a key, and stores whether it was present. A stage that
+// could not be had is an error that comes with an answer.
+func answering(h handle, was_present boolsOut, write func(*filter.Filter) (bool, error)) status {
+	return with(h, func(f *filter.Filter) {
+		out := one[bool](was_present, "was_present")
+		var err error
+		*out, err = write(f)
+		check(err)
 	})
 }
 
-func checkGrowth(f *engine.Filter, op engine.Operation) {
-	if err := f.Trouble(op); err != nil {
-		panic(failure{OHBF_ERR_CANNOT_GROW, err})
-	}
-}
-
 // withBoth runs an export that takes two.
-func withBoth[Handle handle | constHandle](h Handle, other constHandle, use func(f, other *engine.Filter)) status {
+func withBoth[Handle handle | constHandle](h Handle, other constHandle, use func(f, other *filter.Filter)) status {
 	return guarded(func() { use(filterOf(h), filterOf(other)) })
 }
 
 // saving is with for an export that saves a filter, which leaves a buffer behind.
-func saving(h constHandle, save func(*engine.Filter)) status {
-	return with(h, func(f *engine.Filter) {
+func saving(h constHandle, save func(*filter.Filter)) status {
+	return with(h, func(f *filter.Filter) {
 		mindGarbage()
 		save(f)
 	})
@@ -50,13 +56,13 @@ func saving(h constHandle, save func(*engine.Filter)) status {
 // mindGarbage comes before work that may leave much of it.
 func mindGarbage() {
 	if err := hosting.MindGarbage(); err != nil {
-		check(fmt.Errorf("%w: %w", engine.ErrOutOfMemory, err))
+		check(fmt.Errorf("%w: %w", errs.ErrOutOfMemory, err))
 	}
 }
 
 // fill makes a filter and stores a new handle to it. The options go by value, since
 // a pointer to them would leave garbage behind every small filter.
-func (out handleOut) fill(options optionsIn, create func(engine.Options) (engine.Filter, error)) {
+func (out handleOut) fill(options optionsIn, create func(filter.Options) (*filter.Filter, error)) {
 	target := one[handle](out, "out")
 	mindGarbage()
 	o := options.read()
@@ -65,5 +71,5 @@ func (out handleOut) fill(options optionsIn, create func(engine.Options) (engine
 		hosting.ReserveThreads()
 	}
 	f := must(create(o))
-	*target = handle(must(handles.Shared().Insert(&f)))
+	*target = handle(must(handles.Shared().Insert(f)))
 }

@@ -11,7 +11,8 @@ import (
 
 	"github.com/ohbf/ohbf/capi/internal/fromc"
 	"github.com/ohbf/ohbf/capi/internal/handles"
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/probe"
 )
 
 func TestHandlesAreNeitherLeakedNorRepeated(t *testing.T) {
@@ -40,10 +41,10 @@ func TestHandlesAreNeitherLeakedNorRepeated(t *testing.T) {
 func TestFreeLeavesTheFilterToACallUnderWay(t *testing.T) {
 	h := newHandle(t, ohbf_options{})
 	f := filterOf(h)
-	assert.Zero(t, holding(h, func(f *engine.Filter) {
+	assert.Zero(t, holding(h, func(f *filter.Filter) {
 		assert.Zero(t, fromc.Free(h))
 		assert.EqualValues(t, OHBF_ERR_BAD_HANDLE, fromc.AddUint64(h, 1))
-		assert.False(t, f.TestAndAddUint64(1))
+		assert.False(t, must(f.DoUint64(probe.TestAndAdd, 1)))
 	}))
 	assert.True(t, f.Closed())
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ohbf/ohbf/capi/internal/fromc"
 	"github.com/ohbf/ohbf/capi/internal/handles"
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
 	"github.com/ohbf/ohbf/internal/testkit"
 )
 
@@ -38,6 +38,6 @@ func newHandle(t testing.TB, options ohbf_options) handle {
 func liveHandles() int { return handles.Shared().Len() }
 
 // holding runs use as the body of a call from C.
-func holding(h handle, use func(*engine.Filter)) status {
+func holding(h handle, use func(*filter.Filter)) status {
 	return fromc.Holding(h, func(h handle) status { return with(h, use) })
 }

@@ -1,4 +1,4 @@
-// Command capi is ohbf as a C library. It adapts the engine and holds no filter
+// Command capi is ohbf as a C library. It adapts the Go core and holds no filter
 // logic. `make lib` builds it.
 //
 // This package is the ABI. A C call passes through a generated wrapper (entry.c)

@@ -52,7 +52,7 @@ func (s stream) Read(out []byte) (int, error) {
 	return moved("read", int(n), len(out), errno)
 }
 
-// Write may write only part of data, which Filter.WriteTo allows.
+// Write may write only part of data, which store.Write allows.
 func (s stream) Write(data []byte) (int, error) {
 	n, errno := C.call_write(s.callback, s.context, unsafe.Pointer(unsafe.SliceData(data)), C.size_t(len(data)))
 	return moved("write", int(n), len(data), errno)

@@ -48,13 +48,13 @@ const (
 	OHBF_ERR_INTERNAL         = -11 // a bug in the library
 	OHBF_ERR_WRONG_KIND       = -12 // the filter's kind does not have the operation
 	OHBF_ERR_READ_ONLY        = -13 // a write to a view, or to a file that may only be read
-	OHBF_ERR_CANNOT_GROW      = -14 // the call was done, but a growing filter lacks a stage
+	OHBF_ERR_CANNOT_GROW      = -14 // the call was done, but the filter lacks a stage that it needs
 )
 
 // Layouts.
 const (
 	OHBF_LAYOUT_PARTITIONED = 1 // the least memory, and any rate
-	OHBF_LAYOUT_BLOCKED     = 2 // one cache line a key: the fastest; rates from 1e-6
+	OHBF_LAYOUT_BLOCKED     = 2 // one cache line a key: the fastest; a few below a rate of 1e-6
 )
 
 // Hashes.
@@ -64,22 +64,26 @@ const (
 	OHBF_HASH_EXTERNAL = 3 // the caller's, through the _hash calls
 )
 
-// Kinds of filter. A growing one that cannot get a stage, as on a full disk, loses no
-// key: its calls do their work and give their answers, and return OHBF_ERR_CANNOT_GROW.
+// Kinds of filter. Each grows when it is full, and stays under 1.5 times its rate. One that
+// cannot get a stage, as on a full disk, loses no key: its calls do their work and give their
+// answers, and return OHBF_ERR_CANNOT_GROW until it has grown and its rate is back under that.
 const (
 	OHBF_KIND_PLAIN    = 1 // the default: the smallest and the fastest
 	OHBF_KIND_COUNTING = 2 // keys can be removed; four times the memory
 	OHBF_KIND_EXPIRING = 3 // keeps a key for ttl_ns after its last add, and 1/8 more at most
-	OHBF_KIND_GROWING  = 4 // starts at its capacity, and holds its rate at any size
+	OHBF_KIND_GROWING  = 4 // plain, with OHBF_STRICT
 )
 
-// Flags for ohbf_options and ohbf_details.
+// Flags for ohbf_options, ohbf_info and ohbf_details.
 const (
-	OHBF_CONCURRENT    = 1  // any mix of threads may use the handle
-	OHBF_SKIP_CHECKSUM = 2  // verify a saved filter's header, but not its bits
-	OHBF_MANUAL_CLOCK  = 4  // an expiring filter's time moves only by ohbf_advance
-	OHBF_SHARED        = 8  // the filter lives in a shared file; as an option, for ohbf_open
-	OHBF_READ_ONLY     = 16 // in ohbf_details only
+	OHBF_CONCURRENT    = 1   // writers work at the same time, where by default they take turns
+	OHBF_SKIP_CHECKSUM = 2   // verify a saved filter's header, but not its bits
+	OHBF_MANUAL_CLOCK  = 4   // an expiring filter's time moves only by ohbf_advance
+	OHBF_SHARED        = 8   // the filter lives in a shared file; as an option, for ohbf_open
+	OHBF_READ_ONLY     = 16  // in ohbf_details only
+	OHBF_FIXED         = 32  // never grow, and let the rate climb; also when loading or copying
+	OHBF_STRICT        = 64  // stay under the rate itself at any size, in half as much memory again
+	OHBF_SINGLE_WRITER = 128 // take no turns: the caller promises that writes never overlap
 )
 
 // The most partitions in a filter, and the most lanes in an external hash.
@@ -101,7 +105,7 @@ const (
 type ohbf_options struct {
 	_            structs.HostLayout
 	struct_size  uint32  // sizeof(ohbf_options), so that the struct can grow
-	flags        uint32  // OHBF_CONCURRENT, OHBF_SKIP_CHECKSUM, OHBF_MANUAL_CLOCK, OHBF_SHARED
+	flags        uint32  // any but OHBF_READ_ONLY
 	layout       uint32  // OHBF_LAYOUT_*
 	hash         uint32  // OHBF_HASH_*
 	seed         uint64  // the hash's seed, saved with the filter
@@ -114,32 +118,33 @@ type ohbf_options struct {
 }
 
 // A filter's parameters. Start from OHBF_INFO_INIT. Counting and expiring filters have
-// four bits for each position. A growing one has the blocks and sizes of its first
+// four bits for each position. One that has grown has the blocks and sizes of its first
 // stage, and the bits of them all.
 type ohbf_info struct {
-	_             structs.HostLayout
-	struct_size   uint32             // sizeof(ohbf_info), so that the struct can grow
-	flags         uint32             // OHBF_CONCURRENT or 0
-	layout        uint32             // OHBF_LAYOUT_*
-	hash          uint32             // OHBF_HASH_*
-	seed          uint64             // 0 for none
-	blocks        uint64             // 0 when partitioned
-	bit_count     uint64             // the length of the bit array
-	byte_count    uint64             // the same, rounded up to bytes
-	rate          float64            // predicted at capacity (ohbf_plan) or at len (ohbf_describe)
-	digest_size   uint16             // bytes of hash a key; 0 for an external hash
-	digest_capped uint16             // 1 if the sizes call for more than BLAKE2b's 64 bytes
-	k             uint32             // how many of sizes are used
-	sizes         [OHBF_MAX_K]uint64 // the partitions' sizes, in bits
+	_              structs.HostLayout
+	struct_size    uint32             // sizeof(ohbf_info), so that the struct can grow
+	flags          uint32             // OHBF_CONCURRENT, OHBF_SINGLE_WRITER or 0
+	layout         uint32             // OHBF_LAYOUT_*
+	hash           uint32             // OHBF_HASH_*
+	seed           uint64             // 0 for none
+	blocks         uint64             // 0 when partitioned
+	bit_count      uint64             // the length of the bit array
+	byte_count     uint64             // the same, rounded up to bytes
+	rate           float64            // predicted at capacity (ohbf_plan) or at len (ohbf_describe)
+	digest_size    uint16             // bytes of hash a key; 0 for an external hash
+	digest_capped  uint16             // 1 if the sizes call for more than BLAKE2b's 64 bytes
+	k              uint32             // how many of sizes are used
+	sizes          [OHBF_MAX_K]uint64 // the partitions' sizes, in bits
+	blocks_per_key uint64             // 0 when partitioned
 }
 
 // A filter's kind, what it was made for, and how it stands. Start from OHBF_DETAILS_INIT.
-// The capacity and the rate are unknown for a filter made from sizes, and for a plain
-// one that was saved without metadata.
+// The capacity and the rate are unknown for a filter made from sizes, or loaded from a file
+// of format 1.
 type ohbf_details struct {
 	_            structs.HostLayout
 	struct_size  uint32  // sizeof(ohbf_details), so that the struct can grow
-	flags        uint32  // OHBF_MANUAL_CLOCK, OHBF_SHARED, OHBF_READ_ONLY
+	flags        uint32  // OHBF_MANUAL_CLOCK, OHBF_SHARED, OHBF_READ_ONLY, OHBF_FIXED, OHBF_STRICT
 	kind         uint32  // OHBF_KIND_*
 	format       uint32  // the version of the file format that holds it
 	capacity     uint64  // as asked for, or 0 if that is unknown
@@ -147,7 +152,7 @@ type ohbf_details struct {
 	len          uint64  // as ohbf_len gives it
 	ttl_ns       uint64  // 0 unless it is expiring
 	clock_ns     uint64  // a manual clock's time since 1970
-	stages       uint32  // 0 unless it is growing
+	stages       uint32  // 1 until it grows
 	metadata_len uint32  // in bytes
 }
 

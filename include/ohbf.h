@@ -12,11 +12,10 @@
  * argument may always be NULL. No argument is kept after its call returns, except
  * the data of a view.
  *
- * Threads. A filter takes one writer at a time; a writer is any call with
- * a non-const filter. Readers may run beside that writer, and see at least the
- * keys whose adds have returned. With OHBF_CONCURRENT there may be any number of
- * writers: no key is lost, and racing test-and-adds report a key as new at most
- * once. Any call may race ohbf_free.
+ * Threads. Any number of threads may use a filter, for any call, even ohbf_free.
+ * Writers take turns, and readers never wait. A reader finds at least the keys
+ * whose adds have returned, and racing test-and-adds report a key as new at most
+ * once.
  *
  * Fork. With the shared library on Linux and glibc, a forked child keeps its own
  * copy of every filter and can make more. Elsewhere it gets OHBF_ERR_FORKED. */
@@ -32,10 +31,10 @@ extern "C" {
 #endif
 
 /* The version of this header; ohbf_version gives the library's. */
-#define OHBF_VERSION "0.1.1"
+#define OHBF_VERSION "0.2.0"
 #define OHBF_VERSION_MAJOR 0
-#define OHBF_VERSION_MINOR 1
-#define OHBF_VERSION_PATCH 1
+#define OHBF_VERSION_MINOR 2
+#define OHBF_VERSION_PATCH 0
 
 /* ---- Types ---- */
 
@@ -61,13 +60,13 @@ enum {
   OHBF_ERR_INTERNAL = -11,        /* a bug in the library */
   OHBF_ERR_WRONG_KIND = -12,      /* the filter's kind does not have the operation */
   OHBF_ERR_READ_ONLY = -13,       /* a write to a view, or to a file that may only be read */
-  OHBF_ERR_CANNOT_GROW = -14      /* the call was done, but a growing filter lacks a stage */
+  OHBF_ERR_CANNOT_GROW = -14      /* the call was done, but the filter lacks a stage that it needs */
 };
 
 /* Layouts. */
 enum {
   OHBF_LAYOUT_PARTITIONED = 1, /* the least memory, and any rate */
-  OHBF_LAYOUT_BLOCKED = 2      /* one cache line a key: the fastest; rates from 1e-6 */
+  OHBF_LAYOUT_BLOCKED = 2      /* one cache line a key: the fastest; a few below a rate of 1e-6 */
 };
 
 /* Hashes. */
@@ -77,22 +76,26 @@ enum {
   OHBF_HASH_EXTERNAL = 3 /* the caller's, through the _hash calls */
 };
 
-/* Kinds of filter. A growing one that cannot get a stage, as on a full disk, loses no
- * key: its calls do their work and give their answers, and return OHBF_ERR_CANNOT_GROW. */
+/* Kinds of filter. Each grows when it is full, and stays under 1.5 times its rate. One that
+ * cannot get a stage, as on a full disk, loses no key: its calls do their work and give their
+ * answers, and return OHBF_ERR_CANNOT_GROW until it has grown and its rate is back under that. */
 enum {
   OHBF_KIND_PLAIN = 1,    /* the default: the smallest and the fastest */
   OHBF_KIND_COUNTING = 2, /* keys can be removed; four times the memory */
   OHBF_KIND_EXPIRING = 3, /* keeps a key for ttl_ns after its last add, and 1/8 more at most */
-  OHBF_KIND_GROWING = 4   /* starts at its capacity, and holds its rate at any size */
+  OHBF_KIND_GROWING = 4   /* plain, with OHBF_STRICT */
 };
 
-/* Flags for ohbf_options and ohbf_details. */
+/* Flags for ohbf_options, ohbf_info and ohbf_details. */
 enum {
-  OHBF_CONCURRENT = 1,    /* any mix of threads may use the handle */
-  OHBF_SKIP_CHECKSUM = 2, /* verify a saved filter's header, but not its bits */
-  OHBF_MANUAL_CLOCK = 4,  /* an expiring filter's time moves only by ohbf_advance */
-  OHBF_SHARED = 8,        /* the filter lives in a shared file; as an option, for ohbf_open */
-  OHBF_READ_ONLY = 16     /* in ohbf_details only */
+  OHBF_CONCURRENT = 1,     /* writers work at the same time, where by default they take turns */
+  OHBF_SKIP_CHECKSUM = 2,  /* verify a saved filter's header, but not its bits */
+  OHBF_MANUAL_CLOCK = 4,   /* an expiring filter's time moves only by ohbf_advance */
+  OHBF_SHARED = 8,         /* the filter lives in a shared file; as an option, for ohbf_open */
+  OHBF_READ_ONLY = 16,     /* in ohbf_details only */
+  OHBF_FIXED = 32,         /* never grow, and let the rate climb; also when loading or copying */
+  OHBF_STRICT = 64,        /* stay under the rate itself at any size, in half as much memory again */
+  OHBF_SINGLE_WRITER = 128 /* take no turns: the caller promises that writes never overlap */
 };
 
 /* The most partitions in a filter, and the most lanes in an external hash. */
@@ -113,7 +116,7 @@ enum {
  * keep the threads. */
 typedef struct ohbf_options {
   uint32_t struct_size;  /* sizeof(ohbf_options), so that the struct can grow */
-  uint32_t flags;        /* OHBF_CONCURRENT, OHBF_SKIP_CHECKSUM, OHBF_MANUAL_CLOCK, OHBF_SHARED */
+  uint32_t flags;        /* any but OHBF_READ_ONLY */
   uint32_t layout;       /* OHBF_LAYOUT_* */
   uint32_t hash;         /* OHBF_HASH_* */
   uint64_t seed;         /* the hash's seed, saved with the filter */
@@ -126,11 +129,11 @@ typedef struct ohbf_options {
 } ohbf_options;
 
 /* A filter's parameters. Start from OHBF_INFO_INIT. Counting and expiring filters have
- * four bits for each position. A growing one has the blocks and sizes of its first
+ * four bits for each position. One that has grown has the blocks and sizes of its first
  * stage, and the bits of them all. */
 typedef struct ohbf_info {
   uint32_t struct_size;       /* sizeof(ohbf_info), so that the struct can grow */
-  uint32_t flags;             /* OHBF_CONCURRENT or 0 */
+  uint32_t flags;             /* OHBF_CONCURRENT, OHBF_SINGLE_WRITER or 0 */
   uint32_t layout;            /* OHBF_LAYOUT_* */
   uint32_t hash;              /* OHBF_HASH_* */
   uint64_t seed;              /* 0 for none */
@@ -142,14 +145,15 @@ typedef struct ohbf_info {
   uint16_t digest_capped;     /* 1 if the sizes call for more than BLAKE2b's 64 bytes */
   uint32_t k;                 /* how many of sizes are used */
   uint64_t sizes[OHBF_MAX_K]; /* the partitions' sizes, in bits */
+  uint64_t blocks_per_key;    /* 0 when partitioned */
 } ohbf_info;
 
 /* A filter's kind, what it was made for, and how it stands. Start from OHBF_DETAILS_INIT.
- * The capacity and the rate are unknown for a filter made from sizes, and for a plain
- * one that was saved without metadata. */
+ * The capacity and the rate are unknown for a filter made from sizes, or loaded from a file
+ * of format 1. */
 typedef struct ohbf_details {
   uint32_t struct_size;  /* sizeof(ohbf_details), so that the struct can grow */
-  uint32_t flags;        /* OHBF_MANUAL_CLOCK, OHBF_SHARED, OHBF_READ_ONLY */
+  uint32_t flags;        /* OHBF_MANUAL_CLOCK, OHBF_SHARED, OHBF_READ_ONLY, OHBF_FIXED, OHBF_STRICT */
   uint32_t kind;         /* OHBF_KIND_* */
   uint32_t format;       /* the version of the file format that holds it */
   uint64_t capacity;     /* as asked for, or 0 if that is unknown */
@@ -157,7 +161,7 @@ typedef struct ohbf_details {
   uint64_t len;          /* as ohbf_len gives it */
   uint64_t ttl_ns;       /* 0 unless it is expiring */
   uint64_t clock_ns;     /* a manual clock's time since 1970 */
-  uint32_t stages;       /* 0 unless it is growing */
+  uint32_t stages;       /* 1 until it grows */
   uint32_t metadata_len; /* in bytes */
 } ohbf_details;
 
@@ -200,7 +204,7 @@ typedef struct ohbf_keys {
 
 #define OHBF_OPTIONS_INIT {sizeof(ohbf_options), 0, 0, 0, 0, 0, 0, 0, 0, 0, NULL}
 #define OHBF_DETAILS_INIT {sizeof(ohbf_details), 0, 0, 0, 0, 0.0, 0, 0, 0, 0, 0}
-#define OHBF_INFO_INIT {sizeof(ohbf_info), 0, 0, 0, 0, 0, 0, 0, 0.0, 0, 0, 0, {0}}
+#define OHBF_INFO_INIT {sizeof(ohbf_info), 0, 0, 0, 0, 0, 0, 0, 0.0, 0, 0, 0, {0}, 0}
 
 /* Stream callbacks move up to len bytes and return how many, like read(2) and
  * write(2): 0 is the end of the input, and a negative number is a failure, with
@@ -211,7 +215,8 @@ typedef ptrdiff_t (*ohbf_write_fn)(void *context, const void *data, size_t len);
 
 /* ---- Making and freeing ---- */
 
-/* Makes an empty filter that holds capacity keys at a false-positive rate. */
+/* Makes an empty filter that holds capacity keys at a false-positive rate. Given more
+ * keys, it grows. */
 ohbf_status ohbf_new(uint64_t capacity, double rate, const ohbf_options *options,
                      ohbf_filter **out);
 
@@ -220,7 +225,8 @@ ohbf_status ohbf_new(uint64_t capacity, double rate, const ohbf_options *options
 ohbf_status ohbf_free(ohbf_filter *f);
 
 /* Makes an empty filter from k pairwise coprime sizes, each at least 2. In the
- * blocked layout they add up to at most 512, and options->blocks is required. */
+ * blocked layout they add up to at most 512, and options->blocks is required.
+ * Such a filter has no capacity, and so is fixed. */
 ohbf_status ohbf_from_sizes(const uint64_t *sizes, size_t k, const ohbf_options *options,
                             ohbf_filter **out);
 
@@ -243,7 +249,8 @@ ohbf_status ohbf_threads(const ohbf_filter *f, uint64_t *out);
  * counts only when it reports its key as new. */
 ohbf_status ohbf_len(const ohbf_filter *f, uint64_t *out);
 
-/* Gives the false-positive rate that the layout's formula predicts at ohbf_len. */
+/* Gives the false-positive rate that the layout's formula predicts at ohbf_len. Once a
+ * counting or an expiring filter is past its capacity, it is ohbf_current_fp_rate. */
 ohbf_status ohbf_expected_fp_rate(const ohbf_filter *f, double *out);
 
 /* Gives the share of the partitions' bits that are set: 0.4 to 0.5 at capacity.
@@ -261,7 +268,7 @@ ohbf_status ohbf_approx_count(const ohbf_filter *f, double *out);
 
 /* Writes the key's bit in each partition, counted from the partition's start, to
  * out, which has room for out_len >= k. If block is not NULL, it gets the index
- * of the key's block, or 0 in the partitioned layout. */
+ * of the key's first block, or 0 in the partitioned layout. Both describe the first stage. */
 ohbf_status ohbf_positions(const ohbf_filter *f, const void *key, size_t len, uint64_t *out,
                            size_t out_len, uint64_t *block);
 
@@ -322,28 +329,30 @@ ohbf_status ohbf_test_and_add_many(ohbf_filter *f, const ohbf_keys *keys, bool *
 
 /* Adds the keys of other to f, and adds their lens. Filters that differ in
  * layout, hash, seed, sizes or blocks give OHBF_ERR_MISMATCH and do not change.
+ * So does a result over 1.5 times the rate, unless f is fixed.
  * Beside concurrent adds, f loses no key and gains at least those that other
  * had when the call began. */
 ohbf_status ohbf_union(ohbf_filter *f, const ohbf_filter *other);
 
-/* Keeps the bits of f that other also has, and the smaller len. Beside
- * concurrent adds, f keeps every key that both had when the call began. */
+/* Keeps the bits of f that other also has, and the smaller len. Both must have one stage.
+ * Beside concurrent adds, f keeps every key that both had when the call began. */
 ohbf_status ohbf_intersect(ohbf_filter *f, const ohbf_filter *other);
 
 /* Sets *out to whether other has every bit of f. That is true whenever other has
  * every key of f, and can be true otherwise, as a lookup can. The two must agree as
- * for ohbf_union. Swap them to test for a superset. */
+ * for ohbf_intersect. Swap them to test for a superset. */
 ohbf_status ohbf_is_subset(const ohbf_filter *f, const ohbf_filter *other, bool *out);
 
 /* Sets *out to whether the filters have the same parameters and bits, whatever
  * their lens. Beside concurrent adds it compares each word at a different time. */
 ohbf_status ohbf_equal(const ohbf_filter *f, const ohbf_filter *other, bool *out);
 
-/* Makes an independent copy, which is concurrent if f is or if options say so.
+/* Makes an independent copy, which keeps f's flag for writers unless options has one.
  * Beside concurrent adds, it has at least the keys that f had at the start. */
 ohbf_status ohbf_copy(const ohbf_filter *f, const ohbf_options *options, ohbf_filter **out);
 
-/* Removes every key. A key added during the call may or may not remain. */
+/* Removes every key, goes back to one stage, and sets a manual clock back to 1970.
+ * A key added during the call may or may not remain. */
 ohbf_status ohbf_clear(ohbf_filter *f);
 
 /* ---- Saving and loading ---- */
@@ -362,11 +371,12 @@ ohbf_status ohbf_load(const char *path, const ohbf_options *options, ohbf_filter
 /* Maps a saved filter copy-on-write: processes share its pages, and adds work
  * but never reach the file. With OHBF_SKIP_CHECKSUM it reads only the header.
  * The file must not be changed in place meanwhile; ohbf_save over it is safe.
- * With OHBF_SHARED it attaches to a live file instead: see ohbf_share. */
+ * With OHBF_SHARED it attaches to a live file instead: see ohbf_share. Without, a
+ * live file is an error, since the filter would never see later adds. */
 ohbf_status ohbf_open(const char *path, const ohbf_options *options, ohbf_filter **out);
 
-/* Gives the number of bytes that saving the filter writes. Only a new stage of a
- * growing filter, or new metadata, changes it. */
+/* Gives the number of bytes that saving the filter writes. Only a change in its
+ * stages, or new metadata, changes it. */
 ohbf_status ohbf_saved_size(const ohbf_filter *f, uint64_t *out);
 
 /* Saves a filter to out, which has room for len >= ohbf_saved_size bytes. If
@@ -406,7 +416,8 @@ ohbf_status ohbf_remove_many(ohbf_filter *f, const ohbf_keys *keys, bool *out);
 ohbf_status ohbf_advance(ohbf_filter *f, uint64_t time_ns);
 
 /* Makes a plain filter with the keys that a counting or an expiring one has now.
- * A plain filter gives a copy. The options are those of ohbf_copy. */
+ * It has the same stages. A plain filter gives a copy.
+ * The options are those of ohbf_copy. */
 ohbf_status ohbf_flatten(const ohbf_filter *f, const ohbf_options *options, ohbf_filter **out);
 
 /* ---- Shared files and views ---- */
@@ -416,7 +427,7 @@ ohbf_status ohbf_flatten(const ohbf_filter *f, const ohbf_options *options, ohbf
  * keys. Otherwise it attaches to the file, which must have f's parameters and is left
  * as it is. ohbf_open with OHBF_SHARED attaches too. An add that has returned survives
  * the process. Without permission to write to the file, the filter is read-only.
- * The file must be on a local file system, and its bits have no checksum. */
+ * Its bits have no checksum. A file system that is not local gives OHBF_ERR_UNSUPPORTED. */
 ohbf_status ohbf_share(const ohbf_filter *f, const char *path, ohbf_filter **out);
 
 /* Waits until a shared filter's keys are on the disk, where they survive a power cut. */
@@ -439,7 +450,8 @@ ohbf_status ohbf_contains_each(const ohbf_filter *const *filters, size_t count, 
 ohbf_status ohbf_get_details(const ohbf_filter *f, ohbf_details *out);
 
 /* Sets *out to 1 if ohbf_current_fp_rate is over 1.5 times the rate that the filter was
- * made for, to 0 if it is not, and to -1 if that rate is unknown. */
+ * made for, to 0 if it is not, and to -1 if that rate is unknown. Only a filter that is
+ * fixed, or could not grow, gets there. */
 ohbf_status ohbf_overfull(const ohbf_filter *f, int *out);
 
 /* Copies as much of the filter's metadata as fits in room bytes to out, and sets
@@ -461,7 +473,7 @@ ohbf_status ohbf_inspect(const char *path, ohbf_info *info, ohbf_details *detail
  * library loaded. It is "" where other calls give OHBF_ERR_FORKED. */
 const char *ohbf_kernel(void);
 
-/* The version of the library, such as "0.1.1". */
+/* The version of the library, such as "0.2.0". */
 const char *ohbf_version(void);
 
 /* The message of this thread's last failed call, or "". It is valid until the

@@ -2,11 +2,12 @@ package ohbf
 
 // Len returns the number of adds, duplicates included. A test-and-add counts
 // only when it reports its key as new. Len stops at 2^63-1.
-func (f *Filter) Len() uint64 { return f.core.Len() }
+func (f *Filter) Len() uint64 { return f.core().Len() }
 
 // ExpectedFPRate returns the false-positive rate that the layout's formula
-// predicts for [Filter.Len] distinct keys.
-func (f *Filter) ExpectedFPRate() float64 { return f.core.ExpectedFPRate() }
+// predicts for [Filter.Len] distinct keys. Once a counting or an expiring filter is past its
+// capacity, its len no longer says how many keys it has, and this is [Filter.CurrentFPRate].
+func (f *Filter) ExpectedFPRate() float64 { return f.core().ExpectedFPRate() }
 
 // FillRatio returns the share of the partitions' bits that are set: one half,
 // or somewhat less, at capacity.
@@ -14,11 +15,11 @@ func (f *Filter) ExpectedFPRate() float64 { return f.core.ExpectedFPRate() }
 // Like [Filter.CurrentFPRate] and [Filter.ApproxCount] it reads every bit, so
 // duplicates and unions do not distort it. Beside concurrent adds, each of the
 // three lies between its values at the start and the end of the call.
-func (f *Filter) FillRatio() float64 { return f.core.FillRatio() }
+func (f *Filter) FillRatio() float64 { return f.core().FillRatio() }
 
 // CurrentFPRate returns the chance that a key never added is reported present.
-func (f *Filter) CurrentFPRate() float64 { return f.core.CurrentFPRate() }
+func (f *Filter) CurrentFPRate() float64 { return f.core().CurrentFPRate() }
 
 // ApproxCount estimates the number of distinct keys. It is +Inf when every bit
 // is set, and too high after [Filter.Intersect].
-func (f *Filter) ApproxCount() float64 { return f.core.ApproxCount() }
+func (f *Filter) ApproxCount() float64 { return f.core().ApproxCount() }

@@ -7,13 +7,14 @@
 //
 // # Making a filter
 //
-// [New] takes a capacity and a false-positive rate; [Plan] says what it would
-// make without allocating it. The default, [Partitioned] with [BLAKE2b], takes
-// the least memory. [Blocked] keeps each key in one cache line and is the
-// fastest. [FromSizes] takes the partition sizes themselves.
+// [New] takes a capacity and a false-positive rate. A filter that gets more keys than
+// that grows, and keeps its rate: see [Growth]. [Plan] says what New would make without
+// allocating it. The default, [Partitioned] with [BLAKE2b], takes the least memory.
+// [Blocked] keeps each key in one cache line and is the fastest. [FromSizes] takes the
+// partition sizes themselves.
 //
-// A plain filter only gains keys. [Counting], [WithTTL] and [Growing] make the kinds
-// that remove keys, forget them, or need no capacity known in advance.
+// A plain filter only gains keys. [Counting] and [WithTTL] make the kinds that remove
+// keys or forget them.
 //
 // # Keys
 //
@@ -24,10 +25,10 @@
 //
 // # Goroutines
 //
-// A filter allows one writer at a time, beside any number of readers. A reader
-// finds every key whose add happened before its call. With [Concurrent] a filter
-// allows any number of writers. The calls that replace or end a filter must not
-// overlap any other: [Filter.Close], [Filter.ReadFrom] and [Filter.UnmarshalBinary].
+// Any number of goroutines may use a filter, for any call. Writers take turns, and
+// readers never wait. A reader finds every key whose add happened before its call, and
+// of several test-and-adds of one key, at most one reports it as new. [Concurrent] and
+// [SingleWriter] are for more speed.
 //
 // # Files
 //
@@ -41,16 +42,17 @@
 // Bad data gives an error that matches one of the Err variables under
 // [errors.Is]. A mistake in the program panics before anything changes: a short
 // out slice, use after Close, the wrong kind of key for the filter's hash, a remove
-// from a filter that does not count, or a write to one that is read-only.
+// from a filter that does not count, or a write to one that is read-only. Calls for
+// keys return no error: if one cannot get a stage, it leaves that for [Filter.Err].
 package ohbf
 
 import (
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
 	"github.com/ohbf/ohbf/internal/kernel"
 )
 
 // Version is the version of this library, in every language.
-const Version = engine.Version
+const Version = filter.Version
 
 // Kernel names the code that runs: "portable", "avx2" or "avx512". It is the
 // best that the CPU has, unless the OHBF_KERNEL environment variable names a

@@ -2,9 +2,13 @@ package ohbf
 
 import (
 	"io"
+	"slices"
 	"sync"
+	"sync/atomic"
+	"unsafe"
 
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/stage"
 )
 
 // Filter is a Bloom filter in either layout. It must not be copied; see
@@ -17,67 +21,75 @@ type Filter struct {
 }
 
 // New makes an empty filter that holds capacity keys at a false-positive rate.
-// More keys can be added, at a rising rate.
+// Given more keys, it grows.
 func New(capacity uint64, rate float64, options ...Option) (*Filter, error) {
-	return made(engine.New(capacity, rate, collect(options)))
+	return made(filter.New(capacity, rate, collect(options)))
 }
 
 // FromSizes makes an empty filter with the given partition sizes: from 1 to 64
 // pairwise coprime numbers, each at least 2. For the blocked layout they add up
-// to at most 512, and [WithBlocks] is required.
+// to at most 512, and [WithBlocks] is required. Such a filter has no capacity, and so is [Fixed].
 func FromSizes(sizes []uint64, options ...Option) (*Filter, error) {
-	return made(engine.FromSizes(sizes, collect(options)))
+	return made(filter.FromSizes(sizes, collect(options)))
 }
 
-func made(core engine.Filter, err error) (*Filter, error) {
+func made(core *filter.Filter, err error) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Filter{byValue: byValue{core}}, nil
+	return &Filter{byValue: byValue{unsafe.Pointer(core)}}, nil
 }
 
-// Close frees the filter's memory, after which any other use panics. It may be
-// called twice, or never: the garbage collector frees a forgotten filter.
-// The error is always nil.
+func (f *Filter) core() *filter.Filter { return (*filter.Filter)(atomic.LoadPointer(&f.current)) }
+
+// replace puts another core, or none, in the place of f's, and closes that.
+func (f *Filter) replace(core *filter.Filter) {
+	(*filter.Filter)(atomic.SwapPointer(&f.current, unsafe.Pointer(core))).Close()
+}
+
+// Close frees the filter's memory, after which any other use panics. A call that is under way
+// either gives its right answer or panics in the same way. Close may be called twice, or never:
+// the garbage collector frees a forgotten filter. The error is always nil.
 func (f *Filter) Close() error {
 	if f != nil {
-		f.core.Close()
+		f.replace(nil)
 	}
 	return nil
 }
 
 // Layout returns the filter's layout.
-func (f *Filter) Layout() Layout { return Layout(f.core.Shape().Layout()) }
+func (f *Filter) Layout() Layout { return Layout(f.core().Shape().Layout) }
 
 // Hash returns the filter's hash.
-func (f *Filter) Hash() Hash { return Hash(f.core.Shape().Hash()) }
+func (f *Filter) Hash() Hash { return Hash(f.core().Traits().Hash) }
 
 // Seed returns the hash's seed, or 0.
-func (f *Filter) Seed() uint64 { return f.core.Shape().Seed() }
+func (f *Filter) Seed() uint64 { return f.core().Traits().Seed }
 
-// Sizes returns a copy of the partitions' sizes, in bits.
-func (f *Filter) Sizes() []uint64 { return f.core.Shape().Sizes() }
+// Sizes returns a copy of the partitions' sizes, in bits. Like [Filter.BlockCount] and
+// [Filter.Positions], it describes the first stage.
+func (f *Filter) Sizes() []uint64 { return slices.Clone(f.core().Shape().Sizes) }
 
 // BlockCount returns the number of blocks, or 0 for the partitioned layout.
-func (f *Filter) BlockCount() uint64 { return f.core.Shape().Blocks() }
+func (f *Filter) BlockCount() uint64 { return f.core().Shape().Blocks }
 
 // BitCount returns the length of the bit array. Counting and expiring filters have four
-// bits for each position, and a growing one has the arrays of all its stages.
-func (f *Filter) BitCount() uint64 { return new(f.core.Describe()).BitCount() }
+// bits for each position, and one that has grown has the arrays of all its stages.
+func (f *Filter) BitCount() uint64 { return new(f.core().Describe()).BitCount() }
 
 // DigestSize returns the bytes of hash that a key gets, or 0 for [External].
-func (f *Filter) DigestSize() int { return new(f.core.Describe()).DigestSize() }
+func (f *Filter) DigestSize() int { return f.core().Traits().DigestSize(f.core().Shape()) }
 
 // DigestCapped reports that the product of the sizes is too great for BLAKE2b's
 // 64 bytes to bound the bias of the positions at 2^-64. The filter still works.
-func (f *Filter) DigestCapped() bool { return new(f.core.Describe()).DigestCapped() }
+func (f *Filter) DigestCapped() bool { return f.core().Traits().DigestCapped(f.core().Shape()) }
 
 // IsConcurrent reports whether the filter was made with [Concurrent].
-func (f *Filter) IsConcurrent() bool { return f.core.Options().Concurrent }
+func (f *Filter) IsConcurrent() bool { return f.core().Access() == stage.Together }
 
 // Threads returns the most cores that one batch may use. See [WithThreads].
-func (f *Filter) Threads() int { return f.core.Options().Threads.Or(1) }
+func (f *Filter) Threads() int { return f.core().Threads() }
 
 // Bits returns a reader of the bit array as it is at the time of each read.
 // Bit i is bit i%8 of byte i/8.
-func (f *Filter) Bits() *io.SectionReader { return f.core.Bits() }
+func (f *Filter) Bits() *io.SectionReader { return f.core().Bits() }

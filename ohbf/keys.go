@@ -1,7 +1,6 @@
 package ohbf
 
 import (
-	"github.com/ohbf/ohbf/internal/engine"
 	"github.com/ohbf/ohbf/internal/keys"
 )
 
@@ -35,19 +34,19 @@ func HashKeys(hashes []uint64) Keys {
 // WideHashKeys is [HashKeys] for hashes of 1 to 64 lanes, one hash after
 // another, each with its least significant lane first.
 func WideHashKeys(hashes []uint64, lanes int) (Keys, error) {
-	batch, err := engine.WideHashKeys(hashes, lanes)
+	batch, err := keys.WideHashKeys(hashes, lanes)
 	return Keys{batch}, err
 }
 
 // FixedKeys is a batch of keys of width bytes each, laid end to end.
 func FixedKeys(data []byte, width int) (Keys, error) {
-	batch, err := engine.FixedKeys(data, width)
+	batch, err := keys.FixedKeys(data, width)
 	return Keys{batch}, err
 }
 
 // PackedKeys is a batch in which key i is data[offsets[i]:offsets[i+1]], as in
 // an Arrow column. Offsets must not decrease or lie outside data.
 func PackedKeys[Offset ~int | ~int32 | ~int64 | ~uint32 | ~uint64](data []byte, offsets []Offset) (Keys, error) {
-	batch, err := engine.PackedKeys(data, offsets)
+	batch, err := keys.PackedKeys(data, offsets)
 	return Keys{batch}, err
 }

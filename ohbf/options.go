@@ -1,7 +1,10 @@
 package ohbf
 
 import (
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/hashing"
+	"github.com/ohbf/ohbf/internal/shape"
+	"github.com/ohbf/ohbf/internal/stage"
 )
 
 // Layout is the arrangement of a filter's bits.
@@ -13,11 +16,11 @@ const (
 	// the least memory and reaches any rate. It is the default.
 	Partitioned Layout = 1
 	// Blocked partitions each 64-byte block, and puts a key in one block. It is
-	// the fastest, for rates down to 1e-6.
+	// the fastest. Below a rate of 1e-6, a key gets a few blocks.
 	Blocked Layout = 2
 )
 
-func (l Layout) String() string { return engine.Layout(l).String() }
+func (l Layout) String() string { return shape.Layout(l).String() }
 
 // Hash is the function that a filter applies to keys.
 type Hash uint8
@@ -35,51 +38,62 @@ const (
 	External Hash = 3
 )
 
-func (h Hash) String() string { return engine.Hash(h).String() }
+func (h Hash) String() string { return hashing.Hash(h).String() }
 
 // An Option adjusts how a filter is made or loaded. When loading or cloning,
 // the options that describe the bits state what the caller expects, and a
 // filter that differs gives [ErrMismatch].
 type Option func(*settings)
 
-type settings engine.Options
+type settings filter.Options
 
-func collect(options []Option) *engine.Options {
+func collect(options []Option) *filter.Options {
 	s := new(settings)
 	for _, option := range options {
 		if option != nil {
 			option(s)
 		}
 	}
-	return (*engine.Options)(s)
+	return (*filter.Options)(s)
 }
 
 // WithLayout chooses the layout.
 func WithLayout(layout Layout) Option {
-	return func(s *settings) { s.Layout = engine.Some(engine.Layout(layout)) }
+	return func(s *settings) { s.Layout = filter.Some(shape.Layout(layout)) }
 }
 
 // WithHash chooses the hash. A filter with an [External] hash loads only when
 // it is named here.
-func WithHash(hash Hash) Option { return func(s *settings) { s.Hash = engine.Some(engine.Hash(hash)) } }
+func WithHash(hash Hash) Option {
+	return func(s *settings) { s.Hash = filter.Some(hashing.Hash(hash)) }
+}
 
 // WithSeed seeds the hash; 0 means no seed. The seed is saved with the filter.
-func WithSeed(seed uint64) Option { return func(s *settings) { s.Seed = engine.Some(seed) } }
+func WithSeed(seed uint64) Option { return func(s *settings) { s.Seed = filter.Some(seed) } }
 
 // WithBlocks gives [FromSizes] the number of blocks, and implies [Blocked].
 func WithBlocks(blocks uint64) Option { return func(s *settings) { s.Blocks = blocks } }
 
-// Concurrent lets several goroutines write at the same time, at the price of
-// atomic writes. No key is lost, and racing test-and-adds report a key as new at
-// most once. It belongs to the *Filter, not to the bits, and is not saved.
-func Concurrent() Option { return func(s *settings) { s.Concurrent = true } }
+func withAccess(access stage.Access) Option {
+	return func(s *settings) { filter.Choose((*filter.Options)(s), &s.Access, access) }
+}
+
+// Concurrent lets goroutines write at the same time, where by default they take turns. Each write
+// is slower, for its atomic instructions, but many cores can write at once. It belongs to the
+// *Filter, not to the bits, and is not saved.
+func Concurrent() Option { return withAccess(stage.Together) }
+
+// SingleWriter promises that no two writes will ever overlap, which spares each the cost of taking
+// a turn. Writes that do overlap can lose keys. Readers may still run beside the writer. It belongs
+// to the *Filter, and is not saved.
+func SingleWriter() Option { return withAccess(stage.Alone) }
 
 // WithThreads lets one large batch use up to this many cores, from 1, the default,
 // to 256. The bits and the answers are those that one core gives. A batch gets a
 // core for every 32,768 keys, and no more than GOMAXPROCS. It gets only one if its
 // keys or answers are in a local array, or on a CPU other than x86-64 and arm64.
 // The option is not saved, and a clone keeps it unless given another.
-func WithThreads(threads int) Option { return func(s *settings) { s.Threads = engine.Some(threads) } }
+func WithThreads(threads int) Option { return func(s *settings) { s.Threads = filter.Some(threads) } }
 
 // SkipChecksum loads or opens a filter without verifying its bits, so that
 // [Open] need not read them. The header is always verified.

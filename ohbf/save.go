@@ -4,14 +4,16 @@ import (
 	"bytes"
 	"io"
 	"math"
+
+	"github.com/ohbf/ohbf/internal/store"
 )
 
 // SavedSize returns the number of bytes that saving the filter writes.
-func (f *Filter) SavedSize() uint64 { return f.core.Describe().FileSize() }
+func (f *Filter) SavedSize() uint64 { return new(f.core().Describe()).FileSize() }
 
 // WriteTo writes the filter to w, in constant extra memory. Beside concurrent
 // adds it writes a valid filter, with at least the keys it had at the start.
-func (f *Filter) WriteTo(w io.Writer) (written int64, err error) { return f.core.WriteTo(w) }
+func (f *Filter) WriteTo(w io.Writer) (written int64, err error) { return store.Write(f.core(), w) }
 
 // MarshalBinary returns the bytes that [Filter.WriteTo] writes.
 func (f *Filter) MarshalBinary() ([]byte, error) {
@@ -29,4 +31,4 @@ func (f *Filter) MarshalBinary() ([]byte, error) {
 // On Linux the new file has no name until it is whole, so a kill leaves nothing half
 // written. Elsewhere, and on file systems such as NFS, a kill can leave a file named
 // .ohbf-* beside path.
-func (f *Filter) Save(path string) error { return f.core.Save(path) }
+func (f *Filter) Save(path string) error { return store.Save(f.core(), path) }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ohbf/ohbf/internal/engine"
 	"github.com/ohbf/ohbf/internal/keys"
 )
 
@@ -21,7 +20,7 @@ func AppendInstant(dst []byte, t time.Time) []byte {
 // its 8 little-endian bytes. It panics if a member has 4 GiB or more.
 func AppendRow(dst []byte, members ...[]byte) []byte {
 	for _, member := range members {
-		if err := engine.CheckMember(len(member)); err != nil {
+		if err := keys.CheckMember(len(member)); err != nil {
 			panic(err)
 		}
 		dst = keys.AppendMember(dst, member)
@@ -38,10 +37,10 @@ func RowKeys(columns ...Keys) (Keys, error) {
 	members := make([]keys.Column, len(columns))
 	for i, column := range columns {
 		var err error
-		if members[i], err = engine.AsColumn(column.batch); err != nil {
+		if members[i], err = keys.AsColumn(column.batch); err != nil {
 			return Keys{}, err
 		}
 	}
-	rows, err := engine.RowColumn(columns[0].Len(), members)
+	rows, err := keys.RowColumn(columns[0].Len(), members)
 	return Keys{rows.Batch()}, err
 }

@@ -43,7 +43,7 @@ func TestVectorsTypedKeys(t *testing.T) {
 	})
 	check(file.Typed.Decimals, func(v typed) []byte {
 		unscaled, _ := new(big.Int).SetString(v.Unscaled, 10)
-		column, list := keys.DecimalColumn(testkit.DecimalBytes(unscaled, 16), 16, v.Scale), []string{""}
+		column, list := must(keys.DecimalColumn(testkit.DecimalBytes(unscaled, 16), 16, v.Scale)), []string{""}
 		column.Encode(list, 0, make([]byte, column.Room()))
 		return []byte(list[0])
 	})

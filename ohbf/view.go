@@ -1,10 +1,10 @@
 package ohbf
 
 import (
-	"runtime"
 	"slices"
 
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/store"
 )
 
 // View returns a read-only filter over data, which is exactly one saved filter at any
@@ -13,21 +13,20 @@ import (
 //
 // Writing to it is [ErrReadOnly], as a panic where the method returns no error.
 func View(data []byte, options ...Option) (*Filter, error) {
-	return made(engine.View(data, *collect(options)))
+	return made(store.View(data, *collect(options)))
 }
 
 // ContainsEach sets out[i] to whether filters[i] may have the key. It hashes the key once
 // for all the filters that hash alike. It panics if out is shorter than filters.
 func ContainsEach(filters []*Filter, key []byte, out []bool) {
 	out = out[:len(filters):len(out)]
-	query := engine.NewQuery(key)
-	var cores [engine.EachRun]*engine.Filter
+	query := filter.NewQuery(key)
+	var cores [filter.EachRun]*filter.Filter
 	for run := range slices.Chunk(filters, len(cores)) {
 		for i, f := range run {
-			cores[i] = &f.core
+			cores[i] = f.core()
 		}
 		_ = query.InEach(cores[:len(run)], out) // each filter's Err has it
 		out = out[len(run):]
 	}
-	runtime.KeepAlive(filters)
 }

@@ -25,7 +25,7 @@ const (
 var (
 	descriptor    = reg.RDI
 	answerAddress = reg.RCX // C's test-and-add stores its answer there
-	heldLock      = reg.R11 // the key's lock while the kernel holds it, and otherwise 0
+	heldLock      = reg.R11 // the turn or the key's lock while the kernel holds it, and otherwise 0
 	directScratch = mem{Base: reg.RSP, Disp: -64}
 
 	// C expects these back unchanged.
@@ -86,7 +86,7 @@ func (k directKernel) emit() {
 	k.MOVQ(field(descriptor, "Direct_table"), table)
 	w := work{hash: keyHash.As32(), block: at(block), scratch: directScratch}
 	if k.o == contains {
-		k.eachVariant(k.selector("Direct_finding"), finding, k.plainProbe(table, w))
+		k.eachVariant(k.selector("Direct_finding"), finding, k.lookup(table, w, declined))
 	} else {
 		k.write(table, w, declined)
 	}
@@ -102,8 +102,7 @@ func (k directKernel) begin() (declined operand.LabelRef) {
 		k.beginForC(k.name())
 	} else {
 		key := map[string]string{bytesInput: "key *byte, n int", integerInput: "key uint64", hashInput: "key *uint64"}[k.input]
-		result := map[operation]string{contains: " bool", testAndAdd: " uint8"}[k.o]
-		k.function(k.name(), "func(d *byte, "+key+")"+result)
+		k.function(k.name(), "func(d *byte, "+key+") uint8")
 		k.Load(k.Param("d"), descriptor)
 		k.Load(k.Param("key"), reg.RSI)
 		if k.input == bytesInput {
@@ -145,16 +144,14 @@ func (k directKernel) finish(outcome string) {
 	}
 }
 
-// answer returns the answer that is in AX, as 0 or 1. An add has none.
+// answer returns the answer that is in AX, as 0 or 1. An add answers 0.
 func (k directKernel) answer() {
 	switch {
-	case !k.forC && k.o != add:
+	case !k.forC:
 		result, _ := k.ReturnIndex(0).Resolve()
 		k.MOVB(reg.AL, result.Addr)
-	case k.forC && k.o == testAndAdd:
+	case k.o == testAndAdd:
 		k.MOVB(reg.AL, at(answerAddress))
-		fallthrough
-	case k.forC && k.o == add:
 		k.XORL(reg.EAX, reg.EAX) // OHBF_OK
 	}
 	k.ret()
@@ -168,49 +165,105 @@ func (k directKernel) selector(name string) op {
 	return selector.As8()
 }
 
-// plainProbe emits the rest of a lookup, or of a write by a filter's one writer.
-func (k directKernel) plainProbe(table reg.Register, w work) func(p prober, v variant) {
+// address loads one of the descriptor's addresses. C leaves too few registers to keep one for long.
+func (k directKernel) address(name string) reg.Register {
+	address := k.GP64()
+	k.MOVQ(field(descriptor, name), address)
+	return address
+}
+
+// needOneStage jumps unless the filter has just the stage that the kernel knows. It has more once
+// it has grown, and none once it is closed. Closing turns the array to zeros, so an answer counts
+// only if this comes after the probe.
+func (k directKernel) needOneStage(otherwise operand.LabelRef) {
+	k.CMPQ(at(k.address("Direct_stages")), u8(1))
+	k.JNE(otherwise)
+}
+
+// needGrant jumps unless a stripe of the len may count one more key.
+func (k directKernel) needGrant(stripe reg.Register, otherwise operand.LabelRef) {
+	k.MOVQ(field(stripe, "Stripe_Count"), reg.RAX)
+	k.CMPQ(reg.RAX, field(stripe, "Stripe_Grant"))
+	k.JGE(otherwise)
+}
+
+// probe emits a probe, and leaves its answer in AX.
+func (k directKernel) probe(p prober, v variant, table reg.Register, w work) {
+	p.prepare(k.o, v, table, false)(w)
+	p.tidy()
+	if k.o == add {
+		k.XORL(reg.EAX, reg.EAX)
+	} else {
+		k.SETEQ(reg.AL)
+		k.MOVBLZX(reg.AL, reg.EAX)
+	}
+}
+
+// lookup emits the rest of a lookup.
+func (k directKernel) lookup(table reg.Register, w work, declined operand.LabelRef) func(p prober, v variant) {
 	return func(p prober, v variant) {
-		p.prepare(k.o, v, table, false)(w)
-		p.tidy()
-		if k.o == contains && !k.forC {
-			result, _ := k.ReturnIndex(0).Resolve()
-			k.SETEQ(result.Addr)
-			k.ret()
-			return
-		}
-		if k.o != add {
-			k.SETEQ(reg.AL)
-			k.MOVBLZX(reg.AL, reg.EAX)
-		}
-		if k.o != contains {
-			count := k.GP64()
-			k.MOVQ(field(descriptor, "Direct_count"), count)
-			if k.o == add {
-				k.ADDQ(u8(1), at(count))
-			} else {
-				fresh := k.GP64()
-				k.MOVL(reg.EAX, fresh.As32())
-				k.XORL(u8(1), fresh.As32())
-				k.ADDQ(fresh, at(count))
-			}
-		}
+		k.probe(p, v, table, w)
+		k.needOneStage(declined)
 		k.answer()
 	}
 }
 
-// write tries the usual variants for one writer first, and the others last.
+// write emits the rest of a write. Writers that take turns are told from a lone one by a branch.
 func (k directKernel) write(table reg.Register, w work, declined operand.LabelRef) {
-	selector, oneWriter := k.selector("Direct_marking"), k.newLabel("oneWriter")
-	const usual = 2
-	for _, v := range marking[:usual] {
-		k.ifVariant(selector, v, k.plainProbe(table, w))
+	together, mine, spent := k.newLabel("together"), k.newLabel("mine"), k.newLabel("spent")
+	selector := k.selector("Direct_marking")
+	k.TESTB(selector, selector)
+	k.JZ(together)
+
+	// The turn makes this call wait for the last one's store, so ask for the block first.
+	turn := k.address("Direct_locks")
+	k.TESTQ(turn, turn)
+	k.JZ(mine)
+	k.PREFETCHT0(w.block)
+	k.MOVL(u32(1), reg.EAX)
+	k.XCHGL(reg.EAX, at(turn))
+	k.TESTL(reg.EAX, reg.EAX)
+	k.JNZ(declined)
+	k.place(mine)
+	k.MOVQ(turn, heldLock)
+	endTurn := func() {
+		over := k.newLabel("over")
+		k.TESTQ(heldLock, heldLock)
+		k.JZ(over)
+		k.MOVL(u32(0), at(heldLock))
+		k.XORL(heldLock.As32(), heldLock.As32())
+		k.place(over)
 	}
-	k.CMPB(selector, u8(0))
-	k.JNE(oneWriter)
+
+	k.needGrant(k.address("Direct_count"), spent)
+	k.eachVariant(selector, marking, func(p prober, v variant) {
+		k.probe(p, v, table, w)
+		if count := field(k.address("Direct_count"), "Stripe_Count"); k.o == add {
+			k.ADDQ(u8(1), count)
+		} else {
+			fresh := k.GP64()
+			k.MOVL(reg.EAX, fresh.As32())
+			k.XORL(u8(1), fresh.As32())
+			k.ADDQ(fresh, count)
+		}
+		endTurn()
+		if k.o == testAndAdd && !k.forC { // C's guard keeps a filter from closing during a call
+			k.needNotClosed(declined)
+		}
+		k.answer()
+	})
+	k.place(spent)
+	endTurn()
+	k.JMP(declined)
+
+	k.place(together)
 	k.writeAtomically(table, w, declined)
-	k.place(oneWriter)
-	k.eachVariant(selector, marking[usual:], k.plainProbe(table, w))
+}
+
+// needNotClosed is needOneStage for a write that is done, and that growth since then cannot undo.
+func (k directKernel) needNotClosed(otherwise operand.LabelRef) {
+	k.CMPQ(at(k.address("Direct_stages")), u8(0))
+	k.JE(otherwise)
 }
 
 // writeAtomically writes only the words that lack bits. A test-and-add that finds
@@ -218,6 +271,7 @@ func (k directKernel) write(table reg.Register, w work, declined operand.LabelRe
 // is held, since only Go can wait. Go's kernel leaves it to the ordinary call.
 func (k directKernel) writeAtomically(table reg.Register, w work, declined operand.LabelRef) {
 	look, looked, whole := k.newLabel("look"), k.newLabel("looked"), k.newLabel("whole")
+	k.needGrant(k.ownStripe(), declined)
 	k.prefetchToWrite(w.block)
 	k.place(look)
 	k.eachVariant(field(table, "table_marking"), marking, func(p prober, v variant) {
@@ -244,12 +298,16 @@ func (k directKernel) writeAtomically(table reg.Register, w work, declined opera
 		return
 	}
 
-	locked, present := k.newLabel("locked"), k.newLabel("present")
+	locked, present, grown := k.newLabel("locked"), k.newLabel("present"), k.newLabel("grown")
 	k.TESTQ(heldLock, heldLock)
 	k.JNZ(locked)
 	k.tryLock(declined)
 	k.JMP(look)
+	k.place(grown)
+	k.unlock()
+	k.JMP(declined)
 	k.place(locked)
+	k.needOneStage(grown)
 	k.setMissing(w)
 	k.unlock()
 	k.countAtomically()
@@ -305,8 +363,8 @@ func (g *gen) unlock() {
 	g.MOVL(u32(0), at(reg.RAX))
 }
 
-// countAtomically picks a stripe of the count by a hash of the stack's address.
-func (k directKernel) countAtomically() {
+// ownStripe picks a stripe of the len by a hash of the stack's address.
+func (k directKernel) ownStripe() reg.Register {
 	stripe, other := k.GP64(), k.GP64()
 	k.LEAQ(directScratch, stripe)
 	k.SHRQ(u8(11), stripe)
@@ -316,12 +374,17 @@ func (k directKernel) countAtomically() {
 	k.MOVWLZX(field(descriptor, "Direct_stripeOffsets"), other.As32())
 	k.ANDL(other.As32(), stripe.As32())
 	k.ADDQ(field(descriptor, "Direct_count"), stripe)
+	return stripe
+}
+
+func (k directKernel) countAtomically() {
+	stripe := k.ownStripe()
 	k.lockPrefix()
-	k.ADDQ(u8(1), at(stripe))
+	k.ADDQ(u8(1), field(stripe, "Stripe_Count"))
 }
 
 // abandon emits the code at which a C kernel resumes after a fault. It frees the
-// lock that the kernel may hold, and declines the call.
+// turn or lock that the kernel may hold, and declines the call.
 func (g *gen) abandon() (name string) {
 	name = "abandonForC"
 	g.beginForC(name)

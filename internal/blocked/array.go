@@ -11,8 +11,8 @@ import (
 	"github.com/ohbf/ohbf/internal/relaxed"
 )
 
-// maxK bounds the partitions of a block: the first 19 primes add up to 568.
-const maxK = 18
+// Bits is the size of a block.
+const Bits = 512
 
 // Array probes a bit array.
 type Array struct {
@@ -73,14 +73,8 @@ func (a *Array) Block(hash uint64) uint64 {
 
 func (a *Array) block(hash uint64) *[8]uint64 { return (*[8]uint64)(a.words[8*a.Block(hash):]) }
 
-// Positions returns the hash's position within each partition of its block.
-func (a *Array) Positions(hash uint64) []uint64 {
-	positions := make([]uint64, len(a.parts))
-	for i, p := range a.parts {
-		positions[i] = p.bit(hash) - p.start
-	}
-	return positions
-}
+// Words returns the array.
+func (a *Array) Words() bitarray.Words { return a.words }
 
 // AddAtomic is Add for an array that has other writers. Atomic writes are slow,
 // so it leaves out those that would change nothing.

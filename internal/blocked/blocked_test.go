@@ -1,12 +1,10 @@
 package blocked
 
 import (
-	"encoding/json"
 	"math"
 	"math/big"
 	"math/bits"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/shape"
 	"github.com/ohbf/ohbf/internal/testkit"
 )
 
@@ -69,7 +68,7 @@ func hardHashes(r *rand.Rand, sizes []uint64) []uint64 {
 func TestKernelsAgreeWithTheModel(t *testing.T) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		r := testkit.Random(1)
-		shapes := append(slices.Clone(bestSizes), []uint64{2}, []uint64{511}, []uint64{2, 509},
+		shapes := append(slices.Clone(shape.BlockSizes), []uint64{2}, []uint64{511}, []uint64{2, 509},
 			[]uint64{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61})
 		for range testkit.OrShort(200, 30) {
 			shapes = append(shapes, randomSizes(r))
@@ -108,78 +107,16 @@ func TestKernelsAgreeWithTheModel(t *testing.T) {
 					require.True(t, a.Contains(hashes[0]))
 				}
 			}
-			assert.False(t, a.HasStrayBits(words))
-			var rate float64
+			var sum float64
 			for start := uint64(0); start < uint64(blocks)*Bits; start += Bits {
 				product, from := 1.0, start
 				for _, size := range sizes {
-					product *= float64(words.Count(from, from+size)) / float64(size)
+					product *= float64(words.Count(from, from+size))
 					from += size
 				}
-				rate += product / float64(blocks)
+				sum += product
 			}
-			assert.InEpsilon(t, rate, a.CurrentRate(), 1e-9)
+			assert.InEpsilon(t, sum, a.SumOfProducts(words), 1e-9)
 		}
 	})
-}
-
-func TestBestSizesAreTheVectors(t *testing.T) {
-	var vectors struct {
-		BlockSizes [][]uint64 `json:"block_sizes"`
-	}
-	text, err := os.ReadFile("../../ohbf/testdata/vectors.json")
-	require.NoError(t, err)
-	require.NoError(t, json.Unmarshal(text, &vectors))
-	assert.Equal(t, vectors.BlockSizes, bestSizes)
-}
-
-// The search is exhaustive, but for branches that equal sizes could not save.
-func TestNoSizesHaveAGreaterProduct(t *testing.T) {
-	gcd := func(a, b int) int {
-		for b != 0 {
-			a, b = b, a%b
-		}
-		return a
-	}
-	for _, best := range bestSizes {
-		var record float64
-		for _, m := range best {
-			record += math.Log(float64(m))
-		}
-		var search func(chosen []int, from, room int, sum float64)
-		search = func(chosen []int, from, room int, sum float64) {
-			left := len(best) - len(chosen)
-			if left == 0 {
-				require.LessOrEqual(t, sum, record+1e-9, "%v beats %v", chosen, best)
-				return
-			}
-			for m := from; m*left <= room; m++ {
-				bound := sum + math.Log(float64(m))
-				if left > 1 {
-					bound += float64(left-1) * math.Log(float64(room-m)/float64(left-1))
-				}
-				if bound > record && !slices.ContainsFunc(chosen, func(n int) bool { return gcd(m, n) != 1 }) {
-					search(append(chosen, m), m+1, room-m, sum+math.Log(float64(m)))
-				}
-			}
-		}
-		search(nil, 2, Bits, 0)
-	}
-}
-
-func TestChooseFindsTheFewestBlocks(t *testing.T) {
-	r := testkit.Random(2)
-	for range testkit.OrShort(300, 30) {
-		n, rate := uint64(math.Exp(20*r.Float64())), math.Pow(MinRate, r.Float64())
-		sizes, blocks := Choose(n, rate)
-		require.LessOrEqual(t, Rate(sizes, blocks, n), rate)
-		for _, other := range bestSizes {
-			if blocks > 1 {
-				require.Greater(t, Rate(other, blocks-1, n), rate)
-			}
-			if len(other) < len(sizes) {
-				require.Greater(t, Rate(other, blocks, n), rate)
-			}
-		}
-	}
 }

@@ -23,9 +23,10 @@ type Direct struct {
 
 	table, base, bytes uintptr // the constants, and the array and its size
 	count              uintptr // the first stripe of the filter's len
+	stages             uintptr // the filter's count of stages: the kernels serve it while that is 1
 
-	short, low, high, seed uint64 // for XXH3: see xxh.Hasher.Secrets
-	locks                  uintptr
+	short, low, high, seed uint64  // for XXH3: see xxh.Hasher.Secrets
+	locks                  uintptr // the keys' if writes are atomic, and otherwise the turn, or 0
 }
 
 // MaxDirectKey is the length of the longest key that the kernels hash.
@@ -39,17 +40,22 @@ const (
 	Declined = 2
 )
 
-// Writes says how the kernels count keys and take turns.
-type Writes struct {
-	Count *uint64 // nil if the filter is read-only
-	// These are for a filter with many writers. One writer leaves them zero.
+// Stripe is a part of a filter's len. The kernels add to it while Count is below Grant.
+type Stripe struct{ Count, Grant int64 }
+
+// Control is the words by which the kernels count keys and take turns.
+type Control struct {
+	Stages *uint64
+	Stripe *Stripe       // the first; nil if the kernels may not write
+	Turn   *keylock.Lock // nil unless writers take turns
+	// These are for writers that work at the same time, and otherwise zero.
 	StripeOffsets uint16
 	Locks         *keylock.Table
 }
 
 // Direct describes the array, with its hasher, or nil for an external hash. The
 // result takes nothing if there are no kernels for this CPU or these sizes.
-func (a *Array) Direct(hasher *xxh.Hasher, w Writes) (d Direct) {
+func (a *Array) Direct(hasher *xxh.Hasher, w Control) (d Direct) {
 	if !a.hasKernels() {
 		return d
 	}
@@ -57,16 +63,19 @@ func (a *Array) Direct(hasher *xxh.Hasher, w Writes) (d Direct) {
 		readsHashes: hasher == nil, stripeOffsets: w.StripeOffsets,
 		table: uintptr(unsafe.Pointer(a.single)),
 		base:  uintptr(unsafe.Pointer(&a.words[0])), bytes: 8 * uintptr(len(a.words)),
-		count: uintptr(unsafe.Pointer(w.Count)), locks: uintptr(unsafe.Pointer(w.Locks)),
+		count: uintptr(unsafe.Pointer(w.Stripe)), stages: uintptr(unsafe.Pointer(w.Stages)),
+		locks: uintptr(unsafe.Pointer(w.Locks)),
 	}
 	if d.finding, d.marking = a.single.variants(); w.Locks != nil {
 		d.marking = 0
+	} else {
+		d.locks = uintptr(unsafe.Pointer(w.Turn))
 	}
 	if hasher != nil {
 		d.readsKeys = MaxDirectKey + 1
 		d.seed, d.short, d.low, d.high = hasher.Secrets()
 	}
-	if w.Count != nil {
+	if w.Stripe != nil {
 		d.writesKeys, d.writesHashes = d.readsKeys, d.readsHashes
 	}
 	return d
@@ -81,12 +90,12 @@ func (d *Direct) WritesIntegers() bool        { return d.writesKeys > 0 }
 func (d *Direct) ReadsHashes() bool           { return d.readsHashes }
 func (d *Direct) WritesHashes() bool          { return d.writesHashes }
 
-// These call the kernels, once the methods above allow it. They are small enough to
-// inline. A test-and-add returns 0 for a new key, 1 for a known one, or Declined.
+// These call the kernels, once the methods above allow it. They are small enough to inline.
+// Each returns 0 for a key that was absent, 1 for one that was present, or Declined.
 
-func (d *Direct) AddBytes(key []byte) { addBytes(d, unsafe.SliceData(key), len(key)) }
+func (d *Direct) AddBytes(key []byte) uint8 { return addBytes(d, unsafe.SliceData(key), len(key)) }
 
-func (d *Direct) ContainsBytes(key []byte) bool {
+func (d *Direct) ContainsBytes(key []byte) uint8 {
 	return containsBytes(d, unsafe.SliceData(key), len(key))
 }
 
@@ -94,12 +103,12 @@ func (d *Direct) TestAndAddBytes(key []byte) uint8 {
 	return testAndAddBytes(d, unsafe.SliceData(key), len(key))
 }
 
-func (d *Direct) AddInteger(key uint64)              { addInteger(d, key) }
-func (d *Direct) ContainsInteger(key uint64) bool    { return containsInteger(d, key) }
+func (d *Direct) AddInteger(key uint64) uint8        { return addInteger(d, key) }
+func (d *Direct) ContainsInteger(key uint64) uint8   { return containsInteger(d, key) }
 func (d *Direct) TestAndAddInteger(key uint64) uint8 { return testAndAddInteger(d, key) }
 
-func (d *Direct) AddHash(lowest *uint64)              { addHash(d, lowest) }
-func (d *Direct) ContainsHash(lowest *uint64) bool    { return containsHash(d, lowest) }
+func (d *Direct) AddHash(lowest *uint64) uint8        { return addHash(d, lowest) }
+func (d *Direct) ContainsHash(lowest *uint64) uint8   { return containsHash(d, lowest) }
 func (d *Direct) TestAndAddHash(lowest *uint64) uint8 { return testAndAddHash(d, lowest) }
 
 // Entries holds the addresses of the kernels for C, which follow the System V

@@ -16,28 +16,28 @@ func (t *table) variants() (finding, marking variant) { return t.finding, t.mark
 func entriesForC(entries *Entries)
 
 //go:noescape
-func addBytes(d *Direct, key *byte, n int)
+func addBytes(d *Direct, key *byte, n int) uint8
 
 //go:noescape
-func containsBytes(d *Direct, key *byte, n int) bool
+func containsBytes(d *Direct, key *byte, n int) uint8
 
 //go:noescape
 func testAndAddBytes(d *Direct, key *byte, n int) uint8
 
 //go:noescape
-func addInteger(d *Direct, key uint64)
+func addInteger(d *Direct, key uint64) uint8
 
 //go:noescape
-func containsInteger(d *Direct, key uint64) bool
+func containsInteger(d *Direct, key uint64) uint8
 
 //go:noescape
 func testAndAddInteger(d *Direct, key uint64) uint8
 
 //go:noescape
-func addHash(d *Direct, key *uint64)
+func addHash(d *Direct, key *uint64) uint8
 
 //go:noescape
-func containsHash(d *Direct, key *uint64) bool
+func containsHash(d *Direct, key *uint64) uint8
 
 //go:noescape
 func testAndAddHash(d *Direct, key *uint64) uint8

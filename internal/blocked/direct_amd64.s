@@ -5,9 +5,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func addBytes(d *byte, key *byte, n int)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
-TEXT ·addBytes(SB), NOSPLIT, $0-24
+// func addBytes(d *byte, key *byte, n int) uint8
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2, MMX+
+TEXT ·addBytes(SB), NOSPLIT, $0-25
 	MOVQ   d+0(FP), DI
 	MOVQ   key+8(FP), SI
 	MOVQ   n+16(FP), DX
@@ -35,13 +35,30 @@ TEXT ·addBytes(SB), NOSPLIT, $0-24
 	XORQ   CX, DX
 
 hashed4:
-	MULXQ        Direct_bytes+0(DI), BX, BX
-	ANDQ         $-64, BX
-	ADDQ         Direct_base+0(DI), BX
-	MOVQ         Direct_table+0(DI), CX
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other6
+	MULXQ      Direct_bytes+0(DI), BX, BX
+	ANDQ       $-64, BX
+	ADDQ       Direct_base+0(DI), BX
+	MOVQ       Direct_table+0(DI), CX
+	MOVBLZX    Direct_marking+0(DI), SI
+	TESTB      SI, SI
+	JZ         together5
+	MOVQ       Direct_locks+0(DI), R8
+	TESTQ      R8, R8
+	JZ         mine6
+	PREFETCHT0 (BX)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R8)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine6:
+	MOVQ         R8, R11
+	MOVQ         Direct_count+0(DI), R8
+	MOVQ         Stripe_Count+0(R8), AX
+	CMPQ         AX, Stripe_Grant+0(R8)
+	JGE          spent7
+	CMPB         SI, $const_markAVX2Permuted
+	JNE          other8
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -71,13 +88,21 @@ hashed4:
 	VPOR         32(BX), Y2, Y2
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over9
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over9:
+	MOVB AL, ret+24(FP)
 	RET
 
-other6:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other7
+other8:
+	CMPB         SI, $const_markIFMARotated
+	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -89,19 +114,267 @@ other6:
 	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over11
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over11:
+	MOVB AL, ret+24(FP)
 	RET
 
-other7:
-	CMPB         AL, $0x00
-	JNE          oneWriter5
+other10:
+	CMPB         SI, $const_markIFMAx2
+	JNE          other12
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over13
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over13:
+	MOVB AL, ret+24(FP)
+	RET
+
+other12:
+	CMPB         SI, $const_markIFMAx3
+	JNE          other14
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over15
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over15:
+	MOVB AL, ret+24(FP)
+	RET
+
+other14:
+	CMPB         SI, $const_markIFMAx4
+	JNE          other16
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	MOVB AL, ret+24(FP)
+	RET
+
+other16:
+	CMPB         SI, $const_markAVX2x2
+	JNE          other18
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         (BX), Y3, Y3
+	VMOVDQA      Y3, (BX)
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y3
+	VPMULHUW     table_mark+608(CX), Y1, Y1
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
+	VPADDD       table_mark+672(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         32(BX), Y3, Y3
+	VMOVDQA      Y3, 32(BX)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over19
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over19:
+	MOVB AL, ret+24(FP)
+	RET
+
+other18:
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(CX), Y1, Y2
+	VPMULHUW     table_mark+800(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
+	VPADDD       table_mark+864(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         (BX), Y2, Y2
+	VMOVDQA      Y2, (BX)
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y3
+	VPMULHUW     table_mark+608(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
+	VPADDD       table_mark+672(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+960(CX), Y1, Y2
+	VPMULHUW     table_mark+992(CX), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
+	VPADDD       table_mark+1056(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         32(BX), Y2, Y2
+	VMOVDQA      Y2, 32(BX)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over20
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over20:
+	MOVB AL, ret+24(FP)
+	RET
+
+spent7:
+	TESTQ R11, R11
+	JZ    over21
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over21:
+	JMP declined1
+
+together5:
+	LEAQ         -64(SP), SI
+	SHRQ         $0x0b, SI
+	MOVQ         $0x9e3779b97f4a7c15, AX
+	IMULQ        AX, SI
+	SHRQ         $0x33, SI
+	MOVWLZX      Direct_stripeOffsets+0(DI), AX
+	ANDL         AX, SI
+	ADDQ         Direct_count+0(DI), SI
+	MOVQ         Stripe_Count+0(SI), AX
+	CMPQ         AX, Stripe_Grant+0(SI)
+	JGE          declined1
 	LEAQ         (BX), AX
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other11
+	JNE          other25
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -141,11 +414,11 @@ other7:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked9
+	JMP          looked23
 
-other11:
+other25:
 	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other12
+	JNE          other26
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -160,11 +433,11 @@ other11:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked9
+	JMP          looked23
 
-other12:
+other26:
 	CMPB         table_marking+0(CX), $const_markIFMAx2
-	JNE          other13
+	JNE          other27
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -181,11 +454,11 @@ other12:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked9
+	JMP          looked23
 
-other13:
+other27:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other14
+	JNE          other28
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -208,11 +481,11 @@ other13:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked9
+	JMP          looked23
 
-other14:
+other28:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other15
+	JNE          other29
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -241,11 +514,11 @@ other14:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked9
+	JMP          looked23
 
-other15:
+other29:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other16
+	JNE          other30
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -294,9 +567,9 @@ other15:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked9
+	JMP          looked23
 
-other16:
+other30:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -362,216 +635,35 @@ other16:
 	XORL         $0x000000ff, AX
 	VZEROUPPER
 
-looked9:
+looked23:
 	TESTL AX, AX
-	JZ    whole10
+	JZ    whole24
 
-next17:
+next31:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (BX)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next17
+	JNZ    next31
 
-whole10:
-	LEAQ    -64(SP), AX
-	SHRQ    $0x0b, AX
-	MOVQ    $0x9e3779b97f4a7c15, CX
-	IMULQ   CX, AX
-	SHRQ    $0x33, AX
-	MOVWLZX Direct_stripeOffsets+0(DI), CX
-	ANDL    CX, AX
-	ADDQ    Direct_count+0(DI), AX
+whole24:
+	LEAQ    -64(SP), CX
+	SHRQ    $0x0b, CX
+	MOVQ    $0x9e3779b97f4a7c15, DX
+	IMULQ   DX, CX
+	SHRQ    $0x33, CX
+	MOVWLZX Direct_stripeOffsets+0(DI), DX
+	ANDL    DX, CX
+	ADDQ    Direct_count+0(DI), CX
 	LOCK
-	ADDQ    $0x01, (AX)
-	RET
-
-oneWriter5:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other18
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
-	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other18:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other19
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
-	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other19:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other20
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
-	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other20:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other21
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         (BX), Y3, Y3
-	VMOVDQA      Y3, (BX)
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y3
-	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPSUBD       Y1, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+640(CX), Y3, Y3
-	VPADDD       table_mark+672(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         32(BX), Y3, Y3
-	VMOVDQA      Y3, 32(BX)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other21:
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(CX), Y1, Y2
-	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(CX), Y2, Y2
-	VPADDD       table_mark+864(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         (BX), Y2, Y2
-	VMOVDQA      Y2, (BX)
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y3
-	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+640(CX), Y3, Y3
-	VPADDD       table_mark+672(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+960(CX), Y1, Y2
-	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(CX), Y2, Y2
-	VPADDD       table_mark+1056(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         32(BX), Y2, Y2
-	VMOVDQA      Y2, 32(BX)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
+	ADDQ    $0x01, Stripe_Count+0(CX)
+	MOVB    AL, ret+24(FP)
 	RET
 
 upTo8_3:
 	CMPQ  DX, $0x03
-	JBE   upTo3_22
+	JBE   upTo3_32
 	MOVL  (SI), AX
 	MOVL  -4(SI)(DX*1), CX
 	SHLQ  $0x20, AX
@@ -595,9 +687,9 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_24
+	JA    over128_34
 	CMPQ  Direct_seed+0(DI), $0x00
-	JNE   seeded23
+	JNE   seeded33
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -616,7 +708,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x20
-	JBE   done25
+	JBE   done35
 	MOVQ  $0x2172ffcc7dd05a82, BX
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	XORQ  16(SI), DX
@@ -632,7 +724,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x40
-	JBE   done25
+	JBE   done35
 	MOVQ  $0xa32e531b8b65d088, BX
 	MOVQ  $0xcb00c391bb52283c, DX
 	XORQ  32(SI), DX
@@ -648,7 +740,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x60
-	JBE   done25
+	JBE   done35
 	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
 	MOVQ  $0x3f349ce33f76faa8, DX
 	XORQ  48(SI), DX
@@ -664,7 +756,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done25:
+done35:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -675,7 +767,7 @@ done25:
 	XORQ  CX, DX
 	JMP   hashed4
 
-seeded23:
+seeded33:
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -698,7 +790,7 @@ seeded23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x20
-	JBE   done26
+	JBE   done36
 	MOVQ  $0x2172ffcc7dd05a82, BX
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -718,7 +810,7 @@ seeded23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x40
-	JBE   done26
+	JBE   done36
 	MOVQ  $0xa32e531b8b65d088, BX
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -738,7 +830,7 @@ seeded23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x60
-	JBE   done26
+	JBE   done36
 	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -758,7 +850,7 @@ seeded23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done26:
+done36:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -769,7 +861,7 @@ done26:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_24:
+over128_34:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -856,7 +948,7 @@ over128_24:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done27
+	JB    done37
 	MOVQ  $0x6dd4de1cad21f72c, BX
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -867,7 +959,7 @@ over128_24:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000a0
-	JB    done27
+	JB    done37
 	MOVQ  $0xe679cb1f67b3b7a4, BX
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -878,7 +970,7 @@ over128_24:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000b0
-	JB    done27
+	JB    done37
 	MOVQ  $0x4608b82172ffcc7d, BX
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -889,7 +981,7 @@ over128_24:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000c0
-	JB    done27
+	JB    done37
 	MOVQ  $0x52283c4c263a81e6, BX
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -900,7 +992,7 @@ over128_24:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000d0
-	JB    done27
+	JB    done37
 	MOVQ  $0x486471a32e531b8b, BX
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -911,7 +1003,7 @@ over128_24:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000e0
-	JB    done27
+	JB    done37
 	MOVQ  $0x76faa8d8acdea946, BX
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -922,7 +1014,7 @@ over128_24:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000f0
-	JB    done27
+	JB    done37
 	MOVQ  $0xe0518a1d4f0bc7c7, BX
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -933,7 +1025,7 @@ over128_24:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done27:
+done37:
 	MOVQ  $0xebd33483acc5ea64, BX
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -953,9 +1045,9 @@ done27:
 	XORQ  CX, DX
 	JMP   hashed4
 
-upTo3_22:
+upTo3_32:
 	TESTQ   DX, DX
-	JZ      empty28
+	JZ      empty38
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -971,13 +1063,13 @@ upTo3_22:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed29
+	JMP     mixed39
 
-empty28:
+empty38:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed29:
+mixed39:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -995,10 +1087,11 @@ mixed29:
 
 declined1:
 	MOVL $const_Declined, AX
+	MOVB AL, ret+24(FP)
 	RET
 
 // func addBytesForC()
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2, MMX+
 TEXT ·addBytesForC(SB), NOSPLIT|NOFRAME, $0
 	CMPB   Direct_writesKeys+0(DI), $0x00
 	JE     declined1
@@ -1027,13 +1120,30 @@ TEXT ·addBytesForC(SB), NOSPLIT|NOFRAME, $0
 	XORQ   CX, DX
 
 hashed4:
-	MULXQ        Direct_bytes+0(DI), SI, SI
-	ANDQ         $-64, SI
-	ADDQ         Direct_base+0(DI), SI
-	MOVQ         Direct_table+0(DI), CX
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other6
+	MULXQ      Direct_bytes+0(DI), SI, SI
+	ANDQ       $-64, SI
+	ADDQ       Direct_base+0(DI), SI
+	MOVQ       Direct_table+0(DI), CX
+	MOVBLZX    Direct_marking+0(DI), R8
+	TESTB      R8, R8
+	JZ         together5
+	MOVQ       Direct_locks+0(DI), R9
+	TESTQ      R9, R9
+	JZ         mine6
+	PREFETCHT0 (SI)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R9)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine6:
+	MOVQ         R9, R11
+	MOVQ         Direct_count+0(DI), R9
+	MOVQ         Stripe_Count+0(R9), AX
+	CMPQ         AX, Stripe_Grant+0(R9)
+	JGE          spent7
+	CMPB         R8, $const_markAVX2Permuted
+	JNE          other8
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -1063,14 +1173,20 @@ hashed4:
 	VPOR         32(SI), Y2, Y2
 	VMOVDQA      Y2, 32(SI)
 	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
 	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over9
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over9:
 	RET
 
-other6:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other7
+other8:
+	CMPB         R8, $const_markIFMARotated
+	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -1082,20 +1198,261 @@ other6:
 	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
 	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
 	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over11
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over11:
 	RET
 
-other7:
-	CMPB         AL, $0x00
-	JNE          oneWriter5
+other10:
+	CMPB         R8, $const_markIFMAx2
+	JNE          other12
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over13
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over13:
+	RET
+
+other12:
+	CMPB         R8, $const_markIFMAx3
+	JNE          other14
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over15
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over15:
+	RET
+
+other14:
+	CMPB         R8, $const_markIFMAx4
+	JNE          other16
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	RET
+
+other16:
+	CMPB         R8, $const_markAVX2x2
+	JNE          other18
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         (SI), Y3, Y3
+	VMOVDQA      Y3, (SI)
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y3
+	VPMULHUW     table_mark+608(CX), Y1, Y1
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
+	VPADDD       table_mark+672(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         32(SI), Y3, Y3
+	VMOVDQA      Y3, 32(SI)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over19
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over19:
+	RET
+
+other18:
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(CX), Y1, Y2
+	VPMULHUW     table_mark+800(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
+	VPADDD       table_mark+864(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         (SI), Y2, Y2
+	VMOVDQA      Y2, (SI)
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y3
+	VPMULHUW     table_mark+608(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
+	VPADDD       table_mark+672(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+960(CX), Y1, Y2
+	VPMULHUW     table_mark+992(CX), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
+	VPADDD       table_mark+1056(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         32(SI), Y2, Y2
+	VMOVDQA      Y2, 32(SI)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over20
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over20:
+	RET
+
+spent7:
+	TESTQ R11, R11
+	JZ    over21
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over21:
+	JMP declined1
+
+together5:
+	LEAQ         -64(SP), R8
+	SHRQ         $0x0b, R8
+	MOVQ         $0x9e3779b97f4a7c15, AX
+	IMULQ        AX, R8
+	SHRQ         $0x33, R8
+	MOVWLZX      Direct_stripeOffsets+0(DI), AX
+	ANDL         AX, R8
+	ADDQ         Direct_count+0(DI), R8
+	MOVQ         Stripe_Count+0(R8), AX
+	CMPQ         AX, Stripe_Grant+0(R8)
+	JGE          declined1
 	LEAQ         (SI), AX
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other11
+	JNE          other25
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -1135,11 +1492,11 @@ other7:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked9
+	JMP          looked23
 
-other11:
+other25:
 	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other12
+	JNE          other26
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -1154,11 +1511,11 @@ other11:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked9
+	JMP          looked23
 
-other12:
+other26:
 	CMPB         table_marking+0(CX), $const_markIFMAx2
-	JNE          other13
+	JNE          other27
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -1175,11 +1532,11 @@ other12:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked9
+	JMP          looked23
 
-other13:
+other27:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other14
+	JNE          other28
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -1202,11 +1559,11 @@ other13:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked9
+	JMP          looked23
 
-other14:
+other28:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other15
+	JNE          other29
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -1235,11 +1592,11 @@ other14:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked9
+	JMP          looked23
 
-other15:
+other29:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other16
+	JNE          other30
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -1288,9 +1645,9 @@ other15:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked9
+	JMP          looked23
 
-other16:
+other30:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -1356,222 +1713,34 @@ other16:
 	XORL         $0x000000ff, AX
 	VZEROUPPER
 
-looked9:
+looked23:
 	TESTL AX, AX
-	JZ    whole10
+	JZ    whole24
 
-next17:
+next31:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (SI)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next17
+	JNZ    next31
 
-whole10:
-	LEAQ    -64(SP), AX
-	SHRQ    $0x0b, AX
-	MOVQ    $0x9e3779b97f4a7c15, CX
-	IMULQ   CX, AX
-	SHRQ    $0x33, AX
-	MOVWLZX Direct_stripeOffsets+0(DI), CX
-	ANDL    CX, AX
-	ADDQ    Direct_count+0(DI), AX
+whole24:
+	LEAQ    -64(SP), CX
+	SHRQ    $0x0b, CX
+	MOVQ    $0x9e3779b97f4a7c15, DX
+	IMULQ   DX, CX
+	SHRQ    $0x33, CX
+	MOVWLZX Direct_stripeOffsets+0(DI), DX
+	ANDL    DX, CX
+	ADDQ    Direct_count+0(DI), CX
 	LOCK
-	ADDQ    $0x01, (AX)
-	XORL    AX, AX
-	RET
-
-oneWriter5:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other18
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other18:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other19
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other19:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other20
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other20:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other21
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         (SI), Y3, Y3
-	VMOVDQA      Y3, (SI)
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y3
-	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPSUBD       Y1, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+640(CX), Y3, Y3
-	VPADDD       table_mark+672(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         32(SI), Y3, Y3
-	VMOVDQA      Y3, 32(SI)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other21:
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(CX), Y1, Y2
-	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(CX), Y2, Y2
-	VPADDD       table_mark+864(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         (SI), Y2, Y2
-	VMOVDQA      Y2, (SI)
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y3
-	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+640(CX), Y3, Y3
-	VPADDD       table_mark+672(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+960(CX), Y1, Y2
-	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(CX), Y2, Y2
-	VPADDD       table_mark+1056(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         32(SI), Y2, Y2
-	VMOVDQA      Y2, 32(SI)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
+	ADDQ    $0x01, Stripe_Count+0(CX)
 	RET
 
 upTo8_3:
 	CMPQ  DX, $0x03
-	JBE   upTo3_22
+	JBE   upTo3_32
 	MOVL  (SI), AX
 	MOVL  -4(SI)(DX*1), CX
 	SHLQ  $0x20, AX
@@ -1595,9 +1764,9 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_24
+	JA    over128_34
 	CMPQ  Direct_seed+0(DI), $0x00
-	JNE   seeded23
+	JNE   seeded33
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -1616,7 +1785,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x20
-	JBE   done25
+	JBE   done35
 	MOVQ  $0x2172ffcc7dd05a82, R8
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	XORQ  16(SI), DX
@@ -1632,7 +1801,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x40
-	JBE   done25
+	JBE   done35
 	MOVQ  $0xa32e531b8b65d088, R8
 	MOVQ  $0xcb00c391bb52283c, DX
 	XORQ  32(SI), DX
@@ -1648,7 +1817,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x60
-	JBE   done25
+	JBE   done35
 	MOVQ  $0x1d4f0bc7c7bbdcf9, R8
 	MOVQ  $0x3f349ce33f76faa8, DX
 	XORQ  48(SI), DX
@@ -1664,7 +1833,7 @@ over16_2:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 
-done25:
+done35:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -1675,7 +1844,7 @@ done25:
 	XORQ  CX, DX
 	JMP   hashed4
 
-seeded23:
+seeded33:
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -1698,7 +1867,7 @@ seeded23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x20
-	JBE   done26
+	JBE   done36
 	MOVQ  $0x2172ffcc7dd05a82, R8
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1718,7 +1887,7 @@ seeded23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x40
-	JBE   done26
+	JBE   done36
 	MOVQ  $0xa32e531b8b65d088, R8
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1738,7 +1907,7 @@ seeded23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x60
-	JBE   done26
+	JBE   done36
 	MOVQ  $0x1d4f0bc7c7bbdcf9, R8
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1758,7 +1927,7 @@ seeded23:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 
-done26:
+done36:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -1769,7 +1938,7 @@ done26:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_24:
+over128_34:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -1856,7 +2025,7 @@ over128_24:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done27
+	JB    done37
 	MOVQ  $0x6dd4de1cad21f72c, R8
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1867,7 +2036,7 @@ over128_24:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000a0
-	JB    done27
+	JB    done37
 	MOVQ  $0xe679cb1f67b3b7a4, R8
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1878,7 +2047,7 @@ over128_24:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000b0
-	JB    done27
+	JB    done37
 	MOVQ  $0x4608b82172ffcc7d, R8
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1889,7 +2058,7 @@ over128_24:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000c0
-	JB    done27
+	JB    done37
 	MOVQ  $0x52283c4c263a81e6, R8
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1900,7 +2069,7 @@ over128_24:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000d0
-	JB    done27
+	JB    done37
 	MOVQ  $0x486471a32e531b8b, R8
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1911,7 +2080,7 @@ over128_24:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000e0
-	JB    done27
+	JB    done37
 	MOVQ  $0x76faa8d8acdea946, R8
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1922,7 +2091,7 @@ over128_24:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 	CMPQ  AX, $0x000000f0
-	JB    done27
+	JB    done37
 	MOVQ  $0xe0518a1d4f0bc7c7, R8
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1933,7 +2102,7 @@ over128_24:
 	XORQ  DX, R8
 	ADDQ  R8, CX
 
-done27:
+done37:
 	MOVQ  $0xebd33483acc5ea64, R8
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -1953,9 +2122,9 @@ done27:
 	XORQ  CX, DX
 	JMP   hashed4
 
-upTo3_22:
+upTo3_32:
 	TESTQ   DX, DX
-	JZ      empty28
+	JZ      empty38
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -1971,13 +2140,13 @@ upTo3_22:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed29
+	JMP     mixed39
 
-empty28:
+empty38:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed29:
+mixed39:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -1997,7 +2166,7 @@ declined1:
 	MOVL $const_Declined, AX
 	RET
 
-// func containsBytes(d *byte, key *byte, n int) bool
+// func containsBytes(d *byte, key *byte, n int) uint8
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
 TEXT ·containsBytes(SB), NOSPLIT, $0-25
 	MOVQ   d+0(FP), DI
@@ -2052,7 +2221,12 @@ hashed4:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        ret+24(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+24(FP)
 	RET
 
 other5:
@@ -2067,7 +2241,12 @@ other5:
 	VPRORVQ      Z19, Z17, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        ret+24(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+24(FP)
 	RET
 
 other6:
@@ -2090,7 +2269,12 @@ other6:
 	VPANDQ       Z18, Z19, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        ret+24(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+24(FP)
 	RET
 
 other7:
@@ -2126,7 +2310,12 @@ other7:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        ret+24(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+24(FP)
 	RET
 
 upTo8_3:
@@ -2615,6 +2804,9 @@ hashed4:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 other5:
@@ -2631,6 +2823,9 @@ other5:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 other6:
@@ -2655,6 +2850,9 @@ other6:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 other7:
@@ -2692,6 +2890,9 @@ other7:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 upTo8_3:
@@ -3123,7 +3324,7 @@ declined1:
 	RET
 
 // func testAndAddBytes(d *byte, key *byte, n int) uint8
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·testAndAddBytes(SB), NOSPLIT, $0-25
 	MOVQ   d+0(FP), DI
 	MOVQ   key+8(FP), SI
@@ -3152,13 +3353,30 @@ TEXT ·testAndAddBytes(SB), NOSPLIT, $0-25
 	XORQ   CX, DX
 
 hashed4:
-	MULXQ        Direct_bytes+0(DI), BX, BX
-	ANDQ         $-64, BX
-	ADDQ         Direct_base+0(DI), BX
-	MOVQ         Direct_table+0(DI), CX
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other6
+	MULXQ      Direct_bytes+0(DI), BX, BX
+	ANDQ       $-64, BX
+	ADDQ       Direct_base+0(DI), BX
+	MOVQ       Direct_table+0(DI), CX
+	MOVBLZX    Direct_marking+0(DI), SI
+	TESTB      SI, SI
+	JZ         together5
+	MOVQ       Direct_locks+0(DI), R8
+	TESTQ      R8, R8
+	JZ         mine6
+	PREFETCHT0 (BX)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R8)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine6:
+	MOVQ         R8, R11
+	MOVQ         Direct_count+0(DI), R8
+	MOVQ         Stripe_Count+0(R8), AX
+	CMPQ         AX, Stripe_Grant+0(R8)
+	JGE          spent7
+	CMPB         SI, $const_markAVX2Permuted
+	JNE          other8
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -3199,13 +3417,22 @@ hashed4:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+24(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over9
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over9:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+24(FP)
 	RET
 
-other6:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other7
+other8:
+	CMPB         SI, $const_markIFMARotated
+	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -3226,82 +3453,22 @@ other6:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+24(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over11
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over11:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+24(FP)
 	RET
 
-other7:
-	CMPB         AL, $0x00
-	JNE          oneWriter5
-	LEAQ         (BX), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other11
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
-	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
-	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
-	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
-	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
-	VMOVD        DX, X6
-	VPBROADCASTD X6, Y6
-	VPMULLD      table_find+0(CX), Y6, Y7
-	VPMULHUW     table_find+32(CX), Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+64(CX), Y7, Y7
-	VPSLLVD      Y7, Y1, Y1
-	VPERMD       Y7, Y2, Y2
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y3, Y3
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (BX), Y3
-	VPANDN       Y2, Y3, Y3
-	VPERMD       Y7, Y4, Y2
-	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y5, Y0
-	VPOR         Y0, Y2, Y2
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked9
-
-other11:
-	CMPB         table_marking+0(CX), $const_markIFMARotated
+other10:
+	CMPB         SI, $const_markIFMAx2
 	JNE          other12
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
-
-other12:
-	CMPB         table_marking+0(CX), $const_markIFMAx2
-	JNE          other13
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -3314,14 +3481,31 @@ other12:
 	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
+	VMOVDQA64    (BX), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over13
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-other13:
-	CMPB         table_marking+0(CX), $const_markIFMAx3
+over13:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+24(FP)
+	RET
+
+other12:
+	CMPB         SI, $const_markIFMAx3
 	JNE          other14
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -3341,241 +3525,32 @@ other13:
 	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
-
-other14:
-	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other15
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
+	VMOVDQA64    (BX), Z18
 	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over15
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-other15:
-	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other16
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      (BX), Y2
-	VPANDN       Y3, Y2, Y2
-	VPMULLD      table_mark+192(CX), Y1, Y3
-	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+256(CX), Y3, Y3
-	VPADDD       table_mark+288(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPMULLD      table_mark+576(CX), Y1, Y4
-	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPSUBD       Y1, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(CX), Y4, Y4
-	VPADDD       table_mark+672(CX), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y3, Y4, Y4
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y4, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y2, -64(SP)
-	VPCMPEQQ     Y1, Y2, Y2
-	VMOVMSKPD    Y2, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked9
-
-other16:
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(CX), Y1, Y2
-	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(CX), Y2, Y2
-	VPADDD       table_mark+864(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (BX), Y3
-	VPANDN       Y2, Y3, Y3
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y4
-	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPSUBD       Y5, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(CX), Y4, Y4
-	VPADDD       table_mark+672(CX), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y2, Y4, Y4
-	VPMULLD      table_mark+960(CX), Y1, Y2
-	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(CX), Y2, Y2
-	VPADDD       table_mark+1056(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y4, Y2, Y2
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-
-looked9:
-	TESTL AX, AX
-	JZ    whole10
-	JMP   declined1
-
-whole10:
-	MOVL $const_present, AX
+over15:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
 	MOVB AL, ret+24(FP)
 	RET
 
-oneWriter5:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other17
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (BX), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (BX)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+24(FP)
-	RET
-
-other17:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other18
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (BX), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (BX)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+24(FP)
-	RET
-
-other18:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other19
+other14:
+	CMPB         SI, $const_markIFMAx4
+	JNE          other16
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -3610,13 +3585,22 @@ other18:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+24(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+24(FP)
 	RET
 
-other19:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other20
+other16:
+	CMPB         SI, $const_markAVX2x2
+	JNE          other18
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -3666,11 +3650,20 @@ other19:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+24(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over19
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over19:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+24(FP)
 	RET
 
-other20:
+other18:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -3736,13 +3729,319 @@ other20:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+24(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over20
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over20:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+24(FP)
+	RET
+
+spent7:
+	TESTQ R11, R11
+	JZ    over21
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over21:
+	JMP declined1
+
+together5:
+	LEAQ         -64(SP), SI
+	SHRQ         $0x0b, SI
+	MOVQ         $0x9e3779b97f4a7c15, AX
+	IMULQ        AX, SI
+	SHRQ         $0x33, SI
+	MOVWLZX      Direct_stripeOffsets+0(DI), AX
+	ANDL         AX, SI
+	ADDQ         Direct_count+0(DI), SI
+	MOVQ         Stripe_Count+0(SI), AX
+	CMPQ         AX, Stripe_Grant+0(SI)
+	JGE          declined1
+	LEAQ         (BX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other25
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked23
+
+other25:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other26
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked23
+
+other26:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other27
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked23
+
+other27:
+	CMPB         table_marking+0(CX), $const_markIFMAx3
+	JNE          other28
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked23
+
+other28:
+	CMPB         table_marking+0(CX), $const_markIFMAx4
+	JNE          other29
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked23
+
+other29:
+	CMPB         table_marking+0(CX), $const_markAVX2x2
+	JNE          other30
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      (BX), Y2
+	VPANDN       Y3, Y2, Y2
+	VPMULLD      table_mark+192(CX), Y1, Y3
+	VPMULHUW     table_mark+224(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
+	VPADDD       table_mark+288(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPMULLD      table_mark+576(CX), Y1, Y4
+	VPMULHUW     table_mark+608(CX), Y1, Y1
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
+	VPADDD       table_mark+672(CX), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y3, Y4, Y4
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y4, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y2, -64(SP)
+	VPCMPEQQ     Y1, Y2, Y2
+	VMOVMSKPD    Y2, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked23
+
+other30:
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(CX), Y1, Y2
+	VPMULHUW     table_mark+800(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
+	VPADDD       table_mark+864(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y4
+	VPMULHUW     table_mark+608(CX), Y1, Y5
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
+	VPADDD       table_mark+672(CX), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y2, Y4, Y4
+	VPMULLD      table_mark+960(CX), Y1, Y2
+	VPMULHUW     table_mark+992(CX), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
+	VPADDD       table_mark+1056(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y4, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+
+looked23:
+	TESTL AX, AX
+	JZ    whole24
+	JMP   declined1
+
+whole24:
+	MOVL $const_present, AX
+	MOVB AL, ret+24(FP)
 	RET
 
 upTo8_3:
 	CMPQ  DX, $0x03
-	JBE   upTo3_21
+	JBE   upTo3_31
 	MOVL  (SI), AX
 	MOVL  -4(SI)(DX*1), CX
 	SHLQ  $0x20, AX
@@ -3766,9 +4065,9 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_23
+	JA    over128_33
 	CMPQ  Direct_seed+0(DI), $0x00
-	JNE   seeded22
+	JNE   seeded32
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -3787,7 +4086,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x20
-	JBE   done24
+	JBE   done34
 	MOVQ  $0x2172ffcc7dd05a82, BX
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	XORQ  16(SI), DX
@@ -3803,7 +4102,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x40
-	JBE   done24
+	JBE   done34
 	MOVQ  $0xa32e531b8b65d088, BX
 	MOVQ  $0xcb00c391bb52283c, DX
 	XORQ  32(SI), DX
@@ -3819,7 +4118,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x60
-	JBE   done24
+	JBE   done34
 	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
 	MOVQ  $0x3f349ce33f76faa8, DX
 	XORQ  48(SI), DX
@@ -3835,7 +4134,7 @@ over16_2:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done24:
+done34:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -3846,7 +4145,7 @@ done24:
 	XORQ  CX, DX
 	JMP   hashed4
 
-seeded22:
+seeded32:
 	MOVQ  $0x9e3779b185ebca87, CX
 	MOVQ  DX, AX
 	IMULQ DX, CX
@@ -3869,7 +4168,7 @@ seeded22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x20
-	JBE   done25
+	JBE   done35
 	MOVQ  $0x2172ffcc7dd05a82, BX
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3889,7 +4188,7 @@ seeded22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x40
-	JBE   done25
+	JBE   done35
 	MOVQ  $0xa32e531b8b65d088, BX
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3909,7 +4208,7 @@ seeded22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x60
-	JBE   done25
+	JBE   done35
 	MOVQ  $0x1d4f0bc7c7bbdcf9, BX
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -3929,7 +4228,7 @@ seeded22:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done25:
+done35:
 	MOVQ  CX, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, CX
@@ -3940,7 +4239,7 @@ done25:
 	XORQ  CX, DX
 	JMP   hashed4
 
-over128_23:
+over128_33:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, CX
@@ -4027,7 +4326,7 @@ over128_23:
 	SHRQ  $0x20, DX
 	XORQ  DX, CX
 	CMPQ  AX, $0x00000090
-	JB    done26
+	JB    done36
 	MOVQ  $0x6dd4de1cad21f72c, BX
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4038,7 +4337,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000a0
-	JB    done26
+	JB    done36
 	MOVQ  $0xe679cb1f67b3b7a4, BX
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4049,7 +4348,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000b0
-	JB    done26
+	JB    done36
 	MOVQ  $0x4608b82172ffcc7d, BX
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4060,7 +4359,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000c0
-	JB    done26
+	JB    done36
 	MOVQ  $0x52283c4c263a81e6, BX
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4071,7 +4370,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000d0
-	JB    done26
+	JB    done36
 	MOVQ  $0x486471a32e531b8b, BX
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4082,7 +4381,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000e0
-	JB    done26
+	JB    done36
 	MOVQ  $0x76faa8d8acdea946, BX
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4093,7 +4392,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 	CMPQ  AX, $0x000000f0
-	JB    done26
+	JB    done36
 	MOVQ  $0xe0518a1d4f0bc7c7, BX
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4104,7 +4403,7 @@ over128_23:
 	XORQ  DX, BX
 	ADDQ  BX, CX
 
-done26:
+done36:
 	MOVQ  $0xebd33483acc5ea64, BX
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4124,9 +4423,9 @@ done26:
 	XORQ  CX, DX
 	JMP   hashed4
 
-upTo3_21:
+upTo3_31:
 	TESTQ   DX, DX
-	JZ      empty27
+	JZ      empty37
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -4142,13 +4441,13 @@ upTo3_21:
 	MOVL    $0x87275a9b, CX
 	ADDQ    Direct_seed+0(DI), CX
 	XORQ    CX, AX
-	JMP     mixed28
+	JMP     mixed38
 
-empty27:
+empty37:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed28:
+mixed38:
 	MOVQ  AX, CX
 	SHRQ  $0x21, CX
 	XORQ  CX, AX
@@ -4170,7 +4469,7 @@ declined1:
 	RET
 
 // func testAndAddBytesForC()
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2, MMX+
 TEXT ·testAndAddBytesForC(SB), NOSPLIT|NOFRAME, $0
 	CMPB   Direct_writesKeys+0(DI), $0x00
 	JE     declined1
@@ -4199,13 +4498,30 @@ TEXT ·testAndAddBytesForC(SB), NOSPLIT|NOFRAME, $0
 	XORQ   R8, DX
 
 hashed4:
-	MULXQ        Direct_bytes+0(DI), R8, R8
-	ANDQ         $-64, R8
-	ADDQ         Direct_base+0(DI), R8
-	MOVQ         Direct_table+0(DI), SI
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other6
+	MULXQ      Direct_bytes+0(DI), R8, R8
+	ANDQ       $-64, R8
+	ADDQ       Direct_base+0(DI), R8
+	MOVQ       Direct_table+0(DI), SI
+	MOVBLZX    Direct_marking+0(DI), R9
+	TESTB      R9, R9
+	JZ         together5
+	MOVQ       Direct_locks+0(DI), R10
+	TESTQ      R10, R10
+	JZ         mine6
+	PREFETCHT0 (R8)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R10)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine6:
+	MOVQ         R10, R11
+	MOVQ         Direct_count+0(DI), R10
+	MOVQ         Stripe_Count+0(R10), AX
+	CMPQ         AX, Stripe_Grant+0(R10)
+	JGE          spent7
+	CMPB         R9, $const_markAVX2Permuted
+	JNE          other8
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
@@ -4246,14 +4562,20 @@ hashed4:
 	MOVQ         Direct_count+0(DI), DX
 	MOVL         AX, SI
 	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over9
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over9:
+	MOVB AL, (CX)
+	XORL AX, AX
 	RET
 
-other6:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other7
+other8:
+	CMPB         R9, $const_markIFMARotated
+	JNE          other10
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
@@ -4274,85 +4596,20 @@ other6:
 	MOVQ         Direct_count+0(DI), DX
 	MOVL         AX, SI
 	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over11
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over11:
+	MOVB AL, (CX)
+	XORL AX, AX
 	RET
 
-other7:
-	CMPB AL, $0x00
-	JNE  oneWriter5
-	LEAQ (R8), AX
-	BYTE $0x0f
-	BYTE $0x0d
-	BYTE $0x08
-
-look8:
-	CMPB         table_marking+0(SI), $const_markAVX2Permuted
-	JNE          other11
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
-	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
-	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
-	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
-	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
-	VMOVD        DX, X6
-	VPBROADCASTD X6, Y6
-	VPMULLD      table_find+0(SI), Y6, Y7
-	VPMULHUW     table_find+32(SI), Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+64(SI), Y7, Y7
-	VPSLLVD      Y7, Y1, Y1
-	VPERMD       Y7, Y2, Y2
-	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y3, Y3
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (R8), Y3
-	VPANDN       Y2, Y3, Y3
-	VPERMD       Y7, Y4, Y2
-	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y5, Y0
-	VPOR         Y0, Y2, Y2
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked9
-
-other11:
-	CMPB         table_marking+0(SI), $const_markIFMARotated
+other10:
+	CMPB         R9, $const_markIFMAx2
 	JNE          other12
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(SI), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
-
-other12:
-	CMPB         table_marking+0(SI), $const_markIFMAx2
-	JNE          other13
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -4365,14 +4622,29 @@ other12:
 	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over13
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-other13:
-	CMPB         table_marking+0(SI), $const_markIFMAx3
+over13:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+other12:
+	CMPB         R9, $const_markIFMAx3
 	JNE          other14
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -4392,291 +4664,30 @@ other13:
 	VPMADD52HUQ  table_mark+448(SI), Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
-
-other14:
-	CMPB         table_marking+0(SI), $const_markIFMAx4
-	JNE          other15
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
+	VMOVDQA64    (R8), Z18
 	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(SI), Z16, Z17
-	VMOVDQU64    table_mark+512(SI), Z18
-	VPMADD52HUQ  table_mark+448(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(SI), Z16, Z16
-	VMOVDQU64    table_mark+704(SI), Z18
-	VPMADD52HUQ  table_mark+640(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked9
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over15
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-other15:
-	CMPB         table_marking+0(SI), $const_markAVX2x2
-	JNE          other16
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(SI), Y1, Y2
-	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(SI), Y2, Y2
-	VPADDD       table_mark+96(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(SI), Y1, Y3
-	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(SI), Y3, Y3
-	VPADDD       table_mark+480(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      (R8), Y2
-	VPANDN       Y3, Y2, Y2
-	VPMULLD      table_mark+192(SI), Y1, Y3
-	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+256(SI), Y3, Y3
-	VPADDD       table_mark+288(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPMULLD      table_mark+576(SI), Y1, Y4
-	VPMULHUW     table_mark+608(SI), Y1, Y1
-	VPSUBD       Y1, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(SI), Y4, Y4
-	VPADDD       table_mark+672(SI), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y3, Y4, Y4
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y4, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y2, -64(SP)
-	VPCMPEQQ     Y1, Y2, Y2
-	VMOVMSKPD    Y2, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked9
-
-other16:
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(SI), Y1, Y2
-	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(SI), Y2, Y2
-	VPADDD       table_mark+96(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(SI), Y1, Y3
-	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(SI), Y3, Y3
-	VPADDD       table_mark+480(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(SI), Y1, Y2
-	VPMULHUW     table_mark+800(SI), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(SI), Y2, Y2
-	VPADDD       table_mark+864(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (R8), Y3
-	VPANDN       Y2, Y3, Y3
-	VPMULLD      table_mark+192(SI), Y1, Y2
-	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(SI), Y2, Y2
-	VPADDD       table_mark+288(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(SI), Y1, Y4
-	VPMULHUW     table_mark+608(SI), Y1, Y5
-	VPSUBD       Y5, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(SI), Y4, Y4
-	VPADDD       table_mark+672(SI), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y2, Y4, Y4
-	VPMULLD      table_mark+960(SI), Y1, Y2
-	VPMULHUW     table_mark+992(SI), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(SI), Y2, Y2
-	VPADDD       table_mark+1056(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y4, Y2, Y2
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-
-looked9:
-	TESTL    AX, AX
-	JZ       whole10
-	TESTQ    R11, R11
-	JNZ      locked17
-	XORL     R9, R9
-	MOVQ     $const_lockMultiplier, R9
-	IMULQ    DX, R9
-	SHRQ     $const_lockShift, R9
-	SHLQ     $0x02, R9
-	ADDQ     Direct_locks+0(DI), R9
-	MOVL     $0x00000001, R10
-	XORL     AX, AX
-	LOCK
-	CMPXCHGL R10, (R9)
-	JNZ      declined1
-	MOVQ     R9, R11
-	JMP      look8
-
-locked17:
-next19:
-	TZCNTL  AX, DX
-	MOVQ    -64(SP)(DX*8), SI
-	LOCK
-	ORQ     SI, (R8)(DX*8)
-	BLSRL   AX, AX
-	JNZ     next19
-	MOVQ    R11, AX
-	XORL    R11, R11
-	MOVL    $0x00000000, (AX)
-	LEAQ    -64(SP), AX
-	SHRQ    $0x0b, AX
-	MOVQ    $0x9e3779b97f4a7c15, DX
-	IMULQ   DX, AX
-	SHRQ    $0x33, AX
-	MOVWLZX Direct_stripeOffsets+0(DI), DX
-	ANDL    DX, AX
-	ADDQ    Direct_count+0(DI), AX
-	LOCK
-	ADDQ    $0x01, (AX)
-	MOVL    $const_absent, AX
-	MOVB    AL, (CX)
-	XORL    AX, AX
-	RET
-
-whole10:
-	TESTQ R11, R11
-	JZ    present18
-	MOVQ  R11, AX
-	XORL  R11, R11
-	MOVL  $0x00000000, (AX)
-
-present18:
-	MOVL $const_present, AX
+over15:
 	MOVB AL, (CX)
 	XORL AX, AX
 	RET
 
-oneWriter5:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other20
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other20:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other21
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(SI), Z16, Z16
-	VMOVDQU64    table_mark+512(SI), Z18
-	VPMADD52HUQ  table_mark+448(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other21:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other22
+other14:
+	CMPB         R9, $const_markIFMAx4
+	JNE          other16
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -4711,14 +4722,20 @@ other21:
 	MOVQ         Direct_count+0(DI), DX
 	MOVL         AX, SI
 	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	MOVB AL, (CX)
+	XORL AX, AX
 	RET
 
-other22:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other23
+other16:
+	CMPB         R9, $const_markAVX2x2
+	JNE          other18
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -4768,12 +4785,18 @@ other22:
 	MOVQ         Direct_count+0(DI), DX
 	MOVL         AX, SI
 	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over19
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over19:
+	MOVB AL, (CX)
+	XORL AX, AX
 	RET
 
-other23:
+other18:
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -4839,14 +4862,377 @@ other23:
 	MOVQ         Direct_count+0(DI), DX
 	MOVL         AX, SI
 	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over20
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over20:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+spent7:
+	TESTQ R11, R11
+	JZ    over21
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over21:
+	JMP declined1
+
+together5:
+	LEAQ    -64(SP), R9
+	SHRQ    $0x0b, R9
+	MOVQ    $0x9e3779b97f4a7c15, AX
+	IMULQ   AX, R9
+	SHRQ    $0x33, R9
+	MOVWLZX Direct_stripeOffsets+0(DI), AX
+	ANDL    AX, R9
+	ADDQ    Direct_count+0(DI), R9
+	MOVQ    Stripe_Count+0(R9), AX
+	CMPQ    AX, Stripe_Grant+0(R9)
+	JGE     declined1
+	LEAQ    (R8), AX
+	BYTE    $0x0f
+	BYTE    $0x0d
+	BYTE    $0x08
+
+look22:
+	CMPB         table_marking+0(SI), $const_markAVX2Permuted
+	JNE          other25
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(SI), Y6, Y7
+	VPMULHUW     table_find+32(SI), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(SI), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked23
+
+other25:
+	CMPB         table_marking+0(SI), $const_markIFMARotated
+	JNE          other26
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked23
+
+other26:
+	CMPB         table_marking+0(SI), $const_markIFMAx2
+	JNE          other27
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked23
+
+other27:
+	CMPB         table_marking+0(SI), $const_markIFMAx3
+	JNE          other28
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(SI), Z16, Z16
+	VMOVDQU64    table_mark+512(SI), Z18
+	VPMADD52HUQ  table_mark+448(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked23
+
+other28:
+	CMPB         table_marking+0(SI), $const_markIFMAx4
+	JNE          other29
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(SI), Z16, Z17
+	VMOVDQU64    table_mark+512(SI), Z18
+	VPMADD52HUQ  table_mark+448(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(SI), Z16, Z16
+	VMOVDQU64    table_mark+704(SI), Z18
+	VPMADD52HUQ  table_mark+640(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked23
+
+other29:
+	CMPB         table_marking+0(SI), $const_markAVX2x2
+	JNE          other30
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(SI), Y1, Y2
+	VPMULHUW     table_mark+32(SI), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
+	VPADDD       table_mark+96(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(SI), Y1, Y3
+	VPMULHUW     table_mark+416(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
+	VPADDD       table_mark+480(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      (R8), Y2
+	VPANDN       Y3, Y2, Y2
+	VPMULLD      table_mark+192(SI), Y1, Y3
+	VPMULHUW     table_mark+224(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(SI), Y3, Y3
+	VPADDD       table_mark+288(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPMULLD      table_mark+576(SI), Y1, Y4
+	VPMULHUW     table_mark+608(SI), Y1, Y1
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
+	VPADDD       table_mark+672(SI), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y3, Y4, Y4
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y4, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y2, -64(SP)
+	VPCMPEQQ     Y1, Y2, Y2
+	VMOVMSKPD    Y2, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked23
+
+other30:
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(SI), Y1, Y2
+	VPMULHUW     table_mark+32(SI), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
+	VPADDD       table_mark+96(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(SI), Y1, Y3
+	VPMULHUW     table_mark+416(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
+	VPADDD       table_mark+480(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(SI), Y1, Y2
+	VPMULHUW     table_mark+800(SI), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(SI), Y2, Y2
+	VPADDD       table_mark+864(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPMULLD      table_mark+192(SI), Y1, Y2
+	VPMULHUW     table_mark+224(SI), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(SI), Y2, Y2
+	VPADDD       table_mark+288(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(SI), Y1, Y4
+	VPMULHUW     table_mark+608(SI), Y1, Y5
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
+	VPADDD       table_mark+672(SI), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y2, Y4, Y4
+	VPMULLD      table_mark+960(SI), Y1, Y2
+	VPMULHUW     table_mark+992(SI), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(SI), Y2, Y2
+	VPADDD       table_mark+1056(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y4, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+
+looked23:
+	TESTL    AX, AX
+	JZ       whole24
+	TESTQ    R11, R11
+	JNZ      locked31
+	XORL     R9, R9
+	MOVQ     $const_lockMultiplier, R9
+	IMULQ    DX, R9
+	SHRQ     $const_lockShift, R9
+	SHLQ     $0x02, R9
+	ADDQ     Direct_locks+0(DI), R9
+	MOVL     $0x00000001, R10
+	XORL     AX, AX
+	LOCK
+	CMPXCHGL R10, (R9)
+	JNZ      declined1
+	MOVQ     R9, R11
+	JMP      look22
+
+grown33:
+	MOVQ R11, AX
+	XORL R11, R11
+	MOVL $0x00000000, (AX)
+	JMP  declined1
+
+locked31:
+	MOVQ Direct_stages+0(DI), DX
+	CMPQ (DX), $0x01
+	JNE  grown33
+
+next34:
+	TZCNTL  AX, DX
+	MOVQ    -64(SP)(DX*8), SI
+	LOCK
+	ORQ     SI, (R8)(DX*8)
+	BLSRL   AX, AX
+	JNZ     next34
+	MOVQ    R11, AX
+	XORL    R11, R11
+	MOVL    $0x00000000, (AX)
+	LEAQ    -64(SP), AX
+	SHRQ    $0x0b, AX
+	MOVQ    $0x9e3779b97f4a7c15, DX
+	IMULQ   DX, AX
+	SHRQ    $0x33, AX
+	MOVWLZX Direct_stripeOffsets+0(DI), DX
+	ANDL    DX, AX
+	ADDQ    Direct_count+0(DI), AX
+	LOCK
+	ADDQ    $0x01, Stripe_Count+0(AX)
+	MOVL    $const_absent, AX
+	MOVB    AL, (CX)
+	XORL    AX, AX
+	RET
+
+whole24:
+	TESTQ R11, R11
+	JZ    present32
+	MOVQ  R11, AX
+	XORL  R11, R11
+	MOVL  $0x00000000, (AX)
+
+present32:
+	MOVL $const_present, AX
+	MOVB AL, (CX)
+	XORL AX, AX
 	RET
 
 upTo8_3:
 	CMPQ  DX, $0x03
-	JBE   upTo3_24
+	JBE   upTo3_35
 	MOVL  (SI), AX
 	MOVL  -4(SI)(DX*1), SI
 	SHLQ  $0x20, AX
@@ -4870,9 +5256,9 @@ upTo8_3:
 
 over16_2:
 	CMPQ  DX, $0x00000080
-	JA    over128_26
+	JA    over128_37
 	CMPQ  Direct_seed+0(DI), $0x00
-	JNE   seeded25
+	JNE   seeded36
 	MOVQ  $0x9e3779b185ebca87, R8
 	MOVQ  DX, AX
 	IMULQ DX, R8
@@ -4891,7 +5277,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x20
-	JBE   done27
+	JBE   done38
 	MOVQ  $0x2172ffcc7dd05a82, R9
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	XORQ  16(SI), DX
@@ -4907,7 +5293,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x40
-	JBE   done27
+	JBE   done38
 	MOVQ  $0xa32e531b8b65d088, R9
 	MOVQ  $0xcb00c391bb52283c, DX
 	XORQ  32(SI), DX
@@ -4923,7 +5309,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x60
-	JBE   done27
+	JBE   done38
 	MOVQ  $0x1d4f0bc7c7bbdcf9, R9
 	MOVQ  $0x3f349ce33f76faa8, DX
 	XORQ  48(SI), DX
@@ -4939,7 +5325,7 @@ over16_2:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 
-done27:
+done38:
 	MOVQ  R8, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, R8
@@ -4950,7 +5336,7 @@ done27:
 	XORQ  R8, DX
 	JMP   hashed4
 
-seeded25:
+seeded36:
 	MOVQ  $0x9e3779b185ebca87, R8
 	MOVQ  DX, AX
 	IMULQ DX, R8
@@ -4973,7 +5359,7 @@ seeded25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x20
-	JBE   done28
+	JBE   done39
 	MOVQ  $0x2172ffcc7dd05a82, R9
 	MOVQ  $0x78e5c0cc4ee679cb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -4993,7 +5379,7 @@ seeded25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x40
-	JBE   done28
+	JBE   done39
 	MOVQ  $0xa32e531b8b65d088, R9
 	MOVQ  $0xcb00c391bb52283c, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -5013,7 +5399,7 @@ seeded25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x60
-	JBE   done28
+	JBE   done39
 	MOVQ  $0x1d4f0bc7c7bbdcf9, R9
 	MOVQ  $0x3f349ce33f76faa8, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -5033,7 +5419,7 @@ seeded25:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 
-done28:
+done39:
 	MOVQ  R8, AX
 	SHRQ  $0x25, AX
 	XORQ  AX, R8
@@ -5044,7 +5430,7 @@ done28:
 	XORQ  R8, DX
 	JMP   hashed4
 
-over128_26:
+over128_37:
 	CMPQ  DX, $0x000000f0
 	JA    declined1
 	MOVQ  $0x9e3779b185ebca87, R8
@@ -5131,7 +5517,7 @@ over128_26:
 	SHRQ  $0x20, DX
 	XORQ  DX, R8
 	CMPQ  AX, $0x00000090
-	JB    done29
+	JB    done40
 	MOVQ  $0x6dd4de1cad21f72c, R9
 	MOVQ  $0x81017cbe4ba42339, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -5142,7 +5528,7 @@ over128_26:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000a0
-	JB    done29
+	JB    done40
 	MOVQ  $0xe679cb1f67b3b7a4, R9
 	MOVQ  $0xa44072db979083e9, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -5153,7 +5539,7 @@ over128_26:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000b0
-	JB    done29
+	JB    done40
 	MOVQ  $0x4608b82172ffcc7d, R9
 	MOVQ  $0xd05a8278e5c0cc4e, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -5164,7 +5550,7 @@ over128_26:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000c0
-	JB    done29
+	JB    done40
 	MOVQ  $0x52283c4c263a81e6, R9
 	MOVQ  $0x9035e08e2443f774, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -5175,7 +5561,7 @@ over128_26:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000d0
-	JB    done29
+	JB    done40
 	MOVQ  $0x486471a32e531b8b, R9
 	MOVQ  $0x65d088cb00c391bb, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -5186,7 +5572,7 @@ over128_26:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000e0
-	JB    done29
+	JB    done40
 	MOVQ  $0x76faa8d8acdea946, R9
 	MOVQ  $0xef19384ef90da297, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -5197,7 +5583,7 @@ over128_26:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 	CMPQ  AX, $0x000000f0
-	JB    done29
+	JB    done40
 	MOVQ  $0xe0518a1d4f0bc7c7, R9
 	MOVQ  $0xbbdcf93f349ce33f, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -5208,7 +5594,7 @@ over128_26:
 	XORQ  DX, R9
 	ADDQ  R9, R8
 
-done29:
+done40:
 	MOVQ  $0xebd33483acc5ea64, R9
 	MOVQ  $0x7378d9c97e9fc831, DX
 	ADDQ  Direct_seed+0(DI), DX
@@ -5228,9 +5614,9 @@ done29:
 	XORQ  R8, DX
 	JMP   hashed4
 
-upTo3_24:
+upTo3_35:
 	TESTQ   DX, DX
-	JZ      empty30
+	JZ      empty41
 	MOVQ    DX, AX
 	SHRQ    $0x01, AX
 	MOVBLZX (SI)(AX*1), AX
@@ -5246,13 +5632,13 @@ upTo3_24:
 	MOVL    $0x87275a9b, R8
 	ADDQ    Direct_seed+0(DI), R8
 	XORQ    R8, AX
-	JMP     mixed31
+	JMP     mixed42
 
-empty30:
+empty41:
 	MOVQ $0x8726f9105dc21ddc, AX
 	XORQ Direct_seed+0(DI), AX
 
-mixed31:
+mixed42:
 	MOVQ  AX, DX
 	SHRQ  $0x21, DX
 	XORQ  DX, AX
@@ -5272,34 +5658,51 @@ declined1:
 	MOVL $const_Declined, AX
 	RET
 
-// func addInteger(d *byte, key uint64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
-TEXT ·addInteger(SB), NOSPLIT, $0-16
-	MOVQ         d+0(FP), DI
-	MOVQ         key+8(FP), SI
-	ROLQ         $0x20, SI
-	XORQ         Direct_short+0(DI), SI
-	RORXQ        $0x0f, SI, AX
-	RORXQ        $0x28, SI, CX
-	XORQ         AX, SI
-	XORQ         CX, SI
-	MOVQ         $0x9fb21c651e98df25, CX
-	IMULQ        CX, SI
-	MOVQ         SI, AX
-	SHRQ         $0x23, AX
-	ADDQ         $0x08, AX
-	XORQ         AX, SI
-	IMULQ        CX, SI
-	MOVQ         SI, DX
-	SHRQ         $0x1c, DX
-	XORQ         SI, DX
-	MULXQ        Direct_bytes+0(DI), BX, BX
-	ANDQ         $-64, BX
-	ADDQ         Direct_base+0(DI), BX
-	MOVQ         Direct_table+0(DI), CX
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other3
+// func addInteger(d *byte, key uint64) uint8
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2, MMX+
+TEXT ·addInteger(SB), NOSPLIT, $0-17
+	MOVQ       d+0(FP), DI
+	MOVQ       key+8(FP), SI
+	ROLQ       $0x20, SI
+	XORQ       Direct_short+0(DI), SI
+	RORXQ      $0x0f, SI, AX
+	RORXQ      $0x28, SI, CX
+	XORQ       AX, SI
+	XORQ       CX, SI
+	MOVQ       $0x9fb21c651e98df25, CX
+	IMULQ      CX, SI
+	MOVQ       SI, AX
+	SHRQ       $0x23, AX
+	ADDQ       $0x08, AX
+	XORQ       AX, SI
+	IMULQ      CX, SI
+	MOVQ       SI, DX
+	SHRQ       $0x1c, DX
+	XORQ       SI, DX
+	MULXQ      Direct_bytes+0(DI), BX, BX
+	ANDQ       $-64, BX
+	ADDQ       Direct_base+0(DI), BX
+	MOVQ       Direct_table+0(DI), CX
+	MOVBLZX    Direct_marking+0(DI), SI
+	TESTB      SI, SI
+	JZ         together2
+	MOVQ       Direct_locks+0(DI), R8
+	TESTQ      R8, R8
+	JZ         mine3
+	PREFETCHT0 (BX)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R8)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine3:
+	MOVQ         R8, R11
+	MOVQ         Direct_count+0(DI), R8
+	MOVQ         Stripe_Count+0(R8), AX
+	CMPQ         AX, Stripe_Grant+0(R8)
+	JGE          spent4
+	CMPB         SI, $const_markAVX2Permuted
+	JNE          other5
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -5329,13 +5732,21 @@ TEXT ·addInteger(SB), NOSPLIT, $0-16
 	VPOR         32(BX), Y2, Y2
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over6
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over6:
+	MOVB AL, ret+16(FP)
 	RET
 
-other3:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other4
+other5:
+	CMPB         SI, $const_markIFMARotated
+	JNE          other7
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -5347,19 +5758,267 @@ other3:
 	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over8
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over8:
+	MOVB AL, ret+16(FP)
 	RET
 
-other4:
-	CMPB         AL, $0x00
-	JNE          oneWriter2
+other7:
+	CMPB         SI, $const_markIFMAx2
+	JNE          other9
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over10
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over10:
+	MOVB AL, ret+16(FP)
+	RET
+
+other9:
+	CMPB         SI, $const_markIFMAx3
+	JNE          other11
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over12
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over12:
+	MOVB AL, ret+16(FP)
+	RET
+
+other11:
+	CMPB         SI, $const_markIFMAx4
+	JNE          other13
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over14
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over14:
+	MOVB AL, ret+16(FP)
+	RET
+
+other13:
+	CMPB         SI, $const_markAVX2x2
+	JNE          other15
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         (BX), Y3, Y3
+	VMOVDQA      Y3, (BX)
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y3
+	VPMULHUW     table_mark+608(CX), Y1, Y1
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
+	VPADDD       table_mark+672(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         32(BX), Y3, Y3
+	VMOVDQA      Y3, 32(BX)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over16
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over16:
+	MOVB AL, ret+16(FP)
+	RET
+
+other15:
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(CX), Y1, Y2
+	VPMULHUW     table_mark+800(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
+	VPADDD       table_mark+864(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         (BX), Y2, Y2
+	VMOVDQA      Y2, (BX)
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y3
+	VPMULHUW     table_mark+608(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
+	VPADDD       table_mark+672(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+960(CX), Y1, Y2
+	VPMULHUW     table_mark+992(CX), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
+	VPADDD       table_mark+1056(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         32(BX), Y2, Y2
+	VMOVDQA      Y2, 32(BX)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	MOVB AL, ret+16(FP)
+	RET
+
+spent4:
+	TESTQ R11, R11
+	JZ    over18
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over18:
+	JMP declined1
+
+together2:
+	LEAQ         -64(SP), SI
+	SHRQ         $0x0b, SI
+	MOVQ         $0x9e3779b97f4a7c15, AX
+	IMULQ        AX, SI
+	SHRQ         $0x33, SI
+	MOVWLZX      Direct_stripeOffsets+0(DI), AX
+	ANDL         AX, SI
+	ADDQ         Direct_count+0(DI), SI
+	MOVQ         Stripe_Count+0(SI), AX
+	CMPQ         AX, Stripe_Grant+0(SI)
+	JGE          declined1
 	LEAQ         (BX), AX
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other8
+	JNE          other22
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -5399,11 +6058,11 @@ other4:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked6
+	JMP          looked20
 
-other8:
+other22:
 	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other9
+	JNE          other23
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -5418,11 +6077,11 @@ other8:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other9:
+other23:
 	CMPB         table_marking+0(CX), $const_markIFMAx2
-	JNE          other10
+	JNE          other24
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5439,11 +6098,11 @@ other9:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other10:
+other24:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other11
+	JNE          other25
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5466,11 +6125,11 @@ other10:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other11:
+other25:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other12
+	JNE          other26
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5499,11 +6158,11 @@ other11:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other12:
+other26:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other13
+	JNE          other27
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -5552,9 +6211,9 @@ other12:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked6
+	JMP          looked20
 
-other13:
+other27:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -5620,244 +6279,83 @@ other13:
 	XORL         $0x000000ff, AX
 	VZEROUPPER
 
-looked6:
+looked20:
 	TESTL AX, AX
-	JZ    whole7
+	JZ    whole21
 
-next14:
+next28:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (BX)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next14
+	JNZ    next28
 
-whole7:
-	LEAQ    -64(SP), AX
-	SHRQ    $0x0b, AX
-	MOVQ    $0x9e3779b97f4a7c15, CX
-	IMULQ   CX, AX
-	SHRQ    $0x33, AX
-	MOVWLZX Direct_stripeOffsets+0(DI), CX
-	ANDL    CX, AX
-	ADDQ    Direct_count+0(DI), AX
+whole21:
+	LEAQ    -64(SP), CX
+	SHRQ    $0x0b, CX
+	MOVQ    $0x9e3779b97f4a7c15, DX
+	IMULQ   DX, CX
+	SHRQ    $0x33, CX
+	MOVWLZX Direct_stripeOffsets+0(DI), DX
+	ANDL    DX, CX
+	ADDQ    Direct_count+0(DI), CX
 	LOCK
-	ADDQ    $0x01, (AX)
+	ADDQ    $0x01, Stripe_Count+0(CX)
+	MOVB    AL, ret+16(FP)
 	RET
 
-oneWriter2:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other15
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
-	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other15:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other16
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
-	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other16:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other17
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
-	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other17:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other18
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         (BX), Y3, Y3
-	VMOVDQA      Y3, (BX)
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y3
-	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPSUBD       Y1, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+640(CX), Y3, Y3
-	VPADDD       table_mark+672(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         32(BX), Y3, Y3
-	VMOVDQA      Y3, 32(BX)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other18:
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(CX), Y1, Y2
-	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(CX), Y2, Y2
-	VPADDD       table_mark+864(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         (BX), Y2, Y2
-	VMOVDQA      Y2, (BX)
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y3
-	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+640(CX), Y3, Y3
-	VPADDD       table_mark+672(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+960(CX), Y1, Y2
-	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(CX), Y2, Y2
-	VPADDD       table_mark+1056(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         32(BX), Y2, Y2
-	VMOVDQA      Y2, 32(BX)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
+declined1:
 	MOVL $const_Declined, AX
+	MOVB AL, ret+16(FP)
 	RET
 
 // func addIntegerForC()
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2, MMX+
 TEXT ·addIntegerForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB         Direct_writesKeys+0(DI), $0x00
-	JE           declined1
-	XORL         R11, R11
-	ROLQ         $0x20, SI
-	XORQ         Direct_short+0(DI), SI
-	RORXQ        $0x0f, SI, AX
-	RORXQ        $0x28, SI, CX
-	XORQ         AX, SI
-	XORQ         CX, SI
-	MOVQ         $0x9fb21c651e98df25, CX
-	IMULQ        CX, SI
-	MOVQ         SI, AX
-	SHRQ         $0x23, AX
-	ADDQ         $0x08, AX
-	XORQ         AX, SI
-	IMULQ        CX, SI
-	MOVQ         SI, DX
-	SHRQ         $0x1c, DX
-	XORQ         SI, DX
-	MULXQ        Direct_bytes+0(DI), SI, SI
-	ANDQ         $-64, SI
-	ADDQ         Direct_base+0(DI), SI
-	MOVQ         Direct_table+0(DI), CX
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other3
+	CMPB       Direct_writesKeys+0(DI), $0x00
+	JE         declined1
+	XORL       R11, R11
+	ROLQ       $0x20, SI
+	XORQ       Direct_short+0(DI), SI
+	RORXQ      $0x0f, SI, AX
+	RORXQ      $0x28, SI, CX
+	XORQ       AX, SI
+	XORQ       CX, SI
+	MOVQ       $0x9fb21c651e98df25, CX
+	IMULQ      CX, SI
+	MOVQ       SI, AX
+	SHRQ       $0x23, AX
+	ADDQ       $0x08, AX
+	XORQ       AX, SI
+	IMULQ      CX, SI
+	MOVQ       SI, DX
+	SHRQ       $0x1c, DX
+	XORQ       SI, DX
+	MULXQ      Direct_bytes+0(DI), SI, SI
+	ANDQ       $-64, SI
+	ADDQ       Direct_base+0(DI), SI
+	MOVQ       Direct_table+0(DI), CX
+	MOVBLZX    Direct_marking+0(DI), R8
+	TESTB      R8, R8
+	JZ         together2
+	MOVQ       Direct_locks+0(DI), R9
+	TESTQ      R9, R9
+	JZ         mine3
+	PREFETCHT0 (SI)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R9)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine3:
+	MOVQ         R9, R11
+	MOVQ         Direct_count+0(DI), R9
+	MOVQ         Stripe_Count+0(R9), AX
+	CMPQ         AX, Stripe_Grant+0(R9)
+	JGE          spent4
+	CMPB         R8, $const_markAVX2Permuted
+	JNE          other5
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -5887,14 +6385,20 @@ TEXT ·addIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	VPOR         32(SI), Y2, Y2
 	VMOVDQA      Y2, 32(SI)
 	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
 	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over6
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over6:
 	RET
 
-other3:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other4
+other5:
+	CMPB         R8, $const_markIFMARotated
+	JNE          other7
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -5906,20 +6410,261 @@ other3:
 	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
 	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
 	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over8
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over8:
 	RET
 
-other4:
-	CMPB         AL, $0x00
-	JNE          oneWriter2
+other7:
+	CMPB         R8, $const_markIFMAx2
+	JNE          other9
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over10
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over10:
+	RET
+
+other9:
+	CMPB         R8, $const_markIFMAx3
+	JNE          other11
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over12
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over12:
+	RET
+
+other11:
+	CMPB         R8, $const_markIFMAx4
+	JNE          other13
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over14
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over14:
+	RET
+
+other13:
+	CMPB         R8, $const_markAVX2x2
+	JNE          other15
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         (SI), Y3, Y3
+	VMOVDQA      Y3, (SI)
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y3
+	VPMULHUW     table_mark+608(CX), Y1, Y1
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
+	VPADDD       table_mark+672(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         32(SI), Y3, Y3
+	VMOVDQA      Y3, 32(SI)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over16
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over16:
+	RET
+
+other15:
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(CX), Y1, Y2
+	VPMULHUW     table_mark+800(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
+	VPADDD       table_mark+864(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         (SI), Y2, Y2
+	VMOVDQA      Y2, (SI)
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y3
+	VPMULHUW     table_mark+608(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
+	VPADDD       table_mark+672(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+960(CX), Y1, Y2
+	VPMULHUW     table_mark+992(CX), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
+	VPADDD       table_mark+1056(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         32(SI), Y2, Y2
+	VMOVDQA      Y2, 32(SI)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	RET
+
+spent4:
+	TESTQ R11, R11
+	JZ    over18
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over18:
+	JMP declined1
+
+together2:
+	LEAQ         -64(SP), R8
+	SHRQ         $0x0b, R8
+	MOVQ         $0x9e3779b97f4a7c15, AX
+	IMULQ        AX, R8
+	SHRQ         $0x33, R8
+	MOVWLZX      Direct_stripeOffsets+0(DI), AX
+	ANDL         AX, R8
+	ADDQ         Direct_count+0(DI), R8
+	MOVQ         Stripe_Count+0(R8), AX
+	CMPQ         AX, Stripe_Grant+0(R8)
+	JGE          declined1
 	LEAQ         (SI), AX
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other8
+	JNE          other22
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -5959,11 +6704,11 @@ other4:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked6
+	JMP          looked20
 
-other8:
+other22:
 	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other9
+	JNE          other23
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -5978,11 +6723,11 @@ other8:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other9:
+other23:
 	CMPB         table_marking+0(CX), $const_markIFMAx2
-	JNE          other10
+	JNE          other24
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -5999,11 +6744,11 @@ other9:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other10:
+other24:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other11
+	JNE          other25
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6026,11 +6771,11 @@ other10:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other11:
+other25:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other12
+	JNE          other26
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6059,11 +6804,11 @@ other11:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other12:
+other26:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other13
+	JNE          other27
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -6112,9 +6857,9 @@ other12:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked6
+	JMP          looked20
 
-other13:
+other27:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -6180,224 +6925,36 @@ other13:
 	XORL         $0x000000ff, AX
 	VZEROUPPER
 
-looked6:
+looked20:
 	TESTL AX, AX
-	JZ    whole7
+	JZ    whole21
 
-next14:
+next28:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (SI)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next14
+	JNZ    next28
 
-whole7:
-	LEAQ    -64(SP), AX
-	SHRQ    $0x0b, AX
-	MOVQ    $0x9e3779b97f4a7c15, CX
-	IMULQ   CX, AX
-	SHRQ    $0x33, AX
-	MOVWLZX Direct_stripeOffsets+0(DI), CX
-	ANDL    CX, AX
-	ADDQ    Direct_count+0(DI), AX
+whole21:
+	LEAQ    -64(SP), CX
+	SHRQ    $0x0b, CX
+	MOVQ    $0x9e3779b97f4a7c15, DX
+	IMULQ   DX, CX
+	SHRQ    $0x33, CX
+	MOVWLZX Direct_stripeOffsets+0(DI), DX
+	ANDL    DX, CX
+	ADDQ    Direct_count+0(DI), CX
 	LOCK
-	ADDQ    $0x01, (AX)
-	XORL    AX, AX
-	RET
-
-oneWriter2:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other15
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other15:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other16
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other16:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other17
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other17:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other18
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         (SI), Y3, Y3
-	VMOVDQA      Y3, (SI)
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y3
-	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPSUBD       Y1, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+640(CX), Y3, Y3
-	VPADDD       table_mark+672(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         32(SI), Y3, Y3
-	VMOVDQA      Y3, 32(SI)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other18:
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(CX), Y1, Y2
-	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(CX), Y2, Y2
-	VPADDD       table_mark+864(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         (SI), Y2, Y2
-	VMOVDQA      Y2, (SI)
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y3
-	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+640(CX), Y3, Y3
-	VPADDD       table_mark+672(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+960(CX), Y1, Y2
-	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(CX), Y2, Y2
-	VPADDD       table_mark+1056(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         32(SI), Y2, Y2
-	VMOVDQA      Y2, 32(SI)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
+	ADDQ    $0x01, Stripe_Count+0(CX)
 	RET
 
 declined1:
 	MOVL $const_Declined, AX
 	RET
 
-// func containsInteger(d *byte, key uint64) bool
+// func containsInteger(d *byte, key uint64) uint8
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
 TEXT ·containsInteger(SB), NOSPLIT, $0-17
 	MOVQ         d+0(FP), DI
@@ -6443,7 +7000,12 @@ TEXT ·containsInteger(SB), NOSPLIT, $0-17
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        ret+16(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+16(FP)
 	RET
 
 other2:
@@ -6458,7 +7020,12 @@ other2:
 	VPRORVQ      Z19, Z17, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        ret+16(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+16(FP)
 	RET
 
 other3:
@@ -6481,7 +7048,12 @@ other3:
 	VPANDQ       Z18, Z19, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        ret+16(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+16(FP)
 	RET
 
 other4:
@@ -6517,8 +7089,15 @@ other4:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        ret+16(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+16(FP)
 	RET
+
+declined1:
 	MOVL $const_Declined, AX
 	MOVB AL, ret+16(FP)
 	RET
@@ -6572,6 +7151,9 @@ TEXT ·containsIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 other2:
@@ -6588,6 +7170,9 @@ other2:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 other3:
@@ -6612,6 +7197,9 @@ other3:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 other4:
@@ -6649,6 +7237,9 @@ other4:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 declined1:
@@ -6656,33 +7247,50 @@ declined1:
 	RET
 
 // func testAndAddInteger(d *byte, key uint64) uint8
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·testAndAddInteger(SB), NOSPLIT, $0-17
-	MOVQ         d+0(FP), DI
-	MOVQ         key+8(FP), SI
-	ROLQ         $0x20, SI
-	XORQ         Direct_short+0(DI), SI
-	RORXQ        $0x0f, SI, AX
-	RORXQ        $0x28, SI, CX
-	XORQ         AX, SI
-	XORQ         CX, SI
-	MOVQ         $0x9fb21c651e98df25, CX
-	IMULQ        CX, SI
-	MOVQ         SI, AX
-	SHRQ         $0x23, AX
-	ADDQ         $0x08, AX
-	XORQ         AX, SI
-	IMULQ        CX, SI
-	MOVQ         SI, DX
-	SHRQ         $0x1c, DX
-	XORQ         SI, DX
-	MULXQ        Direct_bytes+0(DI), BX, BX
-	ANDQ         $-64, BX
-	ADDQ         Direct_base+0(DI), BX
-	MOVQ         Direct_table+0(DI), CX
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other3
+	MOVQ       d+0(FP), DI
+	MOVQ       key+8(FP), SI
+	ROLQ       $0x20, SI
+	XORQ       Direct_short+0(DI), SI
+	RORXQ      $0x0f, SI, AX
+	RORXQ      $0x28, SI, CX
+	XORQ       AX, SI
+	XORQ       CX, SI
+	MOVQ       $0x9fb21c651e98df25, CX
+	IMULQ      CX, SI
+	MOVQ       SI, AX
+	SHRQ       $0x23, AX
+	ADDQ       $0x08, AX
+	XORQ       AX, SI
+	IMULQ      CX, SI
+	MOVQ       SI, DX
+	SHRQ       $0x1c, DX
+	XORQ       SI, DX
+	MULXQ      Direct_bytes+0(DI), BX, BX
+	ANDQ       $-64, BX
+	ADDQ       Direct_base+0(DI), BX
+	MOVQ       Direct_table+0(DI), CX
+	MOVBLZX    Direct_marking+0(DI), SI
+	TESTB      SI, SI
+	JZ         together2
+	MOVQ       Direct_locks+0(DI), R8
+	TESTQ      R8, R8
+	JZ         mine3
+	PREFETCHT0 (BX)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R8)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine3:
+	MOVQ         R8, R11
+	MOVQ         Direct_count+0(DI), R8
+	MOVQ         Stripe_Count+0(R8), AX
+	CMPQ         AX, Stripe_Grant+0(R8)
+	JGE          spent4
+	CMPB         SI, $const_markAVX2Permuted
+	JNE          other5
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -6723,13 +7331,22 @@ TEXT ·testAndAddInteger(SB), NOSPLIT, $0-17
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over6
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over6:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
 	RET
 
-other3:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other4
+other5:
+	CMPB         SI, $const_markIFMARotated
+	JNE          other7
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -6750,82 +7367,22 @@ other3:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over8
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over8:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
 	RET
 
-other4:
-	CMPB         AL, $0x00
-	JNE          oneWriter2
-	LEAQ         (BX), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other8
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
-	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
-	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
-	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
-	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
-	VMOVD        DX, X6
-	VPBROADCASTD X6, Y6
-	VPMULLD      table_find+0(CX), Y6, Y7
-	VPMULHUW     table_find+32(CX), Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+64(CX), Y7, Y7
-	VPSLLVD      Y7, Y1, Y1
-	VPERMD       Y7, Y2, Y2
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y3, Y3
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (BX), Y3
-	VPANDN       Y2, Y3, Y3
-	VPERMD       Y7, Y4, Y2
-	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y5, Y0
-	VPOR         Y0, Y2, Y2
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other8:
-	CMPB         table_marking+0(CX), $const_markIFMARotated
+other7:
+	CMPB         SI, $const_markIFMAx2
 	JNE          other9
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
-
-other9:
-	CMPB         table_marking+0(CX), $const_markIFMAx2
-	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -6838,14 +7395,31 @@ other9:
 	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VMOVDQA64    (BX), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over10
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-other10:
-	CMPB         table_marking+0(CX), $const_markIFMAx3
+over10:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
+	RET
+
+other9:
+	CMPB         SI, $const_markIFMAx3
 	JNE          other11
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -6865,241 +7439,32 @@ other10:
 	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
-
-other11:
-	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other12
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
+	VMOVDQA64    (BX), Z18
 	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over12
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-other12:
-	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other13
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      (BX), Y2
-	VPANDN       Y3, Y2, Y2
-	VPMULLD      table_mark+192(CX), Y1, Y3
-	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+256(CX), Y3, Y3
-	VPADDD       table_mark+288(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPMULLD      table_mark+576(CX), Y1, Y4
-	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPSUBD       Y1, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(CX), Y4, Y4
-	VPADDD       table_mark+672(CX), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y3, Y4, Y4
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y4, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y2, -64(SP)
-	VPCMPEQQ     Y1, Y2, Y2
-	VMOVMSKPD    Y2, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other13:
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(CX), Y1, Y2
-	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(CX), Y2, Y2
-	VPADDD       table_mark+864(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (BX), Y3
-	VPANDN       Y2, Y3, Y3
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y4
-	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPSUBD       Y5, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(CX), Y4, Y4
-	VPADDD       table_mark+672(CX), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y2, Y4, Y4
-	VPMULLD      table_mark+960(CX), Y1, Y2
-	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(CX), Y2, Y2
-	VPADDD       table_mark+1056(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y4, Y2, Y2
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-
-looked6:
-	TESTL AX, AX
-	JZ    whole7
-	JMP   declined1
-
-whole7:
-	MOVL $const_present, AX
+over12:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
 	MOVB AL, ret+16(FP)
 	RET
 
-oneWriter2:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other14
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (BX), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (BX)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
-	RET
-
-other14:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other15
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (BX), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (BX)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
-	RET
-
-other15:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other16
+other11:
+	CMPB         SI, $const_markIFMAx4
+	JNE          other13
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -7134,13 +7499,22 @@ other15:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over14
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over14:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
 	RET
 
-other16:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other17
+other13:
+	CMPB         SI, $const_markAVX2x2
+	JNE          other15
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -7190,11 +7564,20 @@ other16:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over16
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over16:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
 	RET
 
-other17:
+other15:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -7260,759 +7643,46 @@ other17:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
-	RET
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-declined1:
-	MOVL $const_Declined, AX
+over17:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
 	MOVB AL, ret+16(FP)
 	RET
 
-// func testAndAddIntegerForC()
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
-TEXT ·testAndAddIntegerForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB         Direct_writesKeys+0(DI), $0x00
-	JE           declined1
-	XORL         R11, R11
-	ROLQ         $0x20, SI
-	XORQ         Direct_short+0(DI), SI
-	RORXQ        $0x0f, SI, AX
-	RORXQ        $0x28, SI, DX
-	XORQ         AX, SI
-	XORQ         DX, SI
-	MOVQ         $0x9fb21c651e98df25, DX
-	IMULQ        DX, SI
-	MOVQ         SI, AX
-	SHRQ         $0x23, AX
-	ADDQ         $0x08, AX
-	XORQ         AX, SI
-	IMULQ        DX, SI
-	MOVQ         SI, DX
-	SHRQ         $0x1c, DX
-	XORQ         SI, DX
-	MULXQ        Direct_bytes+0(DI), R8, R8
-	ANDQ         $-64, R8
-	ADDQ         Direct_base+0(DI), R8
-	MOVQ         Direct_table+0(DI), SI
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other3
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
-	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
-	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
-	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
-	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
-	VMOVD        DX, X6
-	VPBROADCASTD X6, Y6
-	VPMULLD      table_find+0(SI), Y6, Y7
-	VPMULHUW     table_find+32(SI), Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+64(SI), Y7, Y7
-	VPSLLVD      Y7, Y1, Y1
-	VPERMD       Y7, Y2, Y2
-	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y3, Y3
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (R8), Y3
-	VPANDN       Y2, Y3, Y3
-	VPOR         (R8), Y2, Y2
-	VMOVDQA      Y2, (R8)
-	VPERMD       Y7, Y4, Y2
-	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y5, Y0
-	VPOR         Y0, Y2, Y2
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y2, Y0, Y0
-	VPOR         32(R8), Y2, Y2
-	VMOVDQA      Y2, 32(R8)
-	VPOR         Y3, Y0, Y3
-	VPTEST       Y3, Y3
-	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other3:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other4
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(SI), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other4:
-	CMPB AL, $0x00
-	JNE  oneWriter2
-	LEAQ (R8), AX
-	BYTE $0x0f
-	BYTE $0x0d
-	BYTE $0x08
-
-look5:
-	CMPB         table_marking+0(SI), $const_markAVX2Permuted
-	JNE          other8
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
-	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
-	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
-	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
-	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
-	VMOVD        DX, X6
-	VPBROADCASTD X6, Y6
-	VPMULLD      table_find+0(SI), Y6, Y7
-	VPMULHUW     table_find+32(SI), Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+64(SI), Y7, Y7
-	VPSLLVD      Y7, Y1, Y1
-	VPERMD       Y7, Y2, Y2
-	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y3, Y3
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (R8), Y3
-	VPANDN       Y2, Y3, Y3
-	VPERMD       Y7, Y4, Y2
-	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y5, Y0
-	VPOR         Y0, Y2, Y2
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other8:
-	CMPB         table_marking+0(SI), $const_markIFMARotated
-	JNE          other9
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(SI), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
-
-other9:
-	CMPB         table_marking+0(SI), $const_markIFMAx2
-	JNE          other10
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
-
-other10:
-	CMPB         table_marking+0(SI), $const_markIFMAx3
-	JNE          other11
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(SI), Z16, Z16
-	VMOVDQU64    table_mark+512(SI), Z18
-	VPMADD52HUQ  table_mark+448(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
-
-other11:
-	CMPB         table_marking+0(SI), $const_markIFMAx4
-	JNE          other12
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(SI), Z16, Z17
-	VMOVDQU64    table_mark+512(SI), Z18
-	VPMADD52HUQ  table_mark+448(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(SI), Z16, Z16
-	VMOVDQU64    table_mark+704(SI), Z18
-	VPMADD52HUQ  table_mark+640(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
-
-other12:
-	CMPB         table_marking+0(SI), $const_markAVX2x2
-	JNE          other13
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(SI), Y1, Y2
-	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(SI), Y2, Y2
-	VPADDD       table_mark+96(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(SI), Y1, Y3
-	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(SI), Y3, Y3
-	VPADDD       table_mark+480(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      (R8), Y2
-	VPANDN       Y3, Y2, Y2
-	VPMULLD      table_mark+192(SI), Y1, Y3
-	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+256(SI), Y3, Y3
-	VPADDD       table_mark+288(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPMULLD      table_mark+576(SI), Y1, Y4
-	VPMULHUW     table_mark+608(SI), Y1, Y1
-	VPSUBD       Y1, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(SI), Y4, Y4
-	VPADDD       table_mark+672(SI), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y3, Y4, Y4
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y4, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y2, -64(SP)
-	VPCMPEQQ     Y1, Y2, Y2
-	VMOVMSKPD    Y2, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other13:
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(SI), Y1, Y2
-	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(SI), Y2, Y2
-	VPADDD       table_mark+96(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(SI), Y1, Y3
-	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(SI), Y3, Y3
-	VPADDD       table_mark+480(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(SI), Y1, Y2
-	VPMULHUW     table_mark+800(SI), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(SI), Y2, Y2
-	VPADDD       table_mark+864(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (R8), Y3
-	VPANDN       Y2, Y3, Y3
-	VPMULLD      table_mark+192(SI), Y1, Y2
-	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(SI), Y2, Y2
-	VPADDD       table_mark+288(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(SI), Y1, Y4
-	VPMULHUW     table_mark+608(SI), Y1, Y5
-	VPSUBD       Y5, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(SI), Y4, Y4
-	VPADDD       table_mark+672(SI), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y2, Y4, Y4
-	VPMULLD      table_mark+960(SI), Y1, Y2
-	VPMULHUW     table_mark+992(SI), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(SI), Y2, Y2
-	VPADDD       table_mark+1056(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y4, Y2, Y2
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-
-looked6:
-	TESTL    AX, AX
-	JZ       whole7
-	TESTQ    R11, R11
-	JNZ      locked14
-	XORL     R9, R9
-	MOVQ     $const_lockMultiplier, R9
-	IMULQ    DX, R9
-	SHRQ     $const_lockShift, R9
-	SHLQ     $0x02, R9
-	ADDQ     Direct_locks+0(DI), R9
-	MOVL     $0x00000001, R10
-	XORL     AX, AX
-	LOCK
-	CMPXCHGL R10, (R9)
-	JNZ      declined1
-	MOVQ     R9, R11
-	JMP      look5
-
-locked14:
-next16:
-	TZCNTL  AX, DX
-	MOVQ    -64(SP)(DX*8), SI
-	LOCK
-	ORQ     SI, (R8)(DX*8)
-	BLSRL   AX, AX
-	JNZ     next16
-	MOVQ    R11, AX
-	XORL    R11, R11
-	MOVL    $0x00000000, (AX)
-	LEAQ    -64(SP), AX
-	SHRQ    $0x0b, AX
-	MOVQ    $0x9e3779b97f4a7c15, DX
-	IMULQ   DX, AX
-	SHRQ    $0x33, AX
-	MOVWLZX Direct_stripeOffsets+0(DI), DX
-	ANDL    DX, AX
-	ADDQ    Direct_count+0(DI), AX
-	LOCK
-	ADDQ    $0x01, (AX)
-	MOVL    $const_absent, AX
-	MOVB    AL, (CX)
-	XORL    AX, AX
-	RET
-
-whole7:
+spent4:
 	TESTQ R11, R11
-	JZ    present15
-	MOVQ  R11, AX
+	JZ    over18
+	MOVL  $0x00000000, (R11)
 	XORL  R11, R11
-	MOVL  $0x00000000, (AX)
 
-present15:
-	MOVL $const_present, AX
-	MOVB AL, (CX)
-	XORL AX, AX
-	RET
+over18:
+	JMP declined1
 
-oneWriter2:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other17
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other17:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other18
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(SI), Z16, Z16
-	VMOVDQU64    table_mark+512(SI), Z18
-	VPMADD52HUQ  table_mark+448(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other18:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other19
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(SI), Z16, Z17
-	VMOVDQU64    table_mark+512(SI), Z18
-	VPMADD52HUQ  table_mark+448(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(SI), Z16, Z16
-	VMOVDQU64    table_mark+704(SI), Z18
-	VPMADD52HUQ  table_mark+640(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other19:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other20
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(SI), Y1, Y2
-	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(SI), Y2, Y2
-	VPADDD       table_mark+96(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(SI), Y1, Y3
-	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(SI), Y3, Y3
-	VPADDD       table_mark+480(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      (R8), Y2
-	VPANDN       Y3, Y2, Y2
-	VPOR         (R8), Y3, Y3
-	VMOVDQA      Y3, (R8)
-	VPMULLD      table_mark+192(SI), Y1, Y3
-	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+256(SI), Y3, Y3
-	VPADDD       table_mark+288(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPMULLD      table_mark+576(SI), Y1, Y4
-	VPMULHUW     table_mark+608(SI), Y1, Y1
-	VPSUBD       Y1, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(SI), Y4, Y4
-	VPADDD       table_mark+672(SI), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y3, Y4, Y4
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y4, Y0, Y0
-	VPOR         32(R8), Y4, Y4
-	VMOVDQA      Y4, 32(R8)
-	VPOR         Y2, Y0, Y2
-	VPTEST       Y2, Y2
-	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other20:
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(SI), Y1, Y2
-	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(SI), Y2, Y2
-	VPADDD       table_mark+96(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(SI), Y1, Y3
-	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(SI), Y3, Y3
-	VPADDD       table_mark+480(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(SI), Y1, Y2
-	VPMULHUW     table_mark+800(SI), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(SI), Y2, Y2
-	VPADDD       table_mark+864(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (R8), Y3
-	VPANDN       Y2, Y3, Y3
-	VPOR         (R8), Y2, Y2
-	VMOVDQA      Y2, (R8)
-	VPMULLD      table_mark+192(SI), Y1, Y2
-	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(SI), Y2, Y2
-	VPADDD       table_mark+288(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(SI), Y1, Y4
-	VPMULHUW     table_mark+608(SI), Y1, Y5
-	VPSUBD       Y5, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(SI), Y4, Y4
-	VPADDD       table_mark+672(SI), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y2, Y4, Y4
-	VPMULLD      table_mark+960(SI), Y1, Y2
-	VPMULHUW     table_mark+992(SI), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(SI), Y2, Y2
-	VPADDD       table_mark+1056(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y4, Y2, Y2
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y2, Y0, Y0
-	VPOR         32(R8), Y2, Y2
-	VMOVDQA      Y2, 32(R8)
-	VPOR         Y3, Y0, Y3
-	VPTEST       Y3, Y3
-	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-declined1:
-	MOVL $const_Declined, AX
-	RET
-
-// func addHash(d *byte, key *uint64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
-TEXT ·addHash(SB), NOSPLIT, $0-16
-	MOVQ         d+0(FP), DI
-	MOVQ         key+8(FP), SI
-	MOVQ         (SI), DX
-	MULXQ        Direct_bytes+0(DI), BX, BX
-	ANDQ         $-64, BX
-	ADDQ         Direct_base+0(DI), BX
-	MOVQ         Direct_table+0(DI), CX
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other3
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
-	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
-	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
-	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
-	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
-	VMOVD        DX, X6
-	VPBROADCASTD X6, Y6
-	VPMULLD      table_find+0(CX), Y6, Y7
-	VPMULHUW     table_find+32(CX), Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+64(CX), Y7, Y7
-	VPSLLVD      Y7, Y1, Y1
-	VPERMD       Y7, Y2, Y2
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y3, Y3
-	VPOR         Y3, Y2, Y2
-	VPOR         (BX), Y2, Y2
-	VMOVDQA      Y2, (BX)
-	VPERMD       Y7, Y4, Y2
-	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y5, Y0
-	VPOR         Y0, Y2, Y2
-	VPOR         32(BX), Y2, Y2
-	VMOVDQA      Y2, 32(BX)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other3:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other4
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
-	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	RET
-
-other4:
-	CMPB         AL, $0x00
-	JNE          oneWriter2
+together2:
+	LEAQ         -64(SP), SI
+	SHRQ         $0x0b, SI
+	MOVQ         $0x9e3779b97f4a7c15, AX
+	IMULQ        AX, SI
+	SHRQ         $0x33, SI
+	MOVWLZX      Direct_stripeOffsets+0(DI), AX
+	ANDL         AX, SI
+	ADDQ         Direct_count+0(DI), SI
+	MOVQ         Stripe_Count+0(SI), AX
+	CMPQ         AX, Stripe_Grant+0(SI)
+	JGE          declined1
 	LEAQ         (BX), AX
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other8
+	JNE          other22
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -8052,11 +7722,11 @@ other4:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked6
+	JMP          looked20
 
-other8:
+other22:
 	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other9
+	JNE          other23
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -8071,11 +7741,11 @@ other8:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other9:
+other23:
 	CMPB         table_marking+0(CX), $const_markIFMAx2
-	JNE          other10
+	JNE          other24
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8092,11 +7762,11 @@ other9:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other10:
+other24:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other11
+	JNE          other25
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8119,11 +7789,11 @@ other10:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other11:
+other25:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other12
+	JNE          other26
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8152,11 +7822,11 @@ other11:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other12:
+other26:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other13
+	JNE          other27
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -8205,9 +7875,9 @@ other12:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked6
+	JMP          looked20
 
-other13:
+other27:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -8273,34 +7943,879 @@ other13:
 	XORL         $0x000000ff, AX
 	VZEROUPPER
 
-looked6:
+looked20:
 	TESTL AX, AX
-	JZ    whole7
+	JZ    whole21
+	JMP   declined1
 
-next14:
-	TZCNTL AX, CX
-	MOVQ   -64(SP)(CX*8), DX
-	LOCK
-	ORQ    DX, (BX)(CX*8)
-	BLSRL  AX, AX
-	JNZ    next14
-
-whole7:
-	LEAQ    -64(SP), AX
-	SHRQ    $0x0b, AX
-	MOVQ    $0x9e3779b97f4a7c15, CX
-	IMULQ   CX, AX
-	SHRQ    $0x33, AX
-	MOVWLZX Direct_stripeOffsets+0(DI), CX
-	ANDL    CX, AX
-	ADDQ    Direct_count+0(DI), AX
-	LOCK
-	ADDQ    $0x01, (AX)
+whole21:
+	MOVL $const_present, AX
+	MOVB AL, ret+16(FP)
 	RET
 
-oneWriter2:
-	CMPB         AL, $const_markIFMAx2
+declined1:
+	MOVL $const_Declined, AX
+	MOVB AL, ret+16(FP)
+	RET
+
+// func testAndAddIntegerForC()
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2, MMX+
+TEXT ·testAndAddIntegerForC(SB), NOSPLIT|NOFRAME, $0
+	CMPB       Direct_writesKeys+0(DI), $0x00
+	JE         declined1
+	XORL       R11, R11
+	ROLQ       $0x20, SI
+	XORQ       Direct_short+0(DI), SI
+	RORXQ      $0x0f, SI, AX
+	RORXQ      $0x28, SI, DX
+	XORQ       AX, SI
+	XORQ       DX, SI
+	MOVQ       $0x9fb21c651e98df25, DX
+	IMULQ      DX, SI
+	MOVQ       SI, AX
+	SHRQ       $0x23, AX
+	ADDQ       $0x08, AX
+	XORQ       AX, SI
+	IMULQ      DX, SI
+	MOVQ       SI, DX
+	SHRQ       $0x1c, DX
+	XORQ       SI, DX
+	MULXQ      Direct_bytes+0(DI), R8, R8
+	ANDQ       $-64, R8
+	ADDQ       Direct_base+0(DI), R8
+	MOVQ       Direct_table+0(DI), SI
+	MOVBLZX    Direct_marking+0(DI), R9
+	TESTB      R9, R9
+	JZ         together2
+	MOVQ       Direct_locks+0(DI), R10
+	TESTQ      R10, R10
+	JZ         mine3
+	PREFETCHT0 (R8)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R10)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine3:
+	MOVQ         R10, R11
+	MOVQ         Direct_count+0(DI), R10
+	MOVQ         Stripe_Count+0(R10), AX
+	CMPQ         AX, Stripe_Grant+0(R10)
+	JGE          spent4
+	CMPB         R9, $const_markAVX2Permuted
+	JNE          other5
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(SI), Y6, Y7
+	VPMULHUW     table_find+32(SI), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(SI), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPOR         (R8), Y2, Y2
+	VMOVDQA      Y2, (R8)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPOR         32(R8), Y2, Y2
+	VMOVDQA      Y2, 32(R8)
+	VPOR         Y3, Y0, Y3
+	VPTEST       Y3, Y3
+	VZEROUPPER
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over6
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over6:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+other5:
+	CMPB         R9, $const_markIFMARotated
+	JNE          other7
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over8
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over8:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+other7:
+	CMPB         R9, $const_markIFMAx2
+	JNE          other9
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over10
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over10:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+other9:
+	CMPB         R9, $const_markIFMAx3
+	JNE          other11
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(SI), Z16, Z16
+	VMOVDQU64    table_mark+512(SI), Z18
+	VPMADD52HUQ  table_mark+448(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over12
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over12:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+other11:
+	CMPB         R9, $const_markIFMAx4
+	JNE          other13
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(SI), Z16, Z17
+	VMOVDQU64    table_mark+512(SI), Z18
+	VPMADD52HUQ  table_mark+448(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(SI), Z16, Z16
+	VMOVDQU64    table_mark+704(SI), Z18
+	VPMADD52HUQ  table_mark+640(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over14
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over14:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+other13:
+	CMPB         R9, $const_markAVX2x2
 	JNE          other15
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(SI), Y1, Y2
+	VPMULHUW     table_mark+32(SI), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
+	VPADDD       table_mark+96(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(SI), Y1, Y3
+	VPMULHUW     table_mark+416(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
+	VPADDD       table_mark+480(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      (R8), Y2
+	VPANDN       Y3, Y2, Y2
+	VPOR         (R8), Y3, Y3
+	VMOVDQA      Y3, (R8)
+	VPMULLD      table_mark+192(SI), Y1, Y3
+	VPMULHUW     table_mark+224(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(SI), Y3, Y3
+	VPADDD       table_mark+288(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPMULLD      table_mark+576(SI), Y1, Y4
+	VPMULHUW     table_mark+608(SI), Y1, Y1
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
+	VPADDD       table_mark+672(SI), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y3, Y4, Y4
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y4, Y0, Y0
+	VPOR         32(R8), Y4, Y4
+	VMOVDQA      Y4, 32(R8)
+	VPOR         Y2, Y0, Y2
+	VPTEST       Y2, Y2
+	VZEROUPPER
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over16
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over16:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+other15:
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(SI), Y1, Y2
+	VPMULHUW     table_mark+32(SI), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
+	VPADDD       table_mark+96(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(SI), Y1, Y3
+	VPMULHUW     table_mark+416(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
+	VPADDD       table_mark+480(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(SI), Y1, Y2
+	VPMULHUW     table_mark+800(SI), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(SI), Y2, Y2
+	VPADDD       table_mark+864(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPOR         (R8), Y2, Y2
+	VMOVDQA      Y2, (R8)
+	VPMULLD      table_mark+192(SI), Y1, Y2
+	VPMULHUW     table_mark+224(SI), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(SI), Y2, Y2
+	VPADDD       table_mark+288(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(SI), Y1, Y4
+	VPMULHUW     table_mark+608(SI), Y1, Y5
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
+	VPADDD       table_mark+672(SI), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y2, Y4, Y4
+	VPMULLD      table_mark+960(SI), Y1, Y2
+	VPMULHUW     table_mark+992(SI), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(SI), Y2, Y2
+	VPADDD       table_mark+1056(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y4, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPOR         32(R8), Y2, Y2
+	VMOVDQA      Y2, 32(R8)
+	VPOR         Y3, Y0, Y3
+	VPTEST       Y3, Y3
+	VZEROUPPER
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+spent4:
+	TESTQ R11, R11
+	JZ    over18
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over18:
+	JMP declined1
+
+together2:
+	LEAQ    -64(SP), R9
+	SHRQ    $0x0b, R9
+	MOVQ    $0x9e3779b97f4a7c15, AX
+	IMULQ   AX, R9
+	SHRQ    $0x33, R9
+	MOVWLZX Direct_stripeOffsets+0(DI), AX
+	ANDL    AX, R9
+	ADDQ    Direct_count+0(DI), R9
+	MOVQ    Stripe_Count+0(R9), AX
+	CMPQ    AX, Stripe_Grant+0(R9)
+	JGE     declined1
+	LEAQ    (R8), AX
+	BYTE    $0x0f
+	BYTE    $0x0d
+	BYTE    $0x08
+
+look19:
+	CMPB         table_marking+0(SI), $const_markAVX2Permuted
+	JNE          other22
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(SI), Y6, Y7
+	VPMULHUW     table_find+32(SI), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(SI), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked20
+
+other22:
+	CMPB         table_marking+0(SI), $const_markIFMARotated
+	JNE          other23
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other23:
+	CMPB         table_marking+0(SI), $const_markIFMAx2
+	JNE          other24
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other24:
+	CMPB         table_marking+0(SI), $const_markIFMAx3
+	JNE          other25
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(SI), Z16, Z16
+	VMOVDQU64    table_mark+512(SI), Z18
+	VPMADD52HUQ  table_mark+448(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other25:
+	CMPB         table_marking+0(SI), $const_markIFMAx4
+	JNE          other26
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(SI), Z16, Z17
+	VMOVDQU64    table_mark+512(SI), Z18
+	VPMADD52HUQ  table_mark+448(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(SI), Z16, Z16
+	VMOVDQU64    table_mark+704(SI), Z18
+	VPMADD52HUQ  table_mark+640(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other26:
+	CMPB         table_marking+0(SI), $const_markAVX2x2
+	JNE          other27
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(SI), Y1, Y2
+	VPMULHUW     table_mark+32(SI), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
+	VPADDD       table_mark+96(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(SI), Y1, Y3
+	VPMULHUW     table_mark+416(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
+	VPADDD       table_mark+480(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      (R8), Y2
+	VPANDN       Y3, Y2, Y2
+	VPMULLD      table_mark+192(SI), Y1, Y3
+	VPMULHUW     table_mark+224(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(SI), Y3, Y3
+	VPADDD       table_mark+288(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPMULLD      table_mark+576(SI), Y1, Y4
+	VPMULHUW     table_mark+608(SI), Y1, Y1
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
+	VPADDD       table_mark+672(SI), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y3, Y4, Y4
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y4, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y2, -64(SP)
+	VPCMPEQQ     Y1, Y2, Y2
+	VMOVMSKPD    Y2, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked20
+
+other27:
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(SI), Y1, Y2
+	VPMULHUW     table_mark+32(SI), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
+	VPADDD       table_mark+96(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(SI), Y1, Y3
+	VPMULHUW     table_mark+416(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
+	VPADDD       table_mark+480(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(SI), Y1, Y2
+	VPMULHUW     table_mark+800(SI), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(SI), Y2, Y2
+	VPADDD       table_mark+864(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPMULLD      table_mark+192(SI), Y1, Y2
+	VPMULHUW     table_mark+224(SI), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(SI), Y2, Y2
+	VPADDD       table_mark+288(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(SI), Y1, Y4
+	VPMULHUW     table_mark+608(SI), Y1, Y5
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
+	VPADDD       table_mark+672(SI), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y2, Y4, Y4
+	VPMULLD      table_mark+960(SI), Y1, Y2
+	VPMULHUW     table_mark+992(SI), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(SI), Y2, Y2
+	VPADDD       table_mark+1056(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y4, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+
+looked20:
+	TESTL    AX, AX
+	JZ       whole21
+	TESTQ    R11, R11
+	JNZ      locked28
+	XORL     R9, R9
+	MOVQ     $const_lockMultiplier, R9
+	IMULQ    DX, R9
+	SHRQ     $const_lockShift, R9
+	SHLQ     $0x02, R9
+	ADDQ     Direct_locks+0(DI), R9
+	MOVL     $0x00000001, R10
+	XORL     AX, AX
+	LOCK
+	CMPXCHGL R10, (R9)
+	JNZ      declined1
+	MOVQ     R9, R11
+	JMP      look19
+
+grown30:
+	MOVQ R11, AX
+	XORL R11, R11
+	MOVL $0x00000000, (AX)
+	JMP  declined1
+
+locked28:
+	MOVQ Direct_stages+0(DI), DX
+	CMPQ (DX), $0x01
+	JNE  grown30
+
+next31:
+	TZCNTL  AX, DX
+	MOVQ    -64(SP)(DX*8), SI
+	LOCK
+	ORQ     SI, (R8)(DX*8)
+	BLSRL   AX, AX
+	JNZ     next31
+	MOVQ    R11, AX
+	XORL    R11, R11
+	MOVL    $0x00000000, (AX)
+	LEAQ    -64(SP), AX
+	SHRQ    $0x0b, AX
+	MOVQ    $0x9e3779b97f4a7c15, DX
+	IMULQ   DX, AX
+	SHRQ    $0x33, AX
+	MOVWLZX Direct_stripeOffsets+0(DI), DX
+	ANDL    DX, AX
+	ADDQ    Direct_count+0(DI), AX
+	LOCK
+	ADDQ    $0x01, Stripe_Count+0(AX)
+	MOVL    $const_absent, AX
+	MOVB    AL, (CX)
+	XORL    AX, AX
+	RET
+
+whole21:
+	TESTQ R11, R11
+	JZ    present29
+	MOVQ  R11, AX
+	XORL  R11, R11
+	MOVL  $0x00000000, (AX)
+
+present29:
+	MOVL $const_present, AX
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+declined1:
+	MOVL $const_Declined, AX
+	RET
+
+// func addHash(d *byte, key *uint64) uint8
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2, MMX+
+TEXT ·addHash(SB), NOSPLIT, $0-17
+	MOVQ       d+0(FP), DI
+	MOVQ       key+8(FP), SI
+	MOVQ       (SI), DX
+	MULXQ      Direct_bytes+0(DI), BX, BX
+	ANDQ       $-64, BX
+	ADDQ       Direct_base+0(DI), BX
+	MOVQ       Direct_table+0(DI), CX
+	MOVBLZX    Direct_marking+0(DI), SI
+	TESTB      SI, SI
+	JZ         together2
+	MOVQ       Direct_locks+0(DI), R8
+	TESTQ      R8, R8
+	JZ         mine3
+	PREFETCHT0 (BX)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R8)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine3:
+	MOVQ         R8, R11
+	MOVQ         Direct_count+0(DI), R8
+	MOVQ         Stripe_Count+0(R8), AX
+	CMPQ         AX, Stripe_Grant+0(R8)
+	JGE          spent4
+	CMPB         SI, $const_markAVX2Permuted
+	JNE          other5
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPOR         (BX), Y2, Y2
+	VMOVDQA      Y2, (BX)
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VPOR         32(BX), Y2, Y2
+	VMOVDQA      Y2, 32(BX)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over6
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over6:
+	MOVB AL, ret+16(FP)
+	RET
+
+other5:
+	CMPB         SI, $const_markIFMARotated
+	JNE          other7
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
+	VMOVDQA64    Z19, (BX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over8
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over8:
+	MOVB AL, ret+16(FP)
+	RET
+
+other7:
+	CMPB         SI, $const_markIFMAx2
+	JNE          other9
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8314,13 +8829,21 @@ oneWriter2:
 	VPSLLVQ      Z18, Z20, Z18
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over10
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over10:
+	MOVB AL, ret+16(FP)
 	RET
 
-other15:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other16
+other9:
+	CMPB         SI, $const_markIFMAx3
+	JNE          other11
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8340,13 +8863,21 @@ other15:
 	VPSLLVQ      Z18, Z20, Z18
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over12
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over12:
+	MOVB AL, ret+16(FP)
 	RET
 
-other16:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other17
+other11:
+	CMPB         SI, $const_markIFMAx4
+	JNE          other13
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8372,13 +8903,21 @@ other16:
 	VPSLLVQ      Z18, Z20, Z18
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over14
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over14:
+	MOVB AL, ret+16(FP)
 	RET
 
-other17:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other18
+other13:
+	CMPB         SI, $const_markAVX2x2
+	JNE          other15
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -8417,11 +8956,19 @@ other17:
 	VPOR         32(BX), Y3, Y3
 	VMOVDQA      Y3, 32(BX)
 	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over16
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over16:
+	MOVB AL, ret+16(FP)
 	RET
 
-other18:
+other15:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -8476,26 +9023,367 @@ other18:
 	VPOR         32(BX), Y2, Y2
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	MOVB AL, ret+16(FP)
 	RET
+
+spent4:
+	TESTQ R11, R11
+	JZ    over18
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over18:
+	JMP declined1
+
+together2:
+	LEAQ         -64(SP), SI
+	SHRQ         $0x0b, SI
+	MOVQ         $0x9e3779b97f4a7c15, AX
+	IMULQ        AX, SI
+	SHRQ         $0x33, SI
+	MOVWLZX      Direct_stripeOffsets+0(DI), AX
+	ANDL         AX, SI
+	ADDQ         Direct_count+0(DI), SI
+	MOVQ         Stripe_Count+0(SI), AX
+	CMPQ         AX, Stripe_Grant+0(SI)
+	JGE          declined1
+	LEAQ         (BX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other22
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked20
+
+other22:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other23
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other23:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other24
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other24:
+	CMPB         table_marking+0(CX), $const_markIFMAx3
+	JNE          other25
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other25:
+	CMPB         table_marking+0(CX), $const_markIFMAx4
+	JNE          other26
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other26:
+	CMPB         table_marking+0(CX), $const_markAVX2x2
+	JNE          other27
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      (BX), Y2
+	VPANDN       Y3, Y2, Y2
+	VPMULLD      table_mark+192(CX), Y1, Y3
+	VPMULHUW     table_mark+224(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
+	VPADDD       table_mark+288(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPMULLD      table_mark+576(CX), Y1, Y4
+	VPMULHUW     table_mark+608(CX), Y1, Y1
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
+	VPADDD       table_mark+672(CX), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y3, Y4, Y4
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y4, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y2, -64(SP)
+	VPCMPEQQ     Y1, Y2, Y2
+	VMOVMSKPD    Y2, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked20
+
+other27:
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(CX), Y1, Y2
+	VPMULHUW     table_mark+800(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
+	VPADDD       table_mark+864(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y4
+	VPMULHUW     table_mark+608(CX), Y1, Y5
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
+	VPADDD       table_mark+672(CX), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y2, Y4, Y4
+	VPMULLD      table_mark+960(CX), Y1, Y2
+	VPMULHUW     table_mark+992(CX), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
+	VPADDD       table_mark+1056(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y4, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+
+looked20:
+	TESTL AX, AX
+	JZ    whole21
+
+next28:
+	TZCNTL AX, CX
+	MOVQ   -64(SP)(CX*8), DX
+	LOCK
+	ORQ    DX, (BX)(CX*8)
+	BLSRL  AX, AX
+	JNZ    next28
+
+whole21:
+	LEAQ    -64(SP), CX
+	SHRQ    $0x0b, CX
+	MOVQ    $0x9e3779b97f4a7c15, DX
+	IMULQ   DX, CX
+	SHRQ    $0x33, CX
+	MOVWLZX Direct_stripeOffsets+0(DI), DX
+	ANDL    DX, CX
+	ADDQ    Direct_count+0(DI), CX
+	LOCK
+	ADDQ    $0x01, Stripe_Count+0(CX)
+	MOVB    AL, ret+16(FP)
+	RET
+
+declined1:
 	MOVL $const_Declined, AX
+	MOVB AL, ret+16(FP)
 	RET
 
 // func addHashForC()
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2, MMX+
 TEXT ·addHashForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB         Direct_writesHashes+0(DI), $0x00
-	JE           declined1
-	XORL         R11, R11
-	MOVQ         (SI), DX
-	MULXQ        Direct_bytes+0(DI), SI, SI
-	ANDQ         $-64, SI
-	ADDQ         Direct_base+0(DI), SI
-	MOVQ         Direct_table+0(DI), CX
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other3
+	CMPB       Direct_writesHashes+0(DI), $0x00
+	JE         declined1
+	XORL       R11, R11
+	MOVQ       (SI), DX
+	MULXQ      Direct_bytes+0(DI), SI, SI
+	ANDQ       $-64, SI
+	ADDQ       Direct_base+0(DI), SI
+	MOVQ       Direct_table+0(DI), CX
+	MOVBLZX    Direct_marking+0(DI), R8
+	TESTB      R8, R8
+	JZ         together2
+	MOVQ       Direct_locks+0(DI), R9
+	TESTQ      R9, R9
+	JZ         mine3
+	PREFETCHT0 (SI)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R9)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine3:
+	MOVQ         R9, R11
+	MOVQ         Direct_count+0(DI), R9
+	MOVQ         Stripe_Count+0(R9), AX
+	CMPQ         AX, Stripe_Grant+0(R9)
+	JGE          spent4
+	CMPB         R8, $const_markAVX2Permuted
+	JNE          other5
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -8525,14 +9413,20 @@ TEXT ·addHashForC(SB), NOSPLIT|NOFRAME, $0
 	VPOR         32(SI), Y2, Y2
 	VMOVDQA      Y2, 32(SI)
 	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
 	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over6
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over6:
 	RET
 
-other3:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other4
+other5:
+	CMPB         R8, $const_markIFMARotated
+	JNE          other7
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -8544,20 +9438,261 @@ other3:
 	VPSLLVQ      Z19, Z20, Z19
 	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
 	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
 	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over8
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over8:
 	RET
 
-other4:
-	CMPB         AL, $0x00
-	JNE          oneWriter2
+other7:
+	CMPB         R8, $const_markIFMAx2
+	JNE          other9
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over10
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over10:
+	RET
+
+other9:
+	CMPB         R8, $const_markIFMAx3
+	JNE          other11
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over12
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over12:
+	RET
+
+other11:
+	CMPB         R8, $const_markIFMAx4
+	JNE          other13
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
+	VMOVDQA64    Z19, (SI)
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over14
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over14:
+	RET
+
+other13:
+	CMPB         R8, $const_markAVX2x2
+	JNE          other15
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         (SI), Y3, Y3
+	VMOVDQA      Y3, (SI)
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y3
+	VPMULHUW     table_mark+608(CX), Y1, Y1
+	VPSUBD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
+	VPADDD       table_mark+672(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPOR         32(SI), Y3, Y3
+	VMOVDQA      Y3, 32(SI)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over16
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over16:
+	RET
+
+other15:
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(CX), Y1, Y2
+	VPMULHUW     table_mark+800(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
+	VPADDD       table_mark+864(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         (SI), Y2, Y2
+	VMOVDQA      Y2, (SI)
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y3
+	VPMULHUW     table_mark+608(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+640(CX), Y3, Y3
+	VPADDD       table_mark+672(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+960(CX), Y1, Y2
+	VPMULHUW     table_mark+992(CX), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
+	VPADDD       table_mark+1056(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VPOR         32(SI), Y2, Y2
+	VMOVDQA      Y2, 32(SI)
+	VZEROUPPER
+	XORL         AX, AX
+	MOVQ         Direct_count+0(DI), CX
+	ADDQ         $0x01, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	RET
+
+spent4:
+	TESTQ R11, R11
+	JZ    over18
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over18:
+	JMP declined1
+
+together2:
+	LEAQ         -64(SP), R8
+	SHRQ         $0x0b, R8
+	MOVQ         $0x9e3779b97f4a7c15, AX
+	IMULQ        AX, R8
+	SHRQ         $0x33, R8
+	MOVWLZX      Direct_stripeOffsets+0(DI), AX
+	ANDL         AX, R8
+	ADDQ         Direct_count+0(DI), R8
+	MOVQ         Stripe_Count+0(R8), AX
+	CMPQ         AX, Stripe_Grant+0(R8)
+	JGE          declined1
 	LEAQ         (SI), AX
 	BYTE         $0x0f
 	BYTE         $0x0d
 	BYTE         $0x08
 	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other8
+	JNE          other22
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -8597,11 +9732,11 @@ other4:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked6
+	JMP          looked20
 
-other8:
+other22:
 	CMPB         table_marking+0(CX), $const_markIFMARotated
-	JNE          other9
+	JNE          other23
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -8616,11 +9751,11 @@ other8:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other9:
+other23:
 	CMPB         table_marking+0(CX), $const_markIFMAx2
-	JNE          other10
+	JNE          other24
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8637,11 +9772,11 @@ other9:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other10:
+other24:
 	CMPB         table_marking+0(CX), $const_markIFMAx3
-	JNE          other11
+	JNE          other25
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8664,11 +9799,11 @@ other10:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other11:
+other25:
 	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other12
+	JNE          other26
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -8697,11 +9832,11 @@ other11:
 	VMOVDQU64    Z19, -64(SP)
 	VPTESTMQ     Z19, Z19, K2
 	KMOVB        K2, AX
-	JMP          looked6
+	JMP          looked20
 
-other12:
+other26:
 	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other13
+	JNE          other27
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -8750,9 +9885,9 @@ other12:
 	ORL          CX, AX
 	XORL         $0x000000ff, AX
 	VZEROUPPER
-	JMP          looked6
+	JMP          looked20
 
-other13:
+other27:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -8818,224 +9953,36 @@ other13:
 	XORL         $0x000000ff, AX
 	VZEROUPPER
 
-looked6:
+looked20:
 	TESTL AX, AX
-	JZ    whole7
+	JZ    whole21
 
-next14:
+next28:
 	TZCNTL AX, CX
 	MOVQ   -64(SP)(CX*8), DX
 	LOCK
 	ORQ    DX, (SI)(CX*8)
 	BLSRL  AX, AX
-	JNZ    next14
+	JNZ    next28
 
-whole7:
-	LEAQ    -64(SP), AX
-	SHRQ    $0x0b, AX
-	MOVQ    $0x9e3779b97f4a7c15, CX
-	IMULQ   CX, AX
-	SHRQ    $0x33, AX
-	MOVWLZX Direct_stripeOffsets+0(DI), CX
-	ANDL    CX, AX
-	ADDQ    Direct_count+0(DI), AX
+whole21:
+	LEAQ    -64(SP), CX
+	SHRQ    $0x0b, CX
+	MOVQ    $0x9e3779b97f4a7c15, DX
+	IMULQ   DX, CX
+	SHRQ    $0x33, CX
+	MOVWLZX Direct_stripeOffsets+0(DI), DX
+	ANDL    DX, CX
+	ADDQ    Direct_count+0(DI), CX
 	LOCK
-	ADDQ    $0x01, (AX)
-	XORL    AX, AX
-	RET
-
-oneWriter2:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other15
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other15:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other16
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other16:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other17
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (SI), Z18, Z19
-	VMOVDQA64    Z19, (SI)
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other17:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other18
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         (SI), Y3, Y3
-	VMOVDQA      Y3, (SI)
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y3
-	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPSUBD       Y1, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+640(CX), Y3, Y3
-	VPADDD       table_mark+672(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPOR         32(SI), Y3, Y3
-	VMOVDQA      Y3, 32(SI)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
-	RET
-
-other18:
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(CX), Y1, Y2
-	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(CX), Y2, Y2
-	VPADDD       table_mark+864(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         (SI), Y2, Y2
-	VMOVDQA      Y2, (SI)
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y3
-	VPMULHUW     table_mark+608(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+640(CX), Y3, Y3
-	VPADDD       table_mark+672(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+960(CX), Y1, Y2
-	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(CX), Y2, Y2
-	VPADDD       table_mark+1056(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VPOR         32(SI), Y2, Y2
-	VMOVDQA      Y2, 32(SI)
-	VZEROUPPER
-	MOVQ         Direct_count+0(DI), AX
-	ADDQ         $0x01, (AX)
-	XORL         AX, AX
+	ADDQ    $0x01, Stripe_Count+0(CX)
 	RET
 
 declined1:
 	MOVL $const_Declined, AX
 	RET
 
-// func containsHash(d *byte, key *uint64) bool
+// func containsHash(d *byte, key *uint64) uint8
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
 TEXT ·containsHash(SB), NOSPLIT, $0-17
 	MOVQ         d+0(FP), DI
@@ -9066,7 +10013,12 @@ TEXT ·containsHash(SB), NOSPLIT, $0-17
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        ret+16(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+16(FP)
 	RET
 
 other2:
@@ -9081,7 +10033,12 @@ other2:
 	VPRORVQ      Z19, Z17, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        ret+16(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+16(FP)
 	RET
 
 other3:
@@ -9104,7 +10061,12 @@ other3:
 	VPANDQ       Z18, Z19, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        ret+16(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+16(FP)
 	RET
 
 other4:
@@ -9140,8 +10102,15 @@ other4:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        ret+16(FP)
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
+	MOVB         AL, ret+16(FP)
 	RET
+
+declined1:
 	MOVL $const_Declined, AX
 	MOVB AL, ret+16(FP)
 	RET
@@ -9180,6 +10149,9 @@ TEXT ·containsHashForC(SB), NOSPLIT|NOFRAME, $0
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 other2:
@@ -9196,6 +10168,9 @@ other2:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 other3:
@@ -9220,6 +10195,9 @@ other3:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 other4:
@@ -9257,6 +10235,9 @@ other4:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
+	MOVQ         Direct_stages+0(DI), CX
+	CMPQ         (CX), $0x01
+	JNE          declined1
 	RET
 
 declined1:
@@ -9264,18 +10245,35 @@ declined1:
 	RET
 
 // func testAndAddHash(d *byte, key *uint64) uint8
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·testAndAddHash(SB), NOSPLIT, $0-17
-	MOVQ         d+0(FP), DI
-	MOVQ         key+8(FP), SI
-	MOVQ         (SI), DX
-	MULXQ        Direct_bytes+0(DI), BX, BX
-	ANDQ         $-64, BX
-	ADDQ         Direct_base+0(DI), BX
-	MOVQ         Direct_table+0(DI), CX
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other3
+	MOVQ       d+0(FP), DI
+	MOVQ       key+8(FP), SI
+	MOVQ       (SI), DX
+	MULXQ      Direct_bytes+0(DI), BX, BX
+	ANDQ       $-64, BX
+	ADDQ       Direct_base+0(DI), BX
+	MOVQ       Direct_table+0(DI), CX
+	MOVBLZX    Direct_marking+0(DI), SI
+	TESTB      SI, SI
+	JZ         together2
+	MOVQ       Direct_locks+0(DI), R8
+	TESTQ      R8, R8
+	JZ         mine3
+	PREFETCHT0 (BX)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R8)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine3:
+	MOVQ         R8, R11
+	MOVQ         Direct_count+0(DI), R8
+	MOVQ         Stripe_Count+0(R8), AX
+	CMPQ         AX, Stripe_Grant+0(R8)
+	JGE          spent4
+	CMPB         SI, $const_markAVX2Permuted
+	JNE          other5
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
@@ -9316,13 +10314,22 @@ TEXT ·testAndAddHash(SB), NOSPLIT, $0-17
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over6
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over6:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
 	RET
 
-other3:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other4
+other5:
+	CMPB         SI, $const_markIFMARotated
+	JNE          other7
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
@@ -9343,82 +10350,22 @@ other3:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over8
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over8:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
 	RET
 
-other4:
-	CMPB         AL, $0x00
-	JNE          oneWriter2
-	LEAQ         (BX), AX
-	BYTE         $0x0f
-	BYTE         $0x0d
-	BYTE         $0x08
-	CMPB         table_marking+0(CX), $const_markAVX2Permuted
-	JNE          other8
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
-	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
-	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
-	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
-	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
-	VMOVD        DX, X6
-	VPBROADCASTD X6, Y6
-	VPMULLD      table_find+0(CX), Y6, Y7
-	VPMULHUW     table_find+32(CX), Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+64(CX), Y7, Y7
-	VPSLLVD      Y7, Y1, Y1
-	VPERMD       Y7, Y2, Y2
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y3, Y3
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (BX), Y3
-	VPANDN       Y2, Y3, Y3
-	VPERMD       Y7, Y4, Y2
-	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y5, Y0
-	VPOR         Y0, Y2, Y2
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other8:
-	CMPB         table_marking+0(CX), $const_markIFMARotated
+other7:
+	CMPB         SI, $const_markIFMAx2
 	JNE          other9
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(CX), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
-
-other9:
-	CMPB         table_marking+0(CX), $const_markIFMAx2
-	JNE          other10
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -9431,14 +10378,31 @@ other9:
 	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VMOVDQA64    (BX), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over10
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-other10:
-	CMPB         table_marking+0(CX), $const_markIFMAx3
+over10:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
+	RET
+
+other9:
+	CMPB         SI, $const_markIFMAx3
 	JNE          other11
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
@@ -9458,241 +10422,32 @@ other10:
 	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
-
-other11:
-	CMPB         table_marking+0(CX), $const_markIFMAx4
-	JNE          other12
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
+	VMOVDQA64    (BX), Z18
 	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (BX), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VMOVDQA64    Z19, (BX)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), CX
+	MOVL         AX, DX
+	XORL         $0x01, DX
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over12
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-other12:
-	CMPB         table_marking+0(CX), $const_markAVX2x2
-	JNE          other13
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      (BX), Y2
-	VPANDN       Y3, Y2, Y2
-	VPMULLD      table_mark+192(CX), Y1, Y3
-	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+256(CX), Y3, Y3
-	VPADDD       table_mark+288(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPMULLD      table_mark+576(CX), Y1, Y4
-	VPMULHUW     table_mark+608(CX), Y1, Y1
-	VPSUBD       Y1, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(CX), Y4, Y4
-	VPADDD       table_mark+672(CX), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y3, Y4, Y4
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y4, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y2, -64(SP)
-	VPCMPEQQ     Y1, Y2, Y2
-	VMOVMSKPD    Y2, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other13:
-	VMOVDQU      table_ones+0(CX), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(CX), Y1, Y2
-	VPMULHUW     table_mark+32(CX), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(CX), Y2, Y2
-	VPADDD       table_mark+96(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(CX), Y1, Y3
-	VPMULHUW     table_mark+416(CX), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(CX), Y3, Y3
-	VPADDD       table_mark+480(CX), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(CX), Y1, Y2
-	VPMULHUW     table_mark+800(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(CX), Y2, Y2
-	VPADDD       table_mark+864(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (BX), Y3
-	VPANDN       Y2, Y3, Y3
-	VPMULLD      table_mark+192(CX), Y1, Y2
-	VPMULHUW     table_mark+224(CX), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(CX), Y2, Y2
-	VPADDD       table_mark+288(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(CX), Y1, Y4
-	VPMULHUW     table_mark+608(CX), Y1, Y5
-	VPSUBD       Y5, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(CX), Y4, Y4
-	VPADDD       table_mark+672(CX), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y2, Y4, Y4
-	VPMULLD      table_mark+960(CX), Y1, Y2
-	VPMULHUW     table_mark+992(CX), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(CX), Y2, Y2
-	VPADDD       table_mark+1056(CX), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y4, Y2, Y2
-	VMOVDQU      32(BX), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, CX
-	SHLL         $0x04, CX
-	ORL          CX, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-
-looked6:
-	TESTL AX, AX
-	JZ    whole7
-	JMP   declined1
-
-whole7:
-	MOVL $const_present, AX
+over12:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
 	MOVB AL, ret+16(FP)
 	RET
 
-oneWriter2:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other14
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (BX), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (BX)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
-	RET
-
-other14:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other15
-	VMOVDQU64    table_ones+0(CX), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
-	VMOVDQU64    table_mark+128(CX), Z19
-	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
-	VMOVDQU64    table_mark+320(CX), Z18
-	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
-	VMOVDQU64    table_mark+512(CX), Z18
-	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (BX), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (BX)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
-	RET
-
-other15:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other16
+other11:
+	CMPB         SI, $const_markIFMAx4
+	JNE          other13
 	VMOVDQU64    table_ones+0(CX), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -9727,13 +10482,22 @@ other15:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over14
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over14:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
 	RET
 
-other16:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other17
+other13:
+	CMPB         SI, $const_markAVX2x2
+	JNE          other15
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -9783,11 +10547,20 @@ other16:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over16
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over16:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
 	RET
 
-other17:
+other15:
 	VMOVDQU      table_ones+0(CX), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -9853,8 +10626,314 @@ other17:
 	MOVQ         Direct_count+0(DI), CX
 	MOVL         AX, DX
 	XORL         $0x01, DX
-	ADDQ         DX, (CX)
-	MOVB         AL, ret+16(FP)
+	ADDQ         DX, Stripe_Count+0(CX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	MOVQ Direct_stages+0(DI), CX
+	CMPQ (CX), $0x00
+	JE   declined1
+	MOVB AL, ret+16(FP)
+	RET
+
+spent4:
+	TESTQ R11, R11
+	JZ    over18
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over18:
+	JMP declined1
+
+together2:
+	LEAQ         -64(SP), SI
+	SHRQ         $0x0b, SI
+	MOVQ         $0x9e3779b97f4a7c15, AX
+	IMULQ        AX, SI
+	SHRQ         $0x33, SI
+	MOVWLZX      Direct_stripeOffsets+0(DI), AX
+	ANDL         AX, SI
+	ADDQ         Direct_count+0(DI), SI
+	MOVQ         Stripe_Count+0(SI), AX
+	CMPQ         AX, Stripe_Grant+0(SI)
+	JGE          declined1
+	LEAQ         (BX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other22
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(CX), Y6, Y7
+	VPMULHUW     table_find+32(CX), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(CX), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked20
+
+other22:
+	CMPB         table_marking+0(CX), $const_markIFMARotated
+	JNE          other23
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z16
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(CX), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other23:
+	CMPB         table_marking+0(CX), $const_markIFMAx2
+	JNE          other24
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z16
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other24:
+	CMPB         table_marking+0(CX), $const_markIFMAx3
+	JNE          other25
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z16
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other25:
+	CMPB         table_marking+0(CX), $const_markIFMAx4
+	JNE          other26
+	VMOVDQU64    table_ones+0(CX), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(CX), Z16, Z17
+	VMOVDQU64    table_mark+128(CX), Z19
+	VPMADD52HUQ  table_mark+64(CX), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(CX), Z16, Z17
+	VMOVDQU64    table_mark+320(CX), Z18
+	VPMADD52HUQ  table_mark+256(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(CX), Z16, Z17
+	VMOVDQU64    table_mark+512(CX), Z18
+	VPMADD52HUQ  table_mark+448(CX), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(CX), Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  table_mark+640(CX), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (BX), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other26:
+	CMPB         table_marking+0(CX), $const_markAVX2x2
+	JNE          other27
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      (BX), Y2
+	VPANDN       Y3, Y2, Y2
+	VPMULLD      table_mark+192(CX), Y1, Y3
+	VPMULHUW     table_mark+224(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(CX), Y3, Y3
+	VPADDD       table_mark+288(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPMULLD      table_mark+576(CX), Y1, Y4
+	VPMULHUW     table_mark+608(CX), Y1, Y1
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
+	VPADDD       table_mark+672(CX), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y3, Y4, Y4
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y4, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y2, -64(SP)
+	VPCMPEQQ     Y1, Y2, Y2
+	VMOVMSKPD    Y2, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked20
+
+other27:
+	VMOVDQU      table_ones+0(CX), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(CX), Y1, Y2
+	VPMULHUW     table_mark+32(CX), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(CX), Y2, Y2
+	VPADDD       table_mark+96(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(CX), Y1, Y3
+	VPMULHUW     table_mark+416(CX), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(CX), Y3, Y3
+	VPADDD       table_mark+480(CX), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(CX), Y1, Y2
+	VPMULHUW     table_mark+800(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(CX), Y2, Y2
+	VPADDD       table_mark+864(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPANDN       Y2, Y3, Y3
+	VPMULLD      table_mark+192(CX), Y1, Y2
+	VPMULHUW     table_mark+224(CX), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(CX), Y2, Y2
+	VPADDD       table_mark+288(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(CX), Y1, Y4
+	VPMULHUW     table_mark+608(CX), Y1, Y5
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(CX), Y4, Y4
+	VPADDD       table_mark+672(CX), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y2, Y4, Y4
+	VPMULLD      table_mark+960(CX), Y1, Y2
+	VPMULHUW     table_mark+992(CX), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(CX), Y2, Y2
+	VPADDD       table_mark+1056(CX), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y4, Y2, Y2
+	VMOVDQU      32(BX), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+
+looked20:
+	TESTL AX, AX
+	JZ    whole21
+	JMP   declined1
+
+whole21:
+	MOVL $const_present, AX
+	MOVB AL, ret+16(FP)
 	RET
 
 declined1:
@@ -9863,19 +10942,36 @@ declined1:
 	RET
 
 // func testAndAddHashForC()
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, BMI, BMI2, MMX+
 TEXT ·testAndAddHashForC(SB), NOSPLIT|NOFRAME, $0
-	CMPB         Direct_writesHashes+0(DI), $0x00
-	JE           declined1
-	XORL         R11, R11
-	MOVQ         (SI), DX
-	MULXQ        Direct_bytes+0(DI), R8, R8
-	ANDQ         $-64, R8
-	ADDQ         Direct_base+0(DI), R8
-	MOVQ         Direct_table+0(DI), SI
-	MOVBLZX      Direct_marking+0(DI), AX
-	CMPB         AL, $const_markAVX2Permuted
-	JNE          other3
+	CMPB       Direct_writesHashes+0(DI), $0x00
+	JE         declined1
+	XORL       R11, R11
+	MOVQ       (SI), DX
+	MULXQ      Direct_bytes+0(DI), R8, R8
+	ANDQ       $-64, R8
+	ADDQ       Direct_base+0(DI), R8
+	MOVQ       Direct_table+0(DI), SI
+	MOVBLZX    Direct_marking+0(DI), R9
+	TESTB      R9, R9
+	JZ         together2
+	MOVQ       Direct_locks+0(DI), R10
+	TESTQ      R10, R10
+	JZ         mine3
+	PREFETCHT0 (R8)
+	MOVL       $0x00000001, AX
+	XCHGL      AX, (R10)
+	TESTL      AX, AX
+	JNZ        declined1
+
+mine3:
+	MOVQ         R10, R11
+	MOVQ         Direct_count+0(DI), R10
+	MOVQ         Stripe_Count+0(R10), AX
+	CMPQ         AX, Stripe_Grant+0(R10)
+	JGE          spent4
+	CMPB         R9, $const_markAVX2Permuted
+	JNE          other5
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
 	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
@@ -9916,14 +11012,20 @@ TEXT ·testAndAddHashForC(SB), NOSPLIT|NOFRAME, $0
 	MOVQ         Direct_count+0(DI), DX
 	MOVL         AX, SI
 	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over6
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over6:
+	MOVB AL, (CX)
+	XORL AX, AX
 	RET
 
-other3:
-	CMPB         AL, $const_markIFMARotated
-	JNE          other4
+other5:
+	CMPB         R9, $const_markIFMARotated
+	JNE          other7
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
@@ -9944,85 +11046,20 @@ other3:
 	MOVQ         Direct_count+0(DI), DX
 	MOVL         AX, SI
 	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over8
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over8:
+	MOVB AL, (CX)
+	XORL AX, AX
 	RET
 
-other4:
-	CMPB AL, $0x00
-	JNE  oneWriter2
-	LEAQ (R8), AX
-	BYTE $0x0f
-	BYTE $0x0d
-	BYTE $0x08
-
-look5:
-	CMPB         table_marking+0(SI), $const_markAVX2Permuted
-	JNE          other8
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
-	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
-	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
-	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
-	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
-	VMOVD        DX, X6
-	VPBROADCASTD X6, Y6
-	VPMULLD      table_find+0(SI), Y6, Y7
-	VPMULHUW     table_find+32(SI), Y6, Y6
-	VPSUBD       Y6, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_find+64(SI), Y7, Y7
-	VPSLLVD      Y7, Y1, Y1
-	VPERMD       Y7, Y2, Y2
-	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y3, Y3
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (R8), Y3
-	VPANDN       Y2, Y3, Y3
-	VPERMD       Y7, Y4, Y2
-	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPERMD       Y1, Y5, Y0
-	VPOR         Y0, Y2, Y2
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other8:
-	CMPB         table_marking+0(SI), $const_markIFMARotated
+other7:
+	CMPB         R9, $const_markIFMAx2
 	JNE          other9
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
-	VALIGNQ      $0x01, Z19, Z19, Z18
-	VPADDQ       table_wordBits+0(SI), Z18, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPSLLVQ      Z19, Z20, Z19
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
-
-other9:
-	CMPB         table_marking+0(SI), $const_markIFMAx2
-	JNE          other10
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -10035,14 +11072,29 @@ other9:
 	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VMOVDQA64    (R8), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over10
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-other10:
-	CMPB         table_marking+0(SI), $const_markIFMAx3
+over10:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+other9:
+	CMPB         R9, $const_markIFMAx3
 	JNE          other11
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
@@ -10062,291 +11114,30 @@ other10:
 	VPMADD52HUQ  table_mark+448(SI), Z16, Z18
 	VPSLLVQ      Z18, Z20, Z18
 	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
-
-other11:
-	CMPB         table_marking+0(SI), $const_markIFMAx4
-	JNE          other12
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
+	VMOVDQA64    (R8), Z18
 	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+384(SI), Z16, Z17
-	VMOVDQU64    table_mark+512(SI), Z18
-	VPMADD52HUQ  table_mark+448(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+576(SI), Z16, Z16
-	VMOVDQU64    table_mark+704(SI), Z18
-	VPMADD52HUQ  table_mark+640(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPTERNLOGQ   $0x50, (R8), Z19, Z19
-	VMOVDQU64    Z19, -64(SP)
-	VPTESTMQ     Z19, Z19, K2
-	KMOVB        K2, AX
-	JMP          looked6
+	VMOVDQA64    Z19, (R8)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	MOVQ         Direct_count+0(DI), DX
+	MOVL         AX, SI
+	XORL         $0x01, SI
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over12
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
 
-other12:
-	CMPB         table_marking+0(SI), $const_markAVX2x2
-	JNE          other13
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(SI), Y1, Y2
-	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(SI), Y2, Y2
-	VPADDD       table_mark+96(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(SI), Y1, Y3
-	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(SI), Y3, Y3
-	VPADDD       table_mark+480(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VMOVDQU      (R8), Y2
-	VPANDN       Y3, Y2, Y2
-	VPMULLD      table_mark+192(SI), Y1, Y3
-	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+256(SI), Y3, Y3
-	VPADDD       table_mark+288(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPMULLD      table_mark+576(SI), Y1, Y4
-	VPMULHUW     table_mark+608(SI), Y1, Y1
-	VPSUBD       Y1, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(SI), Y4, Y4
-	VPADDD       table_mark+672(SI), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y3, Y4, Y4
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y4, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y2, -64(SP)
-	VPCMPEQQ     Y1, Y2, Y2
-	VMOVMSKPD    Y2, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-	JMP          looked6
-
-other13:
-	VMOVDQU      table_ones+0(SI), Y0
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      table_mark+0(SI), Y1, Y2
-	VPMULHUW     table_mark+32(SI), Y1, Y3
-	VPSUBD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+64(SI), Y2, Y2
-	VPADDD       table_mark+96(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+384(SI), Y1, Y3
-	VPMULHUW     table_mark+416(SI), Y1, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPSRLD       $0x11, Y3, Y3
-	VPMULHRSW    table_mark+448(SI), Y3, Y3
-	VPADDD       table_mark+480(SI), Y3, Y3
-	VPSLLVD      Y3, Y0, Y3
-	VPOR         Y2, Y3, Y3
-	VPMULLD      table_mark+768(SI), Y1, Y2
-	VPMULHUW     table_mark+800(SI), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+832(SI), Y2, Y2
-	VPADDD       table_mark+864(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      (R8), Y3
-	VPANDN       Y2, Y3, Y3
-	VPMULLD      table_mark+192(SI), Y1, Y2
-	VPMULHUW     table_mark+224(SI), Y1, Y4
-	VPSUBD       Y4, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+256(SI), Y2, Y2
-	VPADDD       table_mark+288(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPMULLD      table_mark+576(SI), Y1, Y4
-	VPMULHUW     table_mark+608(SI), Y1, Y5
-	VPSUBD       Y5, Y4, Y4
-	VPSRLD       $0x11, Y4, Y4
-	VPMULHRSW    table_mark+640(SI), Y4, Y4
-	VPADDD       table_mark+672(SI), Y4, Y4
-	VPSLLVD      Y4, Y0, Y4
-	VPOR         Y2, Y4, Y4
-	VPMULLD      table_mark+960(SI), Y1, Y2
-	VPMULHUW     table_mark+992(SI), Y1, Y1
-	VPSUBD       Y1, Y2, Y2
-	VPSRLD       $0x11, Y2, Y2
-	VPMULHRSW    table_mark+1024(SI), Y2, Y2
-	VPADDD       table_mark+1056(SI), Y2, Y2
-	VPSLLVD      Y2, Y0, Y2
-	VPOR         Y4, Y2, Y2
-	VMOVDQU      32(R8), Y0
-	VPANDN       Y2, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVDQU      Y3, -64(SP)
-	VPCMPEQQ     Y1, Y3, Y3
-	VMOVMSKPD    Y3, AX
-	VMOVDQU      Y0, -32(SP)
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVMSKPD    Y0, R9
-	SHLL         $0x04, R9
-	ORL          R9, AX
-	XORL         $0x000000ff, AX
-	VZEROUPPER
-
-looked6:
-	TESTL    AX, AX
-	JZ       whole7
-	TESTQ    R11, R11
-	JNZ      locked14
-	XORL     R9, R9
-	MOVQ     $const_lockMultiplier, R9
-	IMULQ    DX, R9
-	SHRQ     $const_lockShift, R9
-	SHLQ     $0x02, R9
-	ADDQ     Direct_locks+0(DI), R9
-	MOVL     $0x00000001, R10
-	XORL     AX, AX
-	LOCK
-	CMPXCHGL R10, (R9)
-	JNZ      declined1
-	MOVQ     R9, R11
-	JMP      look5
-
-locked14:
-next16:
-	TZCNTL  AX, DX
-	MOVQ    -64(SP)(DX*8), SI
-	LOCK
-	ORQ     SI, (R8)(DX*8)
-	BLSRL   AX, AX
-	JNZ     next16
-	MOVQ    R11, AX
-	XORL    R11, R11
-	MOVL    $0x00000000, (AX)
-	LEAQ    -64(SP), AX
-	SHRQ    $0x0b, AX
-	MOVQ    $0x9e3779b97f4a7c15, DX
-	IMULQ   DX, AX
-	SHRQ    $0x33, AX
-	MOVWLZX Direct_stripeOffsets+0(DI), DX
-	ANDL    DX, AX
-	ADDQ    Direct_count+0(DI), AX
-	LOCK
-	ADDQ    $0x01, (AX)
-	MOVL    $const_absent, AX
-	MOVB    AL, (CX)
-	XORL    AX, AX
-	RET
-
-whole7:
-	TESTQ R11, R11
-	JZ    present15
-	MOVQ  R11, AX
-	XORL  R11, R11
-	MOVL  $0x00000000, (AX)
-
-present15:
-	MOVL $const_present, AX
+over12:
 	MOVB AL, (CX)
 	XORL AX, AX
 	RET
 
-oneWriter2:
-	CMPB         AL, $const_markIFMAx2
-	JNE          other17
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other17:
-	CMPB         AL, $const_markIFMAx3
-	JNE          other18
-	VMOVDQU64    table_ones+0(SI), Z20
-	VPBROADCASTD DX, Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
-	VMOVDQU64    table_mark+128(SI), Z19
-	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
-	VMOVDQU64    table_mark+320(SI), Z18
-	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  table_mark+384(SI), Z16, Z16
-	VMOVDQU64    table_mark+512(SI), Z18
-	VPMADD52HUQ  table_mark+448(SI), Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), DX
-	MOVL         AX, SI
-	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
-	RET
-
-other18:
-	CMPB         AL, $const_markIFMAx4
-	JNE          other19
+other11:
+	CMPB         R9, $const_markIFMAx4
+	JNE          other13
 	VMOVDQU64    table_ones+0(SI), Z20
 	VPBROADCASTD DX, Z16
 	VMOVDQA64    Z16, Z17
@@ -10381,14 +11172,20 @@ other18:
 	MOVQ         Direct_count+0(DI), DX
 	MOVL         AX, SI
 	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over14
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over14:
+	MOVB AL, (CX)
+	XORL AX, AX
 	RET
 
-other19:
-	CMPB         AL, $const_markAVX2x2
-	JNE          other20
+other13:
+	CMPB         R9, $const_markAVX2x2
+	JNE          other15
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -10438,12 +11235,18 @@ other19:
 	MOVQ         Direct_count+0(DI), DX
 	MOVL         AX, SI
 	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over16
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over16:
+	MOVB AL, (CX)
+	XORL AX, AX
 	RET
 
-other20:
+other15:
 	VMOVDQU      table_ones+0(SI), Y0
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -10509,9 +11312,372 @@ other20:
 	MOVQ         Direct_count+0(DI), DX
 	MOVL         AX, SI
 	XORL         $0x01, SI
-	ADDQ         SI, (DX)
-	MOVB         AL, (CX)
-	XORL         AX, AX
+	ADDQ         SI, Stripe_Count+0(DX)
+	TESTQ        R11, R11
+	JZ           over17
+	MOVL         $0x00000000, (R11)
+	XORL         R11, R11
+
+over17:
+	MOVB AL, (CX)
+	XORL AX, AX
+	RET
+
+spent4:
+	TESTQ R11, R11
+	JZ    over18
+	MOVL  $0x00000000, (R11)
+	XORL  R11, R11
+
+over18:
+	JMP declined1
+
+together2:
+	LEAQ    -64(SP), R9
+	SHRQ    $0x0b, R9
+	MOVQ    $0x9e3779b97f4a7c15, AX
+	IMULQ   AX, R9
+	SHRQ    $0x33, R9
+	MOVWLZX Direct_stripeOffsets+0(DI), AX
+	ANDL    AX, R9
+	ADDQ    Direct_count+0(DI), R9
+	MOVQ    Stripe_Count+0(R9), AX
+	CMPQ    AX, Stripe_Grant+0(R9)
+	JGE     declined1
+	LEAQ    (R8), AX
+	BYTE    $0x0f
+	BYTE    $0x0d
+	BYTE    $0x08
+
+look19:
+	CMPB         table_marking+0(SI), $const_markAVX2Permuted
+	JNE          other22
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVDQU      table_permutation+permutation_headBits+0(SI), Y1
+	VMOVDQU      table_permutation+permutation_firsts+0(SI), Y2
+	VMOVDQU      table_permutation+permutation_heads+0(SI), Y3
+	VMOVDQU      table_permutation+permutation_firsts+32(SI), Y4
+	VMOVDQU      table_permutation+permutation_heads+32(SI), Y5
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPMULLD      table_find+0(SI), Y6, Y7
+	VPMULHUW     table_find+32(SI), Y6, Y6
+	VPSUBD       Y6, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_find+64(SI), Y7, Y7
+	VPSLLVD      Y7, Y1, Y1
+	VPERMD       Y7, Y2, Y2
+	VPADDD       table_permutation+permutation_offsets+0(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPERMD       Y7, Y4, Y2
+	VPADDD       table_permutation+permutation_offsets+32(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPERMD       Y1, Y5, Y0
+	VPOR         Y0, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked20
+
+other22:
+	CMPB         table_marking+0(SI), $const_markIFMARotated
+	JNE          other23
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z16
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z16, Z19
+	VALIGNQ      $0x01, Z19, Z19, Z18
+	VPADDQ       table_wordBits+0(SI), Z18, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPSLLVQ      Z19, Z20, Z19
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other23:
+	CMPB         table_marking+0(SI), $const_markIFMAx2
+	JNE          other24
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z16
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other24:
+	CMPB         table_marking+0(SI), $const_markIFMAx3
+	JNE          other25
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+384(SI), Z16, Z16
+	VMOVDQU64    table_mark+512(SI), Z18
+	VPMADD52HUQ  table_mark+448(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other25:
+	CMPB         table_marking+0(SI), $const_markIFMAx4
+	JNE          other26
+	VMOVDQU64    table_ones+0(SI), Z20
+	VPBROADCASTD DX, Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+0(SI), Z16, Z17
+	VMOVDQU64    table_mark+128(SI), Z19
+	VPMADD52HUQ  table_mark+64(SI), Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+192(SI), Z16, Z17
+	VMOVDQU64    table_mark+320(SI), Z18
+	VPMADD52HUQ  table_mark+256(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  table_mark+384(SI), Z16, Z17
+	VMOVDQU64    table_mark+512(SI), Z18
+	VPMADD52HUQ  table_mark+448(SI), Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  table_mark+576(SI), Z16, Z16
+	VMOVDQU64    table_mark+704(SI), Z18
+	VPMADD52HUQ  table_mark+640(SI), Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPTERNLOGQ   $0x50, (R8), Z19, Z19
+	VMOVDQU64    Z19, -64(SP)
+	VPTESTMQ     Z19, Z19, K2
+	KMOVB        K2, AX
+	JMP          looked20
+
+other26:
+	CMPB         table_marking+0(SI), $const_markAVX2x2
+	JNE          other27
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(SI), Y1, Y2
+	VPMULHUW     table_mark+32(SI), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
+	VPADDD       table_mark+96(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(SI), Y1, Y3
+	VPMULHUW     table_mark+416(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
+	VPADDD       table_mark+480(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VMOVDQU      (R8), Y2
+	VPANDN       Y3, Y2, Y2
+	VPMULLD      table_mark+192(SI), Y1, Y3
+	VPMULHUW     table_mark+224(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+256(SI), Y3, Y3
+	VPADDD       table_mark+288(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPMULLD      table_mark+576(SI), Y1, Y4
+	VPMULHUW     table_mark+608(SI), Y1, Y1
+	VPSUBD       Y1, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
+	VPADDD       table_mark+672(SI), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y3, Y4, Y4
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y4, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y2, -64(SP)
+	VPCMPEQQ     Y1, Y2, Y2
+	VMOVMSKPD    Y2, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+	JMP          looked20
+
+other27:
+	VMOVDQU      table_ones+0(SI), Y0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      table_mark+0(SI), Y1, Y2
+	VPMULHUW     table_mark+32(SI), Y1, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+64(SI), Y2, Y2
+	VPADDD       table_mark+96(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+384(SI), Y1, Y3
+	VPMULHUW     table_mark+416(SI), Y1, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPSRLD       $0x11, Y3, Y3
+	VPMULHRSW    table_mark+448(SI), Y3, Y3
+	VPADDD       table_mark+480(SI), Y3, Y3
+	VPSLLVD      Y3, Y0, Y3
+	VPOR         Y2, Y3, Y3
+	VPMULLD      table_mark+768(SI), Y1, Y2
+	VPMULHUW     table_mark+800(SI), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+832(SI), Y2, Y2
+	VPADDD       table_mark+864(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      (R8), Y3
+	VPANDN       Y2, Y3, Y3
+	VPMULLD      table_mark+192(SI), Y1, Y2
+	VPMULHUW     table_mark+224(SI), Y1, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+256(SI), Y2, Y2
+	VPADDD       table_mark+288(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPMULLD      table_mark+576(SI), Y1, Y4
+	VPMULHUW     table_mark+608(SI), Y1, Y5
+	VPSUBD       Y5, Y4, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPMULHRSW    table_mark+640(SI), Y4, Y4
+	VPADDD       table_mark+672(SI), Y4, Y4
+	VPSLLVD      Y4, Y0, Y4
+	VPOR         Y2, Y4, Y4
+	VPMULLD      table_mark+960(SI), Y1, Y2
+	VPMULHUW     table_mark+992(SI), Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y2, Y2
+	VPMULHRSW    table_mark+1024(SI), Y2, Y2
+	VPADDD       table_mark+1056(SI), Y2, Y2
+	VPSLLVD      Y2, Y0, Y2
+	VPOR         Y4, Y2, Y2
+	VMOVDQU      32(R8), Y0
+	VPANDN       Y2, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      Y3, -64(SP)
+	VPCMPEQQ     Y1, Y3, Y3
+	VMOVMSKPD    Y3, AX
+	VMOVDQU      Y0, -32(SP)
+	VPCMPEQQ     Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	SHLL         $0x04, R9
+	ORL          R9, AX
+	XORL         $0x000000ff, AX
+	VZEROUPPER
+
+looked20:
+	TESTL    AX, AX
+	JZ       whole21
+	TESTQ    R11, R11
+	JNZ      locked28
+	XORL     R9, R9
+	MOVQ     $const_lockMultiplier, R9
+	IMULQ    DX, R9
+	SHRQ     $const_lockShift, R9
+	SHLQ     $0x02, R9
+	ADDQ     Direct_locks+0(DI), R9
+	MOVL     $0x00000001, R10
+	XORL     AX, AX
+	LOCK
+	CMPXCHGL R10, (R9)
+	JNZ      declined1
+	MOVQ     R9, R11
+	JMP      look19
+
+grown30:
+	MOVQ R11, AX
+	XORL R11, R11
+	MOVL $0x00000000, (AX)
+	JMP  declined1
+
+locked28:
+	MOVQ Direct_stages+0(DI), DX
+	CMPQ (DX), $0x01
+	JNE  grown30
+
+next31:
+	TZCNTL  AX, DX
+	MOVQ    -64(SP)(DX*8), SI
+	LOCK
+	ORQ     SI, (R8)(DX*8)
+	BLSRL   AX, AX
+	JNZ     next31
+	MOVQ    R11, AX
+	XORL    R11, R11
+	MOVL    $0x00000000, (AX)
+	LEAQ    -64(SP), AX
+	SHRQ    $0x0b, AX
+	MOVQ    $0x9e3779b97f4a7c15, DX
+	IMULQ   DX, AX
+	SHRQ    $0x33, AX
+	MOVWLZX Direct_stripeOffsets+0(DI), DX
+	ANDL    DX, AX
+	ADDQ    Direct_count+0(DI), AX
+	LOCK
+	ADDQ    $0x01, Stripe_Count+0(AX)
+	MOVL    $const_absent, AX
+	MOVB    AL, (CX)
+	XORL    AX, AX
+	RET
+
+whole21:
+	TESTQ R11, R11
+	JZ    present29
+	MOVQ  R11, AX
+	XORL  R11, R11
+	MOVL  $0x00000000, (AX)
+
+present29:
+	MOVL $const_present, AX
+	MOVB AL, (CX)
+	XORL AX, AX
 	RET
 
 declined1:

@@ -60,13 +60,13 @@ func vectorTables(t *Tables) (single, batch *table) {
 //go:noescape
 func sumOfProductsAVX512(blocks []uint64, lasts *[16]uint64, used uint64) float64
 
-func (a *Array) sumOfProducts(blocks []uint64) float64 {
-	if !a.hasKernels() || a.single.level != kernel.IFMA {
-		return a.sumOfProductsPortable(blocks)
+func (t *Tables) sumOfProducts(blocks []uint64) float64 {
+	if !t.hasKernels() || t.single.level != kernel.IFMA {
+		return t.sumOfProductsPortable(blocks)
 	}
 	var lasts [16]uint64
-	for i := range a.parts {
-		lasts[i] = a.parts[i].last()
+	for i := range t.parts {
+		lasts[i] = t.parts[i].last()
 	}
-	return sumOfProductsAVX512(blocks, &lasts, 1<<len(a.parts)-1)
+	return sumOfProductsAVX512(blocks, &lasts, 1<<len(t.parts)-1)
 }

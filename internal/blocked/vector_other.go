@@ -9,7 +9,7 @@ const noKernel = "blocked: this build has no vector kernels"
 
 func vectorTables(*Tables) (single, batch *table) { return nil, nil }
 
-func (a *Array) sumOfProducts(blocks []uint64) float64 { return a.sumOfProductsPortable(blocks) }
+func (t *Tables) sumOfProducts(blocks []uint64) float64 { return t.sumOfProductsPortable(blocks) }
 
 func addVector(*Array, uint64)                              { panic(noKernel) }
 func containsVector(*Array, uint64) bool                    { panic(noKernel) }

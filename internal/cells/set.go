@@ -49,21 +49,6 @@ func (m *Matcher) Marks(word uint64) uint64 {
 // Keep returns the word with 0 in each cell that does not match.
 func (m *Matcher) Keep(word uint64) uint64 { return word & (m.Marks(word) * Max) }
 
-// Count returns how many of the cells from start up to end match.
-func (a Array) Count(start, end uint64, m *Matcher) (count uint64) {
-	for i := start / perWord; i*perWord < end; i++ {
-		marks := m.Marks(bitarray.Words(a).Ordered(i))
-		if first := i * perWord; first < start {
-			marks &= ^uint64(0) << ((start - first) * Bits)
-		}
-		if past := (i + 1) * perWord; past > end {
-			marks &= ^uint64(0) >> ((past - end) * Bits)
-		}
-		count += uint64(bits.OnesCount64(marks))
-	}
-	return count
-}
-
 // Flatten sets bit i of dst to whether cell i matches. No one else may be using dst.
 func (a Array) Flatten(dst bitarray.Words, m *Matcher) {
 	for i := range min(len(dst), len(a)/Bits) {

@@ -1,6 +1,6 @@
-// Package keylock makes racing test-and-adds of one key take turns. Atomic
-// writes alone would let two callers each be first to a different bit, and both
-// report the key as new.
+// Package keylock has the lock that is a filter's turn, and the table of locks that makes
+// racing test-and-adds of one key take turns where writers work at the same time. Atomic writes
+// alone would let two callers each be first to a different bit, and both report the key as new.
 //
 // All the private filters of a process share one table of locks, and a shared file
 // has its own. A lock is a bare word, so that the kernels can take it too, and so
@@ -12,6 +12,9 @@ import (
 	"runtime"
 	"sync/atomic"
 	"time"
+	"unsafe"
+
+	"github.com/ohbf/ohbf/internal/relaxed"
 )
 
 // A key's lock is the top Bits bits of its hash times Multiplier.
@@ -81,5 +84,21 @@ func (l *Lock) await(patience Patience) {
 	}
 }
 
-// Release frees the lock.
-func (l *Lock) Release() { l.word.Store(0) }
+// Release frees the lock. On x86-64 a plain store does that, in a fraction of an atomic one's time.
+func (l *Lock) Release() {
+	if runtime.GOARCH == "amd64" && !relaxed.RaceDetector {
+		*(*uint32)(unsafe.Pointer(l)) = 0
+	} else {
+		l.word.Store(0)
+	}
+}
+
+// Drain returns once whoever held any of the locks at its start has let go.
+func (t *Table) Drain(patience Patience) {
+	for i := range t {
+		if t[i].word.Load() != 0 {
+			t[i].Acquire(patience)
+			t[i].Release()
+		}
+	}
+}

@@ -91,13 +91,13 @@ func SpanColumn(list []Span) Column {
 	return c
 }
 
-// ViewColumn is Arrow's views of strings in buffers.
-func ViewColumn(views []byte, buffers [][]byte, longest int) Column {
+// viewColumn is Arrow's views of strings in buffers.
+func viewColumn(views []byte, buffers [][]byte, longest int) Column {
 	return Column{N: len(views) / ViewSize, Longest: longest, form: viewForm, plain: Batch{Data: views, Slices: buffers}}
 }
 
-// InstantColumn is signed numbers of ticks since 1970. A second has 1, 10^3, 10^6 or 10^9.
-func InstantColumn(ticks []uint64, perSecond int) Column {
+// instantColumn is signed numbers of ticks since 1970. A second has 1, 10^3, 10^6 or 10^9.
+func instantColumn(ticks []uint64, perSecond int) Column {
 	return Column{N: len(ticks), Longest: instantSize, form: instantForm, uniform: true, plain: Batch{Words: ticks, Width: perSecond}}
 }
 
@@ -106,24 +106,24 @@ func DateColumn(days []uint32) Column {
 	return Column{N: len(days), Longest: instantSize, form: dateForm, uniform: true, plain: Batch{Offsets32: days}}
 }
 
-// DecimalColumn is signed integers of 4, 8, 16 or 32 bytes, each divided by 10^scale.
-func DecimalColumn(data []byte, width, scale int) Column {
+// decimalColumn is signed integers of 4, 8, 16 or 32 bytes, each divided by 10^scale.
+func decimalColumn(data []byte, width, scale int) Column {
 	return Column{
 		N: len(data) / width, Longest: longestDecimal(width, scale),
 		form: decimalForm, plain: Batch{Data: data, Width: width}, scale: scale,
 	}
 }
 
-// IndexedColumn is the keys of a dictionary at the given indices.
-func IndexedColumn(dictionary Column, indices []uint32) Column {
+// indexedColumn is the keys of a dictionary at the given indices.
+func indexedColumn(dictionary Column, indices []uint32) Column {
 	return Column{
 		N: len(indices), Longest: dictionary.Longest,
 		form: indexedForm, plain: Batch{Offsets32: indices}, members: []Column{dictionary},
 	}
 }
 
-// RowColumn is the rows of columns that have n keys each.
-func RowColumn(n int, members []Column) Column {
+// rowColumn is the rows of columns that have n keys each.
+func rowColumn(n int, members []Column) Column {
 	c := Column{N: n, form: rowForm, uniform: len(members) > 0, members: members}
 	for i := range members {
 		c.uniform = c.uniform && members[i].uniform
@@ -138,7 +138,7 @@ func RowColumn(n int, members []Column) Column {
 //go:noinline
 func (c Column) Batch() Batch { return Batch{Kind: Encoded, N: c.N, Column: &c} }
 
-// Dictionary returns the dictionary and the indices of an IndexedColumn, and otherwise nil.
+// Dictionary returns the dictionary and the indices of an indexedColumn, and otherwise nil.
 func (c *Column) Dictionary() (*Column, []uint32) {
 	if c.form != indexedForm {
 		return nil, nil

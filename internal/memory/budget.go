@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -13,7 +14,7 @@ import (
 )
 
 // Linux limits the number of mappings in a process, and at that limit the Go
-// runtime aborts. A region takes up to two, so regions stop at three eighths of
+// runtime aborts. A filter takes up to two, so regions stop at three eighths of
 // the limit, which leaves a quarter for the rest of the process.
 var mostMapped = sync.OnceValue(func() int64 {
 	if runtime.GOOS != "linux" {
@@ -32,11 +33,17 @@ const fewMapped = 1024
 
 var mappedNow atomic.Int64
 
-// Inherit counts a mapped region that a fork has left in this process.
-func Inherit() { mappedNow.Add(1) }
+// withinBudget counts the region that mapIt maps, or refuses to call it. Where there is no room,
+// regions that are no longer in use may be what takes it.
+func withinBudget(source Source, mapIt func() ([]byte, error)) (*Region, error) {
+	r, err := mapOnce(source, mapIt)
+	if errors.Is(err, syscall.ENOMEM) && collect() {
+		return mapOnce(source, mapIt)
+	}
+	return r, err
+}
 
-// withinBudget counts the region that mapIt maps, or refuses to call it.
-func withinBudget(mapIt func() ([]byte, error)) (*Region, error) {
+func mapOnce(source Source, mapIt func() ([]byte, error)) (*Region, error) {
 	if n := mappedNow.Add(1); n > fewMapped && n > mostMapped() {
 		mappedNow.Add(-1)
 		return nil, fmt.Errorf("%w: vm.max_map_count leaves room for %d opened or large filters at a time",
@@ -51,7 +58,7 @@ func withinBudget(mapIt func() ([]byte, error)) (*Region, error) {
 		releaseMapping(b)
 		return nil, err
 	}
-	return &Region{Bytes: b, Source: Mapped}, nil
+	return &Region{Bytes: b, Source: source}, nil
 }
 
 func releaseMapping(b []byte) {

@@ -19,26 +19,18 @@ const (
 // A mapping has to start with the page.
 func intoPage[T uint64 | uintptr](offset T) T { return offset % T(os.Getpagesize()) }
 
-// MapFile returns a region of size bytes that starts with a copy-on-write view
-// of length bytes of the file, from offset on. The rest is zero, as far as it lies
-// past the file's end or past the last page of those bytes. It reserves no memory,
+// MapFile returns a copy-on-write view of the first size bytes of a file. It reserves no memory,
 // since only the pages that are written to need any, so the file may be larger than memory.
-func MapFile(file *os.File, offset, length, size uint64) (*Region, error) {
+func MapFile(file *os.File, size uint64) (*Region, error) {
 	if err := addressable(size); err != nil {
 		return nil, err
 	}
-	skip := intoPage(offset)
-	return withinBudget(func() ([]byte, error) {
-		b, err := mapAnonymous(int(skip+size), noReserve)
+	return withinBudget(FromFile, func() ([]byte, error) {
+		p, err := unix.MmapPtr(int(file.Fd()), 0, nil, uintptr(size), readWrite, unix.MAP_PRIVATE|noReserve)
 		if err != nil {
-			return nil, err
-		}
-		const flags = unix.MAP_PRIVATE | unix.MAP_FIXED | noReserve
-		if _, err := unix.MmapPtr(int(file.Fd()), int64(offset-skip), unsafe.Pointer(&b[0]), uintptr(skip+length), readWrite, flags); err != nil {
-			unmap(b)
 			return nil, &os.PathError{Op: "mmap", Path: file.Name(), Err: err}
 		}
-		return b[skip:], nil
+		return unsafe.Slice((*byte)(p), size), nil
 	})
 }
 
@@ -51,7 +43,7 @@ func MapShared(fd int, offset, size uint64, writable bool) (*Region, error) {
 	if writable {
 		access = readWrite
 	}
-	return withinBudget(func() ([]byte, error) {
+	return withinBudget(FromFile, func() ([]byte, error) {
 		p, err := unix.MmapPtr(fd, int64(offset-skip), nil, uintptr(skip+size), access, unix.MAP_SHARED)
 		if err != nil {
 			return nil, err
@@ -95,6 +87,20 @@ func mapAnonymous(size, flags int) ([]byte, error) {
 		return nil, err
 	}
 	return unsafe.Slice((*byte)(p), size), nil
+}
+
+// replaceWithZeros puts untouched pages in the place of a mapping, in one step.
+func replaceWithZeros(b []byte) {
+	b = fromPageStart(b)
+	const flags = unix.MAP_PRIVATE | unix.MAP_ANON | unix.MAP_FIXED | noReserve
+	_, _ = unix.MmapPtr(-1, 0, unsafe.Pointer(&b[0]), uintptr(len(b)), readWrite, flags) // a failure only leaves the old pages
+}
+
+func dropPages(zeros []byte) {
+	skip := int(intoPage(-uintptr(unsafe.Pointer(&zeros[0]))))
+	if pages := (len(zeros) - skip) &^ (os.Getpagesize() - 1); pages > 0 {
+		_ = unix.Madvise(zeros[skip:][:pages], unix.MADV_DONTNEED) // only advice
+	}
 }
 
 func unmap(b []byte) {

@@ -6,7 +6,6 @@ package memory
 import (
 	"fmt"
 	"math"
-	"runtime"
 	"syscall"
 	"unsafe"
 )
@@ -24,16 +23,16 @@ type Source uint8
 // The sources.
 const (
 	FromHeap Source = iota
-	Mapped
-	Borrowed // the caller's, which may be unaligned and is never written to
+	Mapped          // zeros of its own
+	FromFile        // a mapping of a file
 )
 
 // Region is a piece of memory, valid until Release.
 type Region struct {
-	Bytes   []byte
-	Source  Source
-	heap    Heap
-	cleanup runtime.Cleanup
+	Bytes  []byte
+	Source Source
+	heap   Heap
+	watch  *watch // nil unless the garbage collector unmaps it
 }
 
 // Alloc returns size zeroed bytes: from the heap if they are few, and otherwise
@@ -43,7 +42,7 @@ func Alloc(size uint64, heap Heap) (*Region, error) {
 		return nil, err
 	}
 	if canMap && size > heapLimit {
-		return withinBudget(func() ([]byte, error) { return mapZeros(int(size)) })
+		return withinBudget(Mapped, func() ([]byte, error) { return mapZeros(int(size)) })
 	}
 	if heap == nil {
 		return &Region{Bytes: fromGoHeap(size)}, nil
@@ -70,26 +69,42 @@ func fromGoHeap(size uint64) []byte {
 	}
 }
 
-// Adopt takes charge of a region's memory in the child of a fork, where the
-// Region itself has gone with the parent's Go runtime.
-func Adopt(address, size uintptr, source Source, heap Heap) *Region {
-	return &Region{Bytes: unsafe.Slice((*byte)(unsafe.Add(nil, address)), size), Source: source, heap: heap}
+// Inherit takes charge of a region's memory in the child of a fork. The old Region belongs to the
+// parent's Go runtime, and may be nil.
+func (r *Region) Inherit(heap Heap) *Region {
+	if r == nil {
+		return nil
+	}
+	return &Region{Bytes: r.Bytes, Source: r.Source, heap: heap}
 }
 
-// Borrow returns a region over the caller's memory.
-func Borrow(b []byte) *Region { return &Region{Bytes: b, Source: Borrowed} }
+// CountInherited counts a region that a fork has left in this process, towards the limit on mappings.
+func (r *Region) CountInherited() {
+	if r != nil && r.Source != FromHeap {
+		mappedNow.Add(1)
+	}
+}
 
-// Release gives the memory back. A second call does nothing.
+// Release gives the memory back. Call it once, on a region that may be nil. If the region is
+// watched or on Go's heap, a call that is still using it meets no fault, though it may read zeros.
 func (r *Region) Release() {
 	switch {
-	case r.Bytes == nil:
-	case r.Source == Mapped:
-		r.stopWatching()
+	case r == nil:
+	case r.watch != nil:
+		r.watch.retire()
+	case r.Source != FromHeap:
 		releaseMapping(r.Bytes)
-	case r.Source == FromHeap && r.heap != nil:
+	case r.heap != nil:
 		r.heap.Free(r.Bytes)
 	}
-	r.Bytes = nil
+}
+
+// GiveBack lets the system have the pages of a part of the region that is all zeros, until they
+// are written to again.
+func (r *Region) GiveBack(zeros []byte) {
+	if r != nil && r.Source == Mapped {
+		dropPages(zeros)
+	}
 }
 
 func addressable(size uint64) error {

@@ -8,4 +8,6 @@ const canMap = false
 
 func mapZeros(int) ([]byte, error) { return nil, errors.ErrUnsupported }
 
+func replaceWithZeros([]byte) {}
+
 func unmap([]byte) {}

@@ -19,6 +19,11 @@ func mapZeros(size int) ([]byte, error) {
 	return unsafe.Slice((*byte)(unsafe.Add(nil, address)), size), nil
 }
 
+// replaceWithZeros lets the system take the pages. Each then keeps its bytes, or reads as zeros.
+func replaceWithZeros(b []byte) {
+	_, _ = windows.VirtualAlloc(uintptr(unsafe.Pointer(&b[0])), uintptr(len(b)), windows.MEM_RESET, windows.PAGE_READWRITE) // only advice
+}
+
 func unmap(b []byte) {
 	_ = windows.VirtualFree(uintptr(unsafe.Pointer(&b[0])), 0, windows.MEM_RELEASE) // a failure only leaves the pages mapped
 }

@@ -57,11 +57,5 @@ func NewTables(sizes []uint64) *Tables {
 // Over lays the partitions over words.
 func (t *Tables) Over(words bitarray.Words) Array { return Array{words, t} }
 
-// CurrentRate returns the chance that a random hash finds all its bits set.
-func (a *Array) CurrentRate() float64 {
-	rate := 1.0
-	for _, p := range a.parts {
-		rate *= float64(a.words.Count(p.start, p.start+p.size.Value())) / float64(p.size.Value())
-	}
-	return rate
-}
+// Words returns the array.
+func (a *Array) Words() bitarray.Words { return a.words }

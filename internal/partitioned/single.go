@@ -8,15 +8,6 @@ func (p partition) position(hash []uint64) uint64 {
 	return p.size.ModWide(hash)
 }
 
-// Positions returns the hash's position within each partition.
-func (a *Array) Positions(hash []uint64) []uint64 {
-	positions := make([]uint64, len(a.parts))
-	for i, p := range a.parts {
-		positions[i] = p.position(hash)
-	}
-	return positions
-}
-
 // Add sets the hash's bits.
 func (a *Array) Add(hash []uint64) {
 	if a.vectors.take(len(hash)) {

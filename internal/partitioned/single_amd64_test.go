@@ -3,6 +3,7 @@
 package partitioned
 
 import (
+	"math/bits"
 	"slices"
 	"testing"
 
@@ -39,7 +40,7 @@ func TestSingleKernelsTakeTheUsualFilters(t *testing.T) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		for _, size := range []uint64{1_000, 1_369_000, 137_000_000} {
 			sizes := slices.Repeat([]uint64{size}, 7)
-			tables, lanes := NewTables(sizes), (DigestSize(sizes)+7)/8
+			tables, lanes := NewTables(sizes), (64+7*bits.Len64(size)+63)/64 // enough for their digest
 			require.Equal(t, tables.level > 0, tables.vectors.take(lanes))
 		}
 	})

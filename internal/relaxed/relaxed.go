@@ -32,15 +32,17 @@ func Store(word *uint64, value uint64) {
 	}
 }
 
-// Add adds to a number that has no other writer. Readers see the old number or
-// the new one, on a 32-bit machine too.
-func Add(number *uint64, n uint64) {
+// Set writes a number. Readers see the old number or the new one, on a 32-bit machine too.
+func Set(number *uint64, value uint64) {
 	if RaceDetector || bits.UintSize < 64 {
-		atomic.StoreUint64(number, *number+n)
+		atomic.StoreUint64(number, value)
 	} else {
-		*number += n
+		*number = value
 	}
 }
+
+// Add is Set for a sum, on a number that has no other writer.
+func Add(number *uint64, n uint64) { Set(number, *number+n) }
 
 // Fence keeps the loads after it from passing those before it.
 func Fence() {

@@ -41,6 +41,9 @@ pub const OHBF_SKIP_CHECKSUM: u32 = 2;
 pub const OHBF_MANUAL_CLOCK: u32 = 4;
 pub const OHBF_SHARED: u32 = 8;
 pub const OHBF_READ_ONLY: u32 = 16;
+pub const OHBF_FIXED: u32 = 32;
+pub const OHBF_STRICT: u32 = 64;
+pub const OHBF_SINGLE_WRITER: u32 = 128;
 
 pub const OHBF_MAX_K: usize = 64;
 pub const OHBF_MAX_LANES: usize = 64;
@@ -115,6 +118,7 @@ pub struct ohbf_info {
     pub digest_capped: u16,
     pub k: u32,
     pub sizes: [u64; OHBF_MAX_K],
+    pub blocks_per_key: u64,
 }
 
 pub const OHBF_INFO_INIT: ohbf_info = ohbf_info {
@@ -131,6 +135,7 @@ pub const OHBF_INFO_INIT: ohbf_info = ohbf_info {
     digest_capped: 0,
     k: 0,
     sizes: [0; OHBF_MAX_K],
+    blocks_per_key: 0,
 };
 
 #[repr(C)]

@@ -68,10 +68,20 @@ static void at_thread_end(void *first) {
   threads_with_records--;
 }
 
-/* The parent's other threads do not exist here, so their calls and locks will never end. */
+static void end_turn(uintptr_t handle) {
+  const struct ohbfc_slot *slot = handle ? ohbfc_slot_of(handle) : NULL;
+  if (slot && (slot->live == handle || slot->unreleased == handle) && slot->turn)
+    *(uint32_t *)slot->turn = 0;
+}
+
+/* The parent's other threads do not exist here, so their calls, turns and locks will never end. */
 static void in_forked_child(void) {
-  for (struct ohbfc_caller *record = ohbfc_callers; record; record = record->next)
-    if (record->owned) return_record(record);
+  for (struct ohbfc_caller *record = ohbfc_callers; record; record = record->next) {
+    if (!record->owned) continue;
+    end_turn(record->direct);
+    end_turn(record->held[0]); /* a call writes only to its first filter */
+    return_record(record);
+  }
   ohbfc_set_thread_pointer(thread_end, NULL);
   ohbfc_this_caller = NULL;
   threads_with_records = 0;

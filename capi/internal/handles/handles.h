@@ -1,7 +1,7 @@
 /* Handles, and the guard that keeps a filter alive while calls are using it.
  *
- * A handle is a generation above the index of a slot. Slots lie in C's memory and hold no Go
- * pointer, so they outlive the Go runtime in the child of a fork. table.go fills and reuses them.
+ * A handle is a generation above the index of a slot. Slots lie in C's memory, so they
+ * outlive the Go runtime in the child of a fork. table.go fills and reuses them.
  *
  * The guard costs a call no atomic instruction. The call writes its handle in its thread's record,
  * and then checks that the slot is live. A free clears the slot, makes every thread's writes
@@ -30,16 +30,15 @@
  * read a struct with _Atomic fields. */
 struct ohbfc_slot {
   uintptr_t live;       /* the handle until it is freed, and then 0 */
-  uint64_t direct[10];  /* Go's blocked.Direct, which the direct kernels read */
+  uint64_t direct[12];  /* Go's blocked.Direct, which the direct kernels read */
   uintptr_t unreleased; /* the handle until the last call has left, and then 0 */
 
-  /* The rest belongs to table.go. It is what a new runtime needs to attach to the filter. */
-  uintptr_t generation;
-  uintptr_t address, size; /* of the filter's region; address is 0 in an unused slot */
-  uint8_t source;          /* of that region: Go's memory.Source */
-  uint8_t access;          /* how the filter may be written */
-  uint16_t threads;
-  int32_t file; /* the descriptor of a shared, growing filter */
+  /* The address of the turn that the filter's writers take, or 0 if that is in a shared file. */
+  uintptr_t turn;
+  /* The address of Go's filter, or 0 in an unused slot. In the child of a fork it lies in the
+   * parent's heap, where a new runtime can still read it. */
+  uintptr_t filter;
+  uintptr_t generation; /* of the latest handle */
 };
 
 struct ohbfc_table {

@@ -16,9 +16,10 @@ import (
 
 	_ "github.com/ohbf/ohbf/capi/internal/hosting" // its C serves ours
 	"github.com/ohbf/ohbf/internal/blocked"
-	"github.com/ohbf/ohbf/internal/engine"
+	"github.com/ohbf/ohbf/internal/errs"
+	"github.com/ohbf/ohbf/internal/filter"
 	"github.com/ohbf/ohbf/internal/keylock"
-	"github.com/ohbf/ohbf/internal/memory"
+	"github.com/ohbf/ohbf/internal/store"
 )
 
 // Handle is a generation above the index of a slot.
@@ -55,12 +56,12 @@ func sharedWord(field *C.uintptr_t) *atomic.Uintptr { return (*atomic.Uintptr)(u
 // Table is this runtime's view of the slots.
 type Table struct {
 	// Host is for the options of every filter that goes into the table.
-	Host engine.Host
+	Host filter.Host
 
 	pages *[C.OHBF_SLOT_PAGES]atomic.Pointer[[PageSlots]slot]
 	// filters mirrors the pages. Calls read it without a lock. A filter that was
 	// made before a fork is nil here until its first use.
-	filters [C.OHBF_SLOT_PAGES]atomic.Pointer[[PageSlots]atomic.Pointer[engine.Filter]]
+	filters [C.OHBF_SLOT_PAGES]atomic.Pointer[[PageSlots]atomic.Pointer[filter.Filter]]
 
 	lock      sync.Mutex // held to make, attach and release, never during a call
 	pageCount uintptr
@@ -75,7 +76,7 @@ var Shared = sync.OnceValue(func() *Table {
 		*(*blocked.Entries)(unsafe.Pointer(&shared.kernels)) = entries
 	}
 	t := &Table{
-		Host:  engine.Host{Heap: cHeap{}, Locks: (*keylock.Table)(unsafe.Pointer(&shared.key_locks))},
+		Host:  filter.Host{Heap: cHeap{}, Locks: (*keylock.Table)(unsafe.Pointer(&shared.key_locks))},
 		pages: (*[C.OHBF_SLOT_PAGES]atomic.Pointer[[PageSlots]slot])(unsafe.Pointer(&shared.pages)),
 	}
 	for t.pageCount < C.OHBF_SLOT_PAGES && t.pages[t.pageCount].Load() != nil {
@@ -86,16 +87,16 @@ var Shared = sync.OnceValue(func() *Table {
 
 // adoptPage takes note of the next page, which is new or left by a fork.
 func (t *Table) adoptPage() {
-	t.filters[t.pageCount].Store(new([PageSlots]atomic.Pointer[engine.Filter]))
+	t.filters[t.pageCount].Store(new([PageSlots]atomic.Pointer[filter.Filter]))
 	page := t.pages[t.pageCount].Load()
 	for i := range page {
 		if t.pageCount == 0 && i == 0 {
 			continue // NULL names this slot, and matches it while it is dead, so it must describe nothing
 		}
-		if page[i].address == 0 {
+		if page[i].filter == 0 {
 			t.unused = append(t.unused, uint32(t.pageCount*PageSlots)+uint32(i))
-		} else if memory.Source(page[i].source) == memory.Mapped {
-			memory.Inherit()
+		} else {
+			filterIn(&page[i]).CountInherited()
 		}
 	}
 	t.pageCount++
@@ -113,29 +114,38 @@ func (t *Table) addPage() {
 
 func (t *Table) slot(h Handle) *slot { return &t.pages[h.page()].Load()[h%PageSlots] }
 
-func (t *Table) filter(h Handle) *atomic.Pointer[engine.Filter] {
+func (t *Table) filter(h Handle) *atomic.Pointer[filter.Filter] {
 	return &t.filters[h.page()].Load()[h%PageSlots]
 }
 
+// set puts a filter in a slot, where the child of a fork finds it, and keeps it from the garbage collector.
+func (t *Table) set(h Handle, f *filter.Filter) {
+	sharedWord(&t.slot(h).filter).Store(uintptr(unsafe.Pointer(f)))
+	t.filter(h).Store(f)
+}
+
+func filterIn(s *slot) *filter.Filter { return (*filter.Filter)(unsafe.Add(nil, uintptr(s.filter))) }
+
 // Insert returns a new handle to f. If it cannot, it closes f.
-func (t *Table) Insert(f *engine.Filter) (Handle, error) {
+func (t *Table) Insert(f *filter.Filter) (Handle, error) {
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	if len(t.unused) == 0 {
 		t.addPage()
 	}
 	if len(t.unused) == 0 {
-		f.CloseHosted(&t.Host)
-		return 0, fmt.Errorf("%w: no room for another filter; the limit is %d at a time", engine.ErrOutOfMemory, maxSlots-1)
+		f.Close()
+		return 0, fmt.Errorf("%w: no room for another filter; the limit is %d at a time", errs.ErrOutOfMemory, maxSlots-1)
 	}
 	index := Handle(t.unused[len(t.unused)-1])
 	t.unused = t.unused[:len(t.unused)-1]
 
 	s := t.slot(index)
 	s.generation = s.generation%(^C.uintptr_t(0)/maxSlots) + 1
-	describe(s, f)
+	direct, turn := f.Direct()
+	*(*blocked.Direct)(unsafe.Pointer(&s.direct)), s.turn = direct, C.uintptr_t(uintptr(unsafe.Pointer(turn)))
 	h := Handle(s.generation)*maxSlots + index
-	t.filter(h).Store(f)
+	t.set(h, f)
 	// The slot is whole before it goes live, for a fork at any moment. It is live
 	// before it is unreleased, since one that is only the latter has been freed.
 	sharedWord(&s.live).Store(uintptr(h))
@@ -144,7 +154,7 @@ func (t *Table) Insert(f *engine.Filter) (Handle, error) {
 }
 
 // Find returns the filter of a handle that the calling thread holds.
-func (t *Table) Find(h Handle) (*engine.Filter, error) {
+func (t *Table) Find(h Handle) (*filter.Filter, error) {
 	if h == 0 {
 		return nil, ErrNull
 	}
@@ -161,7 +171,7 @@ func (t *Table) Find(h Handle) (*engine.Filter, error) {
 
 // FindLive sets out[i] to the filter of list[i], which may be any number, in a call that
 // holds every filter.
-func (t *Table) FindLive(list []Handle, out []*engine.Filter) (err error) {
+func (t *Table) FindLive(list []Handle, out []*filter.Filter) (err error) {
 	for i, h := range list {
 		if h == 0 {
 			return ErrNull
@@ -180,13 +190,13 @@ func (t *Table) FindLive(list []Handle, out []*engine.Filter) (err error) {
 
 // attached returns a slot's filter, and first attaches to it if it was made before a
 // fork. The caller holds the lock.
-func (t *Table) attached(h Handle) (*engine.Filter, error) {
+func (t *Table) attached(h Handle) (*filter.Filter, error) {
 	if t.filter(h).Load() == nil {
-		f, err := engine.Attach(regionOf(t.slot(h), t.Host.Heap), optionsOf(t.slot(h), &t.Host))
+		f, err := store.Inherit(filterIn(t.slot(h)), &t.Host)
 		if err != nil {
 			return nil, err
 		}
-		t.filter(h).Store(&f)
+		t.set(h, f)
 	}
 	return t.filter(h).Load(), nil
 }
@@ -197,28 +207,19 @@ func (t *Table) Release(h Handle) error {
 	if h == C.OHBF_STALE_HANDLE {
 		return ErrStale
 	}
-	if f, region := t.vacate(h); f != nil {
-		f.CloseHosted(&t.Host)
-	} else {
-		region.Release()
-	}
-	return nil
+	f, err := t.vacate(h)
+	f.Close()
+	return err
 }
 
-// vacate returns what the slot had: its filter, or only the region of one that cannot be
-// attached to after a fork.
-func (t *Table) vacate(h Handle) (f *engine.Filter, region *memory.Region) {
+// vacate returns the filter that the slot had.
+func (t *Table) vacate(h Handle) (*filter.Filter, error) {
 	t.lock.Lock()
 	defer t.lock.Unlock()
-	s := t.slot(h)
 	f, err := t.attached(h)
-	if err != nil {
-		region = regionOf(s, t.Host.Heap)
-	}
-	t.filter(h).Store(nil)
-	s.address = 0
+	t.set(h, nil)
 	t.unused = append(t.unused, uint32(h%maxSlots))
-	return f, region
+	return f, err
 }
 
 // Len returns the number of filters that have not been released.

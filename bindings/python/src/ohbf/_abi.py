@@ -47,6 +47,9 @@ SKIP_CHECKSUM = 2
 MANUAL_CLOCK = 4
 SHARED = 8
 READ_ONLY = 16
+FIXED = 32
+STRICT = 64
+SINGLE_WRITER = 128
 
 MAX_K = 64
 MAX_LANES = 64
@@ -113,6 +116,7 @@ class Info(Structure):
         ("digest_capped", c_uint16),
         ("k", c_uint32),
         ("sizes", c_uint64 * MAX_K),
+        ("blocks_per_key", c_uint64),
     )
 
 

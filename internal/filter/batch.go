@@ -1,0 +1,159 @@
+package filter
+
+import (
+	"cmp"
+
+	"github.com/ohbf/ohbf/internal/batch"
+	"github.com/ohbf/ohbf/internal/borrow"
+	"github.com/ohbf/ohbf/internal/errs"
+	"github.com/ohbf/ohbf/internal/hashing"
+	"github.com/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/probe"
+	"github.com/ohbf/ohbf/internal/shape"
+	"github.com/ohbf/ohbf/internal/stage"
+)
+
+// Apply does an operation on each key of a batch, as a loop of calls to Do would. It sets out[i]
+// to the answer for key i, if the operation has answers, and returns the first error.
+func (f *Filter) Apply(op probe.Op, list *keys.Batch, out []bool) error {
+	if f.mustAllow(op); list.N == 0 {
+		return nil
+	}
+	f.mustTake(list.Kind == keys.Hashes)
+	if op.Answers() && len(out) < list.N {
+		panic(errs.Invalid("out has room for %d answers, and there are %d keys", len(out), list.N))
+	}
+	j := batch.Job{Op: op, Hasher: f.hasher, Target: (*runTaker)(f), Keys: borrow.Pointer(list), Out: borrow.Slice(out)}
+	var err error
+	if list.Kind == keys.Encoded {
+		err = f.applyToColumn(&j)
+	} else {
+		err = f.apply(&j, int(f.threads))
+	}
+	f.MustBeOpen()
+	return err
+}
+
+func (f *Filter) applyToColumn(j *batch.Job) error {
+	column, err := hashing.ForColumn(f.hasher, j.Keys)
+	if err != nil {
+		panic(err)
+	}
+	defer column.Release()
+	threads := int(f.threads)
+	if column.ServesOneWorker() {
+		threads = 1
+	}
+	if j.Hasher = borrow.Pointer(&column); j.Workers(threads, j.Keys.N) > 1 {
+		j.Hasher = new(column) // other goroutines must not see this stack
+	}
+	return f.apply(j, threads)
+}
+
+// apply does a whole job, on at most this many cores.
+func (f *Filter) apply(j *batch.Job, threads int) error {
+	start, end := 0, j.Keys.N
+	workers := j.Workers(threads, end)
+	if workers == 1 {
+		return j.Do(start, end)
+	}
+	j.Keys = new(*j.Keys) // the original is on the caller's stack, and the job is about to leave it
+	if j.Op == probe.Contains {
+		return j.DoInAnyOrder(start, end, workers)
+	}
+	var first error
+	for done := -1; done != 0 && f.traits.Kind.OnlyGains(); start += done {
+		var err error
+		done, err = f.applyFreely(j, start, threads)
+		first = cmp.Or(first, err)
+	}
+	if workers = j.Workers(threads, end-start); workers > 1 {
+		return cmp.Or(first, j.DoInOrder(start, end, workers))
+	} else if start < end {
+		return cmp.Or(first, j.Do(start, end))
+	}
+	return first
+}
+
+// mostInATurn bounds the keys that a large batch writes while other writers wait.
+const mostInATurn = 512 * batch.ShareSize
+
+// applyFreely has several workers write the keys from start on, as far as they all go to the
+// first stage whatever their order. It returns how many those were, or 0 if too few to share.
+func (f *Filter) applyFreely(j *batch.Job, start, threads int) (n int, err error) {
+	together := f.writers.Access == stage.Together
+	if together && j.Op != probe.Add || !together && !batch.CanDivide(f.first.Probe) {
+		return 0, nil
+	}
+	if !together {
+		f.writers.Begin()
+		defer f.writers.End()
+	}
+	n = int(min(uint64(j.Keys.N-start), f.freeAdds(false, 0), mostInATurn))
+	workers := j.Workers(threads, n)
+	switch {
+	case workers == 1:
+		return 0, nil
+	case together:
+		return n, j.DoInAnyOrder(start, start+n, workers)
+	}
+	j.DoDivided(start, start+n, workers, f.first.Probe)
+	f.tally.Count(f.tally.Own(), f.counted(j.Op, n, probe.CountAbsent(batch.Answers(j.Op, j.Out, start, start+n))))
+	return n, nil
+}
+
+// runTaker is a filter as the target of a batch.
+type runTaker Filter
+
+// RunLimits suits the first stage. The later stages of a filter with strict growth may use more
+// of a hash than its first does.
+func (t *runTaker) RunLimits() (hashes, lanes int) {
+	hashes, lanes = t.first.Probe.RunLimits()
+	if t.attached.Load() != nil {
+		hashes = min(hashes, probe.LeastRoom)
+	}
+	if t.traits.Growth == shape.Strict {
+		lanes = keys.MaxLanes
+	}
+	return hashes, lanes
+}
+
+func (t *runTaker) Prefetch(first *probe.Run) {
+	stages, _ := (*Filter)(t).stages() // the runs meet the same error
+	for _, s := range stages {
+		s.Prefetch(first)
+	}
+}
+
+func (t *runTaker) DoRun(op probe.Op, r *probe.Run) error {
+	f := (*Filter)(t)
+	if r.Now = f.now(); op == probe.Contains {
+		return f.containsRun(r)
+	}
+	return f.writeRun(op, r)
+}
+
+// ApplySplit is Apply for the keys of a splitter, which it uses up. They must lie
+// outside Go's stacks.
+func (f *Filter) ApplySplit(op probe.Op, splitter *keys.Splitter, out []bool) error {
+	switch n := splitter.Left(); {
+	case n == 0:
+		return f.Apply(op, &keys.Batch{}, nil) // for its checks
+	case n <= 32: // clearing a larger list would take longer than these keys do
+		var room [32]string
+		return f.applyLists(op, splitter, room[:], out)
+	case f.threads > 1 && n >= 2*batch.ShareSize:
+		return f.applyLists(op, splitter, make([]string, min(n, 8*batch.ShareSize)), out)
+	}
+	var room [1024]string
+	return f.applyLists(op, splitter, room[:], out)
+}
+
+func (f *Filter) applyLists(op probe.Op, splitter *keys.Splitter, room []string, out []bool) (first error) {
+	for done := 0; splitter.Left() > 0; {
+		list := splitter.Next(room)
+		err := f.Apply(op, &keys.Batch{Kind: keys.Strings, N: len(list), Strings: list}, batch.Answers(op, out, done, done+len(list)))
+		first, done = cmp.Or(first, err), done+len(list)
+	}
+	return first
+}

@@ -1,0 +1,66 @@
+package filter
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/ohbf/ohbf/internal/borrow"
+	"github.com/ohbf/ohbf/internal/probe"
+	"github.com/ohbf/ohbf/internal/stage"
+)
+
+// A key is present if any stage has it. If this process cannot reach a stage, any key may be.
+
+func (f *Filter) contains(hash []uint64) (bool, error) {
+	now := f.now()
+	if atomic.LoadUint64(f.inUse) == 1 {
+		return f.first.Probe.Do(probe.Contains, hash, now), nil
+	}
+	stages, err := f.stages()
+	return err != nil || f.holder(stages, hash, now) != nil, err
+}
+
+// holder returns a stage that has the key, or nil. Where keys can be removed it is the oldest:
+// only the newest stage ever gains a position, so that is the stage that the key was added to.
+func (f *Filter) holder(stages []*stage.Stage, hash []uint64, now uint64) *stage.Stage {
+	oldestFirst := f.traits.Kind.Counts()
+	for i, s := range slices.Backward(stages) { // the newest has the most keys
+		if oldestFirst {
+			s = stages[len(stages)-1-i]
+		}
+		if s.Probe.Do(probe.Contains, hash, now) {
+			return s
+		}
+	}
+	return nil
+}
+
+func (f *Filter) containsRun(r *probe.Run) error {
+	stages, err := f.stages()
+	search(stages, r, nil)
+	for i := 0; err != nil && i < len(r.Out); i++ {
+		r.Out[i] = true
+	}
+	return err
+}
+
+// search answers for a run. If found is not nil, it is told of each key's oldest holder.
+func search(stages []*stage.Stage, r *probe.Run, found func(s *stage.Stage, key int)) {
+	if len(stages) == 1 && found == nil {
+		stages[0].DoRun(probe.Contains, r)
+		return
+	}
+	var inStage [probe.MaxRun]bool
+	own := *r
+	own.Out = inStage[:len(r.Out)]
+	clear(r.Out)
+	for _, s := range stages {
+		s.DoRun(probe.Contains, borrow.Pointer(&own))
+		for i := 0; found != nil && i < len(own.Out); i++ {
+			if own.Out[i] && !r.Out[i] {
+				found(s, i)
+			}
+		}
+		probe.KeepEither(r.Out, own.Out)
+	}
+}

@@ -1,0 +1,148 @@
+package filter
+
+import (
+	"cmp"
+	"sync/atomic"
+
+	"github.com/ohbf/ohbf/internal/borrow"
+	"github.com/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/probe"
+	"github.com/ohbf/ohbf/internal/relaxed"
+	"github.com/ohbf/ohbf/internal/stage"
+)
+
+// Past its capacity, a filter tells new keys from repeats: a repeat stays in the stage that has it,
+// and a new key goes to a stage with room. So duplicates never make it grow. place says what a
+// write does, and placeRun gets the same result faster. Both run during a turn.
+
+// touchesRepeats reports whether an operation changes the positions of a key that is there.
+func (f *Filter) touchesRepeats(op probe.Op) bool {
+	return f.traits.Kind.Counts() || op == probe.Add && f.traits.Kind.Expires()
+}
+
+func (f *Filter) place(op probe.Op, hash []uint64, now uint64) (present bool, err error) {
+	stages, blind, err := f.stagesToWrite(1, now)
+	holder := f.holder(stages, hash, now)
+	present = holder != nil
+	counted, target := f.countedOne(op, present), holder
+	if counted > 0 && err == nil && f.freeAdds(true, now) > 0 {
+		target = &f.first
+	} else if !present && op != probe.Remove {
+		target, err = f.withRoom(stages, now, err)
+		f.charge(target, 1)
+	}
+
+	switch {
+	case target == nil || present && !f.touchesRepeats(op):
+	case op == probe.Remove:
+		if present = f.writers.Write(target, op, hash, now); present && !target.Probe.Do(probe.Contains, hash, now) {
+			f.refund(target)
+		}
+	default:
+		present = f.writers.Write(target, op, hash, now) || present
+	}
+	f.tally.Count(f.tally.Own(), f.countedOne(op, present))
+	f.renewGrant()
+	return present || op != probe.Remove && blind, err
+}
+
+func (f *Filter) placeRun(op probe.Op, r *probe.Run) error {
+	n := r.Len()
+	if f.freeAdds(false, r.Now) >= uint64(n) {
+		f.writeRunTo(&f.first, op, r)
+		f.countRun(f.tally.Own(), op, r)
+		f.renewGrant()
+		return nil
+	}
+	var answers [probe.MaxRun]bool
+	if !op.Answers() {
+		own := *r
+		own.Out, r = borrow.Slice(answers[:n]), borrow.Pointer(&own)
+	}
+	stages, _, err := f.stagesToWrite(n, r.Now)
+	target := f.knownRoom(stages, n, r.Now)
+	if err != nil || target == nil || op == probe.Remove {
+		return cmp.Or(err, f.placeEach(op, r, stages))
+	}
+
+	var room [keys.MaxLanes]uint64
+	var touch func(s *stage.Stage, key int)
+	if f.touchesRepeats(op) {
+		touch = func(s *stage.Stage, key int) { s.Probe.Do(probe.Add, r.Hash(borrow.Slice(room[:]), key), r.Now) }
+	}
+	search(stages, r, touch)
+	f.addAbsent(op, r, target)
+	f.countRun(f.tally.Own(), op, r)
+	return nil
+}
+
+// placeEach places the keys one at a time, but for those that a search settles.
+func (f *Filter) placeEach(op probe.Op, r *probe.Run, stages []*stage.Stage) (first error) {
+	var room [keys.MaxLanes]uint64
+	search(stages, r, nil)
+	for i, found := range r.Out {
+		if found && !f.touchesRepeats(op) && (op != probe.Add || f.staysWatching()) {
+			f.tally.Count(f.tally.Own(), f.countedOne(op, true))
+			continue
+		}
+		var err error
+		r.Out[i], err = f.place(op, r.Hash(borrow.Slice(room[:]), i), r.Now)
+		first = cmp.Or(first, err)
+	}
+	return first
+}
+
+// addAbsent gives the keys that no stage had to one that has room for them all.
+func (f *Filter) addAbsent(op probe.Op, r *probe.Run, target *stage.Stage) {
+	var list [probe.MaxRun + 1]uint8
+	n := 0
+	for i, present := range r.Out {
+		if list[n] = uint8(i); !present {
+			n++
+		}
+	}
+	if n == 0 {
+		return
+	}
+	var room [probe.MaxRunWords]uint64
+	var repeated [probe.MaxRun]bool
+	absent := r.Pick(list[:n], room[:], repeated[:])
+	f.writeRunTo(target, probe.TestAndAdd, borrow.Pointer(&absent))
+	f.charge(target, probe.CountAbsent(absent.Out))
+	for j, i := range list[:n] {
+		// An earlier key of this run has completed this one, whose other cells may be older.
+		if r.Out[i] = repeated[j]; repeated[j] && op == probe.Add && f.traits.Kind.Expires() {
+			target.Probe.Do(op, r.Hash(borrow.Slice(room[:]), int(i)), r.Now)
+		}
+	}
+}
+
+// writeRunTo does a run on one stage, during a turn.
+func (f *Filter) writeRunTo(s *stage.Stage, op probe.Op, r *probe.Run) {
+	if f.writers.Access != stage.Together || op == probe.Add {
+		s.DoRun(op, r)
+		return
+	}
+	var room [keys.MaxLanes]uint64
+	s.DoRun(probe.Contains, r)
+	for i, found := range r.Out {
+		if !found || f.traits.Kind.Counts() {
+			r.Out[i] = f.writers.Write(s, op, r.Hash(borrow.Slice(room[:]), i), r.Now)
+		}
+	}
+}
+
+// charge counts new keys towards filling a stage.
+func (f *Filter) charge(s *stage.Stage, n int) {
+	f.writers.Add(s.Held, uint64(n))
+	if room := atomic.LoadUint64(&s.Control.Room); room > 0 { // a stage that fills by count keeps none
+		relaxed.Set(&s.Control.Room, room-min(room, uint64(n)))
+	}
+}
+
+// refund notes that a key has left a stage, so that steady adds and removes need no measuring.
+func (f *Filter) refund(s *stage.Stage) {
+	if f.isWatching() {
+		relaxed.Set(&s.Control.Room, atomic.LoadUint64(&s.Control.Room)+1)
+	}
+}

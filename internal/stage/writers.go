@@ -1,0 +1,126 @@
+package stage
+
+import (
+	"sync/atomic"
+
+	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/blocked"
+	"github.com/ohbf/ohbf/internal/keylock"
+	"github.com/ohbf/ohbf/internal/probe"
+	"github.com/ohbf/ohbf/internal/relaxed"
+)
+
+// Access says who may write.
+type Access uint8
+
+// The accesses.
+const (
+	InTurns  Access = iota // any number of writers, one at a time
+	Alone                  // one writer, who needs no turn
+	Together               // any number of writers at the same time, with atomic writes
+	ReadOnly
+)
+
+func (a Access) String() string {
+	return [...]string{"written in turns", "for a single writer", "concurrent", "read-only"}[a]
+}
+
+// Writers is how a filter's writers keep out of each other's way. Readers never wait.
+//
+// Writers that work together take the turn only for what is rare or complicated, and others may
+// be adding to the first stage meanwhile.
+type Writers struct {
+	Access Access
+	Shared bool // whether other processes are among them
+	Turn   *keylock.Lock
+	Locks  *keylock.Table // of the keys
+}
+
+func (w *Writers) patience() keylock.Patience {
+	if w.Shared {
+		return keylock.AmongProcesses
+	}
+	return keylock.AmongThreads
+}
+
+// Begin waits for the turn. End it in a deferred call, since a fault on a mapped file that was
+// cut short can be a panic.
+func (w *Writers) Begin() {
+	if w.Access != Alone {
+		w.Turn.Acquire(w.patience())
+	}
+}
+
+// End ends the turn.
+func (w *Writers) End() {
+	if w.Access != Alone {
+		w.Turn.Release()
+	}
+}
+
+// Lock returns the lock of the key with this hash, held. Release it in a deferred call.
+func (w *Writers) Lock(hash uint64) *keylock.Lock {
+	lock := w.Locks.For(hash)
+	lock.Acquire(w.patience())
+	return lock
+}
+
+// Drain returns once whoever held a key's lock at its start has let go.
+func (w *Writers) Drain() { w.Locks.Drain(w.patience()) }
+
+// Write does an operation on a stage, during a turn.
+func (w *Writers) Write(s *Stage, op probe.Op, hash []uint64, now uint64) (present bool) {
+	if w.Access == Together && op != probe.Add {
+		defer w.Lock(hash[0]).Release()
+	}
+	return s.Probe.Do(op, hash, now)
+}
+
+// Add adds to a control word, during a turn. In a shared file, a writer that was stopped for long
+// may have lost its turn without knowing.
+func (w *Writers) Add(word *uint64, n uint64) {
+	if w.Access == Together {
+		atomic.AddUint64(word, n)
+	} else {
+		relaxed.Add(word, n)
+	}
+}
+
+// Or, And and Clear change a whole array, during a turn.
+
+func (w *Writers) Or(words, other bitarray.Words) {
+	if w.Access == Together {
+		words.OrAtomic(other)
+	} else {
+		words.Or(other)
+	}
+}
+
+func (w *Writers) And(words, other bitarray.Words) {
+	if w.Access == Together {
+		words.AndAtomic(other)
+	} else {
+		words.And(other)
+	}
+}
+
+func (w *Writers) Clear(words bitarray.Words) {
+	if w.Access == Together {
+		words.ClearAtomic()
+	} else {
+		words.Clear()
+	}
+}
+
+// ForKernels tells the direct kernels how to write.
+func (w *Writers) ForKernels(t Tally) (c blocked.Control) {
+	switch c.Stripe = t.first; w.Access {
+	case InTurns:
+		c.Turn = w.Turn
+	case Together:
+		c.StripeOffsets, c.Locks = uint16(t.offsets), w.Locks
+	case ReadOnly:
+		c.Stripe = nil
+	}
+	return c
+}
