@@ -66,7 +66,7 @@ def main() -> None:
     args = parser.parse_args()
 
     keys = lines_printed(["cat"], args.urls)  # which also fills the page cache
-    fewest_lines = {"command-check": keys, "command-dedup": keys * (1 - RATE)}
+    fewest_lines = {"command-check": keys, "command-dedup": keys * (1 - 1.5 * RATE)}
     args.output.parent.mkdir(parents=True, exist_ok=True)
     with (
         args.output.open("w") as output,

@@ -28,7 +28,7 @@ func buildCommand() *cobra.Command {
   ohbf build --column email --keys lower users.ohbf users.csv
   seq 1000 | ohbf build --keys int --capacity 1M ids.ohbf`,
 		Long: `Without --capacity, files are counted first and the filter is made just large enough.
-From a pipe it grows instead. FILTER is replaced if it is a filter already.`,
+It grows when it gets more keys. FILTER is replaced if it is a filter already.`,
 		Args: arguments(cobra.MinimumNArgs(1)),
 		RunE: func(_ *cobra.Command, args []string) error { return build(args[0], args[1:], d, &in) },
 	}
@@ -39,7 +39,7 @@ From a pipe it grows instead. FILTER is replaced if it is a filter already.`,
 
 func build(path string, files []string, d design, in *input) error {
 	path = followLinks(path)
-	if err := cmp.Or(d.checkKind(), checkReplaceable(path), in.choose(files)); err != nil {
+	if err := cmp.Or(d.check(), checkReplaceable(path), in.choose(files)); err != nil {
 		return err
 	}
 	in.keys = keyMaker{keyRecord: in.flagRecord(), learns: true}
@@ -54,7 +54,7 @@ func build(path string, files []string, d design, in *input) error {
 		}
 		d.capacity = max(count, leastCounted)
 	}
-	if err := d.growIfUnsized(firstStage); err != nil {
+	if err := d.startAt(firstStage); err != nil {
 		return err
 	}
 	filter, err := d.make(path, in.keys.keyRecord)
@@ -78,6 +78,6 @@ func build(path string, files []string, d design, in *input) error {
 	} else if isTerminal(os.Stderr) {
 		say("%s has %s in %s, for a false-positive rate of %s", path, counted(keys, "key"), formatSize(filter.SavedSize()), formatRate(d.rate))
 	}
-	warnIfOverfull(path, filter.Filter)
+	filter.warnIfOverfull()
 	return nil
 }

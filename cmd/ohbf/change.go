@@ -16,8 +16,8 @@ func addCommand() *cobra.Command {
 		Short:      "Add keys to a filter",
 		Example: `  ohbf add known.ohbf tuesday.txt
   echo https://example.com/ | ohbf add known.ohbf`,
-		Long: `The filter gains all the keys or, after an error, none. Runs on one filter take turns.
-To leave room for more keys, build it with --capacity or --kind growing.`,
+		Long: `The filter gains all the keys or, after an error, none, and grows if it needs to.
+Runs on one filter take turns.`,
 	})
 }
 
@@ -55,7 +55,7 @@ func changeCommand(apply func(*opened, *input) (uint64, error), cmd *cobra.Comma
 		if err := filter.commit(); err != nil {
 			return err
 		}
-		warnIfOverfull(args[0], filter.Filter)
+		filter.warnIfOverfull()
 		return nil
 	}
 	return cmd
@@ -65,8 +65,13 @@ func changeCommand(apply func(*opened, *input) (uint64, error), cmd *cobra.Comma
 func feed(filter *opened, in *input, activity string, apply func(keys [][]byte)) (count uint64, err error) {
 	var keyless uint64
 	err = in.each(context.Background(), activity, func(b *batch) error {
-		apply(b.keys)
-		count, keyless = count+uint64(len(b.keys)), keyless+b.keyless()
+		for keys := range filter.pieces(b.keys) {
+			apply(keys)
+			if count += uint64(len(keys)); filter.Err() != nil {
+				break
+			}
+		}
+		keyless += b.keyless()
 		return filter.trouble()
 	})
 	if err == nil && keyless > 0 {

@@ -65,7 +65,7 @@ func (c *checker) open() error {
 				return fmt.Errorf("cannot check %s together with %s: %w", c.paths[0], path, err)
 			}
 		}
-		warnIfOverfull(path, filter.Filter)
+		filter.warnIfOverfull()
 		c.filters = append(c.filters, filter)
 	}
 	return nil

@@ -37,11 +37,11 @@ func TestBuildCountsFilesAndGrowsOnAPipe(t *testing.T) {
 	s.expect(cmd, 0, "")
 	require.Subset(t, s.json("info f", 0, ""), map[string]any{"kind": "plain", "capacity": 1500.0, "len": 1500.0})
 
-	many := numbered(0, 2*firstStage)
+	many := numbered(0, 3*firstStage/2)
 	s.ok("build f", many)
-	require.Subset(t, s.json("info f", 0, ""), map[string]any{"kind": "growing", "stages": 2.0, "overfull": false})
+	require.Subset(t, s.json("info f", 0, ""), map[string]any{"kind": "plain", "stages": 2.0, "overfull": false})
 	require.Equal(t, "0\n", s.run("check -vc f", many, 1, ""))
-	s.fails("build --kind counting f", "a\n", "needs --capacity")
+	s.ok("build --kind counting f", "a\n")
 }
 
 func TestPlanAndBuildPickTheFastestThatHoldsTheRate(t *testing.T) {
@@ -49,9 +49,10 @@ func TestPlanAndBuildPickTheFastestThatHoldsTheRate(t *testing.T) {
 	for flags, want := range map[string]string{
 		"":                              "plain blocked xxh3",
 		"--rate 1e-6 --kind counting":   "counting blocked xxh3",
-		"--rate 1e-7 --ttl 7d":          "expiring partitioned xxh3",
+		"--rate 1e-7 --ttl 7d":          "expiring blocked xxh3",
 		"--rate 1e-16":                  "plain partitioned blake2b",
 		"--rate 1e-10 --kind growing":   "growing partitioned blake2b",
+		"--rate 1e-10 --fixed":          "plain blocked xxh3",
 		"--layout partitioned":          "plain partitioned xxh3",
 		"--hash BLAKE2b --seed 1234567": "plain blocked blake2b",
 	} {
@@ -62,10 +63,10 @@ func TestPlanAndBuildPickTheFastestThatHoldsTheRate(t *testing.T) {
 	}
 	require.Contains(t, s.ok("plan --capacity 100M --rate 1%", ""), "10.0 bits a key")
 	s.fails("plan", "", "needs --capacity")
-	s.fails("plan --capacity 1k --layout blocked --rate 1e-9", "", "blocked layout's limit")
+	s.fails("plan --capacity 1k --layout blocked --rate 1e-18", "", "64 bits of hash")
 	s.fails("plan --capacity 1k --kind expiring", "", "needs --ttl")
 	s.fails("plan --capacity 1k --seed secret", "", "a whole number in decimal digits")
-	s.fails("dedup --kind growing --ttl 1h", "", "cannot also be growing")
+	s.fails("dedup --kind counting --ttl 1h", "", "cannot also be counting")
 }
 
 func TestValuesOfFlags(t *testing.T) {
@@ -164,7 +165,7 @@ func TestRemove(t *testing.T) {
 
 func TestMerge(t *testing.T) {
 	s := newShell(t)
-	for name, flags := range map[string]string{"a": "", "b": "", "c": "", "lower": "--keys lower", "wide": "--rate 1e-3", "grows": "--kind growing"} {
+	for name, flags := range map[string]string{"a": "", "b": "", "c": "", "lower": "--keys lower", "wide": "--rate 1e-3", "counts": "--kind counting"} {
 		s.ok("build --capacity 100 "+name+" "+flags, name+"\n")
 	}
 	s.ok("merge all a b", "")
@@ -175,7 +176,7 @@ func TestMerge(t *testing.T) {
 	s.fails("merge a b c", "", "a has keys that the union lacks")
 	s.fails("merge out a lower", "", "one has --keys text, and the other --keys lower")
 	s.fails("merge out a wide", "", "cannot merge a with wide: filters differ")
-	s.fails("merge out a grows", "", "grows is growing")
+	s.fails("merge out a counts", "", "counts is counting")
 	require.NoFileExists(t, s.path("out"))
 	s.ok("merge --force a b c", "")
 	require.Equal(t, "b\nc\n", s.ok("check a", "a\nb\nc\n"))
@@ -192,7 +193,7 @@ func TestMerge(t *testing.T) {
 func TestInfo(t *testing.T) {
 	s := newShell(t)
 	const seed = "18446744073709551557"
-	s.ok("build --capacity 1000 --keys lower --seed "+seed+" f", numbered(0, 500)+numbered(0, 500))
+	s.ok("build --fixed --capacity 1000 --keys lower --seed "+seed+" f", numbered(0, 500)+numbered(0, 500))
 	members := s.json("info f", 0, "")
 	require.Subset(t, members, map[string]any{"keys": "lower", "len": 1000.0, "seeded": true, "overfull": false, "damaged": false})
 	require.InDelta(t, 500, members["approx_count"], 25)
@@ -214,27 +215,6 @@ func TestInfo(t *testing.T) {
 	require.Contains(t, s.fails("info f", "", "corrupt"), "damaged")
 }
 
-func TestOverfullFiltersGetAWarning(t *testing.T) {
-	s := newShell(t)
-	s.run("build --capacity 100 f", numbered(0, 200), 0, "f is overfull")
-	s.run("check f", "line 1\n", 0, "f is overfull")
-	s.ok("build --capacity 100 f", strings.Repeat("a\n", 200))
-	for capacity := 1; capacity < 10; capacity++ { // whose rates scatter widely
-		s.ok(fmt.Sprint("build f --layout partitioned --capacity ", capacity), numbered(0, capacity))
-	}
-
-	s.save("f", must(ohbf.New(1000, 0.01))) // in a format that records no capacity
-	s.ok("add f", numbered(0, 1000))
-	s.run("add f", numbered(1000, 2000), 0, "f is overfull")
-
-	cmd, in, out := s.start("dedup --capacity 100")
-	fmt.Fprint(in, numbered(0, 400))
-	must(out.Peek(1))
-	require.NoError(t, in.Close())
-	s.expect(cmd, 0, "the filter is overfull")
-	require.Equal(t, 1, strings.Count(fmt.Sprint(cmd.Stderr), "\n"))
-}
-
 func TestHelpLeadsWithExamples(t *testing.T) {
 	s := newShell(t)
 	for _, name := range []string{"", "build", "add", "remove", "check", "dedup", "info", "merge", "plan"} {
@@ -252,7 +232,7 @@ func TestHelpLeadsWithExamples(t *testing.T) {
 func TestDedupGrowsAtOneInABillionByDefault(t *testing.T) {
 	s := newShell(t)
 	s.ok("dedup --state state", "a\n")
-	require.Subset(t, s.json("info state", 0, ""), map[string]any{"kind": "growing", "rate": 1e-9})
+	require.Subset(t, s.json("info state", 0, ""), map[string]any{"growth": "default", "layout": "blocked", "rate": 1e-9})
 }
 
 func TestARepeatDoesNotPutOffALinesExpiry(t *testing.T) {

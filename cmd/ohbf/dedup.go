@@ -11,7 +11,7 @@ import (
 
 const (
 	dedupRate = 1e-9
-	// dedupCapacity is where the filter starts to grow, or what an expiring one holds.
+	// dedupCapacity is where the filter starts to grow.
 	dedupCapacity = 1_000_000
 )
 
@@ -29,10 +29,10 @@ func dedupCommand() *cobra.Command {
   tail -f alerts.log | ohbf dedup --ttl 24h      # each line once a day
   ohbf dedup --repeated urls.txt                 # only the lines that came before
   ohbf dedup --column email --keys lower users.csv`,
-		Long: `A repeated line is never printed. A new line is dropped with a chance of up to --rate.
-The filter takes 6 to 20 bytes for each distinct line, however long the lines are.`,
+		Long: `A repeated line is never printed. A new line is dropped with a chance of about --rate.
+The filter grows as it needs to, by 6 to 15 bytes for each distinct line of any length.`,
 		RunE: func(_ *cobra.Command, files []string) error {
-			if err := cmp.Or(d.checkKind(), in.choose(files)); err != nil {
+			if err := cmp.Or(d.check(), in.choose(files)); err != nil {
 				return err
 			}
 			if state != "" {
@@ -48,17 +48,14 @@ The filter takes 6 to 20 bytes for each distinct line, however long the lines ar
 	}
 	valueFlag(cmd, &state, "state", "remember lines in this `FILE`, which runs at the same time share", parsePath)
 	cmd.Flags().BoolVar(&s.repeated, "repeated", false, "print only the lines that have come before")
-	d.addFlags(cmd, "1e-9", "(default it grows; 1M with --ttl)")
+	d.addFlags(cmd, "1e-9", "(default 1M)")
 	in.addFlags(cmd)
 	return cmd
 }
 
 func newDedupFilter(name string, d design, keys keyRecord) (*opened, error) {
 	d.rate = cmp.Or(d.rate, dedupRate)
-	if d.kind == ohbf.KindExpiring {
-		d.capacity = cmp.Or(d.capacity, dedupCapacity)
-	}
-	if err := d.growIfUnsized(dedupCapacity); err != nil {
+	if err := d.startAt(dedupCapacity); err != nil {
 		return nil, err
 	}
 	return d.make(name, keys)
@@ -76,9 +73,10 @@ type sieve struct {
 }
 
 func (s *sieve) run(ctx context.Context, in *input, pass func(*batch) error) error {
+	s.filter.warnIfOverfull()
 	err := in.each(ctx, "reading", pass)
 	if err == nil {
-		warnIfOverfull(s.filter.name, s.filter.Filter)
+		s.filter.warnIfOverfull()
 	}
 	return err
 }

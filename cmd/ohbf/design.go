@@ -13,15 +13,16 @@ import (
 
 const defaultRate = 0.01
 
-// lowestGrowingXXH3Rate is the lowest rate at which a growing filter gets XXH3 unasked.
-// Keys with equal 64-bit hashes reach that rate only past ten billion keys.
-const lowestGrowingXXH3Rate = 1e-9
+// lowestGrowingRate is the lowest rate at which a filter that can grow gets 64 bits of hash unasked.
+// Keys with equal hashes reach that rate only past ten billion keys.
+const lowestGrowingRate = 1e-9
 
 // design is what the flags say about a new filter. What they leave open is zero.
 type design struct {
 	rate     float64
 	capacity uint64
 	kind     ohbf.Kind
+	growth   ohbf.Growth
 	ttl      time.Duration
 	layout   ohbf.Layout
 	hash     ohbf.Hash
@@ -31,10 +32,13 @@ type design struct {
 // addFlags takes what the help says about the rate and the capacity that are not given.
 func (d *design) addFlags(cmd *cobra.Command, rate, capacity string) {
 	valueFlag(cmd, &d.rate, "rate", "the false-positive rate `P`, such as 0.001 or 0.1% (default "+rate+")", parseRate)
-	valueFlag(cmd, &d.capacity, "capacity", "hold `N` distinct keys, such as 50000 or 10M "+capacity, parseCapacity)
-	choiceFlag(cmd, &d.kind, "kind", "the `KIND`: plain, counting (can remove keys), expiring or growing",
+	valueFlag(cmd, &d.capacity, "capacity", "start with room for `N` distinct keys, such as 50000 or 10M "+capacity, parseCapacity)
+	choiceFlag(cmd, &d.kind, "kind", "the `KIND`: plain, counting (can remove keys), expiring (see --ttl) or growing (plain with --strict)",
 		ohbf.KindPlain, ohbf.KindCounting, ohbf.KindExpiring, ohbf.KindGrowing)
 	valueFlag(cmd, &d.ttl, "ttl", "forget keys after this `TIME`, such as 30m, 24h or 7d", parseTTL)
+	switchFlag(cmd, &d.growth, ohbf.GrowthStrict, "strict", "stay under the rate while growing, not just under 1.5 times it")
+	switchFlag(cmd, &d.growth, ohbf.GrowthFixed, "fixed", "never grow: keep the memory fixed, and let the rate climb past the capacity")
+	cmd.MarkFlagsMutuallyExclusive("strict", "fixed")
 	choiceFlag(cmd, &d.layout, "layout", "the `LAYOUT`: blocked or partitioned (default the fastest that holds the rate)",
 		ohbf.Blocked, ohbf.Partitioned)
 	choiceFlag(cmd, &d.hash, "hash", "the `HASH`: xxh3 or blake2b (default the fastest that holds the rate)",
@@ -42,8 +46,13 @@ func (d *design) addFlags(cmd *cobra.Command, rate, capacity string) {
 	valueFlag(cmd, &d.seed, "seed", "seed the hash with the number `N`", parseSeed)
 }
 
-// checkKind makes --kind and --ttl agree.
-func (d *design) checkKind() error {
+// check makes the flags for the kind and the growth agree.
+func (d *design) check() error {
+	if d.kind == ohbf.KindGrowing && d.growth == ohbf.GrowthFixed {
+		return errors.New("a filter cannot be both --kind growing and --fixed")
+	} else if d.kind == ohbf.KindGrowing {
+		d.kind, d.growth = 0, ohbf.GrowthStrict
+	}
 	if d.ttl != 0 {
 		d.kind = cmp.Or(d.kind, ohbf.KindExpiring)
 	}
@@ -52,33 +61,33 @@ func (d *design) checkKind() error {
 	} else if d.kind != ohbf.KindExpiring && d.ttl != 0 {
 		return fmt.Errorf("--ttl makes an expiring filter, which cannot also be %v", d.kind)
 	}
+	if cmp.Or(d.kind, ohbf.KindPlain) == ohbf.KindPlain && d.growth == ohbf.GrowthStrict {
+		d.kind = ohbf.KindGrowing
+	}
 	return nil
 }
 
-// growIfUnsized makes the filter grow from a first capacity, unless the flags size it.
-func (d *design) growIfUnsized(first uint64) error {
-	if d.capacity != 0 {
-		return nil
+// startAt gives a filter that the flags do not size a capacity to grow from.
+func (d *design) startAt(capacity uint64) error {
+	if d.capacity == 0 && d.growth == ohbf.GrowthFixed {
+		return errors.New("the input cannot be counted beforehand, so --fixed needs --capacity")
 	}
-	if d.kind = cmp.Or(d.kind, ohbf.KindGrowing); d.kind != ohbf.KindGrowing {
-		return fmt.Errorf("the input cannot be counted beforehand, so --kind %v needs --capacity", d.kind)
-	}
-	d.capacity = first
+	d.capacity = cmp.Or(d.capacity, capacity)
 	return nil
 }
 
 // plan returns the fastest arrangement that the flags allow and that holds the rate.
 func (d *design) plan() (sizing ohbf.Sizing, err error) {
-	hash := d.hash
-	if d.kind == ohbf.KindGrowing && d.rate < lowestGrowingXXH3Rate {
-		hash = cmp.Or(hash, ohbf.BLAKE2b)
-	}
-	for _, fastest := range []ohbf.Sizing{
+	arrangements := []ohbf.Sizing{
 		{Layout: ohbf.Blocked, Hash: ohbf.XXH3},
 		{Layout: ohbf.Partitioned, Hash: ohbf.XXH3},
 		{Layout: ohbf.Partitioned, Hash: ohbf.BLAKE2b},
-	} {
-		options := d.options(cmp.Or(d.layout, fastest.Layout), cmp.Or(hash, fastest.Hash))
+	}
+	if d.growth != ohbf.GrowthFixed && d.rate < lowestGrowingRate {
+		arrangements = arrangements[2:]
+	}
+	for _, fastest := range arrangements {
+		options := d.options(cmp.Or(d.layout, fastest.Layout), cmp.Or(d.hash, fastest.Hash))
 		if sizing, err = ohbf.Plan(d.capacity, d.rate, options...); err == nil {
 			break
 		}
@@ -90,11 +99,15 @@ func (d *design) options(layout ohbf.Layout, hash ohbf.Hash) []ohbf.Option {
 	options := []ohbf.Option{ohbf.WithLayout(layout), ohbf.WithHash(hash), ohbf.WithSeed(d.seed)}
 	switch d.kind {
 	case ohbf.KindCounting:
-		return append(options, ohbf.Counting())
+		options = append(options, ohbf.Counting())
 	case ohbf.KindExpiring:
-		return append(options, ohbf.WithTTL(d.ttl))
-	case ohbf.KindGrowing:
-		return append(options, ohbf.Growing())
+		options = append(options, ohbf.WithTTL(d.ttl))
+	}
+	switch d.growth {
+	case ohbf.GrowthStrict:
+		options = append(options, ohbf.Growing())
+	case ohbf.GrowthFixed:
+		options = append(options, ohbf.Fixed())
 	}
 	return options
 }
@@ -105,6 +118,6 @@ func (d *design) make(name string, keys keyRecord) (*opened, error) {
 	if err != nil {
 		return nil, err
 	}
-	filter, err := ohbf.New(d.capacity, d.rate, append(d.options(sizing.Layout, sizing.Hash), ohbf.WithMetadata(keys.metadata(nil)))...)
+	filter, err := ohbf.New(d.capacity, d.rate, append(d.options(sizing.Layout, sizing.Hash), ohbf.WithMetadata(keys.metadata(nil)), ohbf.SingleWriter())...)
 	return &opened{Filter: filter, name: name}, err
 }

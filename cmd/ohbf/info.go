@@ -45,11 +45,14 @@ func info(path string, asJSON, showSeed bool) error {
 	}
 	r.addHeader(filter.Info(), showSeed)
 	r.addContents(filter.Filter)
+	if err := filter.trouble(); err != nil {
+		return err
+	}
 	return r.print(asJSON)
 }
 
 func (r *report) addHeader(h ohbf.Info, showSeed bool) {
-	r.addShape(h.Kind, h.Capacity, h.AskedRate, h.Sizing)
+	r.addShape(h.Kind, h.Growth, h.Capacity, h.AskedRate, h.Sizing)
 	if showSeed {
 		r.line("seed", "%d", h.Seed)
 		r.set("seed", strconv.FormatUint(h.Seed, 10)) // many readers of JSON round a number past 2^53
@@ -64,12 +67,10 @@ func (r *report) addHeader(h ohbf.Info, showSeed bool) {
 	if len(h.Metadata) > 0 && !bytes.Equal(h.Metadata, keys.metadata(nil)) {
 		r.line("metadata", "%s", counted(uint64(len(h.Metadata)), "byte"))
 	}
-	if h.Stages > 0 {
-		r.line("size", "%s, in %s", formatSize(h.Bytes), counted(uint64(h.Stages), "stage"))
-	} else {
-		r.line("size", "%s", formatSize(h.Bytes))
-	}
-	if h.Shared {
+	r.line("size", "%s, in %s", formatSize(h.Bytes), counted(uint64(h.Stages), "stage"))
+	if cannotEverGrow(h) {
+		r.line("file", "live, in an old format that cannot grow; %s", wayToANewFile)
+	} else if h.Shared {
 		r.line("file", "live and shared, so its bits have no checksum")
 	}
 	r.set("seeded", h.Seed != 0, "ttl", orNull(h.TTL.Seconds()), "metadata_bytes", len(h.Metadata),
@@ -98,7 +99,7 @@ func (r *report) addContents(f *ohbf.Filter) {
 	}
 	r.line("current rate", "%s, with %.0f%% of the bits set", formatRate(rate), 100*fill)
 	if overfull {
-		r.line("state", "overfull")
+		r.line("state", "overfull: its rate is spoiled, and only a new filter can have the one asked for")
 	} else {
 		r.line("state", "ok")
 	}

@@ -7,32 +7,40 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ohbf/ohbf/ohbf"
 )
 
+type merger struct{ force, fixed, live bool }
+
 func mergeCommand() *cobra.Command {
-	var force bool
+	var m merger
 	cmd := &cobra.Command{
 		Use:        "merge OUT FILTER...",
 		SuggestFor: []string{"join", "union"},
 		Short:      "Make the union of filters",
 		Example: `  ohbf build --capacity 10M monday.ohbf monday.txt
   ohbf build --capacity 10M tuesday.ohbf tuesday.txt
-  ohbf merge week.ohbf monday.ohbf tuesday.ohbf`,
-		Long: `The filters must be plain, and built with the same flags and a --capacity that holds all
-their keys. OUT may be one of them.`,
+  ohbf merge week.ohbf monday.ohbf tuesday.ohbf
+  ohbf merge copy.ohbf seen.ohbf         # a saved copy of a live state`,
+		Long: `Filters merge if they were built with the same flags, and a --capacity that holds all their
+keys. OUT may be one of them. Counting and expiring filters can only be copied.`,
 		Args: arguments(cobra.MinimumNArgs(2)),
-		RunE: func(_ *cobra.Command, args []string) error { return merge(followLinks(args[0]), args[1:], force) },
+		RunE: func(_ *cobra.Command, args []string) error { return m.merge(followLinks(args[0]), args[1:]) },
 	}
-	cmd.Flags().BoolVarP(&force, "force", "f", false, "replace OUT even if it has keys that the union lacks")
+	cmd.Flags().BoolVarP(&m.force, "force", "f", false, "replace OUT even if it has keys that the union lacks")
+	cmd.Flags().BoolVar(&m.fixed, "fixed", false, "allow more keys than the capacity, in a union that never grows and whose rate climbs")
+	cmd.Flags().BoolVar(&m.live, "live", false, "make OUT a new live file, which runs at the same time can share")
 	return cmd
 }
 
-func merge(out string, paths []string, force bool) error {
-	if err := checkReplaceable(out); err != nil {
+func (m *merger) merge(out string, paths []string) error {
+	if m.live && !isMissing(out) {
+		return fmt.Errorf("%s exists, and --live makes only a new file", out)
+	} else if err := checkReplaceable(out); err != nil {
 		return err
 	}
 	held, err := lockSaved(context.Background(), out)
@@ -40,31 +48,39 @@ func merge(out string, paths []string, force bool) error {
 		return err
 	}
 	defer held.release()
-	union, err := unionOf(paths, held)
+	union, err := m.unionOf(paths, held)
 	if err != nil {
 		return err
 	}
-	if !force && wouldLoseKeys(out, held, union) {
+	if !m.force && !slices.Contains(paths, out) && wouldLoseKeys(out, held, union.Filter) {
 		return fmt.Errorf("%s has keys that the union lacks; name it among the filters too, or replace it with --force", out)
 	}
-	if err := union.Save(out); err != nil {
-		return err
+	if union.name = out; m.live {
+		_, err = union.Share(out)
+	} else {
+		err = union.Save(out)
 	}
-	warnIfOverfull(out, union)
-	return nil
+	if err == nil && !m.fixed {
+		union.warnIfOverfull()
+	}
+	return err
 }
 
-func unionOf(paths []string, held *lock) (union *ohbf.Filter, err error) {
+func (m *merger) unionOf(paths []string, held *lock) (union *opened, err error) {
 	for _, path := range paths {
-		next, err := copied(path, held).withAnyHash()
+		var options []ohbf.Option
+		if m.fixed && union == nil {
+			options = append(options, ohbf.Fixed())
+		}
+		next, err := copied(path, held).withAnyHash(options...)
 		if err != nil {
 			return nil, err
-		} else if next.Kind() != ohbf.KindPlain {
-			return nil, fmt.Errorf("%s is %v, and only plain filters can be merged; build them with the same --capacity", path, next.Kind())
+		} else if kind := next.Kind(); len(paths) > 1 && (kind == ohbf.KindCounting || kind == ohbf.KindExpiring) {
+			return nil, fmt.Errorf("%s is %v, and such filters cannot be merged; check -f looks in several at once", path, kind)
 		}
 		if union == nil {
-			union = next.Filter
-		} else if err := cmp.Or(unite(union, next.Filter, path), next.Close()); err != nil {
+			union = next
+		} else if err := cmp.Or(unite(union.Filter, next.Filter, path), next.Close()); err != nil {
 			return nil, fmt.Errorf("cannot merge %s with %s: %w", paths[0], path, err)
 		}
 	}
@@ -80,7 +96,7 @@ func unite(union, next *ohbf.Filter, name string) error {
 		return err
 	}
 	if err := union.Union(next); err != nil {
-		return fmt.Errorf("%w; build them with the same --capacity and other flags", err)
+		return fmt.Errorf("%w; build them with the same flags and a --capacity for all their keys (--fixed waives only the capacity)", err)
 	}
 	ours, theirs := union.Metadata(), next.Metadata()
 	isOwn := func(metadata []byte) bool {
@@ -104,6 +120,6 @@ func wouldLoseKeys(path string, held *lock, union *ohbf.Filter) bool {
 		return !errors.Is(err, ohbf.ErrCorrupt)
 	}
 	defer old.Close()
-	kept, err := old.IsSubset(union)
-	return err != nil || !kept
+	both, err := union.Clone()
+	return err != nil || both.Union(old.Filter) != nil || !both.Equal(union)
 }

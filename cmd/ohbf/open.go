@@ -21,6 +21,8 @@ type opened struct {
 	name   string
 	live   bool        // whether processes share its file, and change it in place
 	mapped os.FileInfo // its file as last seen, if the filter lies in that
+
+	toldOverfull bool
 }
 
 // mappedFiles names the files that a fault in memory can come from.
@@ -28,10 +30,8 @@ var mappedFiles []string
 
 // trouble returns why the filter's last answers or adds cannot be relied on, or nil.
 func (f *opened) trouble() error {
-	if err := f.Err(); err != nil {
-		return fmt.Errorf("%s: %w", f.name, err)
-	} else if f.mapped == nil {
-		return nil
+	if err := f.growthError(); err != nil || f.mapped == nil {
+		return err
 	}
 	now, err := os.Stat(f.name)
 	if err != nil || !os.SameFile(now, f.mapped) {
@@ -84,7 +84,8 @@ func isLive(path string) (bool, error) {
 // opener gives a filter in some way.
 type opener func(...ohbf.Option) (*opened, error)
 
-// inPlace attaches to a live file, or maps a saved one.
+// inPlace attaches to a live file, or maps a saved one. It copies a live file that lies where
+// none can be shared, as on NFS.
 func inPlace(path string) opener {
 	return func(options ...ohbf.Option) (*opened, error) {
 		if err := checkIsFilter(path); err != nil {
@@ -100,7 +101,9 @@ func inPlace(path string) opener {
 		} else if f.live {
 			options = append(options, ohbf.Shared())
 		}
-		f.Filter, err = ohbf.Open(path, options...)
+		if f.Filter, err = ohbf.Open(path, options...); f.live && errors.Is(err, ohbf.ErrUnsupported) {
+			return copied(path, nil)(options[:len(options)-1]...)
+		}
 		return f, err
 	}
 }
@@ -109,7 +112,7 @@ func inPlace(path string) opener {
 // replaced. A file that this run has locked is read through the lock, since SMB allows no other way.
 func copied(path string, held *lock) opener {
 	return func(options ...ohbf.Option) (f *opened, err error) {
-		f = &opened{name: path}
+		f, options = &opened{name: path}, append(options, ohbf.SingleWriter())
 		if held.isOn(path) {
 			f.Filter, err = readWhole((*os.File)(held), options)
 		} else if err = checkIsFilter(path); err == nil {
@@ -136,10 +139,10 @@ func readWhole(file *os.File, options []ohbf.Option) (*ohbf.Filter, error) {
 }
 
 // withAnyHash is for a command that hashes no keys.
-func (open opener) withAnyHash() (*opened, error) {
-	f, err := open()
+func (open opener) withAnyHash(options ...ohbf.Option) (*opened, error) {
+	f, err := open(options...)
 	if errors.Is(err, ohbf.ErrExternalHash) {
-		return open(ohbf.WithHash(ohbf.External))
+		return open(append(options, ohbf.WithHash(ohbf.External))...)
 	}
 	return f, err
 }

@@ -31,7 +31,7 @@ func plan(d design, asJSON bool) error {
 	if d.capacity == 0 {
 		return errors.New("plan needs --capacity, as in: ohbf plan --capacity 10M --rate 0.001")
 	}
-	if err := d.checkKind(); err != nil {
+	if err := d.check(); err != nil {
 		return err
 	}
 	d.rate = cmp.Or(d.rate, defaultRate)
@@ -40,7 +40,7 @@ func plan(d design, asJSON bool) error {
 		return err
 	}
 	r := newReport()
-	r.addShape(cmp.Or(d.kind, ohbf.KindPlain), d.capacity, d.rate, sizing)
+	r.addShape(cmp.Or(d.kind, ohbf.KindPlain), cmp.Or(d.growth, ohbf.GrowthDefault), d.capacity, d.rate, sizing)
 	r.line("size", "%s, or %.1f bits a key", formatSize(sizing.Bytes), float64(sizing.Bits)/float64(d.capacity))
 	return r.print(asJSON)
 }

@@ -24,18 +24,26 @@ func (r *report) line(label, format string, args ...any) {
 }
 
 // addShape adds what a filter and a plan have in common. An unknown capacity and rate are 0.
-func (r *report) addShape(kind ohbf.Kind, capacity uint64, rate float64, s ohbf.Sizing) {
+func (r *report) addShape(kind ohbf.Kind, growth ohbf.Growth, capacity uint64, rate float64, s ohbf.Sizing) {
 	r.line("kind", "%v", kind)
 	if capacity == 0 {
 		r.line("capacity", "not recorded")
-	} else if kind == ohbf.KindGrowing {
-		r.line("capacity", "any number of keys at %s, growing from %s", formatRate(rate), humanize.Comma(int64(capacity)))
 	} else {
 		r.line("capacity", "%s at %s", counted(capacity, "key"), formatRate(rate))
 	}
-	r.line("layout", "%v, with %s", s.Layout, counted(uint64(s.K), "partition"))
+	r.line("growth", "%v: %s", growth, map[ohbf.Growth]string{
+		ohbf.GrowthDefault: "it grows past its capacity, and stays under 1.5 times its rate",
+		ohbf.GrowthStrict:  "it grows past its capacity, and stays under its rate",
+		ohbf.GrowthFixed:   "it keeps its size, and its rate climbs past its capacity",
+	}[growth])
+	if s.BlocksPerKey > 1 {
+		r.line("layout", "%v, with %d blocks a key, each of %s", s.Layout, s.BlocksPerKey, counted(uint64(len(s.Sizes)), "partition"))
+	} else {
+		r.line("layout", "%v, with %s", s.Layout, counted(uint64(s.K), "partition"))
+	}
 	r.line("hash", "%v", nameOf(s.Hash))
-	r.set("kind", nameOf(kind), "capacity", orNull(capacity), "rate", orNull(rate), "layout", nameOf(s.Layout),
+	r.set("kind", nameOf(kind), "growth", nameOf(growth), "blocks_per_key", s.BlocksPerKey,
+		"capacity", orNull(capacity), "rate", orNull(rate), "layout", nameOf(s.Layout),
 		"hash", nameOf(s.Hash), "k", s.K, "sizes", s.Sizes, "block_count", s.Blocks, "bit_count", s.Bits, "byte_count", s.Bytes)
 }
 

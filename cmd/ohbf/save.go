@@ -79,6 +79,9 @@ func beginChange(ctx context.Context, path string, in *input) (*change, error) {
 	if err == nil {
 		c.opened, err = open.forKeys(in)
 	}
+	if err == nil && live && !c.live {
+		err = fmt.Errorf("%s is a live file, which needs Linux and a local disk; make a saved copy with ohbf merge NEW OLD, and go on with that", path)
+	}
 	if err != nil {
 		c.held.release()
 		return nil, err

@@ -111,6 +111,7 @@ func compareWithFlags(path string, state ohbf.Info, d design) error {
 		{"rate", differs(d.rate, state.AskedRate)},
 		{"capacity", differs(d.capacity, state.Capacity)},
 		{"kind", differs(d.kind, state.Kind)},
+		{d.growth.String(), differs(d.growth, state.Growth)},
 		{"layout", differs(d.layout, state.Layout)},
 		{"hash", differs(d.hash, state.Hash)},
 		{"seed", differs(d.seed, state.Seed)},

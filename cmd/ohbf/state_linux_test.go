@@ -146,7 +146,7 @@ func TestAnIdleOrStalledRunHoldsUpNoOther(t *testing.T) {
 func TestOverfullState(t *testing.T) {
 	s := newShell(t)
 	for _, rate := range []string{"0.1", "0.01", "0.0055", "1e-9"} {
-		args := fmt.Sprint("dedup --capacity 1000 --rate ", rate, " --state ", rate)
+		args := fmt.Sprint("dedup --fixed --capacity 1000 --rate ", rate, " --state ", rate)
 		s.ok(args, numbered(0, 1000))
 		s.run(args, numbered(1000, 2000), 0, "overfull")
 		s.run(args, "", 0, "overfull")

@@ -71,6 +71,9 @@ func (t *turns) pass(b *batch) error {
 func (t *turns) take(b *batch) error {
 	seen := t.room.of(b.keys)
 	t.filter.ContainsMany(ohbf.ByteKeys(b.keys), seen)
+	if i := slices.Index(seen, true); i >= 0 {
+		seen[i] = t.filter.TestAndAdd(b.keys[i]) // only a write finds out that a failure to grow has spoiled the rate
+	}
 	if err := t.filter.trouble(); err != nil {
 		return err
 	}
@@ -87,6 +90,10 @@ func (t *turns) take(b *batch) error {
 	if err := t.out.print(b, seen, t.repeated); err != nil {
 		return err
 	}
-	t.filter.AddMany(ohbf.ByteKeys(t.fresh))
-	return t.filter.Err()
+	for keys := range t.filter.pieces(t.fresh) {
+		if t.filter.AddMany(ohbf.ByteKeys(keys)); t.filter.Err() != nil {
+			break
+		}
+	}
+	return t.filter.growthError()
 }
