@@ -83,7 +83,7 @@ func (d *design) plan() (sizing ohbf.Sizing, err error) {
 		{Layout: ohbf.Partitioned, Hash: ohbf.XXH3},
 		{Layout: ohbf.Partitioned, Hash: ohbf.BLAKE2b},
 	}
-	if d.growth != ohbf.GrowthFixed && d.rate < lowestGrowingRate {
+	if d.growth != ohbf.GrowthFixed && d.rate < lowestGrowingRate && d.layout != ohbf.Blocked && d.hash != ohbf.XXH3 {
 		arrangements = arrangements[2:]
 	}
 	for _, fastest := range arrangements {

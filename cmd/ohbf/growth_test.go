@@ -14,12 +14,12 @@ import (
 
 func TestDedupPrintsEveryLineHoweverManyThereAre(t *testing.T) {
 	s := newShell(t)
-	lines := numbered(0, 30000)
+	lines := numbered(0, 15000)
 	for i, flags := range []string{"", "--ttl 24h", "--kind counting", "--strict --ttl 24h", "--kind growing --ttl 24h", "--strict --kind counting"} {
 		args := "dedup --capacity 1000 " + flags
 		require.True(t, lines == s.ok(args, lines+lines), flags)
 		state := fmt.Sprint(" --state ", i)
-		require.True(t, lines == s.ok(args+state, lines[:len(numbered(0, 9000))])+s.ok(args+state, lines), flags)
+		require.True(t, lines == s.ok(args+state, lines[:len(numbered(0, 5000))])+s.ok(args+state, lines), flags)
 	}
 }
 

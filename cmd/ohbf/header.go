@@ -57,13 +57,10 @@ func (t *table) findColumns(d *dialect, text []byte) (indexes []int, worst match
 
 // delimitersWith returns the delimiters that the flags allow, and that give a line the columns.
 func (t *table) delimitersWith(line []byte, least match) []string {
+	delimiters := slices.Clone(usualDelimiters)
 	if t.flags.delimiter != "" {
-		return t.having([]string{t.flags.delimiter}, line, least)
+		delimiters = []string{t.flags.delimiter}
 	}
-	return t.having(slices.Clone(usualDelimiters), line, least)
-}
-
-func (t *table) having(delimiters []string, line []byte, least match) []string {
 	return slices.DeleteFunc(delimiters, func(delimiter string) bool {
 		indexes, m, _ := t.findColumns(new(newDialect(delimiter, t.flags.quotes)), line)
 		count := countCells(line, delimiter)
@@ -133,11 +130,11 @@ func (t *table) begin(r *row) (isData bool, err error) {
 	if t.quotes == quotesUnknown && r.quotedCells && (named || r.text[0] == '"') {
 		t.quotes = quotesLikely
 	}
-	t.wanted, t.width, t.likeliest = indexes, r.cells, candidate{}
-	if t.begun = named || r.cells > 1; !named {
+	if t.wanted, t.likeliest = indexes, (candidate{}); !named {
+		t.settle(r)
 		return true, nil
 	}
-	t.header = t.names(r.text)
+	t.begun, t.width, t.header = true, r.cells, t.names(r.text)
 	t.firstName = bytes.Clone(trimSpaces(t.split(r.text, r.number).picked[0].text))
 	for _, c := range t.cells(r.text) {
 		t.padded = t.padded || len(trimSpaces(c.text)) < len(c.text)

@@ -40,7 +40,8 @@ type rows struct {
 		text         []byte
 		number       int
 		width        int
-		rows, others int // the later lines that look like rows, and all the lines that do not
+		rows, others int  // the later lines that look like rows, and all the lines that do not
+		reopened     bool // whether a later line closed the cell, and opened another
 	}
 }
 
@@ -83,7 +84,8 @@ func (r *rows) feed(line []byte, number int) error {
 	s := r.split(line, number)
 	if s.open {
 		h := &r.held
-		h.text, h.number, h.width, h.rows, h.others = append(slices.Grow(h.text, len(line)+1024), line...), number, r.width, 0, 0
+		h.text, h.number, h.width = append(slices.Grow(h.text, len(line)+1024), line...), number, r.width
+		h.rows, h.others, h.reopened = 0, 0, false
 		if h.width == 0 {
 			h.width = s.cells
 		} else if s.cells < h.width {
@@ -125,7 +127,10 @@ func (r *rows) extend(line []byte) error {
 		return r.release() // two whole rows of tab-separated text are not part of a cell
 	} else if strayAt >= 0 && (h.rows > 0 || r.forgiving && end < 0) {
 		return r.giveUp(errNeverClosed)
-	} else if end < 0 || r.split(line[end+1:], 0).open {
+	} else if end < 0 {
+		return nil
+	} else if r.split(line[end+1:], 0).open {
+		h.reopened = true
 		return nil
 	}
 	s := r.split(r.takeHeld(), h.number)
@@ -150,7 +155,7 @@ func (r *rows) finish() error {
 
 // giveUp deals with held lines that do not make a row.
 func (r *rows) giveUp(why error) error {
-	if r.held.others == 0 || r.forgiving || r.quotes == quotesUnknown {
+	if r.held.others == 0 && !r.held.reopened || r.forgiving || r.quotes == quotesUnknown {
 		return r.release()
 	}
 	return atLine(r.held.number, why)
@@ -161,13 +166,16 @@ func (r *rows) release() error {
 	if r.quotes == quotesUnknown {
 		r.quotes = quotesOff
 	}
-	number := r.held.number
+	number, reopened := r.held.number, r.held.reopened
 	line, rest, more := bytes.Cut(r.takeHeld(), []byte("\n"))
 	err := r.emit(r.split(line, number))
 	for more && err == nil {
 		number++
-		line, rest, more = bytes.Cut(rest, []byte("\n"))
-		err = r.feed(line, number)
+		if line, rest, more = bytes.Cut(rest, []byte("\n")); reopened {
+			err = r.emit(r.split(line, number)) // each might otherwise hold all the others again
+		} else {
+			err = r.feed(line, number)
+		}
 	}
 	return err
 }

@@ -110,7 +110,7 @@ func compareWithFlags(path string, state ohbf.Info, d design) error {
 	}{
 		{"rate", differs(d.rate, state.AskedRate)},
 		{"capacity", differs(d.capacity, state.Capacity)},
-		{"kind", differs(d.kind, state.Kind)},
+		{"kind", differs(d.kind, state.Kind) && d.kind != ohbf.KindGrowing},
 		{d.growth.String(), differs(d.growth, state.Growth)},
 		{"layout", differs(d.layout, state.Layout)},
 		{"hash", differs(d.hash, state.Hash)},

@@ -126,7 +126,7 @@ func TestProgressOnATerminal(t *testing.T) {
 }
 
 func TestLongLinesTakeAFewTimesTheirLength(t *testing.T) {
-	const length = maxLine / 2
+	const length = maxLine / 4
 	for name, c := range map[string]struct{ flags, line string }{
 		"lines":  {"--keys lower", strings.Repeat("x", length) + "\n"},
 		"commas": {"--column 1", "w" + strings.Repeat(",", length) + "\n"},

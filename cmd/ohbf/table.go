@@ -60,15 +60,22 @@ func (t *table) finish() error {
 	return t.missingColumn()
 }
 
-func (t *table) takeWhole(r *row) error {
-	if !t.begun && r.cells > 1 {
+// settle takes a row of a table that has no header. One with a single cell may be a title.
+func (t *table) settle(r *row) {
+	if t.titles++; r.cells > 1 || t.titles > maxTitleRows {
 		t.begun, t.width = true, r.cells
+	}
+}
+
+func (t *table) takeWhole(r *row) error {
+	if !t.begun {
+		t.settle(r)
 	}
 	return t.parser.addLine(r.text, r.number)
 }
 
 func (t *table) takeCells(r *row) error {
-	if r.filled == 0 || isComment(r.text) && r.filled == 1 && t.width > 1 {
+	if r.filled == 0 || r.cells < t.width && isComment(r.text) {
 		return nil
 	}
 	if !t.begun {
@@ -77,7 +84,7 @@ func (t *table) takeCells(r *row) error {
 		}
 		r = t.split(r.text, r.number)
 	}
-	if t.header != nil && len(t.wanted) > 0 {
+	if t.header != nil {
 		if t.width > 1 && bytes.Equal(trimSpaces(r.picked[0].text), t.firstName) && bytes.Equal(t.names(r.text), t.header) {
 			return nil // files were joined
 		}

@@ -184,6 +184,9 @@ func TestAStrayQuoteFarIntoAFileCostsNoRow(t *testing.T) {
 	}
 	every := strings.ReplaceAll(numbered(0, 30000), "\n", ",\"open\n")
 	require.True(t, every == s.ok("dedup --column 1", every))
+	every = strings.ReplaceAll(every, ",", `",`) // so each line closes a quote and opens another
+	require.True(t, every == s.ok("dedup --rows", every))
+	s.fails("dedup --column 1", every, "never closed")
 }
 
 func TestANumberIsAColumnsNameOrItsPosition(t *testing.T) {
