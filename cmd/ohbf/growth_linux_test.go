@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"runtime"
 	"strings"
 	"testing"
@@ -55,6 +56,38 @@ func TestASavedStateThatCannotBeSavedIsUnchanged(t *testing.T) {
 	}
 }
 
+func TestEveryCommandStopsWhenThereIsNoMemoryForAStage(t *testing.T) {
+	if underRaceDetector() {
+		t.Skip("the detector cannot work in a limited address space")
+	}
+	const flags = " --capacity 100k --rate 1e-9 --kind counting"
+	lines := numbered(0, 110000)
+	for _, args := range []string{"dedup" + flags, dedup, "add state", "build state" + flags} {
+		t.Run(args, func(t *testing.T) {
+			s := newShell(t)
+			s.ok("build state"+flags, "a\n")
+			before := s.read("state")
+			cmd, in := s.startOnFIFO(args)
+			limit := uint64(memoryOf(cmd, "VmSize"))<<10 + 90<<20 // the library leaves 96 MiB for Go
+			require.NoError(t, unix.Prlimit(cmd.Process.Pid, unix.RLIMIT_AS, &unix.Rlimit{Cur: limit, Max: limit}, nil))
+			_, _ = io.WriteString(in, lines) // it stops reading before the end
+			require.True(t, strings.HasPrefix(lines, s.expect(cmd, 2, "cannot grow")))
+			require.True(t, before == s.read("state"))
+		})
+	}
+}
+
+// startOnFIFO returns once a command has its filter, and has opened its input.
+func (s shell) startOnFIFO(args string) (*exec.Cmd, io.Writer) {
+	require.NoError(s, unix.Mkfifo(s.path("fifo"), 0o600))
+	cmd := s.command(args+" fifo", "")
+	cmd.Env = append(cmd.Env, "GOMAXPROCS=1", "MALLOC_ARENA_MAX=1") // so that its threads take little address space
+	require.NoError(s, cmd.Start())
+	in := must(os.OpenFile(s.path("fifo"), os.O_WRONLY, 0))
+	s.Cleanup(func() { _ = in.Close() })
+	return cmd, in
+}
+
 // A program that uses the library may go on adding keys to a file that cannot grow.
 func TestAStateWhoseRateIsSpoiledIsAnError(t *testing.T) {
 	if path := os.Getenv("OHBF_TEST_SPOIL"); path != "" {
@@ -84,18 +117,13 @@ func TestCheckStopsAtAStageThatItCannotReach(t *testing.T) {
 			s := newShell(t)
 			s.ok(dedup+" --capacity 1000", "")
 			end := int64(len(s.read("state")))
-			require.NoError(t, unix.Mkfifo(s.path("pipe"), 0o600))
-			cmd, _, out := s.start("check state pipe " + flags)
-			in := must(os.OpenFile(s.path("pipe"), os.O_WRONLY, 0)) // by when it has attached to the state
-			defer in.Close()
-
+			cmd, in := s.startOnFIFO("check state " + flags)
 			s.ok(dedup, numbered(0, 1500))
 			state := must(os.OpenFile(s.path("state"), os.O_WRONLY, 0))
 			defer state.Close()
 			must(state.WriteAt(make([]byte, 4096), end)) // over the header of the new stage
 			must(io.WriteString(in, "absent\n"))
-			require.Empty(t, must(io.ReadAll(out)))
-			s.expect(cmd, 2, "ohbf: state: ")
+			require.Empty(t, s.expect(cmd, 2, "ohbf: state: "))
 		})
 	}
 }

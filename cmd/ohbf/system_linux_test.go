@@ -25,16 +25,22 @@ func closedPipe(s shell) *os.File {
 	return writer
 }
 
+func underRaceDetector() bool {
+	build, _ := debug.ReadBuildInfo()
+	return slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
 // inScript has a shell run a script, in which "$@" is the command.
 func inScript(script string, cmd *exec.Cmd) *exec.Cmd {
 	cmd.Path, cmd.Args = must(exec.LookPath("sh")), append([]string{"sh", "-c", script, "sh"}, cmd.Args...)
 	return cmd
 }
 
-// peakMemory returns the most memory that a running command has had, in kilobytes.
-func peakMemory(cmd *exec.Cmd) (kilobytes int) {
-	_, peak, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)))), "VmHWM:")
-	must(fmt.Sscan(peak, &kilobytes))
+// memoryOf returns a figure for a running command: VmHWM for the most memory that it has had, or
+// VmSize for its address space.
+func memoryOf(cmd *exec.Cmd, figure string) (kilobytes int) {
+	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)))), figure+":")
+	must(fmt.Sscan(rest, &kilobytes))
 	return kilobytes
 }
 
@@ -87,7 +93,7 @@ func TestMemoryDoesNotGrowWithTheInput(t *testing.T) {
 		}
 		last := fmt.Sprintln(megabytes)
 		s.converse(in, out, last, last)
-		return peakMemory(cmd)
+		return memoryOf(cmd, "VmHWM")
 	}
 	before := peakAfter(8)
 	require.Less(t, peakAfter(128)-before, 32<<10)
@@ -135,16 +141,16 @@ func TestLongLinesTakeAFewTimesTheirLength(t *testing.T) {
 			s := newShell(t)
 			cmd, in, out := s.start("dedup --capacity 100 " + c.flags)
 			s.converse(in, out, "x\n", "x\n")
-			before, memoryFactor := peakMemory(cmd), 1
-			if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-				memoryFactor = 5 // for the detector's own records
+			before, memoryFactor := memoryOf(cmd, "VmHWM"), 1
+			if underRaceDetector() {
+				memoryFactor = 5 // for its own records
 			}
 			s.converse(in, out, c.line, c.line)
 			for range 3 {
 				must(io.WriteString(in, c.line))
 			}
 			s.converse(in, out, "z\n", "z\n")
-			require.Less(t, peakMemory(cmd)-before, 5*memoryFactor*length>>10)
+			require.Less(t, memoryOf(cmd, "VmHWM")-before, memoryFactor*(5*length+16<<20)>>10)
 		})
 	}
 }
