@@ -27,7 +27,7 @@ namespace ohbf {
 // Names the code that runs: "portable", "avx2" or "avx512".
 inline const char *kernel() noexcept { return ohbf_kernel(); }
 
-// The version of the library, such as "0.1.0".
+// The version of the library, such as "0.2.0".
 inline const char *version() noexcept { return ohbf_version(); }
 
 } // namespace ohbf

@@ -47,9 +47,14 @@ struct details {
   std::uint32_t stages, format;
   bool manual_clock, shared, read_only;
   std::string metadata;
+  ohbf::growth growth;
 };
 
 namespace detail {
+
+inline growth growth_of(const ohbf_details &raw) {
+  return static_cast<growth>(raw.flags & (OHBF_FIXED | OHBF_STRICT));
+}
 
 inline details convert(const ohbf_details &raw, info shape, std::string metadata) {
   return {static_cast<kind>(raw.kind),
@@ -64,7 +69,8 @@ inline details convert(const ohbf_details &raw, info shape, std::string metadata
           (raw.flags & OHBF_MANUAL_CLOCK) != 0,
           (raw.flags & OHBF_SHARED) != 0,
           (raw.flags & OHBF_READ_ONLY) != 0,
-          std::move(metadata)};
+          std::move(metadata),
+          growth_of(raw)};
 }
 
 } // namespace detail

@@ -30,25 +30,26 @@
 
 namespace ohbf {
 
-// Where a key's bits lie: its block (0 when partitioned), and its bit in each partition.
+// Where a key's bits lie in the first stage: its first block (0 when partitioned), and its bit in
+// each partition.
 struct location {
   std::uint64_t block;
   std::vector<std::uint64_t> positions;
 };
 
-// A Bloom filter. Copying it copies the bits. A filter that was moved from throws
-// OHBF_ERR_BAD_HANDLE until it is assigned to.
+// A Bloom filter, which any number of threads may read and write. Copying it copies the bits. A
+// filter that was moved from throws OHBF_ERR_BAD_HANDLE until it is assigned to.
 //
 // A filter that cannot get a stage still does each call whole. The call then throws
 // OHBF_ERR_CANNOT_GROW, and error::answers has what it would have returned.
 class OHBF_NODISCARD filter {
 public:
-  // An empty filter that holds capacity keys at a false-positive rate.
+  // An empty filter with room for capacity keys at a false-positive rate. Past that it grows.
   filter(std::uint64_t capacity, double rate, const options &how = options()) {
     detail::check(ohbf_new(capacity, rate, how.get(), &handle_));
   }
 
-  // An empty filter with these pairwise coprime partition sizes.
+  // An empty filter with these pairwise coprime partition sizes. It does not grow.
   static filter from_sizes(const std::vector<std::uint64_t> &sizes,
                            const options &how = options()) {
     return make(ohbf_from_sizes, how, sizes.data(), sizes.size());
@@ -166,6 +167,9 @@ public:
   // ---- Kind, capacity and metadata ----
 
   ohbf::kind kind() const { return static_cast<ohbf::kind>(raw_details().kind); }
+  ohbf::growth growth() const { return detail::growth_of(raw_details()); }
+  // The number of stages, which is 1 until the filter grows.
+  std::uint32_t stages() const { return raw_details().stages; }
   // What the filter was made for, or 0 where that is unknown.
   std::uint64_t capacity() const { return raw_details().capacity; }
   double rate() const { return raw_details().rate; }
@@ -208,7 +212,7 @@ public:
   std::vector<std::uint64_t> positions(key k) const { return locate(k).positions; }
   std::vector<std::uint64_t> positions_hash(lanes h) const { return locate_hash(h).positions; }
 
-  // A copy of the bit array. Bit i is bit i % 8 of byte i / 8.
+  // A copy of the bit array, one stage after another. Bit i is bit i % 8 of byte i / 8.
   std::vector<unsigned char> bits() const {
     std::vector<unsigned char> out(static_cast<std::size_t>(describe().byte_count));
     read_bits(0, out.data(), out.size());
@@ -236,7 +240,8 @@ public:
   friend bool operator!=(const filter &a, const filter &b) { return !(a == b); }
 
   // Whether other has every bit of this filter. That is true whenever other has every key of it,
-  // and can be true otherwise, as a lookup can. The two must agree as for a union.
+  // and can be true otherwise, as a lookup can. It throws unless the two agree as for a union, and
+  // have one stage each.
   bool is_subset(const filter &other) const { return ask<bool>(ohbf_is_subset, other.handle_); }
   bool is_superset(const filter &other) const { return other.is_subset(*this); }
 
@@ -251,7 +256,7 @@ public:
   static filter load(const std::string &path, const options &how = options()) {
     return make(ohbf_load, how, detail::c_path(path));
   }
-  // Maps the file copy-on-write, or with options::shared attaches to a live one.
+  // Maps a saved file copy-on-write. A live one needs options::shared, which attaches to it.
   static filter open(const std::string &path, const options &how = options()) {
     return make(ohbf_open, how, detail::c_path(path));
   }

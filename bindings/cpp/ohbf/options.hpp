@@ -29,7 +29,14 @@ enum class kind : std::uint32_t {
   plain = OHBF_KIND_PLAIN,
   counting = OHBF_KIND_COUNTING,
   expiring = OHBF_KIND_EXPIRING,
-  growing = OHBF_KIND_GROWING
+  growing = OHBF_KIND_GROWING // plain, with strict growth
+};
+
+// What a filter does when it gets more keys than its capacity.
+enum class growth : std::uint32_t {
+  default_ = 0,         // it grows, and keeps under 1.5 times its rate
+  strict = OHBF_STRICT, // it keeps under the rate itself, and takes more memory from the start
+  fixed = OHBF_FIXED    // its memory stays as it is, and its rate climbs
 };
 
 // How to make, load or copy a filter: ohbf::options().layout(ohbf::layout::blocked).seed(7).
@@ -43,7 +50,13 @@ public:
   options threads(std::uint64_t value) const noexcept {
     return with(&ohbf_options::threads, value);
   }
+  // Writers take turns by default. With this they write at the same time.
   options concurrent(bool on = true) const noexcept { return flag(OHBF_CONCURRENT, on); }
+  // Promises that no two threads write at once, which saves the turn.
+  options single_writer(bool on = true) const noexcept { return flag(OHBF_SINGLE_WRITER, on); }
+  // See ohbf::growth.
+  options fixed(bool on = true) const noexcept { return flag(OHBF_FIXED, on); }
+  options strict(bool on = true) const noexcept { return flag(OHBF_STRICT, on); }
   options skip_checksum(bool on = true) const noexcept { return flag(OHBF_SKIP_CHECKSUM, on); }
   options kind(ohbf::kind value) const noexcept { return with(&ohbf_options::kind, value); }
   // Makes an expiring filter. The library takes 0 for none, so 1 ns, which it refuses, stands in
@@ -81,7 +94,8 @@ struct info {
   std::uint64_t blocks, bit_count, byte_count;
   double expected_fp_rate; // at capacity from plan, and at len() from filter::describe
   std::size_t digest_size;
-  bool digest_capped, concurrent;
+  bool digest_capped, concurrent, single_writer;
+  std::uint64_t blocks_per_key;
 };
 
 namespace detail {
@@ -97,7 +111,9 @@ inline info convert(const ohbf_info &raw) {
           raw.rate,
           raw.digest_size,
           raw.digest_capped != 0,
-          (raw.flags & OHBF_CONCURRENT) != 0};
+          (raw.flags & OHBF_CONCURRENT) != 0,
+          (raw.flags & OHBF_SINGLE_WRITER) != 0,
+          raw.blocks_per_key};
 }
 
 } // namespace detail

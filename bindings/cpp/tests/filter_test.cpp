@@ -1,8 +1,5 @@
-// Ownership, errors, merges, threads and forks.
+// Ownership, errors, merges and forks.
 #include "support.hpp"
-
-#include <atomic>
-#include <thread>
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,6 +46,10 @@ TEST(filter_describes_itself) {
   CHECK(info.byte_count == 64 * info.blocks && info.expected_fp_rate == f.expected_fp_rate());
   CHECK(!ohbf::plan(10, 0.1, blocked.concurrent().concurrent(false)).concurrent);
   CHECK(filled(10).copy(ohbf::options().concurrent()).describe().concurrent);
+  CHECK(info.blocks_per_key == 1 && ohbf::plan(1000, 1e-9, blocked).blocks_per_key > 1);
+  CHECK(!filled(10).describe().single_writer && !filled(10).describe().concurrent);
+  CHECK(f.copy(ohbf::options().single_writer()).describe().single_writer);
+  INVALID("writer", filled(10, blocked.single_writer().concurrent()));
   CHECK(std::string(ohbf::version()) == OHBF_VERSION && *ohbf::kernel());
 }
 
@@ -58,7 +59,7 @@ TEST(filter_holds_its_rate_when_small_and_shows_when_overfull) {
     sum += filled(n, ohbf::options().seed(n)).current_fp_rate();
   CHECK(sum / 500 < 0.011);
   CHECK(ohbf::plan(3, 0.99).expected_fp_rate < 1 && ohbf::plan(1, 1e-7).expected_fp_rate < 1.05e-7);
-  ohbf::filter f = filled(1000);
+  ohbf::filter f = filled(1000, ohbf::options().fixed());
   CHECK(fabs(f.approx_count() - 1000) < 50 && fabs(f.fill_ratio() - 0.5) < 0.05);
   f.add_many(integers(1000, 20000));
   CHECK(f.current_fp_rate() > 0.99 && f.fill_ratio() > 0.99 && f.approx_count() > 5000);
@@ -86,23 +87,6 @@ TEST(filter_subsets_and_supersets) {
   some.add_many(integers(1000, 1010));
   CHECK(!some.is_subset(all));
   THROWS(OHBF_ERR_MISMATCH, "layout", all.is_superset(filled(1000, blocked)));
-}
-
-TEST(threads_see_a_key_as_new_at_most_once) {
-  const words keys = integers(0, 20000);
-  for (const auto &how : {ohbf::options(), blocked}) {
-    ohbf::filter f(keys.size(), 1e-4, how.concurrent());
-    std::vector<std::atomic<int>> times_new(keys.size());
-    std::vector<std::thread> threads;
-    for (int i = 0; i < 4; i++) {
-      threads.emplace_back([&] {
-        const std::vector<bool> was = f.test_and_add_many(keys);
-        for (std::size_t j = 0; j < keys.size(); j++) CHECK(was[j] || ++times_new[j] == 1);
-      });
-    }
-    for (auto &thread : threads) thread.join();
-    CHECK(count_present(f, keys) == keys.size() && f.len() <= keys.size());
-  }
 }
 
 TEST(fork_keeps_the_filter) {

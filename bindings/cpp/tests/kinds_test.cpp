@@ -1,15 +1,11 @@
-// Counting, expiring and growing filters, shared files and views.
+// Counting and expiring filters, shared files and views.
 #include "support.hpp"
 
-#include <csignal>
-#include <fstream>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 using std::chrono::seconds;
 
-static const ohbf::options layouts[] = {ohbf::options().hash(ohbf::hash::xxh3), blocked};
 static const ohbf::options growing = blocked.kind(ohbf::kind::growing);
 static const ohbf::options all_kinds[] = {blocked, blocked.kind(ohbf::kind::counting),
                                           blocked.ttl(std::chrono::hours(1)), growing};
@@ -56,48 +52,17 @@ TEST(a_renewed_key_lives_a_whole_ttl_and_a_burst_expires) {
   INVALID("ttl", filled(10, blocked.ttl(seconds(-1))));
 }
 
-TEST(growth_holds_the_rate_and_a_save_changes_no_bit) {
-  ohbf::filter repeated(75, 0.01, growing);
-  repeated.add_many(std::vector<int>(300, 7));
-  CHECK(repeated.details().stages == 1);
-
-  ohbf::filter f(1, 0.01, growing), reloaded = f;
-  for (std::uint64_t first = 0; first < 100000; first += 25000) {
-    f.add_many(integers(first, first + 25000));
-    reloaded.add_many(integers(first, first + 25000));
-    reloaded = ohbf::filter::from_bytes(reloaded.to_bytes());
-    CHECK(count_present(f, integers(100000, 120000)) < 220);
-  }
-  CHECK(f == reloaded && f.details().stages == 7 && f.to_bytes().size() == f.saved_size());
-}
-
-TEST(a_filter_that_cannot_grow_loses_no_key_or_answer) {
-  ohbf::filter f = ohbf::filter(1024, 0.0001, growing).share("live");
-  const auto size = static_cast<rlim_t>(std::ifstream("live", std::ios::ate).tellg());
-  const rlimit limit{size, size};
-  std::signal(SIGXFSZ, SIG_IGN);
-  CHECK(setrlimit(RLIMIT_FSIZE, &limit) == 0);
-
-  const std::vector<std::string> several_chunks = numbered("key", 9000);
-  THROWS(OHBF_ERR_CANNOT_GROW, "too large", f.add_many(several_chunks));
-  THROWS(OHBF_ERR_CANNOT_GROW, "too large", f.add("alice"));
-  THROWS(OHBF_ERR_CANNOT_GROW, "too large", f.test_and_add("alice"));
-  THROWS(OHBF_ERR_CANNOT_GROW, "too large", f.test_and_add_many(several_chunks));
-  CHECK(f.overfull() && count_present(f, several_chunks) == 9000);
-}
-
-TEST(capacity_and_rate_are_saved_only_with_metadata) {
+TEST(capacity_rate_and_metadata_are_saved) {
   ohbf::filter f = filled(1000, blocked);
-  CHECK(f.capacity() == 1000 && f.rate() == 0.01 && !f.overfull() && f.metadata().empty());
   f.add_many(integers(1000, 2000));
   const ohbf::filter bare = ohbf::filter::from_bytes(f.to_bytes());
-  CHECK(f.overfull() && !bare.overfull() && bare.capacity() == 0 && bare.rate() == 0);
+  CHECK(bare.capacity() == 1000 && bare.rate() == 0.01 && bare.metadata().empty());
 
   f.set_metadata(std::string("a\0b", 3));
   INVALID("65536", f.set_metadata(std::string(65537, 'x')));
   f.save("saved");
   const ohbf::details d = ohbf::inspect("saved");
-  CHECK(d.metadata.size() == 3 && d.metadata == f.metadata() && d.format == 2 && !d.shared);
+  CHECK(d.metadata.size() == 3 && d.metadata == f.metadata() && d.format == 3 && !d.shared);
   CHECK(d.capacity == 1000 && d.len == 2000 && d.shape.sizes == f.describe().sizes);
   THROWS(OHBF_ERR_IO, "missing", ohbf::inspect("missing"));
 }
@@ -112,6 +77,7 @@ TEST(two_handles_on_one_file_see_each_other) {
     CHECK(second.contains(5) && second.contains("alice") && !original.contains("alice"));
     CHECK(ohbf::inspect("live").shared && ohbf::filter::load("live") == second);
     THROWS(OHBF_ERR_MISMATCH, "seed", filled(100, how.seed(7)).share("live"));
+    THROWS(OHBF_ERR_MISMATCH, "shared", ohbf::filter::open("live"));
     THROWS(OHBF_ERR_WRONG_KIND, "not shared", original.sync());
     CHECK(std::remove("live") == 0);
   }

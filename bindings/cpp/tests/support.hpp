@@ -24,7 +24,15 @@ template <class Call> bool throws(ohbf_status status, const char *text, Call cal
 using words = std::vector<std::uint64_t>;
 
 const ohbf::options blocked = ohbf::options().layout(ohbf::layout::blocked);
+const ohbf::options layouts[] = {ohbf::options().hash(ohbf::hash::xxh3), blocked};
 const ohbf::options external = ohbf::options().hash(ohbf::hash::external);
+
+// Plain, counting and expiring filters, with default and with strict growth. No key expires.
+inline std::vector<ohbf::options> every_growing_kind(const ohbf::options &plain = blocked) {
+  const ohbf::options counting = plain.kind(ohbf::kind::counting),
+                      expiring = plain.ttl(std::chrono::hours(1)).manual_clock();
+  return {plain, counting, expiring, plain.strict(), counting.strict(), expiring.strict()};
+}
 
 inline words integers(std::uint64_t first, std::uint64_t end) {
   words all(end - first);
