@@ -97,6 +97,10 @@ impl BareCalls {
     pub fn new(n: usize) -> Self {
         let (mut options, mut handle) = (sys::OHBF_OPTIONS_INIT, ptr::null_mut());
         options.layout = sys::OHBF_LAYOUT_BLOCKED;
+        #[cfg(current)]
+        {
+            options.flags = sys::OHBF_SINGLE_WRITER;
+        }
         // SAFETY: both pointers are to live values of the right types.
         let status = unsafe { sys::ohbf_new(n as u64, RATE, &options, &mut handle) };
         assert_eq!(status, sys::OHBF_OK, "ohbf_new failed");

@@ -5,7 +5,7 @@
 
 mod contenders;
 mod schedule;
-#[cfg(views)]
+#[cfg(current)]
 mod views;
 
 use std::hash::BuildHasher;
@@ -40,9 +40,9 @@ fn main() {
         ("batch", []) => schedule.run(random_keys, Batches::new, Fastbloom::new),
         ("single", []) => schedule.run(random_keys, Singles::new, Fastbloom::new),
         ("wrapper", []) => schedule.run(random_keys, Singles::new, BareCalls::new),
-        #[cfg(views)]
+        #[cfg(current)]
         ("views", []) => views::one_key_against_all(&schedule),
-        #[cfg(views)]
+        #[cfg(current)]
         ("view-making", []) => views::make_and_drop(&schedule),
         ("single", [path]) => {
             let text = std::fs::read_to_string(path).expect("TEXT is a readable file");

@@ -6,10 +6,10 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use crate::error::{Error, Result, check, or_panic};
 use crate::files::c_path;
 use crate::filter::raw_info;
-use crate::{Access, Filter, Mode, Plan, sys};
+use crate::{Access, Filter, Growth, Mode, Plan, sys};
 
 /// What a filter can do besides inserts and lookups. [`Options::kind`](crate::Options::kind)
-/// chooses it, and any kind goes with any layout, hash and [`Mode`].
+/// chooses it, and any kind goes with any layout, hash, [`Growth`] and [`Mode`].
 ///
 /// ```
 /// use ohbf::{Kind, Options};
@@ -23,7 +23,7 @@ use crate::{Access, Filter, Mode, Plan, sys};
 #[non_exhaustive]
 #[repr(u32)]
 pub enum Kind {
-    /// The smallest and the fastest, and the only kind with unions and intersections.
+    /// The smallest and the fastest. It has unions and intersections.
     #[default]
     Plain = sys::OHBF_KIND_PLAIN,
     /// Keys can be [removed](Filter::remove). It takes four times the memory.
@@ -31,7 +31,7 @@ pub enum Kind {
     /// Keys are forgotten after a [`ttl`](crate::Options::ttl). An insert renews a key,
     /// and a test-and-insert that finds it does not.
     Expiring = sys::OHBF_KIND_EXPIRING,
-    /// It starts at its capacity, and holds its rate at any size.
+    /// A plain filter with [`Growth::Strict`].
     Growing = sys::OHBF_KIND_GROWING,
 }
 
@@ -64,7 +64,9 @@ pub struct Details {
     pub ttl: Option<Duration>,
     /// The time on a manual clock.
     pub clock: Option<SystemTime>,
-    /// The number of stages in a growing filter, or 0.
+    /// See [`Filter::growth`].
+    pub growth: Growth,
+    /// See [`Filter::stages`].
     pub stages: u32,
     /// Whether the filter lives in a shared file.
     pub shared: bool,
@@ -90,6 +92,7 @@ impl Details {
             ttl: known(raw.ttl_ns).map(Duration::from_nanos),
             clock: has(sys::OHBF_MANUAL_CLOCK)
                 .then(|| UNIX_EPOCH + Duration::from_nanos(raw.clock_ns)),
+            growth: Growth::from_details(raw),
             stages: raw.stages,
             shared: has(sys::OHBF_SHARED),
             read_only: has(sys::OHBF_READ_ONLY),
@@ -135,7 +138,7 @@ pub fn inspect(path: impl AsRef<Path>) -> Result<Details> {
 /// # Capacity and metadata
 impl<M: Access> Filter<M> {
     /// The number of keys that the filter was made for. It is unknown for a filter made
-    /// from sizes, and for a plain one that was saved without metadata.
+    /// from sizes, and for one from a file of format 1.
     #[track_caller]
     pub fn capacity(&self) -> Option<u64> {
         known(or_panic(raw_details(self.handle())).capacity)
@@ -148,7 +151,8 @@ impl<M: Access> Filter<M> {
     }
 
     /// Whether [`current_fp_rate`](Self::current_fp_rate) is over 1.5 times
-    /// [`rate`](Self::rate), if that is known. It reads every bit.
+    /// [`rate`](Self::rate), or `None` if that is unknown. It reads every bit. A filter gets
+    /// there only if it is fixed, or [cannot grow](crate::ErrorKind::CannotGrow).
     #[track_caller]
     pub fn overfull(&self) -> Option<bool> {
         let answer = self.measure(sys::ohbf_overfull);

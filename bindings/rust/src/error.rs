@@ -36,11 +36,11 @@ pub enum ErrorKind {
     NotCoprime,
     /// The system refused the memory.
     OutOfMemory,
-    /// Two filters, or a saved filter and the options, differ.
+    /// Two filters, or a saved filter and the options, differ; or a union would break the rate.
     Mismatch,
     /// The data is not a whole, undamaged filter.
     Corrupt,
-    /// The data needs a later version of this library.
+    /// The data needs a later version of this library, or a shared file a local file system.
     Unsupported,
     /// The filter takes its caller's hashes, and none was given.
     ExternalHash,

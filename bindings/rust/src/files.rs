@@ -19,7 +19,8 @@ impl Filter {
     }
 
     /// Maps a saved filter copy-on-write. Processes share its pages, and inserts
-    /// work but never reach the file.
+    /// work but never reach the file. A live shared file is an error: attach to it with
+    /// [`open_shared`](Self::open_shared), or take a snapshot with [`load`](Self::load).
     ///
     /// # Safety
     ///
@@ -105,8 +106,7 @@ impl<M: Access> Filter<M> {
         writer.flush().map_err(Error::stream)
     }
 
-    /// The number of bytes that saving writes. Only new metadata, or a new stage of a
-    /// growing filter, changes it.
+    /// The number of bytes that saving writes. It changes with the metadata and the stages.
     #[track_caller]
     pub fn saved_size(&self) -> u64 {
         self.measure(sys::ohbf_saved_size)

@@ -37,12 +37,12 @@ pub struct Filter<M: Access = Exclusive> {
 
 /// What a filter has for life.
 struct Parameters {
-    /// Its `rate` is not used, and nor are a growing filter's bit and byte counts.
+    /// Its rate and its bit and byte counts are not used, since they change.
     shape: Plan,
     kind: Kind,
     seed: u64,
     threads: usize,
-    concurrent: bool,
+    single_writer: bool,
 }
 
 impl Parameters {
@@ -55,7 +55,7 @@ impl Parameters {
             kind: Kind::from_details(&raw_details(handle)?)?,
             seed: info.seed,
             threads: threads as usize,
-            concurrent: info.flags & sys::OHBF_CONCURRENT != 0,
+            single_writer: info.flags & sys::OHBF_SINGLE_WRITER != 0,
         }))
     }
 }
@@ -86,15 +86,16 @@ impl<M> Drop for Handle<M> {
 }
 
 impl Filter {
-    /// Makes an empty filter that holds `capacity` keys at a false-positive `rate`.
+    /// Makes an empty filter with room for `capacity` keys at a false-positive `rate`.
     ///
-    /// More keys can be inserted, at a rising rate. The filter is partitioned and
-    /// uses BLAKE2b; [`Options`] makes the others.
+    /// Past that it [grows](crate::Growth), so a good guess only saves memory and time. The
+    /// filter is partitioned and uses BLAKE2b; [`Options`] makes the others.
     pub fn new(capacity: u64, rate: f64) -> Result<Self> {
         Options::new().build(capacity, rate)
     }
 
-    /// Makes an empty filter from 1 to 64 pairwise coprime sizes, each at least 2.
+    /// Makes an empty filter from 1 to 64 pairwise coprime sizes, each at least 2. It has
+    /// no capacity, and does not grow.
     pub fn from_sizes(sizes: &[u64]) -> Result<Self> {
         Options::new().build_from_sizes(sizes)
     }
@@ -102,7 +103,7 @@ impl Filter {
 
 impl<M: Access> Filter<M> {
     /// Calls `make` to store a new handle, and wraps it. For a `Filter<Concurrent>`, the
-    /// handle must be concurrent or read-only.
+    /// handle must not have `OHBF_SINGLE_WRITER`.
     pub(crate) fn wrap(
         make: impl FnOnce(&mut *mut sys::ohbf_filter) -> Result<()>,
     ) -> Result<Self> {
@@ -129,7 +130,7 @@ impl<M: Access> Filter<M> {
         self.handle.0
     }
 
-    /// Whether the filter counts, expires, grows, or does none of these.
+    /// What the filter was made as.
     pub fn kind(&self) -> Kind {
         self.parameters().kind
     }
@@ -154,8 +155,8 @@ impl<M: Access> Filter<M> {
         self.parameters().threads
     }
 
-    /// The partitions' sizes, in bits. A key sets one bit in each. A growing filter
-    /// gives the sizes and the [`block_count`](Self::block_count) of its first stage.
+    /// The partitions' sizes, in bits. A key sets one bit in each. These and the next two
+    /// describe the first stage.
     pub fn sizes(&self) -> &[u64] {
         &self.parameters().shape.sizes
     }
@@ -165,21 +166,20 @@ impl<M: Access> Filter<M> {
         self.parameters().shape.block_count
     }
 
-    /// The length of the bit array. Counting and expiring filters have four bits for
-    /// each position, and a growing one has the bits of all its stages so far.
-    pub fn bit_count(&self) -> u64 {
-        match self.kind() {
-            Kind::Growing => or_panic(raw_info(self.handle())).bit_count,
-            _ => self.parameters().shape.bit_count,
-        }
+    /// The number of blocks in which a key sets bits, or 0 for the partitioned layout.
+    pub fn blocks_per_key(&self) -> u64 {
+        self.parameters().shape.blocks_per_key
     }
 
-    /// The length of the bit array, rounded up to bytes.
+    /// The number of bits in all the stages so far. Counting and expiring filters have four
+    /// bits for each position.
+    pub fn bit_count(&self) -> u64 {
+        or_panic(raw_info(self.handle())).bit_count
+    }
+
+    /// The same in bytes, rounded up.
     pub fn byte_count(&self) -> u64 {
-        match self.kind() {
-            Kind::Growing => or_panic(raw_info(self.handle())).byte_count,
-            _ => self.parameters().shape.byte_count,
-        }
+        or_panic(raw_info(self.handle())).byte_count
     }
 
     /// The bytes of hash that a key gets, or 0 for [`Hash::External`].
@@ -199,10 +199,11 @@ impl<M: Access> Filter<M> {
     }
 
     /// Makes a filter of [`Kind::Plain`] with the keys that a counting or an expiring
-    /// one has now. A plain filter gives a copy, and a growing one an error.
+    /// one has now, stage for stage. A plain filter gives a copy.
     pub fn flatten(&self) -> Result<Filter> {
-        // SAFETY: the handle and `out` are live, and the options may be NULL.
-        Filter::create(|out| check(unsafe { sys::ohbf_flatten(self.handle(), ptr::null(), out) }))
+        let options = Options::new().for_copy_of(self);
+        // SAFETY: the handle, the options and `out` are live.
+        Filter::create(|out| check(unsafe { sys::ohbf_flatten(self.handle(), &options.raw, out) }))
     }
 }
 
@@ -245,8 +246,9 @@ impl<M: Access> fmt::Debug for Filter<M> {
             .field("hash", &self.hash())
             .field("sizes", &self.sizes())
             .field("block_count", &self.block_count())
-            .field("concurrent", &self.parameters().concurrent)
+            .field("single_writer", &self.parameters().single_writer)
             .field("kind", &self.kind())
+            .field("growth", &self.growth())
             .finish_non_exhaustive()
     }
 }

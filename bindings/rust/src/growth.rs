@@ -3,15 +3,62 @@
 use std::ffi::c_int;
 use std::panic::AssertUnwindSafe;
 
+use crate::details::raw_details;
 use crate::error::{ErrorKind, Result, check, or_panic};
-use crate::{Access, Filter};
+use crate::{Access, Filter, sys};
+
+/// What a filter does when it gets more keys than its capacity. One that grows adds stages,
+/// each twice as large as the last.
+///
+/// ```
+/// let mut f = ohbf::Filter::new(1000, 0.01)?;
+/// f.extend(0..10_000);
+/// assert!(f.stages() > 1 && f.current_fp_rate() < 0.015);
+/// # Ok::<(), ohbf::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Growth {
+    /// It costs nothing within the capacity, and keeps under 1.5 times the rate at any size.
+    #[default]
+    Default,
+    /// It keeps under the rate itself at any size, and takes more memory from the start.
+    /// [`Options::strict`](crate::Options::strict) chooses it.
+    Strict,
+    /// The memory stays as it is, and the rate climbs. [`Options::fixed`](crate::Options::fixed)
+    /// chooses it, and a filter made from sizes has it.
+    Fixed,
+}
+
+impl Growth {
+    pub(crate) fn from_details(details: &sys::ohbf_details) -> Self {
+        match details.flags & (sys::OHBF_FIXED | sys::OHBF_STRICT) {
+            0 => Self::Default,
+            sys::OHBF_STRICT => Self::Strict,
+            _ => Self::Fixed,
+        }
+    }
+}
 
 /// # Growth
 impl<M: Access> Filter<M> {
+    /// What the filter does past its capacity.
+    #[track_caller]
+    pub fn growth(&self) -> Growth {
+        Growth::from_details(&or_panic(raw_details(self.handle())))
+    }
+
+    /// The number of stages, which is 1 until the filter grows.
+    #[track_caller]
+    pub fn stages(&self) -> u32 {
+        or_panic(raw_details(self.handle())).stages
+    }
+
     /// Gives the first [`CannotGrow`](ErrorKind::CannotGrow) that a call with no `Result`, such
     /// as `insert`, `contains` or `extend`, has met on this filter.
     ///
     /// Reading it does not reset it, so every thread can learn of it. It costs one load.
+    /// A clone starts without it.
     pub fn check_growth(&self) -> Result<()> {
         self.failure_to_grow.get().map_or(Ok(()), |error| Err(error.0.clone()))
     }

@@ -14,7 +14,7 @@
 //! ```
 //!
 //! The blocked layout is the fastest. [`Filter::new`] makes the default, which takes
-//! the least memory and reaches any rate.
+//! the least memory. Either grows if it gets more keys than it was made for.
 //!
 //! | To | See |
 //! |---|---|
@@ -25,7 +25,8 @@
 //! | spread one large batch over several cores | [`Options::threads`] |
 //! | insert from several threads | [`Concurrent`] |
 //! | keep or ship a filter | [`Filter::save`], [`Filter::load`], [`Filter::open`] |
-//! | remove keys, let them expire, or let the filter grow | [`Kind`] |
+//! | hold the memory fixed, or the rate strictly | [`Growth`] |
+//! | remove keys, or let them expire | [`Kind`] |
 //! | use one filter from several processes | [`Filter::share`] |
 //! | query saved filters where they lie | [`View`], [`contains_each`] |
 //!
@@ -40,7 +41,9 @@
 //! - A write to a shared file that the process may only read: see [`Details::read_only`].
 //! - A forked child in which the library cannot restart: [`ErrorKind::Forked`].
 //!
-//! A growing filter that cannot grow never causes a panic: see [`ErrorKind::CannotGrow`].
+//! A filter that cannot grow, as on a full disk, does the call all the same and does not panic.
+//! A method with a `Result` then gives [`ErrorKind::CannotGrow`], and one without leaves
+//! that error for [`Filter::check_growth`].
 //!
 //! # Serde
 //!
@@ -80,6 +83,7 @@ pub use details::{Details, Kind, inspect};
 pub use each::contains_each;
 pub use error::{Error, ErrorKind, Result};
 pub use filter::Filter;
+pub use growth::Growth;
 pub use key::Key;
 pub use mode::{Access, Concurrent, Exclusive, Mode, View};
 pub use options::Options;
@@ -98,7 +102,7 @@ pub fn kernel() -> &'static str {
     unsafe { CStr::from_ptr(sys::ohbf_kernel()) }.to_str().expect("the name is ASCII")
 }
 
-/// The version of the linked library, such as `"0.1.0"`.
+/// The version of the linked library, such as `"0.2.0"`.
 pub fn version() -> &'static str {
     // SAFETY: the library returns a C string literal.
     unsafe { CStr::from_ptr(sys::ohbf_version()) }.to_str().expect("the version is ASCII")

@@ -14,10 +14,13 @@ pub trait SealedAccess {}
 pub trait Mode: Access + Sealed + 'static {}
 
 pub trait Sealed {
+    /// What the library is told of the writers. It is named in every call that makes a handle,
+    /// so a copy never inherits the original's.
     const FLAGS: u32;
 }
 
-/// The default mode. Writes take `&mut self`, so there are many readers or one writer.
+/// The default mode. Writes take `&mut self`, which proves that the writer is alone, so
+/// they need no lock and no atomic instruction.
 ///
 /// ```compile_fail,E0596
 /// fn write(f: &ohbf::Filter) {
@@ -27,9 +30,11 @@ pub trait Sealed {
 #[derive(Clone, Copy, Debug)]
 pub enum Exclusive {}
 
-/// Writes take `&self`, at the price of atomic instructions.
+/// Writes take `&self`, so any number of threads can write at once, at the price of atomic
+/// instructions.
 ///
-/// No key is lost, and racing test-and-inserts report a key as new at most once.
+/// No key is lost, also while the filter grows, and racing test-and-inserts report a key as
+/// new at most once.
 ///
 /// ```
 /// let f = ohbf::Options::new().concurrent().build(1000, 0.01)?;
@@ -81,7 +86,7 @@ impl Access for Exclusive {}
 impl SealedAccess for Exclusive {}
 impl Mode for Exclusive {}
 impl Sealed for Exclusive {
-    const FLAGS: u32 = 0;
+    const FLAGS: u32 = sys::OHBF_SINGLE_WRITER;
 }
 
 impl Access for Concurrent {}

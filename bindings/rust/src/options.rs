@@ -28,7 +28,7 @@ use crate::{Access, Concurrent, Exclusive, Filter, Hash, Kind, Layout, Mode, Pla
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Options<M: Mode = Exclusive> {
-    /// Its flags always include `M::FLAGS`, which `Filter::create` relies on.
+    /// Its flags include `M::FLAGS` and no other mode's, which `Filter::wrap` relies on.
     pub(crate) raw: sys::ohbf_options,
     mode: PhantomData<M>,
 }
@@ -39,15 +39,15 @@ unsafe impl<M: Mode> Send for Options<M> {}
 unsafe impl<M: Mode> Sync for Options<M> {}
 
 impl Options {
-    /// The defaults: partitioned, BLAKE2b, no seed, one writer.
+    /// The defaults: partitioned, BLAKE2b, no seed, [`Growth::Default`](crate::Growth::Default),
+    /// and writes through `&mut self`.
     pub const fn new() -> Self {
         Self::for_mode()
     }
 
     /// Makes [`Concurrent`] filters, which threads write through `&self`.
-    pub const fn concurrent(mut self) -> Options<Concurrent> {
-        self.raw.flags |= sys::OHBF_CONCURRENT;
-        Options { raw: self.raw, mode: PhantomData }
+    pub const fn concurrent(self) -> Options<Concurrent> {
+        self.with_mode()
     }
 }
 
@@ -64,6 +64,24 @@ impl<M: Mode> Options<M> {
             raw: sys::ohbf_options { flags: M::FLAGS, ..sys::OHBF_OPTIONS_INIT },
             mode: PhantomData,
         }
+    }
+
+    /// The same options for a filter of mode `N`.
+    pub(crate) const fn with_mode<N: Mode>(mut self) -> Options<N> {
+        self.raw.flags = self.raw.flags & !M::FLAGS | N::FLAGS;
+        Options { raw: self.raw, mode: PhantomData }
+    }
+
+    /// Chooses [`Growth::Fixed`](crate::Growth::Fixed). When loading or copying, it stops a
+    /// filter that still has one stage from growing.
+    pub const fn fixed(self) -> Self {
+        self.flag(sys::OHBF_FIXED)
+    }
+
+    /// Chooses [`Growth::Strict`](crate::Growth::Strict), for a filter of any kind. Together
+    /// with [`fixed`](Self::fixed) it is an error.
+    pub const fn strict(self) -> Self {
+        self.flag(sys::OHBF_STRICT)
     }
 
     /// Chooses the kind. An expiring filter needs a [`ttl`](Self::ttl), which implies it.
@@ -86,9 +104,8 @@ impl<M: Mode> Options<M> {
 
     /// Gives an expiring filter its own clock in place of the system's. That clock starts
     /// at 1970, moves only by [`advance`](Filter::advance), and is saved with the filter.
-    pub const fn manual_clock(mut self) -> Self {
-        self.raw.flags |= sys::OHBF_MANUAL_CLOCK;
-        self
+    pub const fn manual_clock(self) -> Self {
+        self.flag(sys::OHBF_MANUAL_CLOCK)
     }
 
     /// Chooses the layout.
@@ -129,8 +146,12 @@ impl<M: Mode> Options<M> {
 
     /// Verifies a saved filter's header but not its bits, so that
     /// [`open`](Self::open) and [`view`](Options::view) need not read them.
-    pub const fn skip_checksum(mut self) -> Self {
-        self.raw.flags |= sys::OHBF_SKIP_CHECKSUM;
+    pub const fn skip_checksum(self) -> Self {
+        self.flag(sys::OHBF_SKIP_CHECKSUM)
+    }
+
+    pub(crate) const fn flag(mut self, flag: u32) -> Self {
+        self.raw.flags |= flag;
         self
     }
 
@@ -157,17 +178,19 @@ impl<M: Mode> Options<M> {
         })
     }
 
-    /// [`Filter::try_clone`] with these options, which can give the copy another number
-    /// of [`threads`](Self::threads) or make it [`concurrent`](Options::concurrent).
-    ///
-    /// The copy of a concurrent filter uses atomic instructions, whatever its type.
+    /// [`Filter::try_clone`] with these options, which choose the copy's [`Mode`], and can
+    /// give it another number of [`threads`](Self::threads) or make it [`fixed`](Self::fixed).
     pub fn copy<N: Access>(&self, original: &Filter<N>) -> Result<Filter<M>> {
-        // The library wants an external hash to be named, and here the original names it.
-        let options = if self.raw.hash == 0 { self.hash(original.hash()) } else { *self };
+        let options = self.for_copy_of(original);
         Filter::create(|out| {
             // SAFETY: the handle, the options and `out` are live.
             check(unsafe { sys::ohbf_copy(original.handle(), &options.raw, out) })
         })
+    }
+
+    /// The library wants an external hash to be named, and for a copy the original names it.
+    pub(crate) fn for_copy_of<N: Access>(self, original: &Filter<N>) -> Self {
+        if self.raw.hash == 0 { self.hash(original.hash()) } else { self }
     }
 
     /// [`Filter::load`] with these options.
@@ -214,16 +237,19 @@ impl<M: Mode> Options<M> {
 /// Leaves out the seed, which may be a secret.
 impl<M: Mode> fmt::Debug for Options<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let has = |flag| self.raw.flags & flag != 0;
         f.debug_struct("Options")
             .field("layout", &Layout::from_raw(self.raw.layout))
             .field("hash", &Hash::from_raw(self.raw.hash))
             .field("blocks", &self.raw.blocks)
             .field("threads", &self.raw.threads)
-            .field("concurrent", &(self.raw.flags & sys::OHBF_CONCURRENT != 0))
-            .field("skip_checksum", &(self.raw.flags & sys::OHBF_SKIP_CHECKSUM != 0))
+            .field("concurrent", &has(sys::OHBF_CONCURRENT))
+            .field("skip_checksum", &has(sys::OHBF_SKIP_CHECKSUM))
             .field("kind", &Kind::from_raw(self.raw.kind))
+            .field("fixed", &has(sys::OHBF_FIXED))
+            .field("strict", &has(sys::OHBF_STRICT))
             .field("ttl", &Duration::from_nanos(self.raw.ttl_ns))
-            .field("manual_clock", &(self.raw.flags & sys::OHBF_MANUAL_CLOCK != 0))
+            .field("manual_clock", &has(sys::OHBF_MANUAL_CLOCK))
             .finish_non_exhaustive()
     }
 }

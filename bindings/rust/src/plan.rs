@@ -11,7 +11,7 @@ pub enum Layout {
     /// Spreads a key over the whole array. It takes the least memory and reaches any rate.
     #[default]
     Partitioned = sys::OHBF_LAYOUT_PARTITIONED,
-    /// Keeps a key in one cache line. It is the fastest, for rates down to 1e-6.
+    /// Keeps a key in one cache line, or in a few for a rate below 1e-6. It is the fastest.
     Blocked = sys::OHBF_LAYOUT_BLOCKED,
 }
 
@@ -66,6 +66,8 @@ pub struct Plan {
     pub sizes: Vec<u64>,
     /// The number of blocks, or 0 for the partitioned layout.
     pub block_count: u64,
+    /// The number of blocks in which a key sets bits, or 0 for the partitioned layout.
+    pub blocks_per_key: u64,
     /// The length of the bit array.
     pub bit_count: u64,
     /// The same, rounded up to bytes.
@@ -86,6 +88,7 @@ impl Plan {
             hash: Hash::from_raw(info.hash).ok_or_else(|| Error::unknown("hash", info.hash))?,
             sizes: info.sizes[..info.k as usize].to_vec(),
             block_count: info.blocks,
+            blocks_per_key: info.blocks_per_key,
             bit_count: info.bit_count,
             byte_count: info.byte_count,
             expected_fp_rate: info.rate,

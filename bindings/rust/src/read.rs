@@ -55,7 +55,8 @@ impl<M: Access> Filter<M> {
     /// Whether `other` has every bit of this filter. That is true whenever `other` has every key
     /// of it, and can be true otherwise, as a lookup can.
     ///
-    /// The two must agree as for a [`union`](Filter::union), or the error names the difference.
+    /// It is an error unless the two agree as for a [`union`](Filter::union), and have one
+    /// stage each.
     pub fn is_subset<N: Access>(&self, other: &Filter<N>) -> Result<bool> {
         let mut answer = false;
         // SAFETY: both handles and `answer` are live.
@@ -90,7 +91,8 @@ impl<M: Access> Filter<M> {
         self.len() == 0
     }
 
-    /// The false-positive rate that the layout's formula predicts at [`len`](Self::len).
+    /// The false-positive rate that the layout's formula predicts at [`len`](Self::len). For a
+    /// counting or an expiring filter past its capacity, it is the current rate.
     #[track_caller]
     pub fn expected_fp_rate(&self) -> f64 {
         self.measure(sys::ohbf_expected_fp_rate)
@@ -130,14 +132,14 @@ impl<M: Access> Filter<M> {
 
 /// # Looking inside
 impl<M: Access> Filter<M> {
-    /// The key's bit in each partition, counted from the partition's start. In the
-    /// blocked layout they lie in the key's [`block`](Self::block).
+    /// The key's bit in each partition of the first stage, counted from the partition's
+    /// start. In the blocked layout they lie in the key's [`block`](Self::block).
     #[track_caller]
     pub fn positions(&self, key: impl Key) -> Vec<u64> {
         self.locate_key(key).0
     }
 
-    /// The index of the key's block, or 0 for the partitioned layout.
+    /// The index of the key's first block, or 0 for the partitioned layout.
     #[track_caller]
     pub fn block(&self, key: impl Key) -> u64 {
         self.locate_key(key).1
@@ -155,7 +157,7 @@ impl<M: Access> Filter<M> {
         self.locate(sys::ohbf_positions_hash, lanes).1
     }
 
-    /// A copy of the bit array. Bit `i` is bit `i % 8` of byte `i / 8`.
+    /// A copy of the bit array, one stage after another. Bit `i` is bit `i % 8` of byte `i / 8`.
     pub fn bits(&self) -> Result<Vec<u8>> {
         let len = self.byte_count();
         let mut bits = room_for(len)?;

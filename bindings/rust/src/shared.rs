@@ -8,10 +8,11 @@ use crate::{Access, Concurrent, Filter, Mode, Options, sys};
 
 /// # Shared files
 ///
-/// A live file's bits have no checksum, and it needs a local file system.
+/// A live file grows as any filter does. Its bits have no checksum, and one on a network file
+/// system is refused.
 impl<M: Access> Filter<M> {
     /// Makes a filter that lives in the file at `path`, where any number of processes
-    /// and threads can use it at once. `self` does not change.
+    /// and threads can use it at once. `self` does not change, so use the filter that is returned.
     ///
     /// If there is no such file, this creates one with the keys of `self`. Otherwise it
     /// attaches to the file, which must have the same parameters and is left as it is.
@@ -50,8 +51,8 @@ impl<M: Mode> Options<M> {
     ///
     /// As for [`Filter::share`], only this library may change the file.
     pub unsafe fn open_shared(&self, path: impl AsRef<Path>) -> Result<Filter<Concurrent>> {
-        let (path, mut options) = (c_path(path.as_ref())?, *self);
-        options.raw.flags |= sys::OHBF_SHARED;
+        let path = c_path(path.as_ref())?;
+        let options = self.with_mode::<Concurrent>().flag(sys::OHBF_SHARED);
         // SAFETY: `path` is a C string that outlives the call, and the caller
         // vouches for the file.
         Filter::create(|out| check(unsafe { sys::ohbf_open(path.as_ptr(), &options.raw, out) }))

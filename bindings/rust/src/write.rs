@@ -6,8 +6,8 @@ use crate::error::{Deferred, Result, check, or_panic};
 use crate::key::RawKey;
 use crate::{Access, Batch, Concurrent, Exclusive, Filter, Key, Mode, batch, sys};
 
-/// Defines the writes for one mode. The library takes one writer at a time unless
-/// the handle is concurrent, and `$this` is the borrow that guarantees as much.
+/// Defines the writes for one mode. An exclusive handle promises the library a single
+/// writer, and `$this` is the borrow that keeps the promise.
 macro_rules! writes {
     ($(#[$doc:meta])* $mode:ty, $this:ty) => {
         $(#[$doc])*
@@ -124,8 +124,8 @@ macro_rules! writes {
                 })
             }
 
-            /// Moves a [manual clock](crate::Options::manual_clock) to `time`, which must
-            /// be before the year 2262. An earlier time than the clock's changes nothing.
+            /// Moves a [manual clock](crate::Options::manual_clock) to `time`. An earlier time
+            /// than the clock's changes nothing, and one past the year 2262 is an error.
             pub fn advance(self: $this, time: SystemTime) -> Result<()> {
                 let nanoseconds = time.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
                 let nanoseconds = nanoseconds.try_into().unwrap_or(u64::MAX);
@@ -136,8 +136,10 @@ macro_rules! writes {
             /// Inserts the keys of `other`, and adds its `len`. Both must be of [`Kind::Plain`](crate::Kind::Plain).
             ///
             /// If the two differ in layout, hash, seed, sizes or blocks, the error names
-            /// the difference and neither changes. Beside concurrent inserts, `self`
-            /// loses no key and gains at least those that `other` had at the start.
+            /// the difference and neither changes. So it is if the result would be over 1.5
+            /// times the rate, unless `self` is [fixed](crate::Growth::Fixed): that error names
+            /// the capacity needed. Beside concurrent inserts, `self` loses no key and gains
+            /// at least those that `other` had at the start.
             pub fn union<N: Access>(self: $this, other: &Filter<N>) -> Result<()> {
                 // SAFETY: both handles are live.
                 check(unsafe { sys::ohbf_union(self.handle(), other.handle()) })
@@ -145,14 +147,15 @@ macro_rules! writes {
 
             /// Keeps the bits that `other` also has, and the smaller `len`.
             ///
-            /// The two must agree as for `union`. Beside concurrent inserts, `self`
-            /// keeps every key that both had at the start.
+            /// It is an error unless the two agree as for `union`, and have one stage each.
+            /// Beside concurrent inserts, `self` keeps every key that both had at the start.
             pub fn intersect<N: Access>(self: $this, other: &Filter<N>) -> Result<()> {
                 // SAFETY: both handles are live.
                 check(unsafe { sys::ohbf_intersect(self.handle(), other.handle()) })
             }
 
-            /// Removes every key. One that is inserted meanwhile may or may not remain.
+            /// Removes every key, goes back to one stage, and sets a manual clock back to 1970.
+            /// A key that is inserted meanwhile may or may not remain.
             #[track_caller]
             pub fn clear(self: $this) {
                 // SAFETY: the handle is live.

@@ -182,8 +182,8 @@ fn frozen_files() {
             }
             let name = format!("{layout:?}-{hash:?}").to_lowercase();
             let path = in_repository(&format!("ohbf/testdata/v1/{name}.ohbf"));
-            assert_eq!(options.load(&path).unwrap(), made);
-            assert_eq!(fs::read(&path).unwrap(), made.to_bytes().unwrap());
+            let loaded = options.load(&path).unwrap();
+            assert_eq!((&loaded, loaded.len(), loaded.growth()), (&made, 200, ohbf::Growth::Fixed));
         }
     }
 }

@@ -28,7 +28,9 @@ fn same_as_singles<K: Key>(batch: impl Batch + Copy, keys: &[K]) {
 
         inserted.insert_many(batch).unwrap();
         extended.extend(keys);
-        assert!(tested == single && inserted == single && extended == single);
+        assert!(tested == single && inserted == extended);
+        // These two got their keys in different orders, which shows once they have grown.
+        assert!(inserted == single || inserted.stages().max(single.stages()) > 1);
         assert_eq!([inserted.len(), extended.len()], [keys.len() as u64; 2]);
     }
 }

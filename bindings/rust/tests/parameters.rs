@@ -28,11 +28,7 @@ fn a_bad_argument_is_named() {
 #[test]
 fn an_unreachable_rate_names_the_way_out() {
     refused(Options::new().hash(Hash::Xxh3).build(500_000_000, 1e-12), InvalidArgument, "BLAKE2b");
-    refused(
-        Options::new().layout(Layout::Blocked).build(100, 1e-7),
-        InvalidArgument,
-        "partitioned",
-    );
+    refused(Options::new().layout(Layout::Blocked).build(100, 1e-20), InvalidArgument, "BLAKE2b");
 }
 
 #[test]
@@ -134,7 +130,7 @@ fn partitions_past_32_bits_match_the_model_and_fill_evenly() {
 #[test]
 fn the_counts_show_an_overfull_filter() {
     for options in every_kind() {
-        let mut f = holding(options, 0..1000);
+        let mut f = holding(options.fixed(), 0..1000);
         assert!(
             (0.35..0.55).contains(&f.fill_ratio()) && (950.0..1050.0).contains(&f.approx_count())
         );
@@ -152,6 +148,17 @@ fn debug_output_depends_on_neither_bits_nor_seed() {
         format!("{:#?}", (options, Filter::view(&saved), f.to_concurrent(), details, &f))
     };
     assert_eq!(shown(1, 0..100), shown(2, 100..200));
+}
+
+#[test]
+fn an_error_about_a_seed_does_not_show_it() {
+    let seeded = |seed| holding(Options::new().seed(seed), 0..10);
+    let (mut f, other) = (seeded(987_654_321), seeded(123_456_789));
+    let loading = Options::new().seed(123_456_789).load_bytes(&f.to_bytes().unwrap());
+    for error in [f.union(&other).unwrap_err(), loading.unwrap_err()] {
+        let shown = format!("{error} {error:?}");
+        assert!(!shown.contains("987654321") && !shown.contains("123456789"), "{shown}");
+    }
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn a_filter_lies_inside_other_data_in_any_mode() {
     assert!(found["none"].is_none());
     let concurrent = found.remove("view").flatten().unwrap();
     assert_eq!(concurrent, f);
-    assert!(format!("{concurrent:?}").contains("concurrent: true"));
+    assert!(format!("{concurrent:?}").contains("single_writer: false"));
     assert_eq!(json!(concurrent), json!(f));
 }
 

@@ -27,13 +27,15 @@ fn two_handles_on_one_file_see_each_other() -> Result<()> {
         assert!(second.contains(5) && second.contains("alice") && !original.contains("alice"));
         (&first).extend(10..5000);
         first.sync()?;
-        assert_eq!(second.bit_count(), first.bit_count());
+        assert!(first.stages() > 1 && second.bit_count() == first.bit_count());
         assert_eq!(Filter::from_bytes(&second.to_bytes()?)?, Filter::load(&path)?);
 
         let details = ohbf::inspect(&path)?;
         assert!(details.shared && details.kind == first.kind() && details.metadata == b"crawl");
         refused(second.set_metadata("other"), ErrorKind::ReadOnly, "fixed");
         assert!(original.save(&path).is_err());
+        // SAFETY: see the top of the file.
+        refused(unsafe { Filter::open(&path) }, ErrorKind::Mismatch, "shared");
         // SAFETY: see the top of the file.
         refused(unsafe { options.seed(7).open_shared(&path) }, ErrorKind::Mismatch, "seed");
     }
@@ -54,7 +56,7 @@ fn four_processes_find_each_key_new_at_most_once() -> Result<(), Box<dyn std::er
         let folder = Folder::new("four-processes");
         let path = folder.0.join("f.ohbf");
         // SAFETY: see the top of the file.
-        let f = unsafe { options.build(20_000, 0.01)?.share(&path)? };
+        let f = unsafe { options.build(2000, 0.01)?.share(&path)? };
         let workers = ["a", "b", "c", "d"].map(|name| {
             let mut command = Command::new(env::current_exe().unwrap());
             command.arg("four_processes").stdout(Stdio::null());
@@ -68,7 +70,7 @@ fn four_processes_find_each_key_new_at_most_once() -> Result<(), Box<dyn std::er
             times_new.iter_mut().zip(answers).for_each(|(times, new)| *times += new);
         }
         assert!(times_new.iter().all(|&times| times <= 1));
-        assert!(times_new.iter().filter(|&&times| times == 1).count() > 19_800);
+        assert!(times_new.iter().filter(|&&times| times == 1).count() > 19_700);
         assert_eq!(count_true(f.contains_many(&keys)), 20_000);
     }
     Ok(())

@@ -2,14 +2,15 @@
 
 mod common;
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::fmt::Debug;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Barrier};
 use std::thread;
 
 use common::*;
 use ohbf::{Concurrent, Filter, Hash, Keys, Options};
 
-const THREADS: usize = 4;
+const THREADS: usize = 6;
 const KEYS: u64 = 100_000;
 
 const _: () = {
@@ -45,7 +46,7 @@ fn racing_writers_lose_no_bit() {
     for options in fast_kinds() {
         let f = options.concurrent().build(KEYS, 0.01).unwrap();
         race(|i| {
-            let mine = keys.chunks(keys.len() / THREADS).nth(i).unwrap();
+            let mine = keys.chunks(keys.len().div_ceil(THREADS)).nth(i).unwrap();
             match i {
                 0 => mine.iter().for_each(|key| f.insert(key)),
                 1 => f.insert_many(mine).unwrap(),
@@ -83,9 +84,64 @@ fn racing_tests_report_a_key_as_new_at_most_once() {
 }
 
 #[test]
+fn writers_and_readers_of_a_growing_filter_lose_no_key_and_find_none_new_twice() {
+    let keys: Vec<u64> = (0..20_000).collect();
+    for options in LAYOUTS.into_iter().flat_map(every_growing_kind) {
+        let (f, done) = (options.concurrent().build(500, 0.01).unwrap(), AtomicUsize::new(0));
+        let answers = race(|i| {
+            let mut seen = Vec::new();
+            for some in keys.chunks(100) {
+                let earlier = &keys[..done.load(Ordering::Acquire)];
+                match i {
+                    0 | 1 => seen.extend(some.iter().map(|key| f.test_and_insert(key))),
+                    2 | 3 => seen.extend(f.test_and_insert_many(some).unwrap()),
+                    4 => assert!(earlier.iter().rev().take(200).all(|key| f.contains(key))),
+                    _ => {
+                        let latest = &earlier[earlier.len().saturating_sub(1000)..];
+                        assert!(!f.contains_many(latest).unwrap().contains(&false));
+                    }
+                }
+                done.fetch_max(seen.len(), Ordering::Release);
+            }
+            seen
+        });
+        let news = |key: usize| answers[..4].iter().filter(|seen| !seen[key]).count();
+        assert_eq!((0..keys.len()).map(news).max(), Some(1), "{options:?}");
+        assert!((0..keys.len()).map(news).sum::<usize>() > 19_500, "{options:?}");
+        assert_eq!((count_true(f.contains_many(&keys)), f.stages() > 3), (20_000, true));
+        f.check_growth().unwrap();
+    }
+}
+
+/// `Debug` shows what the library was told, which must follow the type.
+#[test]
+fn only_a_filter_written_through_mut_has_a_single_writer() -> ohbf::Result<()> {
+    let single_writer = |f: &dyn Debug| format!("{f:?}").contains("single_writer: true");
+    let (folder, many) = (Folder::new("writers"), Options::new().concurrent());
+    let (saved, live) = (folder.0.join("saved"), folder.0.join("live"));
+    let (one, both) = (Filter::new(100, 0.01)?, many.build(100, 0.01)?);
+    let bytes = one.to_bytes()?;
+    let view = Filter::view(&bytes)?;
+    one.save(&saved)?;
+
+    // SAFETY: only the library writes these files.
+    let mapped = unsafe {
+        [many.open(&saved)?, one.share(&live)?, one.share(&live)?, Filter::open_shared(&live)?]
+    };
+    let copies = [both.clone(), one.to_concurrent()?, view.to_concurrent()?, many.copy(&one)?];
+    let loaded = [many.load(&saved)?, many.load_bytes(&bytes)?, many.read_from(&bytes[..])?];
+    assert!(!mapped.iter().chain(&copies).chain(&loaded).any(|f| single_writer(f)));
+
+    let copies = [one.clone(), Options::new().copy(&both)?, Options::new().copy(&mapped[1])?];
+    let others = [both.flatten()?, Filter::load(&saved)?, Filter::load(&live)?, one];
+    assert!(copies.iter().chain(&others).all(|f| single_writer(f)));
+    Ok(())
+}
+
+#[test]
 fn a_save_beside_a_writer_has_the_earlier_keys() {
     for options in fast_kinds() {
-        let (f, done) = (options.concurrent().build(KEYS, 0.01).unwrap(), AtomicU64::new(0));
+        let (f, done) = (options.concurrent().build(1000, 0.01).unwrap(), AtomicU64::new(0));
         race(|i| match i {
             0 => (0..KEYS).for_each(|key| {
                 f.insert(key);

@@ -4,9 +4,10 @@
 use std::fmt::Debug;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, process};
 
-use ohbf::{Error, ErrorKind, Filter, Hash, Layout, Options};
+use ohbf::{Error, ErrorKind, Filter, Hash, Kind, Layout, Options};
 
 pub const LAYOUTS: [Layout; 2] = [Layout::Partitioned, Layout::Blocked];
 
@@ -15,6 +16,13 @@ pub fn every_kind() -> impl Iterator<Item = Options> {
     LAYOUTS.into_iter().flat_map(|layout| {
         [Hash::Blake2b, Hash::Xxh3].map(|hash| Options::new().layout(layout).hash(hash))
     })
+}
+
+/// Plain, counting and expiring filters, with default and with strict growth. No key expires.
+pub fn every_growing_kind(layout: Layout) -> impl Iterator<Item = Options> {
+    let plain = Options::new().layout(layout).hash(Hash::Xxh3);
+    let expiring = plain.ttl(Duration::from_secs(3600)).manual_clock();
+    [plain, plain.kind(Kind::Counting), expiring].into_iter().flat_map(|kind| [kind, kind.strict()])
 }
 
 /// A filter for 1,000 keys at 1%, holding the given integers.
@@ -86,10 +94,12 @@ impl Drop for Folder {
     }
 }
 
-/// A small saved filter whose header, with a right checksum, says that it has 2⁴³ bits.
+/// A small file of format 1 whose header, with a right checksum, says that it has 2⁴³ bits.
 pub fn claiming_a_terabyte() -> Vec<u8> {
-    let mut bytes = Filter::from_sizes(&[101]).unwrap().to_bytes().unwrap();
-    let (bit_count, checksum, first_size) = (32..40, 56..64, 64..72);
+    let mut bytes = fs::read(in_repository("ohbf/testdata/v1/partitioned-blake2b.ohbf")).unwrap();
+    let (k, bit_count, checksum, first_size, padding) = (14, 32..40, 56..64, 64..72, 72..128);
+    bytes[k] = 1;
+    bytes[padding].fill(0);
     bytes[bit_count].copy_from_slice(&(1_u64 << 43).to_le_bytes());
     bytes[first_size].copy_from_slice(&(1_u64 << 43).to_le_bytes());
     bytes[checksum.clone()].fill(0);
