@@ -25,9 +25,9 @@ build/python/%/ready: bindings/python/requirements-%.txt
 
 # A copy of the package, with the extension inside it as a wheel has.
 $(EXTENSION_PY): include/ohbf.h $(wildcard bindings/python/native/*) \
-		$(shell find bindings/python/src -name '*.py')
+		$(wildcard bindings/python/src/ohbf/*.py)
 	rm -rf $(@D) && mkdir -p $(@D)
-	cd bindings/python/src/ohbf && cp -R *.py _methods '$(CURDIR)/$(@D)'
+	cp bindings/python/src/ohbf/*.py $(@D)
 	sh bindings/python/native/build.sh '$(PYTHON)' include $@ -Wall -Wextra -Werror
 
 # Each run names the back end that it expects, and fails if it gets the other. The slowest test

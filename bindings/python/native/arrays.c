@@ -33,68 +33,28 @@ static PyObject *describe(PyObject *object, const struct array **array) {
   return capsule;
 }
 
-/* Returns what the batch method returns: None for an add, or else a new array of count bools, whose
- * memory it stores in *answers. */
-static PyObject *new_result(enum operation operation, size_t count, bool **answers) {
-  *answers = NULL;
-  if (operation == ADD) return Py_NewRef(Py_None);
+static PyObject *mask_of(const bool *answers, size_t count) {
   PyObject *length = PyLong_FromSize_t(count);
   PyObject *mask = length ? PyObject_CallFunctionObjArgs(empty, length, bool_dtype, NULL) : NULL;
   Py_XDECREF(length);
   const struct array *array;
   PyObject *capsule = mask ? describe(mask, &array) : NULL;
   if (capsule)
-    *answers = array->data;
+    memcpy(array->data, answers, count);
   else
     Py_CLEAR(mask);
   Py_XDECREF(capsule);
   return mask;
 }
 
-static int call_for_integers(struct handle *handle, enum operation operation,
-                             const uint64_t *integers, size_t count, bool *answers) {
-  if (count > handle->few_keys || !need_not_wait(handle, operation)) {
-    ohbf_keys keys = ohbf_keys_u64(integers, count);
-    return call_batch(handle, operation, &keys, count * sizeof *integers, answers);
-  }
-  for (size_t i = 0; i < count; i++) {
-    bool present;
-    int answer = ask_library(handle, operation, &(struct key){.integer = integers[i]}, &present);
-    if (answer < 0) return raise_status(handle, answer);
-    if (answers) answers[i] = answer;
-  }
-  return 0;
+static int feed_as_list(struct batch *batch, PyObject *keys) {
+  PyObject *list = PyObject_CallMethod(keys, "tolist", NULL);
+  int status = list ? feed_sequence(batch, list) : -1;
+  Py_XDECREF(list);
+  return status;
 }
 
-static PyObject *run_in_place(struct handle *handle, enum operation operation,
-                              const struct array *array) {
-  size_t count = (size_t)array->shape[0];
-  bool *answers;
-  PyObject *result = new_result(operation, count, &answers);
-  int status = result ? call_for_integers(handle, operation, array->data, count, answers) : 0;
-  size_t answered = result && (status == 0 || status == OHBF_ERR_CANNOT_GROW) ? count : 0;
-  PyObject *returned = finish_batch(operation, status == 0 ? Py_XNewRef(result) : NULL,
-                                    &(struct answers){.data = answers, .count = answered});
-  Py_XDECREF(result); /* The answers lie in it. */
-  return returned;
-}
-
-static PyObject *run_as_list(struct handle *handle, enum operation operation, PyObject *keys) {
-  PyObject *list = PyObject_CallMethod(keys, "tolist", NULL), *result = NULL;
-  if (!list) return NULL;
-  struct answers answers;
-  answers_init(&answers);
-  bool *mask;
-  if (feed_iterable(handle, operation, list, &answers) == 0 &&
-      (result = new_result(operation, answers.count, &mask)) && mask)
-    memcpy(mask, answers.data, answers.count);
-  result = finish_batch(operation, result, &answers);
-  answers_destroy(&answers);
-  Py_DECREF(list);
-  return result;
-}
-
-PyObject *run_small_array(struct handle *handle, enum operation operation, PyObject *keys) {
+PyObject *run_small_array(struct batch *batch, PyObject *keys) {
   if ((PyObject *)Py_TYPE(keys) != ndarray) return NULL;
   const struct array *array;
   PyObject *capsule = describe(keys, &array), *result = NULL;
@@ -103,11 +63,11 @@ PyObject *run_small_array(struct handle *handle, enum operation operation, PyObj
   int plain = CONTIGUOUS | ALIGNED | NATIVE_BYTE_ORDER;
   bool integers = array->kind == 'i' || array->kind == 'u';
   bool text_or_objects = array->kind == 'S' || array->kind == 'U' || array->kind == 'O';
-  if (count > 0 && count <= handle->chunk_keys) {
+  if (count > 0 && count <= batch->filter->chunk_keys) {
     if (integers && array->item_size == 8 && (array->flags & plain) == plain)
-      result = run_in_place(handle, operation, array);
+      result = finish_batch(batch, feed_integers(batch, array->data, count), mask_of);
     else if ((integers || text_or_objects) && count <= SHORT_BATCH)
-      result = run_as_list(handle, operation, keys);
+      result = finish_batch(batch, feed_as_list(batch, keys), mask_of);
   }
   Py_DECREF(capsule);
   return result;

@@ -10,6 +10,6 @@ output=$3
 shift 3
 
 # shellcheck disable=SC2086 # CC and the flags may be several words each.
-exec ${CC:-cc} -std=gnu11 -O2 -shared -fPIC -fno-plt -fvisibility=hidden -pthread \
+exec ${CC:-cc} -std=gnu11 -O2 -shared -fPIC -fno-plt -fvisibility=hidden \
   -Werror=implicit-function-declaration ${CFLAGS:-} "$@" \
   -isystem "$python_headers" -I "$ohbf_headers" "$(dirname "$0")"/*.c -o "$output" ${LDFLAGS:-}

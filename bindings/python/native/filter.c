@@ -1,43 +1,30 @@
-/* The class that becomes OneHashBloomFilter once _assembly.py has added the other methods to it.
+/* The base of OneHashBloomFilter, and the versions in C of that class's commonest methods.
  *
- * It is the public class itself, not a base of it, because Python's quickest way of calling a C
- * method requires the object's exact class to be the one that defines the method. It has no
- * __new__ of its own, which old pickles rely on.
- *
- * Each method here has a twin in Python, which gets every call that this one does not take: with a
- * hash_fn, a column of keys or the wrong arguments, for example. */
+ * The method that each replaces stays as its twin, which gets every call that C does not take: with
+ * a hash_fn, a column of keys or the wrong arguments, for example. */
 #include "native.h"
 
-struct filter {
-  PyObject ob_base;
-  struct handle *handle; /* NULL until the filter is initialised, and then never replaced */
-  PyObject *weak_references;
-};
+PyTypeObject *filter_type;
 
-/* Calls the named method. The values are count positional arguments, and then one for each name
- * in keywords, which is a tuple or NULL. */
-static __attribute__((noinline)) PyObject *call_twin(PyObject *self, const char *name,
+/* By operation. */
+static PyObject *single_twins[4], *batch_twins[4];
+
+/* The values are count positional arguments, and then one for each name in keywords, which is a
+ * tuple or NULL. */
+static __attribute__((noinline)) PyObject *call_twin(PyObject *twin, PyObject *self,
                                                      PyObject *const *values, Py_ssize_t count,
                                                      PyObject *keywords) {
-  PyObject *twin = PyObject_GetAttrString(self, name);
-  PyObject *positional = twin ? PyTuple_New(count) : NULL;
+  PyObject *positional = PyTuple_New(1 + count);
   PyObject *named = positional && keywords ? PyDict_New() : NULL;
   bool ready = positional && (named || !keywords);
-  for (Py_ssize_t i = 0; ready && i < count; i++)
-    PyTuple_SetItem(positional, i, Py_NewRef(values[i]));
+  for (Py_ssize_t i = 0; ready && i <= count; i++)
+    PyTuple_SetItem(positional, i, Py_NewRef(i ? values[i - 1] : self));
   for (Py_ssize_t i = 0; ready && keywords && i < PyTuple_Size(keywords); i++)
     ready = PyDict_SetItem(named, PyTuple_GetItem(keywords, i), values[count + i]) == 0;
   PyObject *result = ready ? PyObject_Call(twin, positional, named) : NULL;
   Py_XDECREF(named);
   Py_XDECREF(positional);
-  Py_XDECREF(twin);
   return result;
-}
-
-/* Returns the filter's handle if C can serve it, or else NULL with no exception. */
-static inline struct handle *attached_handle(PyObject *self) {
-  struct handle *handle = ((struct filter *)self)->handle;
-  return handle && handle->filter ? handle : NULL;
 }
 
 /* Whether a call has exactly one argument, given by position or by this name. */
@@ -48,150 +35,150 @@ static inline bool has_one_argument(Py_ssize_t count, PyObject *keywords, const 
 }
 
 static inline __attribute__((always_inline)) PyObject *
-single_method(enum operation operation, const char *twin, PyObject *self, PyObject *const *values,
-              Py_ssize_t count, PyObject *keywords) {
-  struct handle *handle = attached_handle(self);
-  if (!handle || !has_one_argument(count, keywords, "key"))
-    return call_twin(self, twin, values, count, keywords);
-  int answer = call_single(handle, operation, values[0]);
-  if (answer < 0) return NULL;
-  return Py_NewRef(operation == ADD ? Py_None : answer ? Py_True : Py_False);
+single_method(enum operation operation, PyObject *self, PyObject *const *values, Py_ssize_t count,
+              PyObject *keywords) {
+  struct filter *filter = (struct filter *)self;
+  if (!filter->address || !has_one_argument(count, keywords, "key"))
+    return call_twin(single_twins[operation], self, values, count, keywords);
+  bool answer = false;
+  ohbf_status status = call_single(filter, operation, values[0], &answer);
+  if (status == OHBF_OK) return Py_NewRef(operation == ADD ? Py_None : answer ? Py_True : Py_False);
+  raise_status(status);
+  if (status == OHBF_ERR_CANNOT_GROW) keep_answers_in_exception(operation, &answer, 1);
+  return NULL;
 }
 
-static PyObject *batch_method(enum operation operation, const char *twin, PyObject *self,
-                              PyObject *const *values, Py_ssize_t count, PyObject *keywords) {
-  struct handle *handle = attached_handle(self);
-  if (handle && !handle->closed && has_one_argument(count, keywords, "keys")) {
+static PyObject *batch_method(enum operation operation, PyObject *self, PyObject *const *values,
+                              Py_ssize_t count, PyObject *keywords) {
+  struct filter *filter = (struct filter *)self;
+  if (filter->address && has_one_argument(count, keywords, "keys")) {
+    struct batch batch;
+    start_batch(&batch, filter, operation);
+    if (filter->reading && catch_up(filter) < 0) return finish_batch(&batch, -1, NULL);
     PyObject *keys = values[0];
     if (PyList_CheckExact(keys) || PyTuple_CheckExact(keys))
-      return run_iterable(handle, operation, keys);
-    PyObject *result = run_small_array(handle, operation, keys);
+      return finish_batch(&batch, feed_sequence(&batch, keys), list_of);
+    PyObject *result = run_small_array(&batch, keys);
     if (result || PyErr_Occurred()) return result;
   }
-  return call_twin(self, twin, values, count, keywords);
+  return call_twin(batch_twins[operation], self, values, count, keywords);
 }
-
-#define DEFINE_METHOD(name, body, operation)                                                       \
-  static PyObject *filter_##name(PyObject *self, PyObject *const *values, Py_ssize_t count,        \
-                                 PyObject *keywords) {                                             \
-    return body(operation, "_" #name "_in_python", self, values, count, keywords);                 \
-  }
-
-DEFINE_METHOD(add, single_method, ADD)
-DEFINE_METHOD(contains, single_method, CONTAINS)
-DEFINE_METHOD(test_and_add, single_method, TEST_AND_ADD)
-DEFINE_METHOD(remove, single_method, REMOVE)
-DEFINE_METHOD(update, batch_method, ADD)
-DEFINE_METHOD(contains_many, batch_method, CONTAINS)
-DEFINE_METHOD(test_and_add_many, batch_method, TEST_AND_ADD)
-DEFINE_METHOD(remove_many, batch_method, REMOVE)
 
 /* What `key in filter` calls. */
 static int filter_in(PyObject *self, PyObject *key) {
-  struct handle *handle = attached_handle(self);
-  if (handle) return call_single(handle, CONTAINS, key);
-  PyObject *result = call_twin(self, "_contains_in_python", (PyObject *[]){key}, 1, NULL);
+  struct filter *filter = (struct filter *)self;
+  if (filter->address) {
+    bool answer = false;
+    ohbf_status status = call_single(filter, CONTAINS, key, &answer);
+    return status == OHBF_OK ? answer : raise_status(status);
+  }
+  PyObject *result = PyObject_CallFunctionObjArgs(single_twins[CONTAINS], self, key, NULL);
   int answer = result ? PyObject_IsTrue(result) : -1;
   Py_XDECREF(result);
   return answer;
 }
 
-static PyObject *filter_get_handle(PyObject *self, void *Py_UNUSED(closure)) {
-  PyObject *handle = (PyObject *)((struct filter *)self)->handle;
-  if (handle) return Py_NewRef(handle);
-  return PyErr_Format(PyExc_AttributeError, "the filter has no '_handle': it is not initialised");
+#define METHODS(X)                                                                                 \
+  X(add, single, ADD, "key")                                                                       \
+  X(test_and_add, single, TEST_AND_ADD, "key")                                                     \
+  X(remove, single, REMOVE, "key")                                                                 \
+  X(update, batch, ADD, "keys")                                                                    \
+  X(contains_many, batch, CONTAINS, "keys")                                                        \
+  X(test_and_add_many, batch, TEST_AND_ADD, "keys")                                                \
+  X(remove_many, batch, REMOVE, "keys")
+
+#define DEFINE(name, form, operation, parameter)                                                   \
+  static PyObject *filter_##name(PyObject *self, PyObject *const *values, Py_ssize_t count,        \
+                                 PyObject *keywords) {                                             \
+    return form##_method(operation, self, values, count, keywords);                                \
+  }                                                                                                \
+  static PyMethodDef name##_definition = {#name, (PyCFunction)(void (*)(void))filter_##name,       \
+                                          METH_FASTCALL | METH_KEYWORDS, NULL};
+METHODS(DEFINE)
+#undef DEFINE
+
+/* Puts the method into the class, and releases the caller's reference to it. */
+static int install(PyObject *class, const char *name, PyObject *method) {
+  int status = method ? PyObject_SetAttrString(class, name, method) : -1;
+  Py_XDECREF(method);
+  return status;
 }
 
-/* Calls use the handle without holding a reference to it, so it must never be replaced. */
-static int filter_set_handle(PyObject *self, PyObject *handle, void *Py_UNUSED(closure)) {
-  struct filter *filter = (struct filter *)self;
-  if (filter->handle || !handle || !PyObject_TypeCheck(handle, handle_type)) {
-    PyErr_SetString(PyExc_TypeError, "a filter's '_handle' is set once, to a Handle");
-    return -1;
-  }
-  filter->handle = (struct handle *)Py_NewRef(handle);
-  return 0;
+/* The method is made for the class itself, and not for the base, because Python's quickest way of
+ * calling C requires that of an object's exact class. It takes over its twin's docstring. */
+static int replace(PyObject *class, PyMethodDef *method, const char *parameter, PyObject **twin) {
+  const char *name = method->ml_name;
+  if (!(*twin = PyObject_GetAttrString(class, name))) return -1;
+  PyObject *text = PyObject_GetAttrString(*twin, "__doc__");
+  /* This is never released, since ml_doc points into it. */
+  PyObject *doc = text ? PyUnicode_FromFormat("%s($self, %s)\n--\n\n%S", name, parameter, text) : 0;
+  Py_XDECREF(text);
+  if (!doc || !(method->ml_doc = PyUnicode_AsUTF8AndSize(doc, NULL))) return -1;
+  return install(class, name, PyDescr_NewMethod((PyTypeObject *)class, method));
 }
 
-/* A hash_fn that refers to its filter makes a cycle. The collector breaks it at the handle. */
+PyObject *accelerate(PyObject *Py_UNUSED(module), PyObject *class) {
+#define REPLACE(name, form, operation, parameter)                                                  \
+  if (replace(class, &name##_definition, parameter, &form##_twins[operation]) < 0) return NULL;
+  METHODS(REPLACE)
+#undef REPLACE
+  /* `in` is quickest as a slot, which the class gets along with the base's own __contains__. */
+  const char *name = "__contains__";
+  if (!(single_twins[CONTAINS] = PyObject_GetAttrString(class, name)) ||
+      install(class, name, PyObject_GetAttrString((PyObject *)filter_type, name)) < 0)
+    return NULL;
+  return Py_NewRef(Py_None);
+}
+
+PyObject *attach(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  struct filter *filter;
+  unsigned long long address;
+  PyObject *viewed;
+  unsigned few_keys, chunk_keys, chunk_bytes;
+  if (!PyArg_ParseTuple(arguments, "O!KOIII", filter_type, &filter, &address, &viewed, &few_keys,
+                        &chunk_keys, &chunk_bytes))
+    return NULL;
+  PyObject *earlier = filter->viewed;
+  filter->address = (ohbf_filter *)(uintptr_t)address;
+  filter->viewed = Py_NewRef(viewed);
+  filter->few_keys = few_keys;
+  filter->chunk_keys = chunk_keys;
+  filter->chunk_bytes = chunk_bytes;
+  Py_XDECREF(earlier);
+  return Py_NewRef(Py_None);
+}
+
+/* A buffer that refers to its own view makes a cycle, which the collector breaks at the buffer. */
 static int filter_traverse(PyObject *self, visitproc visit, void *arg) {
   Py_VISIT(Py_TYPE(self));
-  Py_VISIT(((struct filter *)self)->handle);
+  Py_VISIT(((struct filter *)self)->viewed);
   return 0;
 }
 
 static void filter_dealloc(PyObject *self) {
-  struct filter *filter = (struct filter *)self;
   PyTypeObject *type = Py_TYPE(self);
   PyObject_GC_UnTrack(self);
-  if (filter->weak_references) PyObject_ClearWeakRefs(self);
-  Py_XDECREF((PyObject *)filter->handle);
+  Py_XDECREF(((struct filter *)self)->viewed);
   ((freefunc)PyType_GetSlot(type, Py_tp_free))(self);
   Py_DECREF(type);
 }
 
-/* A test checks that each signature and docstring is the same as its twin's. */
-#define METHOD(name, function, flags, parameter, doc)                                              \
-  {                                                                                                \
-    name, (PyCFunction)(void (*)(void))function, METH_FASTCALL | METH_KEYWORDS | flags,            \
-        name "($self, " parameter ")\n--\n\n" doc                                                  \
-  }
-
-/* METH_COEXIST lets __contains__ be an ordinary method, which takes a keyword, beside the slot that
- * `in` uses. The others go without, since any extra flag keeps Python from its quickest call. */
-static PyMethodDef methods[] = {
-    METHOD("add", filter_add, 0, "key", "Add a key."),
-    METHOD("__contains__", filter_contains, METH_COEXIST, "key",
-           "Whether the key may have been added. Never false for a key that was."),
-    METHOD("test_and_add", filter_test_and_add, 0, "key",
-           "Add a key, and return whether it was there already."),
-    METHOD("remove", filter_remove, 0, "key",
-           "Undo one add of a key to a counting filter, and return whether the key was there.\n\n"
-           "Removing a key that was never added, but that reads as present, loses other keys."),
-    METHOD("update", filter_update, 0, "keys",
-           "Add many keys, far faster than a loop does.\n\n"
-           "`keys` is any iterable, a NumPy array, or an Arrow, pandas or Polars column or table,\n"
-           "whose nulls are skipped. At a bad key it stops, with the earlier keys added."),
-    METHOD("contains_many", filter_contains_many, 0, "keys",
-           "Return `key in self` for each key, and False for each null.\n\n"
-           "For an array or a column the result is a boolean mask of the same library.\n"
-           "Otherwise it is a list."),
-    METHOD("test_and_add_many", filter_test_and_add_many, 0, "keys",
-           "Return `test_and_add` of each key in turn, in the form that `contains_many` does.\n\n"
-           "Any exception, Ctrl-C too, stops it with the earlier keys added. Their answers, which\n"
-           "asking again would not give, are a list in the exception's `answers`."),
-    METHOD("remove_many", filter_remove_many, 0, "keys",
-           "Return `remove` of each key in turn, as `test_and_add_many` does for its keys."),
-    {0},
-};
-
-static PyMemberDef members[] = {
-    {"__weaklistoffset__", T_PYSSIZET, offsetof(struct filter, weak_references), READONLY, NULL},
-    {0},
-};
-
-static PyGetSetDef properties[] = {
-    {.name = "_handle", .get = filter_get_handle, .set = filter_set_handle},
-    {0},
-};
-
+/* There is no __new__, since pickles of protocol 0 make a filter with object's. */
 static PyType_Slot slots[] = {
     {Py_tp_dealloc, filter_dealloc},
     {Py_tp_traverse, filter_traverse},
-    {Py_tp_methods, methods},
-    {Py_tp_members, members},
-    {Py_tp_getset, properties},
     {Py_sq_contains, filter_in},
     {0},
 };
 
 static PyType_Spec spec = {
-    .name = "ohbf.OneHashBloomFilter",
+    .name = "ohbf._native.Filter",
     .basicsize = sizeof(struct filter),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
     .slots = slots,
 };
 
-PyObject *new_filter_class(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
-  return PyType_FromSpec(&spec);
+int filter_init_module(PyObject *module) {
+  if (!filter_type && !(filter_type = (PyTypeObject *)PyType_FromSpec(&spec))) return -1;
+  return PyModule_AddType(module, filter_type);
 }

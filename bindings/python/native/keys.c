@@ -18,7 +18,7 @@ int keys_init_module(void) {
   return -1;
 }
 
-int convert_key(struct handle *handle, PyObject *object, struct key *key) {
+int convert_key(PyObject *object, struct key *key) {
   *key = (struct key){0};
   if (PyLong_CheckExact(object)) {
     /* Where a long has 64 bits, this is the quick way to an int of 2**63 or more. */
@@ -28,7 +28,7 @@ int convert_key(struct handle *handle, PyObject *object, struct key *key) {
   }
   key->copy = PyUnicode_Check(object)
                   ? PyUnicode_AsUTF8String(object)
-                  : PyObject_CallMethod((PyObject *)handle, "key_bytes", "(O)", object);
+                  : PyObject_CallFunctionObjArgs(library.key_bytes, object, NULL);
   if (key->copy && PyBytes_AsStringAndSize(key->copy, (char **)&key->data, &key->size) == 0)
     return 0;
   Py_CLEAR(key->copy);

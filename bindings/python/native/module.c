@@ -1,9 +1,18 @@
 /* The module, and the functions that Python calls on it. */
 #include "native.h"
 
+static PyObject *module_catch_up(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  struct filter *filter;
+  if (!PyArg_ParseTuple(arguments, "O!", filter_type, &filter) || catch_up(filter) < 0) return NULL;
+  return Py_NewRef(Py_None);
+}
+
 static PyMethodDef functions[] = {
-    {"find_functions", find_functions, METH_O, NULL},
-    {"new_filter_class", new_filter_class, METH_NOARGS, NULL},
+    {"accelerate", accelerate, METH_O, NULL},
+    {"attach", attach, METH_VARARGS, NULL},
+    {"catch_up", module_catch_up, METH_VARARGS, NULL},
+    {"connect", connect_library, METH_VARARGS, NULL},
+    {"feed", feed, METH_VARARGS, NULL},
     {"use_numpy", use_numpy, METH_O, NULL},
     {0},
 };
@@ -16,8 +25,8 @@ static PyModuleDef definition = {
 };
 
 PyMODINIT_FUNC PyInit__native(void) {
-  if (keys_init_module() < 0 || lock_init_module() < 0) return NULL;
+  if (keys_init_module() < 0) return NULL;
   PyObject *module = PyModule_Create(&definition);
-  if (module && handle_init_module(module) < 0) Py_CLEAR(module);
+  if (module && filter_init_module(module) < 0) Py_CLEAR(module);
   return module;
 }

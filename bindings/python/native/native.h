@@ -3,38 +3,25 @@
  * and knows nothing of how a filter works. It is not linked to the library: it is given the
  * addresses of the functions in the copy that ctypes loaded.
  *
- * The GIL guards every field of the structs here. Unless its comment says otherwise, a function
- * that fails sets a Python exception and returns -1 or NULL. */
+ * The GIL guards every field of the structs here. A short call keeps the GIL even while it waits
+ * for its turn to write. That cannot deadlock, since the library gives up a turn before it returns,
+ * and so without the GIL.
+ *
+ * Unless its comment says otherwise, a function that fails sets a Python exception and returns -1
+ * or NULL. */
 #ifndef OHBF_NATIVE_H
 #define OHBF_NATIVE_H
 
 #define Py_LIMITED_API 0x030A0000 /* hatch_build.py names the same version in the wheel's tag. */
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
-#include <structmember.h>
 
 #include "ohbf.h"
 
 /* The numbers are those of OPERATIONS in _batch.py. */
 enum operation { ADD, CONTAINS, TEST_AND_ADD, REMOVE };
 
-/* ---- lock.c ---- */
-
-/* A reentrant lock that lets a plain filter's writers in one at a time. All zeros is unlocked. */
-struct lock {
-  unsigned long owner;      /* the thread that holds it, if depth is not 0 */
-  unsigned long generation; /* how many forks had led to the process that last used it */
-  unsigned depth, waiters;
-  PyThread_type_lock gate; /* where waiters sleep; the first one makes it */
-  bool gate_is_open;
-};
-
-int lock_init_module(void);
-int lock_acquire(struct lock *lock);
-void lock_release(struct lock *lock);
-void lock_destroy(struct lock *lock);
-
-/* ---- handle.c ---- */
+/* ---- library.c ---- */
 
 #define LIBRARY_FUNCTIONS(X)                                                                       \
   X(ohbf_add)                                                                                      \
@@ -50,41 +37,47 @@ void lock_destroy(struct lock *lock);
   X(ohbf_test_and_add_many)                                                                        \
   X(ohbf_remove_many)
 
-struct library {
+extern struct library {
 #define DECLARE(name) __typeof__(name) *name;
   LIBRARY_FUNCTIONS(DECLARE)
 #undef DECLARE
-};
+  PyObject *error, *key_bytes; /* the functions of those names in _library.py and _keys.py */
+} library;
 
-/* The base of Handle in _handle.py, which makes and frees the filter. */
-struct handle {
+/* connect(address_of, error, key_bytes) fills in `library`. address_of is a Python function that
+ * gives the address for a function's name. */
+PyObject *connect_library(PyObject *module, PyObject *arguments);
+
+/* Stands where one of the library's statuses would, when a Python exception is set already. */
+enum { RAISED = INT_MIN };
+
+/* Returns the exception for the status that this thread's last call to the library returned. */
+PyObject *make_error(ohbf_status status);
+
+/* Raises that exception, and returns -1. */
+int raise_status(ohbf_status status);
+
+/* ---- filter.c ---- */
+
+/* The base of OneHashBloomFilter. It has copies of what C needs from the filter's Handle. */
+struct filter {
   PyObject ob_base;
-  ohbf_filter *filter; /* NULL if every call is left to Python, as it is with a hash_fn */
-  const struct library *library;
-  struct lock lock;
-  bool concurrent, closed;
-  uint32_t few_keys;                /* up to this many keys are quicker singly than as a batch */
+  ohbf_filter *address;  /* NULL if every call is left to Python: with a hash_fn, or once closed */
+  struct batch *reading; /* the first of the batches that are reading iterators, or NULL */
+  PyObject *viewed;      /* what keeps a view's memory in place, until it is closed */
+  uint32_t few_keys;     /* up to this many keys are quicker singly than as a batch */
   uint32_t chunk_keys, chunk_bytes; /* a chunk ends when it reaches either */
-  PyObject *library_owner;          /* the capsule that library lies in */
-  PyObject *viewed;                 /* what keeps a view's memory in place, until it is closed */
 };
 
-extern PyTypeObject *handle_type;
+extern PyTypeObject *filter_type;
 
-int handle_init_module(PyObject *module);
+int filter_init_module(PyObject *module);
 
-/* Returns a capsule that holds a struct library. address_of is a Python function that gives the
- * address for a function's name. */
-PyObject *find_functions(PyObject *module, PyObject *address_of);
+/* attach(filter, address, viewed, few_keys, chunk_keys, chunk_bytes) sets the fields above. */
+PyObject *attach(PyObject *module, PyObject *arguments);
 
-/* Raises the exception for the status that this thread's last call to the library returned. */
-int raise_status(struct handle *handle, ohbf_status status);
-
-/* Whether a call that keeps the GIL may go ahead without the lock. Nobody can take the lock
- * during such a call, so it is enough that nobody holds it now. */
-static inline bool need_not_wait(const struct handle *handle, enum operation operation) {
-  return operation == CONTAINS || handle->lock.depth == 0;
-}
+/* Replaces the commonest methods of a subclass of filter_type with versions in C. */
+PyObject *accelerate(PyObject *module, PyObject *class);
 
 /* ---- keys.c ---- */
 
@@ -102,7 +95,7 @@ extern PyCFunction str_isascii;
 int keys_init_module(void);
 
 /* Reads any object that read_key_in_place declined. This may run Python code. */
-int convert_key(struct handle *handle, PyObject *object, struct key *key);
+int convert_key(PyObject *object, struct key *key);
 
 /* Whether convert_key, if it succeeds on the object, has run no Python code. */
 static inline bool converts_in_c(PyObject *object) {
@@ -130,95 +123,100 @@ static inline bool read_key_in_place(PyObject *object, struct key *key) {
          PyBytes_AsStringAndSize(object, (char **)&key->data, &key->size) == 0;
 }
 
-/* ---- calls.c ---- */
+/* ---- calls.c ----
+ *
+ * These functions return the library's status, or RAISED, and raise nothing for the former. After
+ * OHBF_ERR_CANNOT_GROW the answers are there all the same. */
 
 /* A key of this many bytes takes long enough to hash that other threads should run meanwhile. */
 enum { LONG_KEY = 4096 };
 
-/* Applies the operation to a batch whose keys have so many bytes in all. It takes the lock and
- * releases the GIL where that is called for. If it fails, it returns a negative status, and after
- * OHBF_ERR_CANNOT_GROW the answers are there all the same. */
-int call_batch(struct handle *handle, enum operation operation, const ohbf_keys *keys, size_t bytes,
-               bool *answers);
+/* Applies the operation to keys that have so many bytes in all. */
+ohbf_status call_many(struct filter *filter, enum operation operation, const ohbf_keys *keys,
+                      size_t bytes, bool *answers);
 
 /* call_single for every case that it does not handle itself. */
-int call_single_slowly(struct handle *handle, enum operation operation, PyObject *object);
+ohbf_status call_single_slowly(struct filter *filter, enum operation operation, PyObject *object,
+                               bool *answer);
 
-/* raise_status for a single call. The answer that a growing filter gave in spite of its failure
- * goes into the exception. */
-int raise_single(struct handle *handle, enum operation operation, ohbf_status status, bool present);
-
-/* Calls the library, and returns the answer (0 for an add) or a negative status. A test-and-add or
- * a remove also leaves its answer in *present. */
-static inline int ask_library(const struct handle *handle, enum operation operation,
-                              const struct key *key, bool *present) {
-  const struct library *library = handle->library;
-  ohbf_filter *filter = handle->filter;
+/* Applies the operation to a key that has been read. */
+static inline ohbf_status ask_library(ohbf_filter *f, enum operation operation,
+                                      const struct key *key, bool *answer) {
   if (operation == ADD)
-    return key->data ? library->ohbf_add(filter, key->data, (size_t)key->size)
-                     : library->ohbf_add_u64(filter, key->integer);
-  if (operation == CONTAINS)
-    return key->data ? library->ohbf_contains(filter, key->data, (size_t)key->size)
-                     : library->ohbf_contains_u64(filter, key->integer);
-  ohbf_status status;
+    return key->data ? library.ohbf_add(f, key->data, (size_t)key->size)
+                     : library.ohbf_add_u64(f, key->integer);
   if (operation == REMOVE)
-    status = key->data ? library->ohbf_remove(filter, key->data, (size_t)key->size, present)
-                       : library->ohbf_remove_u64(filter, key->integer, present);
-  else
-    status = key->data ? library->ohbf_test_and_add(filter, key->data, (size_t)key->size, present)
-                       : library->ohbf_test_and_add_u64(filter, key->integer, present);
-  return status < 0 ? status : *present;
+    return key->data ? library.ohbf_remove(f, key->data, (size_t)key->size, answer)
+                     : library.ohbf_remove_u64(f, key->integer, answer);
+  if (operation == TEST_AND_ADD)
+    return key->data ? library.ohbf_test_and_add(f, key->data, (size_t)key->size, answer)
+                     : library.ohbf_test_and_add_u64(f, key->integer, answer);
+  int found = key->data ? library.ohbf_contains(f, key->data, (size_t)key->size)
+                        : library.ohbf_contains_u64(f, key->integer);
+  *answer = found != 0;
+  return found < 0 ? found : OHBF_OK;
 }
 
-/* Applies the operation to one key, and returns the answer (0 for an add). */
-static inline __attribute__((always_inline)) int
-call_single(struct handle *handle, enum operation operation, PyObject *object) {
+/* Applies the operation to one object. */
+static inline __attribute__((always_inline)) ohbf_status
+call_single(struct filter *filter, enum operation operation, PyObject *object, bool *answer) {
   struct key key;
-  if (!read_key_in_place(object, &key) || (key.data && key.size >= LONG_KEY) ||
-      !need_not_wait(handle, operation))
-    return call_single_slowly(handle, operation, object);
-  bool present = false;
-  int answer = ask_library(handle, operation, &key, &present);
-  return answer < 0 ? raise_single(handle, operation, answer, present) : answer;
+  if (filter->reading || !read_key_in_place(object, &key) || (key.data && key.size >= LONG_KEY))
+    return call_single_slowly(filter, operation, object, answer);
+  return ask_library(filter->address, operation, &key, answer);
 }
 
-/* ---- iterables.c ---- */
+/* ---- batch.c ---- */
 
 /* A short batch needs no memory but the stack's. */
 enum { SHORT_BATCH = 64 };
 
-/* The answers of a batch so far. An add has none. */
-struct answers {
-  bool *data;
-  size_t count, room;
-  bool first[SHORT_BATCH];
+/* One operation on many keys, and what has come of it so far. */
+struct batch {
+  struct filter *filter;
+  enum operation operation;
+  PyObject *growth_error; /* a CannotGrowError, which waits until every key has been sent */
+  bool *answers;          /* An add has none. */
+  size_t answer_count, answer_room;
+  bool first_answers[SHORT_BATCH];
+  /* The rest is set only while the batch reads an iterator. */
+  struct chunk *unsent;
+  uint64_t thread;
+  struct batch *next;
 };
 
-static inline void answers_init(struct answers *answers) {
-  answers->data = answers->first;
-  answers->count = 0;
-  answers->room = SHORT_BATCH;
+static inline void start_batch(struct batch *batch, struct filter *filter,
+                               enum operation operation) {
+  batch->filter = filter;
+  batch->operation = operation;
+  batch->growth_error = NULL;
+  batch->answers = batch->first_answers;
+  batch->answer_count = 0;
+  batch->answer_room = SHORT_BATCH;
 }
 
-static inline void answers_destroy(struct answers *answers) {
-  if (answers->data != answers->first) PyMem_Free(answers->data);
-}
+/* Sends the keys of a list or a tuple. At a bad key, the earlier ones have been dealt with. */
+int feed_sequence(struct batch *batch, PyObject *keys);
 
-/* Applies the operation to each key of an iterable. At a bad key, or if the iterable fails, the
- * earlier keys have been dealt with and their answers are there. A filter that cannot grow
- * gets all the keys before that failure is raised. */
-int feed_iterable(struct handle *handle, enum operation operation, PyObject *keys,
-                  struct answers *answers);
+int feed_integers(struct batch *batch, const uint64_t *integers, size_t count);
 
-/* Returns what the batch method returns for an iterable: None or a list of bools. */
-PyObject *run_iterable(struct handle *handle, enum operation operation, PyObject *keys);
+/* Ends a batch method, given what its feed function returned. The result is None for an add, and
+ * otherwise what result_of makes of the answers. */
+PyObject *finish_batch(struct batch *batch, int status,
+                       PyObject *(*result_of)(const bool *answers, size_t count));
+
+PyObject *list_of(const bool *answers, size_t count);
 
 /* If a test-and-add or a remove has just failed, this sets the exception's `answers`. */
-void keep_answers_in_exception(enum operation operation, const struct answers *answers);
+void keep_answers_in_exception(enum operation operation, const bool *answers, size_t count);
 
-/* Ends a batch method: returns its result, or if that is NULL keeps the answers in the exception.
- * A Ctrl-C that is waiting is raised here, since Python would raise it on return and drop them. */
-PyObject *finish_batch(enum operation operation, PyObject *result, const struct answers *answers);
+/* Sends the keys that this thread has taken from an iterator and not yet sent. A generator that
+ * uses the filter therefore sees every key that it has given. */
+int catch_up(struct filter *filter);
+
+/* feed(filter, operation, keys, bytearray) runs a batch over any iterable, and appends its answers
+ * even if it fails. It returns the batch's CannotGrowError, or None. */
+PyObject *feed(PyObject *module, PyObject *arguments);
 
 /* ---- arrays.c ---- */
 
@@ -227,10 +225,6 @@ PyObject *use_numpy(PyObject *module, PyObject *numpy);
 
 /* Returns what the batch method returns for a small NumPy array. For any other object, it returns
  * NULL and sets no exception. */
-PyObject *run_small_array(struct handle *handle, enum operation operation, PyObject *keys);
-
-/* ---- filter.c ---- */
-
-PyObject *new_filter_class(PyObject *module, PyObject *unused);
+PyObject *run_small_array(struct batch *batch, PyObject *keys);
 
 #endif

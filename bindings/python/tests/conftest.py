@@ -26,6 +26,6 @@ def layout(request):
     return request.param
 
 
-@pytest.fixture(params=[False, True], ids=["plain", "concurrent"])
+@pytest.fixture(params=[False, True], ids=["turns", "concurrent"])
 def concurrent(request):
     return request.param

@@ -5,8 +5,6 @@ import signal
 
 import pytest
 
-from support import collector_paused
-
 
 @contextlib.contextmanager
 def ctrl_c_once(condition, interval=0.005):
@@ -22,7 +20,7 @@ def ctrl_c_once(condition, interval=0.005):
 
     previous = signal.signal(signal.SIGALRM, handler)
     try:
-        with collector_paused(), pytest.raises(KeyboardInterrupt) as caught:
+        with pytest.raises(KeyboardInterrupt) as caught:
             signal.setitimer(signal.ITIMER_REAL, interval)
             yield caught
     finally:

@@ -40,10 +40,12 @@ def work(name, generations):
     return held.copy()
 
 
-def hold_the_lock():
-    with held._handle.lock:
+def hold_the_turn():
+    """A long batch of repeats keeps the turn nearly all the time, and changes no bit."""
+    repeats = KEYS * 8
+    while not finished.is_set():
+        held.update(repeats)
         holding.set()
-        finished.wait()
 
 
 def keep_busy():
@@ -57,7 +59,7 @@ if __name__ == "__main__":
     held, busy, concurrent = make(), make(layout="blocked"), make(concurrent=True)
     doomed = [make()]
     holding, finished = threading.Event(), threading.Event()
-    for job in hold_the_lock, keep_busy:
+    for job in hold_the_turn, keep_busy:
         threading.Thread(target=job, daemon=True).start()
     holding.wait()
 

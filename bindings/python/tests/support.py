@@ -1,5 +1,3 @@
-import contextlib
-import gc
 import json
 import subprocess
 import sys
@@ -8,10 +6,20 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 from ohbf import OneHashBloomFilter
 
 ROOT = Path(__file__).resolve().parents[3]
 VECTORS = json.loads((ROOT / "ohbf/testdata/vectors.json").read_text(encoding="utf-8"))
+
+KINDS = {
+    "plain": {},
+    "counting": {"counting": True},
+    "expiring": {"ttl": 3600},
+    "growing": {"grow": True},
+}
+each_kind = pytest.mark.parametrize("kind", KINDS)
 
 
 def make(capacity=10_000, rate=1e-6, keys=(), **options):
@@ -25,19 +33,6 @@ def make(capacity=10_000, rate=1e-6, keys=(), **options):
 def set_bits(f):
     whole = int.from_bytes(f.bits(), "little")
     return {i for i, digit in enumerate(reversed(bin(whole))) if digit == "1"}
-
-
-@contextlib.contextmanager
-def collector_paused():
-    """Keeps the finalizers of earlier tests' filters from running in the middle of this one.
-
-    They are Python calls, and Python discards an interrupt that is raised inside a finalizer.
-    """
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def python(program, *arguments, **options):

@@ -1,8 +1,10 @@
 """The class as Python sees it, which must not depend on how it is put together."""
 
 import abc
+import ast
 import gc
 import inspect
+import io
 import pickle
 import pydoc
 import tracemalloc
@@ -13,39 +15,36 @@ from typing import Generic, TypeVar
 
 import pytest
 
+import ohbf
+from hashes import signed_hash
 from ohbf import OneHashBloomFilter
-from support import make
+from support import make, output_of
 
 # The methods that the extension replaces, with an argument for each.
 CALLS = {
     "add": {"key": "a"},
-    "__contains__": {"key": "a"},
+    "remove": {"key": "a"},
     "test_and_add": {"key": "a"},
     "update": {"keys": ["a"]},
     "contains_many": {"keys": ["a"]},
     "test_and_add_many": {"keys": ["a"]},
+    "remove_many": {"keys": ["a"]},
 }
 
 
-@pytest.mark.parametrize("name", ["remove", "remove_many"])
-def test_a_remove_is_documented_like_its_python_twin(name):
-    twin = getattr(OneHashBloomFilter, f"_{name}_in_python")
-    assert inspect.getdoc(getattr(OneHashBloomFilter, name)) == inspect.getdoc(twin)
-
-
 def test_help_shows_one_class_with_no_private_parts():
-    assert OneHashBloomFilter.__mro__ == (OneHashBloomFilter, object)
     text = pydoc.plain(pydoc.render_doc(OneHashBloomFilter))
     assert "A Bloom filter that hashes each key once." in text
     assert "Make an empty filter that holds `capacity` keys" in text
-    assert not [word for word in ("inherited", "_methods", "_in_python") if word in text]
+    assert not [word for word in ("inherited", "_handle") if word in text]
 
 
 @pytest.mark.parametrize("name", CALLS)
-def test_a_method_is_documented_like_its_python_twin(name):
+def test_a_method_has_its_docstring_and_signature_on_either_back_end(name):
     method = getattr(OneHashBloomFilter, name)
-    twin = getattr(OneHashBloomFilter, f"_{name.strip('_')}_in_python")
-    assert inspect.getdoc(method) == inspect.getdoc(twin)
+    source = ast.parse(inspect.getsource(ohbf._filter))
+    [written] = [n for n in ast.walk(source) if isinstance(n, ast.FunctionDef) and n.name == name]
+    assert inspect.getdoc(method) == ast.get_docstring(written)
     assert list(inspect.signature(method).parameters) == ["self", *CALLS[name]]
     assert method.__qualname__ == f"OneHashBloomFilter.{name}"
 
@@ -53,7 +52,8 @@ def test_a_method_is_documented_like_its_python_twin(name):
 @pytest.mark.parametrize("options", [{}, {"hash_fn": zlib.crc32}])
 @pytest.mark.parametrize("name", CALLS)
 def test_arguments_go_by_position_or_by_name(name, options):
-    f, g, [(keyword, value)] = make(**options), make(**options), CALLS[name].items()
+    f, g = (make(counting=True, **options) for _ in range(2))
+    [(keyword, value)] = CALLS[name].items()
     for _ in range(2):
         assert getattr(f, name)(**CALLS[name]) == getattr(g, name)(value)
     assert f == g
@@ -83,6 +83,23 @@ def test_a_filter_is_initialised_once_and_takes_no_attributes():
     with pytest.raises(AttributeError):
         f.tag = 1
     assert "a" in f
+
+
+def test_a_constructor_called_on_an_instance_is_an_error(tmp_path):
+    f, full = make(), make(keys=["a"])
+    full.save(tmp_path / "file")
+    for name, arguments in {
+        "load": [tmp_path / "file"],
+        "open": [tmp_path / "file"],
+        "from_bytes": [full.to_bytes()],
+        "view": [full.to_bytes()],
+        "read_from": [io.BytesIO(full.to_bytes())],
+        "from_capacity": [10_000, 1e-6],
+    }.items():
+        with pytest.raises(TypeError, match=rf"new filter.*f = OneHashBloomFilter\.{name}\("):
+            getattr(f, name)(*arguments)
+        assert getattr(type(f), name)(*arguments).sizes == f.sizes
+    assert "load" in dict(inspect.getmembers(f))
 
 
 def test_a_subclass_overrides_only_what_it_names():
@@ -150,6 +167,37 @@ def test_a_hash_fn_that_refers_to_its_filter_is_collected():
     assert reference() is None
 
 
+def test_a_buffer_that_refers_to_its_view_is_collected():
+    class Buffer(bytearray):
+        pass
+
+    buffer = Buffer(make(keys=["a"]).to_bytes())
+    buffer.view = OneHashBloomFilter.view(buffer)
+    reference = weakref.ref(buffer)
+    gc.collect()
+    assert "a" in buffer.view
+    del buffer
+    gc.collect()
+    assert reference() is None
+
+
+def test_ctrl_c_while_a_filter_is_finalised_is_raised():
+    # map runs no Python code between its calls, so the interrupt is waiting as the filters go.
+    program = """
+        import _thread, operator, signal, ohbf
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        f = ohbf.OneHashBloomFilter.from_capacity(100, 0.01)
+        filters = [f.copy(), ohbf.OneHashBloomFilter.view(f.to_bytes())]
+        try:
+            list(map(operator.methodcaller("__call__"), [_thread.interrupt_main, filters.clear]))
+            for _ in range(1000):
+                pass
+        except KeyboardInterrupt:
+            print("raised", len(filters))
+    """
+    assert output_of(program) == "raised 0"
+
+
 @pytest.mark.parametrize("protocol", [0, 2, 5])
 def test_the_first_releases_pickles_load(protocol):
     data = Path(__file__).with_name("pickles").joinpath(f"0.1.0-protocol-{protocol}.pickle")
@@ -158,6 +206,29 @@ def test_the_first_releases_pickles_load(protocol):
     assert (blocked.concurrent, blocked.threads, custom.hash_fn) == (True, 1, zlib.crc32)
     assert bound_method(["alice", "bob"]) == custom.contains_many([5, 6]) == [True, False]
     assert (add, clear) == (OneHashBloomFilter.add, OneHashBloomFilter.clear)
+
+
+def test_the_second_releases_pickles_load_and_go_on():
+    """Each filter was made for 100 keys at 1%. The growing ones got 3000, and the others 100."""
+    frozen = pickle.loads(Path(__file__).with_name("pickles").joinpath("0.1.1.pickle").read_bytes())
+    assert len(frozen) == 8
+    for (kind, way), f in frozen.items():
+        count = 3000 if kind == "growing" else 100
+        assert f.kind == kind and all(f.contains_many(range(count)))
+        assert sum(f.contains_many(range(-5000, 0))) < 150
+        if way == "blocked":
+            assert (f.seed, f.threads) == (7, 2)
+        else:
+            assert (f.hash_fn, f.metadata) == (signed_hash, b"note")
+        # That release did not record the capacity of a plain filter without metadata.
+        if (kind, way) == ("plain", "blocked"):
+            assert (f.growth, f.capacity, f.overfull) == ("fixed", None, None)
+            continue
+        assert (f.growth, f.capacity) == ("strict" if kind == "growing" else "default", 100)
+        f.update(range(count, 10_000))
+        f = pickle.loads(pickle.dumps(f))
+        assert all(f.contains_many(range(10_000)))
+        assert sum(f.contains_many(range(-5000, 0))) < 200
 
 
 def test_a_small_filter_takes_little_of_pythons_memory():

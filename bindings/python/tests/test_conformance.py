@@ -40,7 +40,8 @@ def test_partitioned_sizing(row):
     assert (sizing.k, sizing.bit_count) == (len(row["sizes"]), sum(row["sizes"]))
     assert sizing.byte_count == (sizing.bit_count + 7) // 8
     assert sizing.digest_size == row["digest_bytes"]
-    assert sizing.rate == pytest.approx(row["eq6"], rel=1e-9, abs=0)
+    assert sizing.rate == row["rate"]
+    assert sizing.expected_fp_rate == pytest.approx(row["eq6"], rel=1e-9, abs=0)
 
 
 @pytest.mark.parametrize("row", [r for r in VECTORS["from_capacity"] if r["capacity"] <= 10**6])
@@ -59,7 +60,7 @@ def test_blocked_sizing(row):
     for shape in sizing, f:
         assert (shape.block_count, list(shape.sizes)) == (row["blocks"], row["sizes"])
         assert (shape.bit_count, shape.hash) == (512 * row["blocks"], "xxh3")
-    for rate in sizing.rate, f.expected_fp_rate():
+    for rate in sizing.expected_fp_rate, f.expected_fp_rate():
         assert rate == pytest.approx(row["predicted"], rel=1e-9, abs=0)
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pytest
 
 from ohbf import OneHashBloomFilter, _batch
-from support import make
+from support import make, together
 
 COUNT = 300_000
 
@@ -51,17 +51,18 @@ def test_copies_and_pickles_keep_threads():
 
 @pytest.mark.parametrize("form", [list, iter, pa.array, lambda _: np.arange(COUNT) % 200_000])
 def test_bits_and_answers_are_those_of_one_thread(form, urls, layout):
-    one, several, updated = (
-        make(100_000, 0.1, layout=layout, hash="xxh3", threads=threads) for threads in (1, 3, 3)
+    one, several, updated_by_one, updated = (
+        make(100_000, 0.1, layout=layout, hash="xxh3", threads=threads) for threads in (1, 3, 1, 3)
     )
     for f in one, several:
         f.update(form(urls[:1000]))
     for method in "contains_many", "test_and_add_many":
         expected = getattr(one, method)(form(urls))
         assert np.array_equal(getattr(several, method)(form(urls)), expected)
-    updated.update(form(urls))
+    for f in updated_by_one, updated:
+        f.update(form(urls))
     assert several.to_bytes() == one.to_bytes()
-    assert (updated == one, len(updated)) == (True, COUNT)
+    assert (updated == updated_by_one, len(updated), updated.stages) == (True, COUNT, 2)
 
 
 @pytest.mark.parametrize("form", [pa.array, pl.Series, pd.Series, lambda _: np.arange(COUNT)])
@@ -75,6 +76,10 @@ def test_a_column_reaches_the_library_in_large_chunks(form, urls, monkeypatch):
 
 
 def test_an_iterable_reaches_the_library_in_large_chunks(urls):
+    def look():
+        """On another thread, since on this one it would have the keys so far sent."""
+        lens.update(together(f.__len__))
+
     f, lens = make(layout="blocked", threads=2), set()
-    f.update(lens.add(len(f)) or url if i % 1000 == 0 else url for i, url in enumerate(urls))
+    f.update(look() or url if i % 10_000 == 0 else url for i, url in enumerate(urls))
     assert min(lens - {0}) >= 250_000

@@ -66,10 +66,17 @@ def test_a_log_never_shows_the_seed(caplog, tmp_path):
     f = make(keys=["a"], seed=SEED)
     f.save(tmp_path / "saved")
     shared, log = f.share(tmp_path / "shared"), logging.getLogger(__name__)
-    for value in f, shared, Holder(f), f.add, ohbf.inspect(tmp_path / "saved"):
+    info = ohbf.inspect(tmp_path / "saved")
+    assert info.seed == pickle.loads(pickle.dumps(info)).seed == copy.copy(info).seed == SEED
+    for value in f, shared, Holder(f), f.add, info, vars(info), dataclasses.asdict(Holder(info)):
         log.error("%s %r %s %s", value, value, f"{value}", pprint.pformat(value))
     other = make(seed=SEED + 1)
-    for mistake in lambda: f | other, lambda: f <= other, lambda: other.share(tmp_path / "shared"):
+    for mistake in (
+        lambda: f | other,
+        lambda: f <= other,
+        lambda: other.share(tmp_path / "shared"),
+        lambda: make(seed=-SEED),
+    ):
         with pytest.raises(ValueError, match="seed") as caught:
             mistake()
         log.error("it failed", exc_info=caught.value)

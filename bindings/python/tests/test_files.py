@@ -3,10 +3,12 @@ import gzip
 import io
 import mmap
 import os
+import pickle
 import signal
 import struct
 import threading
 import zlib
+from pathlib import Path
 
 import pytest
 import xxhash
@@ -31,7 +33,7 @@ def load(request, tmp_path):
 
 
 def with_header(data, *fields):
-    """The file with some (offset, format, value) changed, under a valid header checksum."""
+    """A format 1 file with some (offset, format, value) changed, under a valid header checksum."""
     header = bytearray(data[:128])
     for offset, code, value in (*fields, (56, "Q", 0)):
         struct.pack_into(f"<{code}", header, offset, value)
@@ -66,6 +68,27 @@ def test_an_external_hash_must_be_named(load):
         load(make(hash="external", layout="blocked").to_bytes(), hash_fn=zlib.crc32)
 
 
+def test_an_unknown_option_is_refused(load):
+    for option in "layout", "sharde":
+        with pytest.raises(TypeError, match=f"unexpected keyword argument '{option}'"):
+            load(make().to_bytes(), **{option: None})
+
+
+def test_a_filter_with_the_built_in_hash_is_not_stored(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    f = make(keys=["a"], hash_fn=hash)
+    for store in (
+        lambda: f.save(tmp_path / "file"),
+        lambda: f.share(tmp_path / "file"),
+        lambda: f.write_to(io.BytesIO()),
+        lambda: pickle.dumps(f),
+        f.to_bytes,
+    ):
+        with pytest.raises(ValueError, match="built-in hash"):
+            store()
+    assert "a" in f.copy() and not os.listdir(tmp_path)
+
+
 def test_any_cut_or_flipped_bit_is_refused(load):
     data = make(10, 0.1, keys=["a"]).to_bytes()
     for length in range(len(data)):
@@ -83,15 +106,17 @@ def test_any_cut_or_flipped_bit_is_refused(load):
     [
         ([(64, "Q", 2**43), (32, "Q", 2**43 + 7)], "truncated"),
         ([(64, "Q", 14), (32, "Q", 21)], "coprime"),
-        ([(8, "I", 2)], "version 2"),
-        ([(8, "I", 3)], "unsupported.*version 3"),
+        ([(8, "I", 3)], "corrupt"),
+        ([(8, "I", 4)], "unsupported.*version 4"),
         ([(12, "B", 9)], "layout"),
         ([(13, "B", 9)], "hash"),
     ],
 )
 def test_headers_that_lie_or_come_from_the_future(load, fields, text):
+    data = Path(__file__).with_name("format-1.ohbf").read_bytes()
+    assert load(with_header(data)) == OneHashBloomFilter((5, 7))
     with pytest.raises(ValueError, match=text):
-        load(with_header(OneHashBloomFilter((5, 7)).to_bytes(), *fields))
+        load(with_header(data, *fields))
 
 
 def test_the_checksum_of_the_bits_is_optional(load):
@@ -297,7 +322,7 @@ def test_streams_in_greenlets():
             f.add("key")
             f.write_to(file)
             file.seek(0)
-            return f.read_from(file) == f
+            return type(f).read_from(file) == f
 
         print([job.get() for job in [gevent.spawn(round_trip, n * 10**6) for n in (1, 2)]])
     """

@@ -53,7 +53,7 @@ def interrupt_at_line(count):
 
     def trace(frame, event, _):
         nonlocal count
-        if frame.f_globals["__name__"] not in ("ohbf._batch", "ohbf._columns", "ohbf._joining"):
+        if frame.f_globals["__name__"] not in ("ohbf._batch", "ohbf._columns", "ohbf._iterables"):
             return None
         if event == "line" and (count := count - 1) == 0:
             raise KeyboardInterrupt

@@ -3,11 +3,14 @@
 import array
 import collections
 import enum
+import pickle
 import tracemalloc
+import zlib
 
 import numpy as np
 import pytest
 
+import ohbf
 from support import make
 
 
@@ -136,6 +139,54 @@ def test_a_generator_may_reuse_its_buffer():
     f = make()
     f.update(records())
     assert f == make(keys=["first", *(bytes([i]) for i in range(100))])
+
+
+USES = {
+    "in": lambda f, key: key in f,
+    "a list": lambda f, key: f.contains_many([key])[0],
+    "an array": lambda f, key: f.contains_many(np.array([key]))[0],
+    "an iterator": lambda f, key: f.contains_many(iter([key]))[0],
+    "contains_each": lambda f, key: ohbf.contains_each([f], key)[0],
+    "len": lambda f, key: len(f) > key,
+    "a copy": lambda f, key: key in f.copy(),
+    "a pickle": lambda f, key: key in pickle.loads(pickle.dumps(f)),
+}
+
+
+@pytest.mark.parametrize("options", [{}, {"layout": "blocked"}, {"hash_fn": zlib.crc32}])
+@pytest.mark.parametrize("use", USES)
+def test_a_generator_sees_the_keys_that_it_has_given(use, options):
+    keys = [0, 1, 0, 2, 2, 1, 3]
+    f, g = make(100, **options), make(100, **options)
+    f.update(key for key in keys if not USES[use](f, key))
+    assert g.test_and_add_many(key for key in keys if not USES[use](g, key)) == [False] * 4
+    assert (len(f), len(g)) == (4, 4) and f == g == make(100, keys=keys, **options)
+
+
+def test_a_generators_own_writes_come_in_their_turn():
+    def keys():
+        yield "cleared"
+        f.clear()
+        yield "removed"
+        assert f.remove("removed")
+        yield "found"
+        assert f.test_and_add("found")
+        yield "kept"
+
+    f = make(counting=True)
+    assert f.test_and_add_many(keys()) == [False] * 4
+    assert f.contains_many(["cleared", "removed", "found", "kept"]) == [False, False, True, True]
+
+
+def test_a_generator_that_advances_the_clock_gives_each_key_its_own_time():
+    def events():
+        for hour in range(5):
+            f.advance(3600 * hour)
+            yield hour
+
+    f = make(ttl=5400, manual_clock=True)
+    f.update(events())
+    assert f.contains_many(range(5)) == [False, False, False, True, True]
 
 
 def test_keys_from_a_generator_that_fails_are_not_lost():

@@ -14,22 +14,14 @@ import pytest
 
 import ohbf
 from ohbf import OneHashBloomFilter
-from support import make, output_of, together
-
-KINDS = {
-    "plain": {},
-    "counting": {"counting": True},
-    "expiring": {"ttl": 3600},
-    "growing": {"grow": True},
-}
-each_kind = pytest.mark.parametrize("kind", KINDS)
+from support import KINDS, each_kind, make, together
 
 
 @each_kind
 def test_copies_pickles_and_files_keep_the_kind(kind, layout, tmp_path):
     f = make(100, keys=["a"], layout=layout, metadata=b"x\0y", **KINDS[kind])
     f.save(tmp_path / "f")
-    for g in copy.deepcopy(f), pickle.loads(pickle.dumps(f)), f.view(f.to_bytes()):
+    for g in copy.deepcopy(f), pickle.loads(pickle.dumps(f)), OneHashBloomFilter.view(f.to_bytes()):
         assert (g == f, "a" in g, bool(g)) == (True, True, True)
         assert (g.kind, g.capacity, g.rate, g.metadata) == (kind, 100, 1e-6, b"x\0y")
     info = ohbf.inspect(tmp_path / "f")
@@ -37,12 +29,11 @@ def test_copies_pickles_and_files_keep_the_kind(kind, layout, tmp_path):
     assert (kind in repr(f)) == (kind != "plain")
 
 
-def test_capacity_is_unknown_after_a_plain_save_without_metadata():
-    f = make(100, 0.01, keys=range(1000))
-    g = f.from_bytes(f.to_bytes())
-    assert (f.overfull, g.overfull, g.capacity, g.rate) == (True, None, None, None)
-    f.metadata = b"note"
-    assert f.from_bytes(f.to_bytes()).capacity == 100
+def test_capacity_is_unknown_only_for_a_filter_made_from_sizes():
+    f, g = make(100, 0.01, keys=range(1000), grow=False), OneHashBloomFilter((5, 7))
+    f = OneHashBloomFilter.from_bytes(f.to_bytes())
+    assert (f.overfull, f.capacity, f.rate, f.growth) == (True, 100, 0.01, "fixed")
+    assert (g.overfull, g.capacity, g.rate, g.growth) == (None, None, None, "fixed")
 
 
 @pytest.mark.parametrize("options", [{}, {"layout": "blocked"}, {"hash_fn": zlib.crc32}])
@@ -79,7 +70,7 @@ def test_only_new_keys_make_a_filter_grow(layout):
 def test_a_renewed_key_lives_a_whole_ttl_across_a_save(layout):
     f = make(keys=["a", "b"], ttl=timedelta(seconds=80), manual_clock=True, layout=layout)
     f.advance(79.5)
-    f = f.from_bytes(f.to_bytes())
+    f = OneHashBloomFilter.from_bytes(f.to_bytes())
     f.add("a")
     f.advance(datetime.fromtimestamp(159, timezone.utc))
     assert f.contains_many(["a", "b"]) == f.flatten().contains_many(["a", "b"]) == [True, False]
@@ -93,7 +84,7 @@ def test_errors_name_the_kind_and_the_way_out():
         (lambda: make(counting=True) | make(), TypeError, "counting.*flatten"),
         (lambda: make(ttl=1).advance(5), TypeError, "expiring.*manual clock"),
         (lambda: make().sync(), TypeError, "not shared"),
-        (lambda: make(ttl=1, grow=True), ValueError, "only one"),
+        (lambda: make(ttl=1, counting=True), ValueError, "only one"),
         (lambda: make(ttl=0), ValueError, "millisecond"),
         (lambda: make(metadata="text"), TypeError, "bytes"),
     ):
@@ -103,7 +94,7 @@ def test_errors_name_the_kind_and_the_way_out():
 
 def test_bool_and_repr_go_by_the_bits():
     assert not make(keys=["a"]) & make(keys=["b"])
-    f = make(1000, 1e-4)
+    f = make(1000, 1e-4, grow=False)
     f.test_and_add_many(range(10_000))
     assert f"current_fp_rate={f.current_fp_rate():.3g}" in repr(f)
 
@@ -129,20 +120,39 @@ def test_a_shared_filter_pickles_as_its_file_and_copies_as_a_snapshot(kind, tmp_
     assert (attached.shared, snapshot.shared) == (True, False)
 
 
-def test_a_batch_finishes_before_it_reports_that_the_filter_cannot_grow(tmp_path):
-    program = """
-        import os, resource, sys, numpy, ohbf, pytest
-        for form in list, iter, numpy.array:
-            path = f"{sys.argv[1]}/{form.__name__}"
-            f = ohbf.OneHashBloomFilter.from_capacity(1, 0.01, grow=True).share(path)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (os.path.getsize(path), -1))
-            with pytest.raises(ohbf.CannotGrowError) as batch:
-                f.test_and_add_many(form(range(140_000)))
-            with pytest.raises(ohbf.CannotGrowError) as single:
-                f.test_and_add(0)
-            print(len(batch.value.answers), batch.value.answers[0], single.value.answers)
-    """
-    assert output_of(program, tmp_path).splitlines() == ["140000 False [True]"] * 3
+def test_opening_a_live_file_needs_shared_or_load(tmp_path):
+    make(keys=["a"]).share(tmp_path / "live")
+    with pytest.raises(ValueError, match=r"shared=True") as caught:
+        OneHashBloomFilter.open(tmp_path / "live")
+    assert "load" in str(caught.value)
+    assert "a" in OneHashBloomFilter.load(tmp_path / "live")
+
+
+@pytest.mark.parametrize(
+    ("options", "text"),
+    [
+        ({"capacity": 2000}, r"capacity.*(1000.*2000|2000.*1000)"),
+        ({"rate": 0.02}, r"rate.*(0\.01.*0\.02|0\.02.*0\.01)"),
+        ({"layout": "blocked", "hash": "blake2b"}, r"layout(?=.*blocked)(?=.*partitioned)"),
+        ({"counting": True}, r"kind(?=.*counting)(?=.*plain)"),
+        ({"grow": False}, r"growth(?=.*fixed)(?=.*default)"),
+    ],
+)
+def test_attaching_with_other_parameters_names_the_parameter_and_both_values(
+    options, text, tmp_path
+):
+    make(1000, 0.01).share(tmp_path / "live")
+    with pytest.raises(ValueError, match=text):
+        make(**{"capacity": 1000, "rate": 0.01} | options).share(tmp_path / "live")
+
+
+def test_clear_resets_a_manual_clock():
+    f = make(ttl=60, manual_clock=True)
+    f.advance(365 * 86400)
+    f.clear()
+    f.add("a")
+    f.advance(120)
+    assert "a" not in f
 
 
 def test_a_view_holds_its_buffer_until_it_is_closed():

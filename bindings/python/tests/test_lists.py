@@ -2,7 +2,6 @@
 
 import itertools
 import numbers
-import os
 import random
 import sys
 import threading
@@ -13,7 +12,7 @@ import pytest
 
 from ctrl_c import ctrl_c_once
 from ohbf import _batch
-from support import make, output_of, together
+from support import make, together
 
 COUNTS = [1, 2, 32, 33, 64, 65, 255, 256, _batch.CHUNK_OBJECTS, _batch.CHUNK_OBJECTS + 1]
 
@@ -146,28 +145,6 @@ def test_single_adds_take_turns_with_a_list(layout):
 
 
 @pytest.mark.parametrize(
-    "write",
-    [
-        lambda f: f.add("a"),
-        lambda f: f.test_and_add("a" * 5000),
-        lambda f: f.update(["a"]),
-        lambda f: f.update(["a"] * 20),
-        lambda f: f.update(["a"] * 1000),
-        lambda f: f.update(np.arange(8)),
-    ],
-)
-def test_every_writer_waits_for_the_lock(write):
-    f = make(layout="blocked")
-    writer = threading.Thread(target=write, args=[f])
-    with f._handle.lock:
-        writer.start()
-        writer.join(0.05)
-        assert len(f) == 0
-    writer.join()
-    assert len(f) > 0
-
-
-@pytest.mark.parametrize(
     "call",
     [
         lambda f, key=bytes(1 << 20): f.add(key),
@@ -201,42 +178,3 @@ def test_a_huge_list_answers_ctrl_c(container):
         f.update(keys)
     assert 0 < len(f) < 10**6
     assert together(lambda: f.test_and_add("a")) == [False]
-
-
-def test_a_writer_that_waits_for_the_lock_answers_ctrl_c():
-    f, holding, done = make(), threading.Event(), threading.Event()
-
-    def hold():
-        with f._handle.lock:
-            holding.set()
-            done.wait(60)
-
-    thread = threading.Thread(target=hold)
-    thread.start()
-    holding.wait()
-    with ctrl_c_once(lambda: True):
-        f.add("interrupted")
-    done.set()
-    f.add("a")
-    thread.join()
-    assert f == make(keys=["a"])
-
-
-def test_a_thread_may_fork_while_it_holds_the_lock_and_another_waits():
-    program = """
-        import os, threading, ohbf
-        f = ohbf.OneHashBloomFilter((101, 103))
-        with f._handle.lock:
-            waiter = threading.Thread(target=f.add, args=["parent"])
-            waiter.start()
-            waiter.join(0.05)
-            child = os.fork()
-        if child == 0:
-            thread = threading.Thread(target=f.update, args=[["child"] * 1000])
-            thread.start()
-            thread.join()
-            os._exit(len(f) != 1000)
-        waiter.join()
-        print(os.waitpid(child, 0)[1], len(f))
-    """
-    assert output_of(program, env=os.environ | {"PYTHONWARNINGS": "ignore"}) == "0 1"

@@ -52,7 +52,7 @@ def test_bad_capacity(size, capacity):
         (lambda: make(seed=2**64), ValueError, "seed"),
         (lambda: make(layout="flat"), ValueError, "layout.*'blocked'"),
         (lambda: make(hash="md5"), ValueError, "hash.*'xxh3'"),
-        (lambda: make(rate=1e-7, layout="blocked"), ValueError, "(?i)partitioned"),
+        (lambda: make(rate=1e-18, layout="blocked"), ValueError, "(?i)partitioned|blake2b"),
         (lambda: make(5 * 10**8, 1e-12, hash="xxh3"), ValueError, "(?i)blake2b"),
         (lambda: make(hash_fn=5), TypeError, "hash_fn"),
         (lambda: make(hash_fn=len, layout="blocked"), ValueError, "partitioned"),
@@ -126,7 +126,7 @@ def measured_rate(capacity, rate, layout, sets, probes):
 
 def test_small_filters_hold_their_rate(layout):
     capacities = range(1, 501)
-    assert all(ohbf.plan(n, 0.01, layout=layout).rate <= 0.0105 for n in capacities)
+    assert all(ohbf.plan(n, 0.01, layout=layout).expected_fp_rate <= 0.0105 for n in capacities)
     assert np.mean([measured_rate(n, 0.01, layout, 1, 4000) for n in capacities]) <= 0.011
     assert measured_rate(11, 0.01, layout, 200, 4000) <= 0.011
     assert measured_rate(3, 0.99, layout, 200, 100) <= 0.99
@@ -153,8 +153,8 @@ def test_regular_keys_get_the_rate_of_random_ones(layout, hash, keys_of):
     assert np.mean(found) == pytest.approx(0.02, rel=0.1)
 
 
-def test_overfilling_shows(layout):
-    f = make(1000, 0.01, layout=layout)
+def test_overfilling_a_fixed_filter_shows(layout):
+    f = make(1000, 0.01, layout=layout, grow=False)
     f.update(list(range(1000)) * 2)
     assert f.approx_count() == pytest.approx(1000, rel=0.05)
     assert f.current_fp_rate() < 0.02 < f.expected_fp_rate()

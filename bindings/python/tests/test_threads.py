@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ohbf import OneHashBloomFilter
-from support import collector_paused, make, together
+from support import KINDS, each_kind, make, together
 
 
 def test_writers_lose_no_bit_and_no_count(layout, concurrent):
@@ -52,11 +52,29 @@ def test_readers_and_saves_beside_a_writer_see_earlier_keys(layout, concurrent):
     assert all(seen)
 
 
-def test_readers_and_concurrent_writers_take_no_lock():
-    f = make(keys=["a"])
-    with f._handle.lock:
-        assert together(lambda: "a" in f, lambda: f.contains_many(["a"])) == [True, [True]]
-    assert make(concurrent=True)._handle.lock is None
+@each_kind
+def test_writers_and_readers_of_a_filter_that_grows_meanwhile(kind, layout, concurrent):
+    count = 40_000
+    keys, early = np.arange(count), np.arange(-100, 0)
+    f = make(100, 1e-4, layout=layout, hash="xxh3", concurrent=concurrent, **KINDS[kind])
+    f.update(early)
+    writers = (
+        lambda: f.test_and_add_many(keys),
+        lambda: np.concatenate([f.test_and_add_many(part) for part in np.split(keys, 100)]),
+        lambda: f.test_and_add_many(keys[::-1].tolist())[::-1],
+        lambda: f.test_and_add_many(range(count)),
+        lambda: [f.test_and_add(key) for key in range(count // 4)] + [True] * (3 * count // 4),
+    )
+    readers = (
+        lambda: all(f.contains_many(np.tile(early, 10)).all() for _ in range(200)),
+        lambda: all(key in f for key in early.tolist() * 50),
+        lambda: all(f.copy().contains_many(early).all() for _ in range(20)),
+    )
+    results = together(*writers, *readers)
+    times_new = (~np.array(results[: len(writers)])).sum(axis=0)
+    assert all(results[len(writers) :])
+    assert times_new.max() == 1 and times_new.sum() > count - 30
+    assert f.stages > 4 and f.contains_many(keys).all()
 
 
 def test_opposite_merges_do_not_deadlock():
@@ -125,18 +143,36 @@ def test_generators_and_hash_fns_may_use_the_filter_from_any_thread():
     assert f.contains_many(["inner", "from a generator", "absent"]) == [True, True, False]
 
 
-def test_a_signal_handler_may_write_while_its_thread_holds_the_lock():
+def test_a_signal_handler_may_write_in_the_middle_of_a_batch():
+    def keys():
+        yield "before"
+        signal.raise_signal(signal.SIGUSR1)
+        yield "after"
+
     f = make()
     previous = signal.signal(signal.SIGUSR1, lambda *_: (f.add("a"), f.update(["b"])))
     try:
-        with f._handle.lock:
-            signal.raise_signal(signal.SIGUSR1)
+        f.update(keys())
     finally:
         signal.signal(signal.SIGUSR1, previous)
-    assert f == make(keys=["a", "b"])
+    assert f == make(keys=["a", "b", "before", "after"])
 
 
-def test_a_long_batch_answers_ctrl_c_and_lets_go_of_the_lock():
+def test_threads_may_each_feed_a_generator_that_uses_the_filter():
+    def feed(start):
+        def keys():
+            for key in range(start, start + 2000):
+                yield key
+                assert key in f
+
+        f.update(keys())
+
+    f = make(layout="blocked")
+    together(*(lambda start=start: feed(start) for start in range(0, 8000, 2000)))
+    assert (f, len(f)) == (make(keys=range(8000), layout="blocked"), 8000)
+
+
+def test_a_long_batch_answers_ctrl_c_and_gives_up_its_turn():
     f, keys = make(), np.zeros(2**28, np.int64)  # never written, so it takes no memory
 
     def interrupt():
@@ -146,7 +182,7 @@ def test_a_long_batch_answers_ctrl_c_and_lets_go_of_the_lock():
 
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        with collector_paused(), pytest.raises(KeyboardInterrupt):
+        with pytest.raises(KeyboardInterrupt):
             threading.Thread(target=interrupt, daemon=True).start()
             f.update(keys)
     finally:

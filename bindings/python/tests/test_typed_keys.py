@@ -22,7 +22,7 @@ import pytest
 import ohbf
 from columns import agree
 from ohbf import _batch
-from support import VECTORS, collector_paused, make
+from support import VECTORS, make
 
 TYPED = VECTORS["typed_keys"]
 TICKS = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
@@ -464,12 +464,11 @@ def test_values_that_are_not_keys(bad, error, text):
 
 def python_calls_in(call):
     calls = []
-    with collector_paused():
-        sys.setprofile(lambda *_: calls.append(None))
-        try:
-            call()
-        finally:
-            sys.setprofile(None)
+    sys.setprofile(lambda *_: calls.append(None))
+    try:
+        call()
+    finally:
+        sys.setprofile(None)
     return len(calls)
 
 

@@ -6,22 +6,34 @@ import ctypes
 import numbers
 import operator
 import os
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, TypedDict
 
 from . import _abi, _times
 
 if TYPE_CHECKING:
     from datetime import timedelta
 
-    from typing_extensions import Buffer
+    from typing_extensions import Buffer, Unpack
 
 Layout: TypeAlias = Literal["partitioned", "blocked"]
 Hash: TypeAlias = Literal["blake2b", "xxh3", "external"]
 Kind: TypeAlias = Literal["plain", "counting", "expiring", "growing"]
+Growth: TypeAlias = Literal["default", "strict", "fixed"]
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 _MAX_THREADS = 256
+
+
+class Loading(TypedDict, total=False):
+    """The options of each way to load a filter."""
+
+    hash: Hash | None
+    concurrent: bool
+    threads: SupportsIndex | None
+    grow: bool | None
+    verify: bool
 
 
 def unsigned(value: SupportsIndex, name: str, least: int = 0, most: int = 2**64 - 1) -> int:
@@ -31,7 +43,8 @@ def unsigned(value: SupportsIndex, name: str, least: int = 0, most: int = 2**64 
         raise TypeError(f"{name} must be an int, not {type(value).__name__}")
     number = operator.index(value)
     if not least <= number <= most:
-        raise ValueError(f"{name} is {brief(number)}; it must be from {least} to {brief(most)}")
+        shown = "out of range" if name == "seed" else brief(number)  # A seed may be a secret.
+        raise ValueError(f"{name} is {shown}; it must be from {least} to {brief(most)}")
     return number
 
 
@@ -48,6 +61,18 @@ def capacity_and_rate(capacity: SupportsIndex, rate: float) -> tuple[int, float]
         return unsigned(capacity, "capacity", 1), float(rate)
     except OverflowError:
         raise ValueError("rate is out of range; it must be between 0 and 1") from None
+
+
+def partition_sizes(sizes: Iterable[SupportsIndex]) -> ctypes.Array[ctypes.c_uint64]:
+    if not isinstance(sizes, Iterable):
+        raise TypeError(
+            f"sizes must be an iterable of ints, not {type(sizes).__name__}; "
+            "from_capacity takes a capacity and a rate"
+        )
+    given = [unsigned(size, "a partition's size", 2) for size in islice(sizes, _abi.MAX_K + 1)]
+    if len(given) > _abi.MAX_K:
+        raise ValueError(f"there are more than {_abi.MAX_K} sizes, which is the limit on k")
+    return (ctypes.c_uint64 * len(given))(*given)
 
 
 def _code(codes: Mapping[str, int], choice: str | None, name: str) -> int:
@@ -68,14 +93,6 @@ def metadata_bytes(metadata: Buffer) -> bytes:
     return view.tobytes()
 
 
-def _kind_code(counting: bool, expiring: bool, grow: bool) -> int:
-    if bool(counting) + expiring + bool(grow) > 1:
-        raise ValueError("a filter is of one kind: give only one of counting, ttl and grow")
-    if expiring:
-        return _abi.KIND_EXPIRING
-    return _abi.KIND_COUNTING if counting else _abi.KIND_GROWING if grow else 0
-
-
 def options(
     *,
     hash_fn: object = None,
@@ -90,7 +107,7 @@ def options(
     counting: bool = False,
     ttl: float | timedelta | None = None,
     manual_clock: bool = False,
-    grow: bool = False,
+    grow: bool | None = None,
     metadata: Buffer | None = None,
 ) -> Any:
     """A pointer to an ohbf_options, in which None becomes 0: the library's default."""
@@ -105,6 +122,8 @@ def options(
                 "64-bit hashes through hash='external' and add_hash"
             )
         layout, hash = layout or "partitioned", "external"
+    if counting and ttl is not None:
+        raise ValueError("a filter is of one kind: give only one of counting and ttl")
     if manual_clock and ttl is None:
         raise ValueError("manual_clock is for an expiring filter: give ttl too")
     data = None if metadata is None else metadata_bytes(metadata)
@@ -114,18 +133,35 @@ def options(
             (_abi.CONCURRENT if concurrent else 0)
             | (0 if verify else _abi.SKIP_CHECKSUM)
             | (_abi.MANUAL_CLOCK if manual_clock else 0)
-            | (_abi.SHARED if shared else 0),
+            | (_abi.SHARED if shared else 0)
+            | (0 if grow is None else _abi.STRICT if grow else _abi.FIXED),
             _code(_abi.LAYOUTS, layout, "layout"),
             _code(_abi.HASHES, hash, "hash"),
             unsigned(seed, "seed"),
             0 if blocks is None else unsigned(blocks, "blocks", 1, 2**32),
             0 if threads is None else unsigned(threads, "threads", 1, _MAX_THREADS),
-            _kind_code(counting, ttl is not None, grow),
+            _abi.KIND_COUNTING if counting else 0,
             len(data) if data else 0,
             0 if ttl is None else _times.ttl_nanoseconds(ttl),
             data,
         )
     )
+
+
+def loading(hash_fn: object, shared: bool = False, /, **given: Unpack[Loading]) -> Any:
+    """The options for loading or copying a filter."""
+    if unknown := given.keys() - Loading.__optional_keys__:
+        raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
+    return options(hash_fn=hash_fn, shared=shared, **given)
+
+
+def require_lasting(hash_fn: object) -> None:
+    """Refuse to store a filter whose keys no other process would find."""
+    if hash_fn is hash and not os.environ.get("PYTHONHASHSEED", "").isdigit():
+        raise ValueError(
+            "hash_fn is the built-in hash, which differs in each process, so a stored filter "
+            "would lose its keys; leave hash_fn out, or pass hash='xxh3'"
+        )
 
 
 def c_path(path: Path) -> bytes:

@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 import ctypes
+import functools
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _abi
 from ._extension import native
-from ._library import CannotGrowError, check, error, library
+from ._keys import key_bytes
+from ._library import check, error, library
 
 if TYPE_CHECKING:
-    from ._handle import Handle
+    from ._filter import OneHashBloomFilter
 
-# Between chunks, Python answers Ctrl-C and other writers get the lock. A chunk ends at so many
-# bytes, or at so many keys of a column, or at so many Python objects.
+# Between chunks, Python answers Ctrl-C. A chunk ends at so many bytes, or at so many keys of a
+# column, or at so many Python objects.
 CHUNK_BYTES = 1 << 22
 CHUNK_KEYS = 1 << 17
 CHUNK_OBJECTS = 1 << 14
 # A dictionary is hashed once for each chunk of its indices, so those chunks are long.
 CHUNK_INDICES = 1 << 22
 
+# A single call to a plain filter with one XXH3 block a key stays out of the Go runtime, which a
+# batch has to enter. So the extension sends such a filter up to this many keys singly.
+_FEW_KEYS = 32
 _UNANSWERED = b"\xff"
 
 Operation = Literal["add_many", "contains_many", "test_and_add_many", "remove_many"]
@@ -34,9 +40,31 @@ OPERATIONS: dict[Operation, int] = {
 }
 
 
-def chunk_scale(threads: int) -> int:
+def _chunk_scale(threads: int) -> int:
     """How many times larger a filter's chunks are. The library shares out only large batches."""
     return 1 if threads == 1 else 16
+
+
+@functools.cache
+def _connect_extension() -> None:
+    """Give the extension the addresses that it calls, from this very copy of the library."""
+    assert native is not None
+    native.connect(
+        lambda name: ctypes.cast(library()[name], ctypes.c_void_p).value, error, key_bytes
+    )
+
+
+def attach_to_extension(f: OneHashBloomFilter) -> None:
+    """Tell the extension where a filter is, or that it is closed, and how to send it keys."""
+    handle = f._handle
+    if native is None or handle.to_hash is not None:
+        return
+    _connect_extension()
+    shape = handle.traits.kind, handle.sizing.hash, handle.sizing.blocks_per_key
+    few_keys = _FEW_KEYS if shape == ("plain", "xxh3", 1) else 1
+    scale = _chunk_scale(handle.traits.threads)
+    address = handle.raw_pointer.value or 0
+    native.attach(f, address, handle.viewed, few_keys, CHUNK_OBJECTS * scale, CHUNK_BYTES * scale)
 
 
 class Batch:
@@ -49,17 +77,17 @@ class Batch:
     """
 
     def __init__(
-        self, handle: Handle, operation: Operation, to_hash: Callable[[Any], int] | None
+        self, f: OneHashBloomFilter, operation: Operation, to_hash: Callable[[Any], int] | None
     ) -> None:
         self.to_hash = to_hash
         self.answers = bytearray()
         self.growth_error: Exception | None = None
         self.has_answers = operation != "add_many"
-        scale = chunk_scale(handle.threads)
+        scale = _chunk_scale(f._handle.traits.threads)
         self.chunk_bytes = CHUNK_BYTES * scale
         self.chunk_keys = CHUNK_KEYS * scale
         self.chunk_objects = CHUNK_OBJECTS * scale
-        self._handle = handle
+        self._filter = f
         self._operation = operation
         self._latest = 0, bytearray()  # where the latest call's answers belong, and those answers
 
@@ -77,13 +105,28 @@ class Batch:
         step = CHUNK_INDICES
         return (column[start : start + step] for start in range(0, len(column), step))
 
+    def read_ahead(self, read: Callable[[], None], catch_up: Callable[[], None]) -> None:
+        """Run `read`, which takes keys from an iterator and sends them in chunks.
+
+        If the iterator uses the filter, `catch_up` first sends the keys that it has given so far.
+        """
+        reading, entry = self._filter._handle.reading, (threading.current_thread(), catch_up)
+        try:
+            reading.append(entry)
+            read()
+        finally:
+            if entry in reading:
+                reading.remove(entry)
+
     def send_through_extension(self, keys: Iterable[Any]) -> None:
         """Send Python objects, any number of them. This needs the extension, and no `to_hash`."""
         assert native is not None
-        try:
-            native.HandleBase.feed(self._handle, OPERATIONS[self._operation], keys, self.answers)
-        except CannotGrowError as failure:
-            self.growth_error = failure
+        feed, f, operation = native.feed, self._filter, OPERATIONS[self._operation]
+
+        def read() -> None:
+            self.growth_error = feed(f, operation, keys, self.answers) or self.growth_error
+
+        self.read_ahead(read, functools.partial(native.catch_up, f))
 
     def send_separated(self, data: bytes, count: int) -> bool:
         """Send keys with a NUL between them. If a key holds a NUL, do nothing and return False."""
@@ -108,11 +151,10 @@ class Batch:
     def _call(self, keys: _abi.Keys) -> int:
         """Call the library, keep the answers if it succeeds, and return its status."""
         function = getattr(library(), f"ohbf_{self._operation}")
-        call = self._handle.read if self._operation == "contains_many" else self._handle.write
         out = bytearray(_UNANSWERED) * (keys.count if self.has_answers else 0)
         self._latest = len(self.answers), out
         room = [ctypes.byref(ctypes.c_char.from_buffer(out))] if self.has_answers else []
-        status = call(function, ctypes.byref(keys), *room)
+        status: int = function(self._filter._handle.raw_pointer, ctypes.byref(keys), *room)
         if status == _abi.ERR_CANNOT_GROW:
             self.growth_error, status = error(status), 0
         if status == 0:

@@ -29,12 +29,6 @@ def memory_at(address: int, size: int) -> memoryview:
     return view
 
 
-def address_of(view: memoryview) -> int | None:
-    """The address of a contiguous view's bytes, which stay in place while the view exists."""
-    with pinned(view) as (address, _):
-        return address
-
-
 @contextmanager
 def pinned(data: Any) -> Iterator[tuple[int | None, int]]:
     """Yields an address and a length. Meanwhile no thread can resize or close the object."""

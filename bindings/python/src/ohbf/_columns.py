@@ -6,15 +6,21 @@ its nulls, and `mask` returns the answers, with False for each null. A reader is
 its library has made some keys, so none of those libraries is a dependency.
 """
 
+from __future__ import annotations
+
 import functools
 import importlib
+from collections.abc import Callable
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from . import _abi, _iterables, _joining
-from ._batch import Batch
+from . import _abi, _iterables
+from ._batch import Batch, Operation
 from ._in_place import InPlace
 from ._keys import given_hash, is_from, naming_column
+
+if TYPE_CHECKING:
+    from ._filter import OneHashBloomFilter
 
 # The reader, the module that has the classes, and the classes.
 _COLUMNS = (
@@ -36,8 +42,24 @@ _LOOKALIKES = (
 _TABLE_PROTOCOLS = ("__arrow_c_stream__", "__dataframe__")
 
 
-def run(batch: Batch, keys: Any) -> Any:
-    """Feed the keys to the batch, and return its answers, or None if it has none."""
+def run(
+    f: OneHashBloomFilter, operation: Operation, keys: object, to_hash: Callable[[Any], int] | None
+) -> Any:
+    """Apply the operation to the keys, and return its answers, or None if it has none."""
+    batch = Batch(f, operation, to_hash)
+    try:
+        f._handle.require_open()
+        result = _answers(batch, keys)
+        if batch.growth_error is not None:
+            raise batch.growth_error
+        return result
+    except BaseException as failure:
+        if operation in ("test_and_add_many", "remove_many"):
+            vars(failure)["answers"] = batch.answers_so_far()
+        raise
+
+
+def _answers(batch: Batch, keys: Any) -> Any:
     kind: type = type(keys)
     if (reader := _reader(kind)) is None:
         if hasattr(kind, "fetchone") and len(getattr(keys, "description", None) or ()) == 1:
@@ -102,6 +124,6 @@ def _send(batch: Batch, described: InPlace) -> None:
         batch.send(keys)
     elif dictionary is not None:
         hash_at = functools.cache(lambda index: to_hash(dictionary.key(index)))
-        _joining.feed_hashes(batch, (hash_at(index) for index in described.indices))
+        _iterables.feed_hashes(batch, (hash_at(index) for index in described.indices))
     else:
         _iterables.feed(batch, map(described.key, range(keys.count)))

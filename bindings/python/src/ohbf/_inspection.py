@@ -2,23 +2,39 @@
 
 import ctypes
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
 from . import _abi
-from ._arguments import Hash, Kind, Layout, Path, c_path
+from ._arguments import Growth, Hash, Kind, Layout, Path, c_path
 from ._library import check, library
 from ._sizing import new_info, sizing_of
 from ._times import SECOND
 from ._traits import new_details, traits_of
 
 
+class _Seeded:
+    """A seed may be a secret. It is no field, so repr, vars and asdict keep it out of logs."""
+
+    __slots__ = ("seed",)
+    seed: int
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"seed": self.seed}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            object.__setattr__(self, name, value)
+
+
 @dataclass(frozen=True, kw_only=True)
-class FileInfo:
-    """What `inspect` returns. A field means what the filter's property of that name does."""
+class FileInfo(_Seeded):
+    """What `inspect` returns. `seed` and each field mean what the filter's properties do."""
 
     format: int
     """The version of the file format."""
     kind: Kind
+    growth: Growth
     shared: bool
     capacity: int | None
     rate: float | None
@@ -27,13 +43,12 @@ class FileInfo:
     clock: float | None
     """A manual clock's time in seconds since 1970, or None if there is no such clock."""
     stages: int
-    """A growing filter's number of stages, or 0."""
     layout: Layout
     hash: Hash
-    seed: int = field(repr=False)  # It may be a secret, and a repr ends up in logs.
     k: int
     sizes: tuple[int, ...]
     block_count: int
+    blocks_per_key: int
     bit_count: int
     byte_count: int
     metadata: bytes
@@ -47,10 +62,11 @@ def inspect(path: Path) -> FileInfo:
         c_path(path), ctypes.byref(info), ctypes.byref(details), metadata, len(metadata)
     )
     check(status, os.fspath(path))
-    sizing, traits = sizing_of(info), traits_of(details)
-    return FileInfo(
+    sizing, traits = sizing_of(info, details.rate), traits_of(info, details)
+    described = FileInfo(
         format=details.format,
         kind=traits.kind,
+        growth=traits.growth,
         shared=traits.shared,
         capacity=traits.capacity,
         rate=traits.rate,
@@ -60,11 +76,13 @@ def inspect(path: Path) -> FileInfo:
         stages=details.stages,
         layout=sizing.layout,
         hash=sizing.hash,
-        seed=info.seed,
         k=sizing.k,
         sizes=sizing.sizes,
         block_count=sizing.block_count,
+        blocks_per_key=sizing.blocks_per_key,
         bit_count=sizing.bit_count,
         byte_count=sizing.byte_count,
         metadata=metadata.raw[: details.metadata_len],
     )
+    object.__setattr__(described, "seed", info.seed)
+    return described

@@ -148,11 +148,12 @@ def given_hash(value: Any) -> int:
 
 
 def hash_of_key(hash_fn: HashFn, modulus: int, key: Any) -> int:
-    """hash_fn's value, reduced to one that the library takes."""
+    """hash_fn's value. One that the library does not take is reduced by the modulus."""
     value = hash_fn(key_bytes(key))
     if not hasattr(value, "__index__"):
         raise TypeError(f"hash_fn must return an int, not {type(value).__name__}")
-    return operator.index(value) % modulus
+    number = operator.index(value)
+    return number if 0 <= number < HASH_LIMIT else number % modulus
 
 
 def lanes(hashes: Sequence[int]) -> tuple[bytes, int]:

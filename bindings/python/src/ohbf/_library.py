@@ -6,17 +6,16 @@ import os
 import sys
 
 from . import _abi
-from ._extension import native
 
 _FILE_NAME = {"darwin": "libohbf.dylib", "win32": "ohbf.dll"}.get(sys.platform, "libohbf.so")
 _BUNDLED = os.path.join(os.path.dirname(__file__), _FILE_NAME)
 
 
 class CannotGrowError(OSError):
-    """A growing filter could not get a stage that it needs, as on a full disk.
+    """A filter could not get a stage that it needs, as on a full disk.
 
-    The call was done all the same, and no key is lost. After a test-and-add, `answers` is a list
-    with the answer for each key.
+    A call with keys was done all the same, and no key is lost. After a test-and-add or a remove,
+    `answers` is a list with the answer for each key. A union has changed nothing.
     """
 
     answers: list[bool]
@@ -63,13 +62,6 @@ def bare_library() -> ctypes.PyDLL:
     return ctypes.PyDLL(library()._name, handle=library()._handle)
 
 
-@functools.cache
-def native_functions() -> object:
-    """The addresses that the extension calls, taken from this very copy of the library."""
-    assert native is not None
-    return native.find_functions(lambda name: ctypes.cast(library()[name], ctypes.c_void_p).value)
-
-
 def error(status: int, path: str | bytes | None = None) -> Exception:
     """The exception for the status that this thread's last call returned."""
     message = library().ohbf_last_error().decode(errors="backslashreplace").removeprefix("ohbf: ")
@@ -110,5 +102,5 @@ def kernel() -> str:
 
 
 def version() -> str:
-    """Return the version of the library, such as "0.1.0"."""
+    """Return the version of the library, such as "0.2.0"."""
     return str(library().ohbf_version(), "ascii")

@@ -22,7 +22,8 @@ def contains_each(filters: Iterable[OneHashBloomFilter], key: Key) -> list[bool]
 
 
 def _ask_library(filters: list[OneHashBloomFilter], key: bytes) -> list[bool]:
-    pointers = [f._handle.pointer for f in filters]  # These keep any views' memory in place.
+    # These keep any views' memory in place. The property is slow, and seldom has anything to do.
+    pointers = [f._handle.pointer if f._handle.reading else f._handle.raw_pointer for f in filters]
     out = (ctypes.c_bool * len(pointers))()
     status = library().ohbf_contains_each(b"".join(pointers), len(pointers), key, len(key), out)
     pointers.clear()  # An exception's traceback would go on holding them.

@@ -24,9 +24,12 @@ class Sizing:
     k: int
     sizes: tuple[int, ...]
     block_count: int
+    blocks_per_key: int
     bit_count: int
     byte_count: int
     rate: float
+    """The false-positive rate that was asked for."""
+    expected_fp_rate: float
     """The predicted false-positive rate at capacity."""
     digest_size: int
     digest_capped: bool
@@ -36,16 +39,18 @@ def new_info() -> _abi.Info:
     return _abi.Info(ctypes.sizeof(_abi.Info))
 
 
-def sizing_of(info: _abi.Info) -> Sizing:
+def sizing_of(info: _abi.Info, rate: float) -> Sizing:
     return Sizing(
         layout=_LAYOUTS[info.layout],
         hash=_HASHES[info.hash],
         k=info.k,
         sizes=tuple(info.sizes[: info.k]),
         block_count=info.blocks,
+        blocks_per_key=info.blocks_per_key,
         bit_count=info.bit_count,
         byte_count=info.byte_count,
-        rate=info.rate,
+        rate=rate,
+        expected_fp_rate=info.rate,
         digest_size=info.digest_size,
         digest_capped=bool(info.digest_capped),
     )
@@ -59,14 +64,14 @@ def plan(
     hash: Hash | None = None,
     counting: bool = False,
     ttl: float | timedelta | None = None,
-    grow: bool = False,
+    grow: bool | None = None,
 ) -> Sizing:
     """Describe the filter that `OneHashBloomFilter.from_capacity` makes, without allocating it."""
     wanted = _arguments.capacity_and_rate(capacity, rate)
     options = _arguments.options(layout=layout, hash=hash, counting=counting, ttl=ttl, grow=grow)
     info = new_info()
     check(library().ohbf_plan(*wanted, options, ctypes.byref(info)))
-    return sizing_of(info)
+    return sizing_of(info, wanted[1])
 
 
 def choose_partitions(m: SupportsIndex, k: SupportsIndex) -> list[int]:
