@@ -37,7 +37,8 @@ def work(seen: OneHashBloomFilter, worker: int, pages: int, log: Path) -> None:
 
 def crawl(folder: Path, pages: int) -> tuple[Counter[str], bool]:
     """Return how often each page was fetched, and whether a worker was killed at its work."""
-    empty = OneHashBloomFilter.from_capacity(pages, 1e-6, layout="blocked", ttl=timedelta(days=1))
+    # A crawler cannot know the size of a site, so the filter starts small and grows in its file.
+    empty = OneHashBloomFilter.from_capacity(1000, 1e-6, layout="blocked", ttl=timedelta(days=1))
     seen = empty.share(folder / "seen.ohbf")
     logs = [folder / f"worker-{worker}.log" for worker in range(WORKERS)]
     for log in logs:

@@ -24,7 +24,7 @@ FAN_IN = 4
 
 
 def filter_of(keys: pd.Series, capacity: int, rate: float) -> OneHashBloomFilter:
-    """Only filters of one size merge, so each is sized for all the keys."""
+    """A union is as large as each of its parts, so each is sized for all the keys."""
     f = OneHashBloomFilter.from_capacity(capacity, rate, layout="blocked")
     f.update(keys)
     return f
