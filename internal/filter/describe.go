@@ -56,6 +56,9 @@ func (f *Filter) Snapshot() (shape.Description, []*stage.Stage, error) {
 	}
 	c := f.first.Control
 	d.Extra, d.Strain = atomic.LoadUint64(&c.Extra), atomic.LoadUint64(&c.Strain)
+	if f.isWatching() { // as one with strict growth is, whatever the word says
+		d.Extra = stage.Watching
+	}
 	d.Mark, d.Skew = atomic.LoadUint64(&c.Mark), atomic.LoadUint64(&c.Skew)
 	d.Clock = atomic.LoadUint64(f.clock) // after the stages, so that it is never behind them
 	f.MustBeOpen()
