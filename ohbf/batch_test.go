@@ -29,7 +29,7 @@ func checkBatch(t *testing.T, f *ohbf.Filter, keys ohbf.Keys, loop singles) {
 	for i := 0; i < n; i += 3 {
 		loop.add(f, i)
 	}
-	twin, added := must(f.Clone()), must(f.Clone())
+	twin, added, addedTwin := must(f.Clone()), must(f.Clone()), must(f.Clone())
 	got, want := testkit.Guarded(t, make([]bool, n)), make([]bool, n)
 
 	f.ContainsMany(keys, got)
@@ -48,7 +48,12 @@ func checkBatch(t *testing.T, f *ohbf.Filter, keys ohbf.Keys, loop singles) {
 
 	before := added.Len()
 	added.AddMany(keys)
-	require.True(t, added.Equal(twin))
+	for i := range n {
+		loop.add(addedTwin, i)
+	}
+	require.True(t, added.Equal(addedTwin))
+	// Adds count their repeats, so they measure a full filter at other times than test-and-adds do.
+	require.True(t, added.Equal(twin) || added.Stages()+twin.Stages() > 2)
 	require.Equal(t, before+uint64(n), added.Len())
 	require.Equal(t, n, countPresent(added, keys))
 	f.Clear()

@@ -26,7 +26,7 @@ func TestBadParameters(t *testing.T) {
 		"more bits than the limit":        errorOf(ohbf.New(6e13, 0.9)),
 		"needs k = 100":                   errorOf(ohbf.New(10, 1e-30)),
 		"use BLAKE2b":                     errorOf(ohbf.New(500_000_000, 1e-12, xxh)),
-		"use the partitioned layout":      errorOf(ohbf.New(10, 1e-7, blocked)),
+		"with the partitioned layout":     errorOf(ohbf.New(10, 1e-18, blocked)),
 		"more blocks than the limit":      errorOf(ohbf.New(1e12, 0.01, blocked)),
 		"blocks goes with explicit sizes": errorOf(ohbf.New(10, 0.1, ohbf.WithBlocks(3))),
 		"unknown layout 9":                errorOf(ohbf.New(10, 0.1, ohbf.WithLayout(9))),
@@ -68,7 +68,7 @@ func TestPlanDescribesNew(t *testing.T) {
 		plan, f := must(ohbf.Plan(5000, 0.001, c.options()...)), c.new(t, 5000, 0.001)
 		f.AddMany(ohbf.Uint64Keys(sequence(0, 5000)))
 		assert.Equal(t, ohbf.Sizing{
-			Layout: f.Layout(), Hash: f.Hash(), K: len(f.Sizes()), Sizes: f.Sizes(), Blocks: f.BlockCount(),
+			Layout: f.Layout(), Hash: f.Hash(), K: len(f.Sizes()), Sizes: f.Sizes(), Blocks: f.BlockCount(), BlocksPerKey: min(f.BlockCount(), 1),
 			Bits: f.BitCount(), Bytes: uint64(f.Bits().Size()), Rate: f.ExpectedFPRate(), DigestSize: f.DigestSize(),
 		}, plan)
 	}

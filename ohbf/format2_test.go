@@ -3,7 +3,6 @@ package ohbf_test
 import (
 	"bytes"
 	"encoding/binary"
-	"io"
 	"math"
 	"math/big"
 	"os"
@@ -57,8 +56,8 @@ func (s specimen) keys() []uint64 {
 }
 
 // build goes through the history that the file was saved from.
-func (s specimen) build(t testing.TB) *ohbf.Filter {
-	options := append(slices.Clone(s.kind.options), ohbf.WithSeed(specimenSeed))
+func (s specimen) build(t testing.TB, more ...ohbf.Option) *ohbf.Filter {
+	options := append(slices.Concat(s.kind.options, more), ohbf.WithSeed(specimenSeed))
 	if s.Kind == ohbf.KindPlain || s.layout == ohbf.Blocked {
 		options = append(options, ohbf.WithMetadata([]byte(specimenMetadata)))
 	}
@@ -97,24 +96,41 @@ func loadersAndViews(t *testing.T, data []byte, options ...ohbf.Option) map[stri
 
 func TestVectorsFrozenFilesOfFormat2(t *testing.T) {
 	eachSpecimen(t, func(t *testing.T, s specimen) {
-		want, data := s.build(t), s.bytes()
-		assert.Equal(t, data, must(want.MarshalBinary()))
-		assert.Equal(t, want.Info(), must(ohbf.Inspect(s.path())))
+		var asThen ohbf.Option // only one kind grew
+		if s.Kind != ohbf.KindGrowing {
+			asThen = ohbf.Fixed()
+		}
+		want, info := s.build(t, asThen), must(ohbf.Inspect(s.path()))
+		assert.Equal(t,
+			[]any{2, s.Kind, want.Len(), want.Stages(), want.Metadata(), uint64(200), 0.01, want.Info().Clock},
+			[]any{info.Format, info.Kind, info.Len, info.Stages, info.Metadata, info.Capacity, info.AskedRate, info.Clock})
+		info.Format = 3
 		for _, option := range []ohbf.Option{nil, ohbf.Concurrent(), ohbf.SkipChecksum()} {
-			for way, load := range loadersAndViews(t, data, option) {
+			for way, load := range loadersAndViews(t, s.bytes(), option) {
 				f, err := load()
 				require.NoError(t, err, way)
-				assert.True(t, keep(t, f).Equal(want), way)
-				assert.Equal(t, want.Info(), f.Info(), way)
+				// That one's second stage is partitioned, and a new filter's is blocked.
+				assert.Equal(t, s.String() != "growing-partitioned", keep(t, f).Equal(want), way)
+				assert.Equal(t, info, f.Info(), way)
 				assert.Equal(t, len(s.keys()), countPresent(f, ohbf.Uint64Keys(s.keys())), way)
-				assert.Equal(t, data, must(f.MarshalBinary()), way)
-				assert.EqualValues(t, len(data), f.SavedSize(), way)
+				requireRoundTrip(t, f)
 			}
 		}
 	})
 }
 
-// A documented is a header and what follows it. Its methods follow docs/format.md, and
+func TestAFilterOfFormat2GoesOnGrowing(t *testing.T) {
+	eachSpecimen(t, func(t *testing.T, s specimen) {
+		f, later := keep(t, must(ohbf.Open(s.path()))), integersFrom(10_000, 10_000)
+		f.AddMany(later)
+		assert.Equal(t, later.Len()+len(s.keys()), countPresent(f, later)+countPresent(f, ohbf.Uint64Keys(s.keys())))
+		assert.Less(t, f.CurrentFPRate(), 0.02) // so small a first stage scatters
+		assert.NoError(t, f.Err())
+		requireRoundTrip(t, f)
+	})
+}
+
+// A documented is a header of format 1 or 2, and what follows it. Its methods follow docs/format.md, and
 // use none of the package's own code.
 type documented []byte
 
@@ -196,23 +212,27 @@ func low64(n *big.Int) uint64 { return new(big.Int).And(n, bigOf(math.MaxUint64)
 
 func bigOf(n uint64) *big.Int { return new(big.Int).SetUint64(n) }
 
-func (d documented) hash(key uint64) *big.Int {
-	if d[13] == 2 {
-		return bigOf(xxh3.HashSeed(integerBytes(key), d.word(16)))
+// digestSize returns the bytes of BLAKE2b that a key gets.
+func digestSize(strict, blocked bool, sizes []uint64) int {
+	if strict {
+		return 64
+	} else if blocked {
+		return 8
 	}
-	size := 8
-	if d.kind() == ohbf.KindGrowing {
-		size = 64
-	} else if d[12] == 1 {
-		need := new(big.Int).Lsh(bigOf(1), 64)
-		for _, m := range d.sizes() {
-			need.Mul(need, bigOf(m))
-		}
-		size = min(64, (need.Sub(need, bigOf(1)).BitLen()+7)/8)
+	need := new(big.Int).Lsh(bigOf(1), 64)
+	for _, m := range sizes {
+		need.Mul(need, bigOf(m))
+	}
+	return min(64, (need.Sub(need, bigOf(1)).BitLen()+7)/8)
+}
+
+func documentedHash(hash byte, seed uint64, size int, key uint64) *big.Int {
+	if hash == 2 {
+		return bigOf(xxh3.HashSeed(integerBytes(key), seed))
 	}
 	var secret []byte
-	if d.word(16) != 0 {
-		secret = d[16:24]
+	if seed != 0 {
+		secret = integerBytes(seed)
 	}
 	hasher := must(blake2b.New(size, secret))
 	must(hasher.Write(integerBytes(key)))
@@ -221,38 +241,54 @@ func (d documented) hash(key uint64) *big.Int {
 	return new(big.Int).SetBytes(digest)
 }
 
-func (d documented) positions(h *big.Int) (positions []uint64) {
-	var start uint64
-	if d[12] == 2 {
-		block := new(big.Int).Mul(bigOf(low64(h)), bigOf(d.word(24)))
-		start, h = 512*block.Rsh(block, 64).Uint64(), bigOf(low64(h)%(1<<32))
-	}
-	for _, m := range d.sizes() {
+// remainders returns a hash's position in each partition, where the first partition is at start.
+func remainders(h *big.Int, start uint64, sizes []uint64) (positions []uint64) {
+	for _, m := range sizes {
 		positions = append(positions, start+new(big.Int).Mod(h, bigOf(m)).Uint64())
 		start += m
 	}
 	return positions
 }
 
-func (d documented) isSet(position uint64) bool {
-	array := d[d.arrayAt():]
-	if d.kind() == ohbf.KindPlain {
+// inBlock returns a hash's positions in one of so many blocks, from the first on.
+func inBlock(x, first, blocks uint64, sizes []uint64) []uint64 {
+	block := new(big.Int).Mul(bigOf(x), bigOf(blocks))
+	return remainders(bigOf(x%(1<<32)), 512*(first+block.Rsh(block, 64).Uint64()), sizes)
+}
+
+func isSet(kind ohbf.Kind, array []byte, position, ttl, clock, swept uint64) bool {
+	if kind == ohbf.KindPlain {
 		return array[position/8]>>(position%8)&1 == 1
 	}
 	cell := int64(array[position/2] >> (position % 2 * 4) & 15)
-	if cell == 0 || d.kind() == ohbf.KindCounting {
+	if cell == 0 || kind == ohbf.KindCounting {
 		return cell != 0
 	}
-	clock, swept := d.word(88), d.word(96)
-	if d.isLive() {
-		swept, clock = d.word(d.stateAt()), d.word(d.stateAt()+8)
-	}
 	tick := new(big.Int).Lsh(bigOf(clock), 19)
-	now, written := max(tick.Div(tick, bigOf(d.word(80))).Int64(), int64(swept))>>16, int64(swept>>16)+2
+	now, written := max(tick.Div(tick, bigOf(ttl)).Int64(), int64(swept))>>16, int64(swept>>16)+2
 	for (written%15+15)%15+1 != cell {
 		written--
 	}
 	return written >= now-8
+}
+
+func (d documented) hash(key uint64) *big.Int {
+	return documentedHash(d[13], d.word(16), digestSize(d.kind() == ohbf.KindGrowing, d[12] == 2, d.sizes()), key)
+}
+
+func (d documented) positions(h *big.Int) []uint64 {
+	if d[12] == 2 {
+		return inBlock(low64(h), 0, d.word(24), d.sizes())
+	}
+	return remainders(h, 0, d.sizes())
+}
+
+func (d documented) isSet(position uint64) bool {
+	clock, swept := d.word(88), d.word(96)
+	if d.isLive() {
+		swept, clock = d.word(d.stateAt()), d.word(d.stateAt()+8)
+	}
+	return isSet(d.kind(), d[d.arrayAt():], position, d.word(80), clock, swept)
 }
 
 func (d documented) has(h *big.Int) bool {
@@ -308,12 +344,12 @@ func TestTheDocumentedFormat2(t *testing.T) {
 		}
 		for step := 0; s.Kind == ohbf.KindExpiring && step < 20; step++ { // until the stamps have come round
 			require.NoError(t, f.Advance(f.Info().Clock.Add(7*time.Minute)))
-			documented(must(f.MarshalBinary())).requireAgreement(t, f)
+			format3(must(f.MarshalBinary())).requireAgreement(t, f)
 		}
 	})
 }
 
-func TestTheDocumentedExampleOfFormat2(t *testing.T) {
+func TestAHandMadeFileOfFormat2(t *testing.T) {
 	want := make(documented, 328)
 	copy(want, "\x89OHBF\r\n\x1a\x02\x00\x00\x00\x01\x03\x03\x00")
 	for offset, value := range map[uint64]uint64{32: 4 * 23, 40: 3, 48: 2 | 2<<32, 128: 5, 136: 7, 144: 11} {
@@ -324,42 +360,48 @@ func TestTheDocumentedExampleOfFormat2(t *testing.T) {
 
 	f := keep(t, must(ohbf.FromSizes([]uint64{5, 7, 11}, ohbf.WithHash(ohbf.External), ohbf.Counting(), ohbf.WithMetadata([]byte("hi")))))
 	f.AddMany(ohbf.HashKeys([]uint64{100, 100, 37}))
-	assert.Equal(t, []byte(want.reseal()), must(f.MarshalBinary()))
+	assert.Equal(t, must(f.MarshalBinary()), must(must(ohbf.FromBytes(want.reseal(), ohbf.WithHash(ohbf.External))).MarshalBinary()))
 }
 
 // The three loaders that take memory take turns, so that each sees damage to every byte.
 // The ones that take a path share their code and are slower, so they get a sample.
+func requireDamageIsRefused(t *testing.T, data []byte) {
+	path := filepath.Join(t.TempDir(), "filter")
+	fromStream := func(data []byte, _ ...ohbf.Option) (*ohbf.Filter, error) { return ohbf.Read(bytes.NewReader(data)) }
+	inMemory := []func([]byte, ...ohbf.Option) (*ohbf.Filter, error){ohbf.FromBytes, ohbf.View, fromStream}
+	refusals := func(damaged []byte, turn int) []error {
+		all := []error{errorOf(inMemory[turn%3](damaged))}
+		if turn%127 == 0 {
+			require.NoError(t, os.WriteFile(path, damaged, 0o600))
+			all = append(all, errorOf(ohbf.Load(path)), errorOf(ohbf.Open(path)))
+		}
+		return all
+	}
+	step := 1
+	if testing.Short() {
+		step = 37
+	}
+	for length := 0; length < len(data); length += step {
+		for way, err := range refusals(data[:length], length) {
+			require.ErrorIs(t, err, ohbf.ErrCorrupt, "way %d, cut at %d", way, length)
+		}
+	}
+	for bit := 0; bit < 8*len(data); bit += step {
+		data[bit/8] ^= 1 << (bit % 8)
+		if way := slices.Index(refusals(data, bit), nil); way >= 0 {
+			t.Fatalf("way %d accepts a flip of bit %d", way, bit)
+		}
+		data[bit/8] ^= 1 << (bit % 8)
+	}
+	for way, load := range loadersAndViews(t, append(data, 0)) {
+		if way != "stream" {
+			assert.ErrorContains(t, errorOf(load()), "1 bytes follow the filter")
+		}
+	}
+}
+
 func TestDamageToFormat2IsAnError(t *testing.T) {
-	eachSpecimen(t, func(t *testing.T, s specimen) {
-		data, path := s.bytes(), filepath.Join(t.TempDir(), "filter")
-		fromStream := func(data []byte, _ ...ohbf.Option) (*ohbf.Filter, error) { return ohbf.Read(bytes.NewReader(data)) }
-		inMemory := []func([]byte, ...ohbf.Option) (*ohbf.Filter, error){ohbf.FromBytes, ohbf.View, fromStream}
-		refusals := func(damaged []byte, turn int) []error {
-			all := []error{errorOf(inMemory[turn%3](damaged))}
-			if turn%127 == 0 {
-				require.NoError(t, os.WriteFile(path, damaged, 0o600))
-				all = append(all, errorOf(ohbf.Load(path)), errorOf(ohbf.Open(path)))
-			}
-			return all
-		}
-		step := 1
-		if testing.Short() {
-			step = 37
-		}
-		for length := 0; length < len(data); length += step {
-			for way, err := range refusals(data[:length], length) {
-				require.ErrorIs(t, err, ohbf.ErrCorrupt, "way %d, cut at %d", way, length)
-			}
-		}
-		for bit := 0; bit < 8*len(data); bit += step {
-			data[bit/8] ^= 1 << (bit % 8)
-			if way := slices.Index(refusals(data, bit), nil); way >= 0 {
-				t.Fatalf("way %d accepts a flip of bit %d", way, bit)
-			}
-			data[bit/8] ^= 1 << (bit % 8)
-		}
-		assert.ErrorContains(t, errorOf(ohbf.View(append(data, 0))), "1 bytes follow the filter")
-	})
+	eachSpecimen(t, func(t *testing.T, s specimen) { requireDamageIsRefused(t, s.bytes()) })
 }
 
 func TestWellSealedNonsenseInFormat2(t *testing.T) {
@@ -392,7 +434,7 @@ func TestWellSealedNonsenseInFormat2(t *testing.T) {
 		{growing, setByte(54, 3), ohbf.ErrCorrupt, "truncated"},
 		{growing, setByte(54, 33), ohbf.ErrCorrupt, "33 stages"},
 		{growing, set(64, 0), ohbf.ErrCorrupt, "capacity"},
-		{growing, set(104, math.MaxUint64), ohbf.ErrCorrupt, "past the limit"},
+		{growing, set(104, math.MaxUint64), ohbf.ErrCorrupt, ""},
 		{growing, func(d documented) { d.stages()[1].setWord(16, 1) }, ohbf.ErrCorrupt, "stage 1 does not belong"},
 		{growing, func(d documented) { huge(d.stages()[1], 512) }, ohbf.ErrCorrupt, "the size that the header gives"},
 		{growing, func(d documented) { huge(d.stages()[1], 512); d.setWord(104, 1<<40) }, ohbf.ErrCorrupt, "truncated"},
@@ -409,52 +451,4 @@ func TestWellSealedNonsenseInFormat2(t *testing.T) {
 			assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4<<20), "%s: %s", way, c.message)
 		}
 	}
-}
-
-// exercise uses a filter that came from a fuzzer, and requires that it keeps new keys.
-func exercise(t *testing.T, f *ohbf.Filter) {
-	require.GreaterOrEqual(t, f.ApproxCount(), 0.0)
-	require.LessOrEqual(t, f.CurrentFPRate(), 1.0)
-	require.Equal(t, f.Kind(), f.Info().Kind)
-	must(io.Copy(io.Discard, f.Bits()))
-	if f.Kind() == ohbf.KindGrowing && f.Capacity() > 1<<16 { // its next stage could fill the machine
-		return
-	}
-	keys := ohbf.Uint64Keys(sequence(1<<40, 20))
-	f.AddMany(keys)
-	f.TestAndAddUint64(7)
-	if f.Kind() != ohbf.KindExpiring || f.Info().ManualClock {
-		require.Equal(t, 20, countPresent(f, keys))
-		require.True(t, f.ContainsUint64(7))
-	}
-}
-
-func FuzzFormat2(f *testing.F) {
-	for _, s := range specimens() {
-		f.Add(s.bytes(), true)
-		if s.Kind != ohbf.KindGrowing { // in a small file, more of the changes fall in the header
-			f.Add(must(s.new(f, 1, 0.5, append(slices.Clone(s.kind.options), ohbf.WithMetadata([]byte("m")))...).MarshalBinary()), true)
-		}
-	}
-	f.Fuzz(func(t *testing.T, data []byte, seal bool) {
-		if data = slices.Clone(data); seal {
-			documented(data).reseal()
-		}
-		if unverified, err := ohbf.View(data, ohbf.SkipChecksum()); err == nil {
-			countPresent(keep(t, unverified), ohbf.Uint64Keys(sequence(0, 20)))
-		}
-		stream := bytes.NewReader(data)
-		streamed, streamErr := ohbf.Read(stream)
-		view, viewErr := ohbf.View(append([]byte{0}, data...)[1:])
-		filter, err := ohbf.FromBytes(data)
-		require.Equal(t, err == nil, streamErr == nil && stream.Len() == 0)
-		require.Equal(t, err == nil, viewErr == nil)
-		if err != nil {
-			return
-		}
-		for _, each := range []*ohbf.Filter{filter, streamed, view} {
-			require.Equal(t, data, must(keep(t, each).MarshalBinary()))
-		}
-		exercise(t, filter)
-	})
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zeebo/xxh3"
 
-	"github.com/ohbf/ohbf/internal/testkit"
 	"github.com/ohbf/ohbf/ohbf"
 )
 
@@ -27,6 +26,16 @@ func loaders(t *testing.T, data []byte, options ...ohbf.Option) map[string]func(
 		"load":   func() (*ohbf.Filter, error) { return ohbf.Load(path, options...) },
 		"open":   func() (*ohbf.Filter, error) { return ohbf.Open(path, options...) },
 	}
+}
+
+// requireRoundTrip saves a filter, and requires that loading gives the same one.
+func requireRoundTrip(t *testing.T, f *ohbf.Filter) {
+	data := must(f.MarshalBinary())
+	require.EqualValues(t, len(data), f.SavedSize())
+	again := keep(t, must(ohbf.FromBytes(data, ohbf.WithHash(f.Hash()))))
+	require.True(t, again.Equal(f))
+	require.Equal(t, f.Info(), again.Info())
+	require.Equal(t, data, must(again.MarshalBinary()))
 }
 
 // frozen makes what testdata/v1 holds for a config, and returns its keys.
@@ -49,33 +58,37 @@ func TestVectorsFrozenFiles(t *testing.T) {
 	each(t, slices.Concat(keyed, external), func(t *testing.T, c config) {
 		want, keys := frozen(t, c)
 		data := must(os.ReadFile("testdata/v1/" + c.String() + ".ohbf"))
-		for way, load := range loaders(t, data, ohbf.WithHash(c.hash)) {
+		for way, load := range loadersAndViews(t, data, ohbf.WithHash(c.hash)) {
 			f, err := load()
 			require.NoError(t, err, way)
 			assert.True(t, f.Equal(want))
 			assert.EqualValues(t, 200, f.Len())
 			assert.Equal(t, 200, countPresent(f, keys))
-			assert.Equal(t, data, must(f.MarshalBinary()))
-			assert.EqualValues(t, len(data), f.SavedSize())
+			assert.Equal(t, []any{ohbf.GrowthFixed, uint64(0)}, []any{f.Growth(), f.Capacity()})
+			requireRoundTrip(t, f)
 		}
 	})
 }
 
-// This follows docs/format.md, and none of the package's own code.
-func TestTheDocumentedFormat(t *testing.T) {
-	le := binary.LittleEndian
-	want := append([]byte("\x89OHBF\r\n\x1a"), 1, 0, 0, 0, 1, 3, 3, 0)
-	for _, field := range []uint64{0, 0, 23, 2, 0, 0, 5, 7, 11, 0, 0, 0, 0, 0} {
-		want = le.AppendUint64(want, field)
+// handMade returns a file of format 1 with the sizes 5, 7 and 11, and one word of bits. It follows
+// docs/format.md, and none of the package's own code.
+func handMade(layout ohbf.Layout, hash ohbf.Hash, length, bits uint64) []byte {
+	data := append([]byte("\x89OHBF\r\n\x1a"), 1, 0, 0, 0, byte(layout), byte(hash), 3, 0)
+	fields := []uint64{0, 0, 23, length, 0, 0, 5, 7, 11, 0, 0, 0, 0, 0, bits}
+	if layout == ohbf.Blocked {
+		fields[1], fields[2] = 1, 512
 	}
-	le.PutUint64(want[56:], xxh3.Hash(want))
-	want = le.AppendUint64(want, 1<<0|1<<2|1<<(5+2)|1<<(12+1)|1<<(12+4))
-	want = append(want, make([]byte, 56)...)
-	want = le.AppendUint64(want, xxh3.Hash(want))
+	for _, field := range fields {
+		data = binary.LittleEndian.AppendUint64(data, field)
+	}
+	return reseal(append(data, make([]byte, 64)...))
+}
 
-	f := must(ohbf.FromSizes([]uint64{5, 7, 11}, ohbf.WithHash(ohbf.External), ohbf.Concurrent()))
-	f.AddMany(ohbf.HashKeys([]uint64{100, 37}))
-	assert.Equal(t, want, must(f.MarshalBinary()))
+func TestTheDocumentedFormat1(t *testing.T) {
+	want := must(ohbf.FromSizes([]uint64{5, 7, 11}, ohbf.WithHash(ohbf.External), ohbf.Concurrent()))
+	want.AddMany(ohbf.HashKeys([]uint64{100, 37}))
+	data := handMade(ohbf.Partitioned, ohbf.External, 2, 1<<0|1<<2|1<<(5+2)|1<<(12+1)|1<<(12+4))
+	assert.Equal(t, must(want.MarshalBinary()), must(must(ohbf.FromBytes(data, ohbf.WithHash(ohbf.External))).MarshalBinary()))
 }
 
 func saved(t *testing.T, c config) []byte {
@@ -86,29 +99,13 @@ func saved(t *testing.T, c config) []byte {
 
 func TestDamageIsAnError(t *testing.T) {
 	for _, c := range []config{keyed[0], keyed[3]} {
-		data := saved(t, c)
-		for length := range len(data) {
-			for way, load := range loaders(t, data[:length]) {
-				require.ErrorIs(t, errorOf(load()), ohbf.ErrCorrupt, "%s, cut at %d", way, length)
-			}
-		}
-		for bit := range 8 * len(data) {
-			flipped := slices.Clone(data)
-			flipped[bit/8] ^= 1 << (bit % 8)
-			for way, load := range loaders(t, flipped) {
-				require.Error(t, errorOf(load()), "%s, bit %d", way, bit)
-			}
-		}
-		for way, load := range loaders(t, append(data, 0)) {
-			if way != "stream" {
-				assert.ErrorContains(t, errorOf(load()), "1 bytes follow the filter")
-			}
-		}
+		requireDamageIsRefused(t, saved(t, c))
+		requireDamageIsRefused(t, must(os.ReadFile("testdata/v1/"+c.String()+".ohbf")))
 	}
 	assert.ErrorContains(t, errorOf(ohbf.FromBytes([]byte("alice\nbob\n"))), "not an ohbf file")
 }
 
-// reseal makes both checksums right, for a file with a 128-byte header.
+// reseal makes both checksums right, for a file of format 1 with a 128-byte header.
 func reseal(data []byte) []byte {
 	clear(data[56:64])
 	binary.LittleEndian.PutUint64(data[56:], xxh3.Hash(data[:128]))
@@ -116,17 +113,16 @@ func reseal(data []byte) []byte {
 	return data
 }
 
-func TestWellSealedNonsense(t *testing.T) {
+func TestWellSealedNonsenseInFormat1(t *testing.T) {
 	type edits map[int]uint64 // XORed into the word at an offset
-	partitioned := must(must(ohbf.FromSizes([]uint64{5, 7, 11})).MarshalBinary())
-	blocked := must(must(ohbf.FromSizes([]uint64{5, 7, 11}, ohbf.WithBlocks(1))).MarshalBinary())
+	partitioned, blocked := handMade(ohbf.Partitioned, ohbf.BLAKE2b, 0, 0), handMade(ohbf.Blocked, ohbf.XXH3, 0, 0)
 	for _, c := range []struct {
 		data    []byte
 		edits   edits
 		kind    error
 		message string
 	}{
-		{partitioned, edits{8: 2}, ohbf.ErrUnsupported, "format version 3 is newer"},
+		{partitioned, edits{8: 5}, ohbf.ErrUnsupported, "format version 4 is newer"},
 		{partitioned, edits{8: 1}, ohbf.ErrCorrupt, "version"},
 		{partitioned, edits{12: 8}, ohbf.ErrUnsupported, "unknown layout 9"},
 		{partitioned, edits{13: 8}, ohbf.ErrUnsupported, "unknown hash 9"},
@@ -172,28 +168,64 @@ func TestLoadOptions(t *testing.T) {
 	}
 }
 
-func FuzzLoad(f *testing.F) {
-	for _, path := range must(filepath.Glob("testdata/v1/*.ohbf")) {
-		f.Add(must(os.ReadFile(path)), false)
+// exercise uses a filter that came from a fuzzer, and requires that it keeps new keys.
+func exercise(t *testing.T, f *ohbf.Filter) {
+	require.GreaterOrEqual(t, f.ApproxCount(), 0.0)
+	require.LessOrEqual(t, f.CurrentFPRate(), 1.0)
+	require.Equal(t, f.Kind(), f.Info().Kind)
+	must(io.Copy(io.Discard, f.Bits()))
+	if f.Growth() != ohbf.GrowthFixed && f.Capacity() > 1<<16 { // its next stage could fill the machine
+		return
 	}
-	f.Add(must(must(ohbf.FromSizes([]uint64{5, 7, 11}, ohbf.WithBlocks(1))).MarshalBinary()), true)
+	keys := ohbf.Uint64Keys(sequence(1<<40, 20))
+	f.AddMany(keys)
+	f.TestAndAddUint64(7)
+	if f.Kind() != ohbf.KindExpiring || f.Info().ManualClock {
+		require.Equal(t, 20, countPresent(f, keys))
+		require.True(t, f.ContainsUint64(7))
+	}
+}
+
+// fuzzLoaders requires that all the loaders agree on any data, and that what they accept works.
+func fuzzLoaders(f *testing.F, reseal func([]byte)) {
 	f.Fuzz(func(t *testing.T, data []byte, seal bool) {
-		if data = slices.Clone(data); seal && len(data) >= 136 {
+		if data = slices.Clone(data); seal {
 			reseal(data)
+		}
+		if unverified, err := ohbf.View(data, ohbf.SkipChecksum()); err == nil {
+			countPresent(keep(t, unverified), ohbf.Uint64Keys(sequence(0, 20)))
 		}
 		stream := bytes.NewReader(data)
 		streamed, streamErr := ohbf.Read(stream)
+		view, viewErr := ohbf.View(append([]byte{0}, data...)[1:])
 		filter, err := ohbf.FromBytes(data)
 		require.Equal(t, err == nil, streamErr == nil && stream.Len() == 0)
+		require.Equal(t, err == nil, viewErr == nil)
 		if err != nil {
 			return
 		}
-		require.True(t, filter.Equal(streamed))
-		require.Equal(t, data, must(filter.MarshalBinary()))
-		require.GreaterOrEqual(t, filter.ApproxCount(), 0.0)
-		keys := ohbf.Uint64Keys(testkit.Words(testkit.Random(1), 20))
-		filter.AddMany(keys)
-		require.Equal(t, 20, countPresent(filter, keys))
-		must(io.Copy(io.Discard, filter.Bits()))
+		want := must(keep(t, filter).MarshalBinary())
+		for _, each := range []*ohbf.Filter{streamed, view, must(ohbf.FromBytes(want))} {
+			require.Equal(t, want, must(keep(t, each).MarshalBinary()))
+		}
+		exercise(t, filter)
 	})
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, s := range specimens() {
+		f.Add(must(s.build(f).MarshalBinary()), true)
+		// In a small file, more of the changes fall in the header.
+		f.Add(must(s.new(f, 1, 0.5, append(slices.Clone(s.kind.options), ohbf.WithMetadata([]byte("m")))...).MarshalBinary()), true)
+	}
+	f.Add(must(keyed[3].new(f, 1, 1e-9).MarshalBinary()), true)
+	fuzzLoaders(f, func(data []byte) { format3(data).reseal() })
+}
+
+func FuzzOldFormats(f *testing.F) {
+	for _, path := range must(filepath.Glob("testdata/v[12]/*.ohbf")) {
+		f.Add(must(os.ReadFile(path)), true)
+	}
+	f.Add(handMade(ohbf.Blocked, ohbf.XXH3, 0, 0), true)
+	fuzzLoaders(f, func(data []byte) { documented(data).reseal() })
 }

@@ -22,7 +22,8 @@ func TestFrozenLiveFiles(t *testing.T) {
 			return
 		}
 		require.NoError(t, err)
-		assert.Equal(t, s.bytes(), must(keep(t, must(ohbf.Load(path))).MarshalBinary()))
+		assert.Equal(t, must(keep(t, must(ohbf.Load(s.path()))).MarshalBinary()), must(keep(t, must(ohbf.Load(path))).MarshalBinary()))
+		documented(must(os.ReadFile(path))).requireAgreement(t, f)
 		assert.Equal(t, len(s.keys()), countPresent(keep(t, f), ohbf.Uint64Keys(s.keys())))
 		assert.False(t, f.TestAndAddString("a later release's key"))
 		assert.True(t, keep(t, must(ohbf.Load(path))).ContainsString("a later release's key"))

@@ -127,7 +127,8 @@ func TestABurstHoldsTheRateAndThenIsGone(t *testing.T) {
 			require.Equal(t, map[bool]int{true: n}[slice <= 8], countPresent(f, integersFrom(0, n)), "slice %d", slice)
 		}
 		now := must(f.MarshalBinary())
-		assert.Equal(t, saved[192:len(saved)-8], now[192:len(now)-8], "lookups write nothing")
+		start := format3(saved).headerSize()
+		assert.Equal(t, saved[start:len(saved)-8], now[start:len(now)-8], "lookups write nothing")
 		assert.Zero(t, f.FillRatio())
 	}
 }
@@ -265,8 +266,8 @@ func TestWhatAKindLacksIsNamed(t *testing.T) {
 		lacks(k == ohbf.KindCounting, panicOf(func() { f.Remove(nil) }), "make a counting filter")
 		lacks(k == ohbf.KindCounting, panicOf(func() { f.RemoveMany(ohbf.Keys{}, nil) }), "make a counting filter")
 		lacks(k == ohbf.KindExpiring, f.Advance(time.Now()), "manual clock")
-		lacks(k != ohbf.KindGrowing, errorOf(f.Flatten()), "a plain filter")
-		lacks(k == ohbf.KindPlain, f.Union(f), map[bool]string{true: "one filter", false: "flatten"}[k == ohbf.KindGrowing])
+		assert.NoError(t, errorOf(f.Flatten()))
+		lacks(k == ohbf.KindPlain || k == ohbf.KindGrowing, f.Union(f), "flatten")
 		assert.ErrorIs(t, f.Sync(), ohbf.ErrWrongKind)
 		assert.Equal(t, k == ohbf.KindPlain, f.Equal(must(ohbf.New(100, 0.01, ohbf.WithLayout(f.Layout())))))
 	})
@@ -280,7 +281,8 @@ func panicOf(call func()) (err error) {
 
 func TestBadKinds(t *testing.T) {
 	for message, err := range map[string]error{
-		"both counting and growing":  errorOf(ohbf.New(10, 0.1, ohbf.Counting(), ohbf.Growing())),
+		"both fixed and strict":      errorOf(ohbf.New(10, 0.1, ohbf.Fixed(), ohbf.Growing())),
+		"both concurrent and for a":  errorOf(ohbf.New(10, 0.1, ohbf.Concurrent(), ohbf.SingleWriter())),
 		"both expiring and counting": errorOf(ohbf.New(10, 0.1, ohbf.WithTTL(time.Hour), ohbf.Counting())),
 		"ttl is 0s":                  errorOf(ohbf.New(10, 0.1, ohbf.WithTTL(0))),
 		"ttl is -1h":                 errorOf(ohbf.New(10, 0.1, ohbf.WithTTL(-time.Hour))),
@@ -304,8 +306,8 @@ func TestCapacityRateAndMetadataAreSaved(t *testing.T) {
 		f.AddMany(integersFrom(0, 2000))
 		bare := reloaded(t, f)
 		_, known := bare.Overfull()
-		assert.Equal(t, k != ohbf.KindPlain, known)
-		assert.Equal(t, k != ohbf.KindPlain, bare.Capacity() != 0 && bare.Rate() != 0 && bare.Info().Format == 2)
+		assert.True(t, known)
+		assert.Equal(t, []any{uint64(2000), 0.01, 3}, []any{bare.Capacity(), bare.Rate(), bare.Info().Format})
 
 		metadata := bytes.Repeat([]byte("\x00m"), 32<<10)
 		require.NoError(t, f.SetMetadata(metadata))
@@ -323,6 +325,12 @@ func TestCapacityRateAndMetadataAreSaved(t *testing.T) {
 		assert.False(t, overfull)
 		f.AddMany(integersFrom(0, 4000))
 		overfull, _ = f.Overfull()
-		assert.Equal(t, k != ohbf.KindGrowing, overfull)
+		assert.False(t, overfull, "it has grown")
+		if k != ohbf.KindGrowing {
+			fixed := create(2000, 0.01, ohbf.Fixed())
+			fixed.AddMany(integersFrom(0, 4000))
+			overfull, _ = reloaded(t, fixed).Overfull()
+			assert.True(t, overfull)
+		}
 	})
 }

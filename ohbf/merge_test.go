@@ -96,7 +96,7 @@ func TestCountsComeFromTheBits(t *testing.T) {
 		assert.InEpsilon(t, float64(countPresent(f, ohbf.Uint64Keys(sequence(1e6, 300_000))))/3e5, f.CurrentFPRate(), 0.07)
 		assert.Greater(t, f.ExpectedFPRate(), 0.1)
 
-		f = holding(t, c, 0, 200_000)
+		f = holding(t, c, 0, 200_000, ohbf.Fixed())
 		assert.Greater(t, f.FillRatio(), 0.999)
 		assert.Greater(t, f.CurrentFPRate(), 0.99)
 		assert.Greater(t, f.ApproxCount(), 100_000.0)

@@ -75,7 +75,7 @@ type expiringModel struct {
 
 func (m *expiringModel) slice() int64 { return int64(8 * m.now / m.ttl) }
 func (m *expiringModel) len() uint64  { return m.adds }
-func (m *expiringModel) clear()       { m.written, m.adds = map[uint64]int64{}, 0 }
+func (m *expiringModel) clear()       { m.written, m.adds, m.now = map[uint64]int64{}, 0, 0 }
 
 func (m *expiringModel) contains(key uint64) bool {
 	return !slices.ContainsFunc(positionsOf(m.plain, key), func(i uint64) bool {
@@ -130,8 +130,8 @@ func (m *growingModel) testAndAdd(key uint64) bool {
 		for range n {
 			rate *= 0.85
 		}
-		if rate < 1e-6 {
-			layout = ohbf.Partitioned
+		if n > 0 {
+			layout = ohbf.Blocked
 		}
 		m.stages = append(m.stages, must(ohbf.New(1024<<n, rate, ohbf.WithLayout(layout), ohbf.WithHash(ohbf.External))))
 	}
@@ -259,7 +259,7 @@ func TestCountingAgreesWithItsModel(t *testing.T) {
 	eachHistory(t, func(t *testing.T, c config, r *rand.Rand) *history {
 		m := &countingModel{plain: c.new(t, 300, 0.03)}
 		m.clear()
-		return &history{t, r, c.new(t, 300, 0.03, ohbf.Counting()), m, 600}
+		return &history{t, r, c.new(t, 300, 0.03, ohbf.Counting(), ohbf.Fixed()), m, 600}
 	})
 }
 
@@ -267,7 +267,7 @@ func TestExpiringAgreesWithItsModel(t *testing.T) {
 	eachHistory(t, func(t *testing.T, c config, r *rand.Rand) *history {
 		m := &expiringModel{plain: c.new(t, 900, 0.03), ttl: time.Second + time.Duration(r.IntN(1000))}
 		m.clear()
-		return &history{t, r, c.new(t, 800, 0.03, ohbf.WithTTL(m.ttl), ohbf.ManualClock()), m, 1500}
+		return &history{t, r, c.new(t, 800, 0.03, ohbf.WithTTL(m.ttl), ohbf.ManualClock(), ohbf.Fixed()), m, 1500}
 	})
 }
 

@@ -4,7 +4,6 @@ package ohbf_test
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"io/fs"
@@ -153,12 +152,11 @@ func TestOpenOfAFileLargerThanMemory(t *testing.T) {
 
 	// The header of a filter with one block, changed to claim more.
 	small := must(keep(t, must(ohbf.FromSizes([]uint64{255, 257}, ohbf.WithBlocks(1)))).MarshalBinary())
-	binary.LittleEndian.PutUint64(small[24:], blocks)
-	binary.LittleEndian.PutUint64(small[32:], 512*blocks)
-	header := reseal(small)[:128]
+	format3(small).setWord(128, blocks)
+	header := format3(small).sealHeader()[:192]
 	path := filepath.Join(t.TempDir(), "filter")
 	require.NoError(t, os.WriteFile(path, header, 0o600))
-	require.NoError(t, os.Truncate(path, int64(len(header))+64*int64(blocks)+8))
+	require.NoError(t, os.Truncate(path, int64(len(header))+64*int64(blocks)+16))
 
 	f, err := ohbf.Open(path, ohbf.SkipChecksum())
 	if math.MaxInt == math.MaxInt32 {

@@ -18,11 +18,11 @@ import (
 const raceDetector = true
 
 // The concurrency tests mean something only if the detector can see the bits.
-// This control has two writers on a plain filter, and looks for their race on the bits.
+// This control has two writers on a filter that was promised one, and looks for their race on the bits.
 func TestTheDetectorSeesTheBits(t *testing.T) {
 	if os.Getenv("OHBF_RACY_CONTROL") != "" {
 		f := testkit.WithKernel(kernel.Portable, func() *ohbf.Filter {
-			return must(ohbf.New(1_000_000, 0.01, ohbf.WithLayout(ohbf.Blocked)))
+			return must(ohbf.New(1_000_000, 0.01, ohbf.WithLayout(ohbf.Blocked), ohbf.SingleWriter()))
 		})
 		var group sync.WaitGroup
 		group.Go(func() { f.AddUint64(1) })

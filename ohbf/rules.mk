@@ -40,7 +40,7 @@ test-cross:
 FUZZTIME ?= 20s
 fuzz:
 	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzLoad
-	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzFormat2
+	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzOldFormats
 	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzLiveFile
 	$(GO) test ./ohbf -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPackedKeys
 	$(GO) test ./capi -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzBatchArguments

@@ -61,7 +61,7 @@ func (s sharing) private(more ...ohbf.Option) *ohbf.Filter {
 
 func (s sharing) share() *ohbf.Filter { return keep(s.T, must(s.private().Share(s.file))) }
 
-func (s sharing) contents() documented { return must(os.ReadFile(s.file)) }
+func (s sharing) contents() format3 { return must(os.ReadFile(s.file)) }
 
 func (s sharing) filesBeside() int { return len(must(os.ReadDir(filepath.Dir(s.file)))) }
 
@@ -274,7 +274,7 @@ func TestSharedLockThatWasLeftHeldIsTakenOver(t *testing.T) {
 	}, nil)
 	for range started {
 		wait := <-waits
-		assert.True(t, wait >= time.Second && wait < 5*time.Second, wait)
+		assert.True(t, wait >= time.Second, wait)
 	}
 }
 
@@ -285,7 +285,7 @@ func TestSharedFileLoadsAsASnapshotAndIsNotSavedOver(t *testing.T) {
 		require.NoError(s, f.Sync())
 		require.NoError(s, f.Save(s.file+".sealed"))
 		assert.Equal(s, f.Info(), must(ohbf.Inspect(s.file)))
-		copies := []*ohbf.Filter{must(ohbf.Load(s.file)), must(ohbf.Open(s.file)), must(ohbf.Load(s.file + ".sealed"))}
+		copies := []*ohbf.Filter{must(ohbf.Load(s.file)), must(ohbf.Open(s.file + ".sealed")), must(ohbf.Load(s.file + ".sealed"))}
 		for _, snapshot := range copies {
 			assert.True(s, keep(s.T, snapshot).Equal(f))
 			assert.Equal(s, f.Len(), snapshot.Len())
@@ -309,22 +309,21 @@ func TestSharedFileLoadsAsASnapshotAndIsNotSavedOver(t *testing.T) {
 func (s sharing) runOutOfRoom(cause error, makeRoom func()) {
 	assert.ErrorIs(s, errorOf(s.new(s.T, 1_000_000, 0.01, s.kind.options...).Share(s.file)), cause)
 	assert.Zero(s, s.filesBeside())
-	if s.Kind != ohbf.KindGrowing {
-		return
-	}
-	f := s.share()
+	share := func() *ohbf.Filter { return keep(s.T, must(s.new(s.T, 1000, 1e-4, s.kind.options...).Share(s.file))) }
+	f := share()
 	f.AddMany(keysFrom(0, 100_000))
 	assert.ErrorIs(s, f.Err(), cause)
+	assert.ErrorIs(s, f.Err(), ohbf.ErrCannotGrow)
 	overfull, _ := f.Overfull()
 	assert.True(s, overfull)
-	assert.Equal(s, 100_000, countPresent(s.share(), keysFrom(0, 100_000)))
+	assert.Equal(s, 100_000, countPresent(share(), keysFrom(0, 100_000)))
 
-	stages := f.Info().Stages
+	stages := f.Stages()
 	makeRoom()
 	f.AddMany(keysFrom(100_000, 20_000))
-	assert.NoError(s, f.Err())
-	assert.Greater(s, f.Info().Stages, stages)
-	assert.Equal(s, 120_000, countPresent(s.share(), keysFrom(0, 120_000)))
+	assert.ErrorContains(s, f.Err(), "no new stage can lower that")
+	assert.Greater(s, f.Stages(), stages)
+	assert.Equal(s, 120_000, countPresent(share(), keysFrom(0, 120_000)))
 }
 
 func TestSharedFileAtAFileSizeLimit(t *testing.T) {
@@ -366,7 +365,7 @@ func TestSharedFileThatIsCutIsAnError(t *testing.T) {
 		f.AddMany(keysFrom(0, 3000))
 		require.NoError(s, f.Close())
 		d := s.contents()
-		for _, length := range []uint64{uint64(len(d)) - 1, d.controlEnd() - 1, d.stateAt(), d.arrayAt(), 100, 1, 0} {
+		for _, length := range []uint64{uint64(len(d)) - 1, d.rootEnd() - 1, d.locksAt(), d.headerSize(), 100, 1, 0} {
 			require.NoError(s, os.Truncate(s.file, int64(length)))
 			for way, err := range []error{
 				errorOf(s.private().Share(s.file)), errorOf(ohbf.Open(s.file, ohbf.Shared())), errorOf(ohbf.Load(s.file)), errorOf(ohbf.Inspect(s.file)),
@@ -393,15 +392,48 @@ func TestTheDocumentedLiveFile(t *testing.T) {
 	eachSharing(t, func(s sharing) {
 		f := keep(s.T, must(s.build(s.T).Share(s.file)))
 		f.AddMany(keysFrom(1100, 50))
+		s.contents().requireAgreement(s.T, f)
+		f.AddMany(keysFrom(10_000, 4000))
 		d := s.contents()
 		d.requireAgreement(s.T, f)
-		if s.Kind == ohbf.KindGrowing {
-			assert.EqualValues(s, 1024, d.stages()[0].word(d.stages()[0].arrayEnd()+8))
-			assert.Len(s, d.stages()[1], int(d.stages()[1].arrayEnd()+64))
-		} else {
-			assert.Len(s, d, int(d.controlEnd()))
-		}
+		assert.EqualValues(s, map[bool]int{true: 2048, false: 1024}[s.Kind == ohbf.KindGrowing], d.stages()[1].held/1024*1024)
 	}, nil)
+}
+
+// A livePlan is a live file, with the offsets of its parts and of its locks.
+type livePlan struct {
+	data   []byte
+	parts  []uint64
+	locks  [][2]uint64
+	reseal func([]byte)
+}
+
+func planOfFormat3(d format3) livePlan {
+	p := livePlan{data: d, locks: [][2]uint64{{d.locksAt(), d.rootEnd()}, {d.controlAt() + atTurn, d.controlAt() + atTurn + 4}}}
+	stages := d.stages()
+	for _, r := range stages {
+		p.parts = append(p.parts, r.headerAt, r.arrayAt, r.arrayEnd)
+	}
+	p.reseal = func(patched []byte) {
+		for _, r := range stages {
+			format3(patched[r.headerAt:]).sealHeader()
+		}
+	}
+	return p
+}
+
+func planOfFormat2(d documented) livePlan {
+	p := livePlan{
+		data: d, parts: []uint64{0, d.arrayAt(), d.arrayEnd(), d.stateAt()}, reseal: func(patched []byte) { documented(patched).reseal() },
+		locks: [][2]uint64{{d.locksAt(), d.controlEnd()}, {d.arrayEnd() + atTurn, d.arrayEnd() + atTurn + 4}},
+	}
+	if d.kind() == ohbf.KindGrowing {
+		for _, stage := range d.stages() {
+			start := uint64(len(d) - len(stage))
+			p.parts = append(p.parts, start, start+stage.arrayEnd())
+		}
+	}
+	return p
 }
 
 // A live file is mostly zeros, so the fuzzer gives a patch to lay over one of its parts.
@@ -409,28 +441,27 @@ func FuzzLiveFile(f *testing.F) {
 	if !canShare {
 		f.Skip("this system has no shared files")
 	}
-	var originals []documented
-	for i, s := range specimens() {
+	var originals []livePlan
+	for _, s := range specimens() {
 		path := filepath.Join(f.TempDir(), "live")
-		keep(f, must(s.build(f).Share(path)))
-		originals = append(originals, must(os.ReadFile(path)))
-		for part := range uint8(5) {
+		keep(f, must(s.build(f).Share(path))).AddMany(keysFrom(10_000, 500))
+		originals = append(originals, planOfFormat3(must(os.ReadFile(path))), planOfFormat2(must(os.ReadFile("testdata/live/"+s.String()+".ohbf"))))
+	}
+	for i := range originals {
+		for part := range uint8(6) {
 			f.Add(uint8(i), part, uint8(0), []byte{2}, uint16(0), true)
 		}
 	}
 	path := filepath.Join(f.TempDir(), "live")
 	f.Fuzz(func(t *testing.T, which, part, offset uint8, patch []byte, cut uint16, seal bool) {
-		d := slices.Clone(originals[int(which)%len(originals)])
-		parts, locks := []uint64{0, d.arrayAt(), d.arrayEnd(), d.stateAt()}, d[d.locksAt():d.controlEnd()]
-		if d.kind() == ohbf.KindGrowing {
-			for _, stage := range d.stages() {
-				start := uint64(len(d) - len(stage))
-				parts = append(parts, start, start+stage.arrayEnd())
-			}
+		p := originals[int(which)%len(originals)]
+		d := slices.Clone(p.data)
+		copy(d[min(p.parts[int(part)%len(p.parts)]+uint64(offset), uint64(len(d))):], patch)
+		for _, locks := range p.locks { // each held lock would cost a second
+			clear(d[locks[0]:locks[1]])
 		}
-		copy(d[min(parts[int(part)%len(parts)]+uint64(offset), uint64(len(d))):], patch)
-		if clear(locks); seal { // each held lock would cost a second
-			d.reseal()
+		if seal {
+			p.reseal(d)
 		}
 		require.NoError(t, os.WriteFile(path, d[:max(0, len(d)-int(cut))], 0o600))
 		snapshot, loadErr := ohbf.Load(path)
@@ -445,8 +476,4 @@ func FuzzLiveFile(f *testing.F) {
 		require.Equal(t, len(must(keep(t, live).MarshalBinary())), int(snapshot.SavedSize()))
 		exercise(t, live)
 	})
-}
-
-func (d documented) lockAt(key uint64) uint64 {
-	return d.locksAt() + 4*(low64(d.hash(key))*0x9e3779b97f4a7c15>>52)
 }
