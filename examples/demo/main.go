@@ -23,6 +23,7 @@ type language struct {
 func main() {
 	python := flag.String("python", "python3", "the Python `interpreter`")
 	rust := flag.Bool("rust", true, "whether the Rust programs were built")
+	everyKind := flag.Bool("every-kind", false, "show no steps, and compare the languages on every kind of filter")
 	flag.Parse()
 	log.SetFlags(0)
 	log.SetPrefix("demo: ")
@@ -41,11 +42,18 @@ func main() {
 	}
 
 	keys, err := lines.Distinct(flag.Arg(0))
-	if err == nil {
-		err = runSteps(languages)
-	}
-	if err == nil {
-		err = runKeys(languages, flag.Arg(0), keys)
+	if err == nil && *everyKind {
+		err = runTrial(languages, keys, trial.compareEveryKind)
+	} else if err == nil {
+		err = runTrial(languages, keys, func(t trial) error {
+			if err := runSteps(languages); err != nil {
+				return err
+			}
+			if err := t.showKeys(flag.Arg(0)); err != nil {
+				return err
+			}
+			return t.showGrowth()
+		})
 	}
 	if err != nil {
 		log.Fatal(err)

@@ -33,6 +33,9 @@ build/demo/cpp/%: examples/demo/cpp/%.cpp $(CPP_HEADERS) | build/libohbf.so
 
 test-demo: demo-programs
 	sh examples/demo/test.sh $(KERNELS)
+	seq -f 'clé-%g' 8000 >build/demo/numbered
+	$(DEMO_ENV) build/demo/go/demo -every-kind -python "$$($(PYTHON) -c 'import sys; print(sys.executable)')" \
+		build/demo/numbered | grep '5 languages agree on 12 different filters'
 
 lint-demo: build/libohbf.so
 	clang-format --dry-run --Werror examples/demo/c/* examples/demo/cpp/*

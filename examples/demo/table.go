@@ -1,94 +1,55 @@
 package main
 
-import (
-	"crypto/sha256"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"strings"
+import "fmt"
 
-	"github.com/ohbf/ohbf/ohbf"
-)
-
-// A result is what a language's keys program printed, and a digest of the bits it saved.
-type result struct {
-	name, kernel     string
-	lost, wrong      int
-	predicted        float64
-	adding, querying float64 // seconds
-	digest           [sha256.Size]byte
-}
-
-func runKeys(languages []language, name string, keys []string) error {
-	dir, err := os.MkdirTemp("build/demo", "run-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	clean := filepath.Join(dir, "keys")
-	if err := os.WriteFile(clean, []byte(strings.Join(keys, "\n")), 0o600); err != nil {
-		return err
-	}
-
-	added, others := (len(keys)+1)/2, len(keys)/2
-	fmt.Printf("\n4. The distinct lines of %q: %d added, %d not\n\n", name, added, others)
+// showKeys is step 4.
+func (t trial) showKeys(name string) error {
+	fmt.Printf("\n4. The distinct lines of %q: %d added, %d not\n\n", name, t.added, t.others)
 	const format = "   %-8s %-8s %9v %9s %9s %9s %9s  %s\n"
 	fmt.Printf("   %27s %19s %19s\n", "false", "false positives", "keys a second")
 	fmt.Printf(format, "language", "kernel", "negatives", "observed", "predicted", "add", "lookup", "SHA-256 of bits")
-	var results []result
-	for _, l := range languages {
-		r, err := measure(l, clean, filepath.Join(dir, l.name+".ohbf"))
-		if err != nil {
-			return err
-		}
-		observed := "-"
-		if others > 0 {
-			observed = percent(float64(r.wrong) / float64(others))
-		}
-		fmt.Printf(format, r.name, r.kernel, r.lost, observed, percent(r.predicted),
-			speed(added, r.adding), speed(len(keys), r.querying), fmt.Sprintf("%x", r.digest[:8]))
-		results = append(results, r)
+	results, err := t.compare(defaultDesign(t.added))
+	for _, r := range results {
+		fmt.Printf(format, r.name, r.kernel, r.lost, t.observed(r), percent(r.predicted),
+			speed(t.added, r.adding), speed(t.added+t.others, r.querying), fmt.Sprintf("%x", r.bits[:8]))
 	}
-	if err := agree(results); err != nil {
+	if err == nil {
+		fmt.Printf("\n   No key was lost, and all %d languages set the same bits.\n", len(results))
+	}
+	return err
+}
+
+// showGrowth is step 5.
+func (t trial) showGrowth() error {
+	d := defaultDesign(max(1, t.added/10))
+	fmt.Printf("\n5. Ten times the capacity: the same keys in a filter made for %d at 1%%\n\n", d.capacity)
+	const format = "   %-17s %9v %9s %7v  %s\n"
+	fmt.Printf("   %27s %9s\n", "false", "false")
+	fmt.Printf(format, "language", "negatives", "positives", "stages", "SHA-256 of file")
+	show := func(name string, r result) {
+		fmt.Printf(format, name, r.lost, t.observed(r), r.stages, fmt.Sprintf("%x", r.file[:8]))
+	}
+	results, err := t.compare(d)
+	for _, r := range results {
+		show(r.name, r)
+	}
+	if err != nil {
 		return err
 	}
-	fmt.Printf("\n   No key was lost, and all %d languages set the same bits.\n", len(results))
-	return nil
+	d.kind = "fixed"
+	fixed, err := t.measure(t.languages[0], d)
+	if err == nil {
+		show(fixed.name+", held fixed", fixed)
+		fmt.Println("\n   A filter grows to keep its rate under 1.5 times the one asked for, unless it is held fixed.")
+	}
+	return err
 }
 
-func measure(l language, keys, saved string) (result, error) {
-	r := result{name: l.name}
-	text, err := output(l.keys, keys, saved)
-	if err != nil {
-		return r, err
+func (t trial) observed(r result) string {
+	if t.others == 0 {
+		return "-"
 	}
-	if _, err := fmt.Sscan(text, &r.kernel, &r.lost, &r.wrong, &r.predicted, &r.adding, &r.querying); err != nil {
-		return r, fmt.Errorf("%s printed %q: %w", l.name, text, err)
-	}
-	f, err := ohbf.Open(saved)
-	if err != nil {
-		return r, err
-	}
-	defer f.Close()
-	bits, err := io.ReadAll(f.Bits())
-	r.digest = sha256.Sum256(bits)
-	return r, err
-}
-
-func agree(results []result) error {
-	first := results[0]
-	for _, r := range results {
-		switch {
-		case r.lost > 0:
-			return fmt.Errorf("%s lost %d keys", r.name, r.lost)
-		case r.digest != first.digest:
-			return fmt.Errorf("%s and %s set different bits", first.name, r.name)
-		case r.wrong != first.wrong:
-			return fmt.Errorf("%s and %s gave different answers", first.name, r.name)
-		}
-	}
-	return nil
+	return percent(float64(r.wrong) / float64(t.others))
 }
 
 func percent(rate float64) string { return fmt.Sprintf("%.3f%%", 100*rate) }

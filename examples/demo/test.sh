@@ -28,6 +28,8 @@ for kernel; do
   expect 1 'same in Go, C, Python, Rust\.'
   expect 2 'lookup, miss'
   expect 5 " $kernel +0 +1.000% +1.004% .* 7429499d721fa94e\$"
+  expect 5 ' 0 +1\.[0-4][0-9]{2}% +5 +[0-9a-f]{16}$'
+  expect 1 'held fixed +0 +99\.[0-9]+% +1 '
 done
 
 name="$work/-a b'c\"d \$HOME \$(error expanded) \`false\`;#%*=:\\"
