@@ -8,14 +8,17 @@ enum { HALF = 256 };
 int main(int argc, char **argv) {
   ohbf_options options = OHBF_OPTIONS_INIT;
   ohbf_details details = OHBF_DETAILS_INIT;
-  ohbf_filter *f;
+  ohbf_filter *f = NULL;
   options.flags = OHBF_SHARED;
-  check(ohbf_open(argv[argc - 1], &options, &f));
-  check(ohbf_get_details(f, &details));
-  uint64_t common, own, keys[HALF];
+  uint64_t common, own, keys[HALF] = {0};
   const ohbf_keys batch = ohbf_keys_u64(keys, HALF);
   bool present[2 * HALF];
   while (scanf("%" SCNu64 " %" SCNu64, &common, &own) == 2) {
+    if (common == 0) {
+      check(ohbf_free(f));
+      check(ohbf_open(argv[argc - 1], &options, &f));
+      check(ohbf_get_details(f, &details));
+    }
     for (int i = 0; i < HALF; i++) {
       check(ohbf_add_u64(f, own + i));
       keys[i] = common + i;

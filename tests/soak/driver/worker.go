@@ -18,8 +18,9 @@ const (
 	hangAfter  = 20 * time.Second
 )
 
-// A worker is a process that attaches to the file and carries out orders. An order is a
-// line with two integers: the first of its common keys, and the first of its own keys.
+// A worker is a process that carries out orders on a file. An order is a line with two
+// integers: the first of its common keys, and the first of its own keys. If those are 0, as they
+// are in its first order, it begins by attaching to the file.
 //
 // It adds its own keys; in a counting filter it adds them twice and removes them once. It
 // then test-and-adds the common keys, half as a batch and half singly. Its reply has a byte
@@ -39,9 +40,14 @@ func startWorker(command []string, path string) *worker {
 	w := &worker{process, must(process.StdinPipe()), replies}
 	check(process.Start())
 	check(theirEnd.Close())
-	w.order(0, 0) // its reply shows that the worker is ready
-	w.mustCollect(1)
+	w.attach()
 	return w
+}
+
+// attach returns when the worker is ready to work on the file that is now at its path.
+func (w *worker) attach() {
+	w.order(0, 0)
+	w.mustCollect(1)
 }
 
 func (w *worker) order(common, own uint64) { must(fmt.Fprintln(w.orders, common, own)) }

@@ -14,8 +14,7 @@ import (
 const half = 256
 
 func main() {
-	f, err := ohbf.Open(os.Args[1], ohbf.Shared())
-	check(err)
+	var f *ohbf.Filter
 	keys, present := make([]uint64, half), make([]bool, 2*half)
 	batchFrom := func(first uint64) ohbf.Keys {
 		for i := range keys {
@@ -27,6 +26,10 @@ func main() {
 		var common, own uint64
 		_, err := fmt.Sscan(orders.Text(), &common, &own)
 		check(err)
+		if common == 0 {
+			f, err = ohbf.Open(os.Args[1], ohbf.Shared())
+			check(err)
+		}
 		f.AddMany(batchFrom(own))
 		if f.Kind() == ohbf.KindCounting {
 			f.AddMany(batchFrom(own))

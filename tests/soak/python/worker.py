@@ -9,9 +9,10 @@ HALF = 256
 
 
 def main(path: str) -> None:
-    f = OneHashBloomFilter.open(path, shared=True)
     for order in sys.stdin:
         common, own = map(int, order.split())
+        if common == 0:
+            f = OneHashBloomFilter.open(path, shared=True)
         own_keys = range(own, own + HALF)
         f.update(own_keys)
         if f.kind == "counting":
