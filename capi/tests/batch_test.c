@@ -87,6 +87,13 @@ static bool test_and_add_one(ohbf_filter *f, uint32_t kind, ohbf_slice key) {
   return was;
 }
 
+static void add_one(ohbf_filter *f, uint32_t kind, ohbf_slice key) {
+  OK(kind == OHBF_KEYS_HASHES ? ohbf_add_hash(f, key.data, LANES)
+     : kind == OHBF_KEYS_U64  ? ohbf_add_u64(f, *(const uint64_t *)key.data)
+                              : ohbf_add(f, key.data, key.len));
+}
+
+/* The longest batch makes the filter grow. */
 static void compare(uint32_t kind, const ohbf_options *options, size_t count) {
   static bool zeros[MOST_KEYS];
   const ohbf_keys keys = make_batch(kind, count);
@@ -103,8 +110,11 @@ static void compare(uint32_t kind, const ohbf_options *options, size_t count) {
     OK(ohbf_contains_many(singly, &keys, half));
     for (size_t j = 0; j < count; j++) CHECK(half[j] == contains_one(singly, kind, singles[j]));
   }
-  OK(ohbf_add_many(added, &keys));
   CHECK(equal(tested, singly) && len_of(tested) == len_of(singly));
+  OK(ohbf_add_many(added, &keys));
+  CHECK(count > 1000 || equal(added, tested));
+  OK(ohbf_clear(singly));
+  for (size_t i = 0; i < count; i++) add_one(singly, kind, singles[i]);
   CHECK(equal(added, singly) && len_of(added) == count);
   CHECK(!ohbf_free(singly) && !ohbf_free(added) && !ohbf_free(tested));
 }

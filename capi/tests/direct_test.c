@@ -1,6 +1,6 @@
 /* Single calls on a blocked filter, which run the kernels without entering Go. Batches always enter
  * Go, so they are what these tests compare with. */
-#include "support.h"
+#include "kinds.h"
 
 #ifndef _WIN32
 #include <linux/filter.h>
@@ -172,9 +172,38 @@ TEST(fork_keeps_direct_faults_as_errors) {
   end_child();
 }
 
-/* The page can be read and not written, so a test-and-add faults while it holds its key's lock. */
-TEST(direct_fault_frees_its_lock) {
-  const ohbf_options *options = OPTIONS(.flags = OHBF_CONCURRENT, .layout = 2);
+static void *write_past_the_cut(void *mapped) {
+  const uint64_t integers[] = {1, 2, 3};
+  const ohbf_keys keys = ohbf_keys_u64(integers, 3);
+  bool was[3];
+  for (int i = 0; i < 2; i++) { /* a thread's first call always enters Go */
+    FAILS(ohbf_add_u64(mapped, 1), OHBF_ERR_INTERNAL, "cut short");
+    FAILS(ohbf_test_and_add_u64(mapped, 2, was), OHBF_ERR_INTERNAL, "cut short");
+    FAILS(ohbf_add_many(mapped, &keys), OHBF_ERR_INTERNAL, "cut short");
+    FAILS(ohbf_test_and_add_many(mapped, &keys, was), OHBF_ERR_INTERNAL, "cut short");
+    FAILS(ohbf_clear(mapped), OHBF_ERR_INTERNAL, "cut short");
+  }
+  return NULL;
+}
+
+/* Only the header's page is left, so each write faults once it has its turn. */
+TEST(direct_faults_are_errors_that_end_the_turn) {
+  EACH_VARIANT(v) {
+    const ohbf_options options = variant_options(v);
+    ohbf_filter *mapped;
+    OK(ohbf_save(new_filter(2000000, 0.01, &options), "filter"));
+    OK(ohbf_open("filter", OPTIONS(.flags = OHBF_SKIP_CHECKSUM), &mapped));
+    CHECK(ohbf_add_u64(mapped, 0) == OHBF_OK && truncate("filter", PAGE) == 0);
+    write_past_the_cut(mapped);
+    OK(pthread_join(start_thread(write_past_the_cut, mapped), NULL));
+    OK(ohbf_free(mapped));
+  }
+}
+
+/* The page can be read and not written, so a test-and-add faults while it holds its key's lock,
+ * or the writers' turn. */
+static void fault_and_go_on(uint32_t flags) {
+  const ohbf_options *options = OPTIONS(.flags = flags, .layout = 2);
   ohbf_filter *mapped;
   OK(ohbf_save(new_filter(1000, 0.01, options), "locked"));
   OK(ohbf_open("locked", options, &mapped));
@@ -188,6 +217,12 @@ TEST(direct_fault_frees_its_lock) {
   FAILS(ohbf_test_and_add_u64(mapped, 1, &was), OHBF_ERR_INTERNAL, "fault");
   OK(mprotect(page, PAGE, PROT_READ | PROT_WRITE));
   CHECK(!ohbf_test_and_add_u64(mapped, 1, &was) && !was);
+  OK(ohbf_free(mapped));
+}
+
+TEST(direct_fault_frees_its_lock) {
+  fault_and_go_on(0);
+  fault_and_go_on(OHBF_CONCURRENT);
 }
 #endif
 

@@ -10,7 +10,7 @@ TEST(filter_refuses_bad_parameters) {
   CHECK(f == NULL);
   INVALID(ohbf_new(0, 0.01, NULL, &f), "capacity");
   INVALID(ohbf_new((uint64_t)-1, 0.01, NULL, &f), "capacity");
-  INVALID(ohbf_new(10, 1e-7, BLOCKED, &f), "partitioned");
+  INVALID(ohbf_new(10, 1e-30, BLOCKED, &f), "partitioned");
   INVALID(ohbf_new(500000000, 1e-12, OPTIONS(.hash = OHBF_HASH_XXH3), &f), "BLAKE2b");
   INVALID(ohbf_new(10, 0.01, OPTIONS(.layout = 9), &f), "layout");
   INVALID(ohbf_new(10, 0.01, OPTIONS(.hash = 256 + OHBF_HASH_XXH3), &f), "hash");
@@ -84,7 +84,7 @@ TEST(filter_has_the_same_rate_on_patterned_keys) {
 
 TEST(filter_shows_that_it_is_overfull) {
   for (int i = 0; i < SHAPES; i++) {
-    const ohbf_options options = shape(i, 0);
+    const ohbf_options options = shape(i, OHBF_FIXED);
     ohbf_filter *f = new_filter(1000, 0.01, &options);
     add_range(f, 0, 1000);
     CHECK(fabs(measure(ohbf_approx_count, f) - 1000) < 50);

@@ -4,6 +4,8 @@
 
 #include "support.h"
 
+#include <sched.h>
+
 /* A variant is a kind in a layout. Expiring ones have a manual clock. */
 enum { VARIANTS = 8 };
 #define EACH_VARIANT(v) for (int v = 0; v < VARIANTS; v++)
@@ -23,6 +25,20 @@ static inline ohbf_filter *new_variant(int variant) {
   return new_filter(kind_of(variant) == OHBF_KIND_GROWING ? 1000 : 20000, 1e-4, &options);
 }
 
+/* Makes a filter for 1,000 keys, with more flags. */
+static inline ohbf_filter *new_small(int variant, double rate, uint32_t flags) {
+  ohbf_options options = variant_options(variant);
+  options.flags |= flags;
+  return new_filter(1000, rate, &options);
+}
+
+static inline ohbf_filter *share_small(int variant, const char *path) {
+  ohbf_filter *original = new_small(variant, 1e-4, 0), *shared;
+  OK(ohbf_share(original, path, &shared));
+  OK(ohbf_free(original));
+  return shared;
+}
+
 static inline ohbf_filter *share_variant(int variant, const char *path) {
   ohbf_filter *original = new_variant(variant), *shared;
   OK(ohbf_share(original, path, &shared));
@@ -38,6 +54,16 @@ static inline ohbf_details details_of(const ohbf_filter *f) {
 
 static inline bool has_range(const ohbf_filter *f, uint64_t first, uint64_t end) {
   return count_range(f, first, end) == end - first;
+}
+
+/* These two make a single call for each key, which is direct where it can be. */
+static inline void add_singly(ohbf_filter *f, uint64_t first, uint64_t end) {
+  for (; first < end; first++) OK(ohbf_add_u64(f, first));
+}
+
+static inline bool has_singly(const ohbf_filter *f, uint64_t first, uint64_t end) {
+  while (first < end && ohbf_contains_u64(f, first) == 1) first++;
+  return first == end;
 }
 
 static inline bool has_metadata(const ohbf_filter *f, const char *text) {

@@ -58,7 +58,7 @@ static void change(subject *s, int storage) {
   add_range(s->filter, 0, 3 * KEYS);
   OK(ohbf_set_metadata(s->filter, "the child's", 11));
   CHECK(has_range(s->filter, 0, 3 * KEYS));
-  CHECK(details_of(s->filter).stages == (s->details.stages ? 4 : 0));
+  CHECK(details_of(s->filter).stages == (s->details.kind == OHBF_KIND_GROWING ? 4 : 1));
 }
 
 static void expect_changed(subject *s, int storage) {

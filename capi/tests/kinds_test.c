@@ -28,7 +28,7 @@ TEST(kinds_refuse_options_that_make_no_sense) {
 
 TEST(kinds_name_themselves_when_they_lack_an_operation) {
   EACH_VARIANT(v) {
-    ohbf_filter *f = new_variant(v), *flat;
+    ohbf_filter *f = new_variant(v);
     const uint32_t kind = kind_of(v);
     const uint64_t key = 1;
     const ohbf_keys keys = ohbf_keys_u64(&key, 1);
@@ -39,8 +39,8 @@ TEST(kinds_name_themselves_when_they_lack_an_operation) {
       WRONG_KIND(ohbf_remove_many(f, &keys, &was), kind_names[kind]);
     }
     if (kind != OHBF_KIND_EXPIRING) WRONG_KIND(ohbf_advance(f, 1), kind_names[kind]);
-    if (kind != OHBF_KIND_PLAIN) WRONG_KIND(ohbf_union(f, f), kind_names[kind]);
-    if (kind == OHBF_KIND_GROWING) WRONG_KIND(ohbf_flatten(f, NULL, &flat), kind_names[kind]);
+    if (kind == OHBF_KIND_COUNTING || kind == OHBF_KIND_EXPIRING)
+      WRONG_KIND(ohbf_union(f, f), kind_names[kind]);
     WRONG_KIND(ohbf_sync(f), "not shared");
   }
   WRONG_KIND(ohbf_advance(new_filter(10, 0.1, OPTIONS(.ttl_ns = HOUR_NS)), 1), "manual clock");
@@ -101,14 +101,14 @@ TEST(kinds_describe_themselves_and_their_files) {
     INVALID(ohbf_overfull(f, NULL), "out");
     CHECK(!ohbf_overfull(f, &overfull) && overfull == 0);
     add_range(f, 0, 40000);
-    CHECK(!ohbf_overfull(f, &overfull) && overfull == (kind_of(v) != OHBF_KIND_GROWING));
+    CHECK(!ohbf_overfull(f, &overfull) && overfull == 0);
 
     OK(ohbf_save(f, "saved"));
     ohbf_info info = OHBF_INFO_INIT;
     ohbf_details own = details_of(f), found = OHBF_DETAILS_INIT, unsized = {.struct_size = 8};
     OK(ohbf_inspect("saved", &info, &found, text, 3));
     CHECK(memcmp(&found, &own, sizeof own) == 0 && strcmp(text, "hel----") == 0);
-    CHECK(own.kind == kind_of(v) && own.format == 2 && own.rate == 1e-4 && own.metadata_len == 5);
+    CHECK(own.kind == kind_of(v) && own.format == 3 && own.rate == 1e-4 && own.metadata_len == 5);
     CHECK(info.bit_count == describe(f).bit_count);
     INVALID(ohbf_get_details(f, NULL), "NULL");
     INVALID(ohbf_get_details(f, &unsized), "struct_size");

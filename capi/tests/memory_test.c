@@ -57,7 +57,8 @@ static long make_many(ohbf_filter **filters, const ohbf_options *options) {
 static void check_small_filters(const ohbf_options *options) {
   static ohbf_filter *filters[MANY];
   const long taken = make_many(filters, options), bits = (long)describe(filters[0]).byte_count;
-  if (soak_count(0, 1)) printf("a small filter: %ld bytes beyond its bits\n", taken / MANY - bits);
+  if (soak_count(0, 1))
+    fprintf(stderr, "a small filter: %ld bytes beyond its bits\n", taken / MANY - bits);
   CHECK(taken <= MANY * (bits + 1024));
 
   const long full = status_bytes("VmRSS");

@@ -192,7 +192,7 @@ TEST(misuse_struct_sizes) {
   } info = {{.struct_size = sizeof info - 8}, 1, 1};
   OK(ohbf_describe(f, &info.known));
   CHECK(info.known.seed == 7 && info.later == 0 && info.beyond == 1);
-  info.known.struct_size = sizeof(ohbf_info) - 8;
+  info.known.struct_size = offsetof(ohbf_info, blocks_per_key) - 8;
   INVALID(ohbf_describe(f, &info.known), "struct_size");
 }
 

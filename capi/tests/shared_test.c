@@ -102,7 +102,7 @@ static void read_as_nobody(int variant) {
   meet();
   meet(); /* the parent has added the keys in between */
   CHECK(has_range(f, 0, KEYS) && ohbf_contains_u64(f, KEYS - 1) == 1);
-  CHECK(details_of(f).stages == (kind_of(variant) == OHBF_KIND_GROWING ? 5 : 0));
+  CHECK(details_of(f).stages == (kind_of(variant) == OHBF_KIND_GROWING ? 5 : 1));
   FAILS(ohbf_add_u64(f, KEYS), OHBF_ERR_READ_ONLY, "may not write");
   FAILS(ohbf_test_and_add(f, "a", 1, &was), OHBF_ERR_READ_ONLY, "may not write");
   FAILS(ohbf_clear(f), OHBF_ERR_READ_ONLY, "may not write");
@@ -134,13 +134,12 @@ static double seconds(void) {
   return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* The locks end the file, or lie before its first stage. docs/format.md has the layout. */
-static void hold_every_lock(const char *path, const ohbf_filter *f) {
+/* The locks end a file of one stage. docs/format.md has the layout. */
+static void hold_every_lock(const char *path) {
   uint32_t locks[4096];
   for (size_t i = 0; i < COUNT(locks); i++) locks[i] = 1;
   const int fd = open(path, O_WRONLY);
-  off_t start = lseek(fd, 0, SEEK_END) - (off_t)sizeof locks;
-  if (details_of(f).stages) start = 128 + (describe(f).k + 7) / 8 * 64 + 8192 + 832;
+  const off_t start = lseek(fd, 0, SEEK_END) - (off_t)sizeof locks;
   CHECK(pwrite(fd, locks, sizeof locks, start) == sizeof locks);
   OK(close(fd));
 }
@@ -157,7 +156,7 @@ TEST(shared_lock_that_was_left_held_is_taken_over) {
   pthread_t waiters[VARIANTS];
   EACH_VARIANT(v) {
     ohbf_filter *f = share_variant(v, "live");
-    hold_every_lock("live", f);
+    hold_every_lock("live");
     OK(unlink("live"));
     waiters[v] = start_thread(wait_for_a_lock, f);
   }
@@ -207,17 +206,15 @@ static void run_out_of_room(int cause) {
     ohbf_filter *f;
     CHECK(ohbf_share(new_filter(1000000, 0.01, &options), "live", &f) == OHBF_ERR_IO);
     CHECK(ohbf_last_errno() == cause && !f && access("live", F_OK) != 0);
-    if (kind_of(v) != OHBF_KIND_GROWING) continue;
-    f = share_variant(v, "live");
-    ohbf_status status = OHBF_OK;
-    for (uint64_t key = 0; key < 80000; key++) {
-      status = ohbf_add_u64(f, key);
-      CHECK(status == OHBF_OK || (status == OHBF_ERR_CANNOT_GROW && ohbf_last_errno() == cause));
-    }
-    CHECK(status == OHBF_ERR_CANNOT_GROW && has_range(f, 0, 80000));
+    f = share_small(v, "live");
+    uint64_t keys = 0;
+    while (ohbf_add_u64(f, keys++) == OHBF_OK) continue;
+    for (int i = 0; i < 5000; i++)
+      CHECK(ohbf_add_u64(f, keys++) == OHBF_ERR_CANNOT_GROW && ohbf_last_errno() == cause);
+    CHECK(details_of(f).stages > 1 && has_range(f, 0, keys));
     OK(ohbf_free(f));
     OK(ohbf_load("live", NULL, &f));
-    CHECK(has_range(f, 0, 80000));
+    CHECK(has_range(f, 0, keys));
     OK(unlink("live"));
   }
 }

@@ -9,7 +9,7 @@ FOR_WINDOWS := sh packaging/cross.sh windows-amd64
 WINDOWS_CC := $(FOR_WINDOWS) sh -c '$$CC "$$@"' cc
 
 # The C tests that do not rest on forks, signals or shared files.
-WINDOWS_TESTS := batch columns cores direct files filter kinds misuse threads vectors
+WINDOWS_TESTS := batch columns cores direct files filter growth kinds misuse threads vectors writers
 WINDOWS_SOURCES := $(patsubst %,capi/tests/%.c,check support $(WINDOWS_TESTS:=_test)) \
 	tests/windows/system.c tests/windows/windows_test.c
 
