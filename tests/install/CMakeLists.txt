@@ -8,10 +8,10 @@ foreach(request 999 0.0.1...<0.1 0.0.1...0.0.9 0.0.1...<${VERSION} 998...999 "0.
     message(FATAL_ERROR "ohbf ${VERSION} claims to serve a request for ${request}")
   endif()
 endforeach()
-foreach(request "" 0.0.1 0.0.1...${VERSION} ${VERSION}...<999 0.0.1...999 "${VERSION};EXACT")
+foreach(request "" 0.1 0.0.1...${VERSION} ${VERSION}...<999 0.0.1...999 "${VERSION};EXACT")
   find_package(ohbf ${request} REQUIRED)
 endforeach()
-find_package(ohbf 0.1 REQUIRED)
+find_package(ohbf 0.2 REQUIRED)
 
 foreach(language c cpp)
   foreach(library ohbf static)
