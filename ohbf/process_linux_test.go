@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -74,6 +75,27 @@ func TestForgottenFiltersAreFreed(t *testing.T) {
 		runtime.GC()
 		return status("VmSize") < before+300<<20
 	}, time.Minute, 10*time.Millisecond)
+}
+
+// The collector cannot see mappings, and nothing else here gives it a reason to run.
+func TestReloadingWithoutClosingHoldsAtMostThreeFilters(t *testing.T) {
+	skipIfEmulated(t, memoryIsTheEmulators)
+	original, path := keyed[3].new(t, 20_000_000, 0.01), filepath.Join(t.TempDir(), "filter")
+	original.AddUint64(1)
+	require.NoError(t, original.Save(path))
+	size := float64(original.Bits().Size())
+	require.NoError(t, original.Close())
+	for _, load := range []func(string, ...ohbf.Option) (*ohbf.Filter, error){ohbf.Load, ohbf.Open} {
+		var current atomic.Pointer[ohbf.Filter]
+		peak := peakDuring(t, func() {
+			for range 12 {
+				current.Store(must(load(path)))
+				require.True(t, current.Load().ContainsUint64(1))
+			}
+		})
+		assert.Less(t, peak, 3*size+4<<20)
+		require.NoError(t, current.Load().Close())
+	}
 }
 
 func TestSaveKeepsPermissionsAndSparesDevices(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -260,6 +261,9 @@ func TestSharedLockThatWasLeftHeldIsTakenOver(t *testing.T) {
 	eachSharing(t, func(s sharing) {
 		f, file := keep(t, must(s.private().Share(s.file))), must(os.OpenFile(s.file, os.O_RDWR, 0))
 		lock := int64(s.contents().lockAt(7))
+		if s.Kind == ohbf.KindGrowing && s.layout == ohbf.Blocked { // every write to it takes the turn
+			lock = int64(s.contents().controlAt() + atTurn)
+		}
 		must(file.WriteAt([]byte{1}, lock))
 		started++
 		go func() {
@@ -302,6 +306,70 @@ func TestSharedFileLoadsAsASnapshotAndIsNotSavedOver(t *testing.T) {
 		assert.Equal(s, before, s.contents())
 		assert.ErrorContains(s, errorOf(ohbf.View(before)), "by its path")
 		assert.ErrorContains(s, errorOf(ohbf.Read(bytes.NewReader(before))), "by its path")
+	}, nil)
+}
+
+func TestOpenOfALiveFileNeedsTheSharedOption(t *testing.T) {
+	eachSharing(t, func(s sharing) {
+		s.share()
+		err := errorOf(ohbf.Open(s.file))
+		assert.ErrorIs(s, err, ohbf.ErrMismatch)
+		assert.Regexp(s, "shared option.*load", err)
+	}, nil)
+}
+
+func TestAttachingNamesEachDifferenceAndBothValues(t *testing.T) {
+	eachSharing(t, func(s sharing) {
+		capacity := s.share().Capacity()
+		others := map[string]*ohbf.Filter{
+			fmt.Sprintf("capacity %d against 50000", capacity): s.new(s.T, 50_000, 1e-4, s.kind.options...),
+			"rate 0.0001 against 0.01":                         s.new(s.T, capacity, 0.01, s.kind.options...),
+			"hash " + s.hash.String() + " against external":    s.private(ohbf.WithHash(ohbf.External)),
+			"another seed": s.private(ohbf.WithSeed(987654321)),
+		}
+		if s.Kind != ohbf.KindGrowing {
+			others["growth default against fixed"] = s.private(ohbf.Fixed())
+		}
+		for difference, other := range others {
+			err := errorOf(other.Share(s.file))
+			assert.ErrorContains(s, err, difference)
+			assert.NotContains(s, err.Error(), "987654321")
+		}
+	}, nil)
+}
+
+func TestALoweredCountOfStagesLosesNoKey(t *testing.T) {
+	eachSharing(t, func(s sharing) {
+		f := must(s.new(s.T, 1000, 0.01, s.kind.options...).Share(s.file))
+		f.AddMany(keysFrom(0, 6000))
+		stages := f.Stages()
+		require.NoError(s, f.Close())
+		whole := s.contents()
+		for count := range uint64(stages) {
+			d := slices.Clone(whole)
+			d.setWord(whole.controlAt()+atStages, count)
+			require.NoError(s, os.WriteFile(s.file, d, 0o600))
+			assert.ErrorIs(s, errorOf(ohbf.Load(s.file)), ohbf.ErrCorrupt, "a reader cannot repair it")
+			f := keep(s.T, must(ohbf.Open(s.file, ohbf.Shared())))
+			assert.Equal(s, 6000, countPresent(f, keysFrom(0, 6000)))
+			assert.Equal(s, whole, s.contents())
+		}
+		whole.setWord(whole.controlAt()+atStages, uint64(stages)+1)
+		require.NoError(s, os.WriteFile(s.file, whole, 0o600))
+		assert.ErrorIs(s, errorOf(ohbf.Open(s.file, ohbf.Shared())), ohbf.ErrCorrupt)
+	}, nil)
+}
+
+func TestAClearedFileUsesItsStagesAgain(t *testing.T) {
+	eachSharing(t, func(s sharing) {
+		f := keep(s.T, must(s.new(s.T, 1000, 0.01, s.kind.options...).Share(s.file)))
+		f.AddMany(keysFrom(0, 6000))
+		size := len(s.contents())
+		f.Clear()
+		other := keep(s.T, must(ohbf.Open(s.file, ohbf.Shared())))
+		assert.Equal(s, []int{1, 0}, []int{other.Stages(), countPresent(other, keysFrom(0, 6000))})
+		other.AddMany(keysFrom(6000, 6000))
+		assert.Equal(s, []int{size, 6000}, []int{len(s.contents()), countPresent(f, keysFrom(6000, 6000))})
 	}, nil)
 }
 

@@ -77,3 +77,23 @@ func TestLogsShowNeitherBitsNorSeed(t *testing.T) {
 		assert.Less(t, len(log), 500, log)
 	}
 }
+
+func TestASecretSeedNeverReachesALog(t *testing.T) {
+	const seed = 0x1122334455667788
+	f := keyed[0].new(t, 100, 0.01, ohbf.WithSeed(seed))
+	f.AddString("alice")
+	saved := must(f.MarshalBinary())
+	for _, logged := range []any{f, holderOf(t, f), copyOf(holderOf(t, f)), []*ohbf.Filter{f}, map[string]any{"filter": f}} {
+		var log bytes.Buffer
+		slog.New(slog.NewJSONHandler(&log, nil)).Info("made", "state", logged)
+		slog.New(slog.NewTextHandler(&log, nil)).Info("made", "state", logged)
+		for _, secret := range []string{fmt.Sprint(uint64(seed)), "1122334455667788", base64.StdEncoding.EncodeToString(saved[24:33])} {
+			assert.NotContains(t, log.String(), secret)
+		}
+	}
+	assert.ErrorContains(t, errorOf(json.Marshal(f)), "use MarshalBinary")
+
+	var got holder
+	require.NoError(t, json.Unmarshal(must(json.Marshal(struct{ Pointer []byte }{saved})), &got))
+	assert.True(t, got.Pointer.Equal(f), "those bytes are read as a filter's text is")
+}
