@@ -14,7 +14,7 @@ import pytest
 import xxhash
 
 from ohbf import OneHashBloomFilter
-from support import make, output_of, python
+from support import KINDS, each_kind, make, output_of, python
 
 
 @pytest.fixture(params=["load", "open", "from_bytes", "read_from"])
@@ -291,8 +291,9 @@ class Stream:
         self.read = self.write = move
 
 
-def test_a_stream_is_used_on_the_callers_thread_and_may_use_the_filter():
-    f, threads = make(), set()
+@each_kind
+def test_a_stream_is_used_on_the_callers_thread_and_may_use_the_filter(kind):
+    f, threads = make(100, keys=range(2000), hash="xxh3", **KINDS[kind]), set()
     f.write_to(Stream(lambda _: (f.add("a"), threads.add(threading.current_thread()))))
     assert (threads, "a" in f) == ({threading.current_thread()}, True)
 
