@@ -11,14 +11,40 @@ import (
 
 // applyBatch checks the caller's description of a batch, and hands it to the filter.
 func applyBatch(f *filter.Filter, op probe.Op, address keysIn, answers boolsOut) {
+	k, call := address.read(), filter.Call{Op: op}
+	if op.Answers() {
+		call.Out = array[bool](answers, k.count, "out")
+	}
+	applyCall(f, k, &call)
+}
+
+func (address keysIn) read() ohbf_keys {
 	k := *one[ohbf_keys](address, "keys")
 	checkCount(k)
-	var out []bool
-	if op.Answers() {
-		out = array[bool](answers, k.count, "out")
+	return k
+}
+
+// cutReading takes what a batch's kind says about its bytes out of it.
+func cutReading(k *ohbf_keys) (reading keys.Reading) {
+	switch k.kind &^ math.MaxUint8 {
+	case OHBF_KEYS_AS_TEXT:
+		reading = keys.AsText
+	case OHBF_KEYS_AS_BINARY:
+		reading = keys.AsBinary
+	default:
+		return keys.Untyped
 	}
-	apply := func(batch keys.Batch) { check(f.Apply(op, &batch, out)) }
-	split := func(splitter keys.Splitter) { check(f.ApplySplit(op, &splitter, out)) }
+	k.kind &= math.MaxUint8
+	return reading
+}
+
+func applyCall(f *filter.Filter, k ohbf_keys, call *filter.Call) {
+	reading := cutReading(&k)
+	apply := func(batch keys.Batch) {
+		batch.Reading = reading
+		check(f.ApplyCall(call, &batch))
+	}
+	split := func(splitter keys.Splitter) { check(f.ApplySplit(call, &splitter, reading)) }
 	switch k.kind {
 	case OHBF_KEYS_SLICES:
 		if spans, areStrings := checkedSpans(k); areStrings {

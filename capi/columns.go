@@ -14,6 +14,13 @@ const (
 type columnReader struct{ columns int }
 
 func (r *columnReader) read(k ohbf_keys, depth int) keys.Column {
+	reading := cutReading(&k)
+	column := r.readKind(k, depth)
+	column.ReadAs(reading)
+	return column
+}
+
+func (r *columnReader) readKind(k ohbf_keys, depth int) keys.Column {
 	if r.columns++; r.columns > 1+mostColumns { // the first is the batch itself
 		refuse("a batch has at most %d columns", mostColumns)
 	}

@@ -33,6 +33,13 @@ struct ohbfc_exports {
   __typeof__(ohbfgo_add_many) *go_add_many;
   __typeof__(ohbfgo_contains_many) *go_contains_many;
   __typeof__(ohbfgo_test_and_add_many) *go_test_and_add_many;
+  __typeof__(ohbfgo_parse_key_format) *go_parse_key_format;
+  __typeof__(ohbfgo_overlap) *go_overlap;
+  __typeof__(ohbfgo_overlap_many) *go_overlap_many;
+  __typeof__(ohbfgo_contains_at) *go_contains_at;
+  __typeof__(ohbfgo_test_and_add_at) *go_test_and_add_at;
+  __typeof__(ohbfgo_contains_many_at) *go_contains_many_at;
+  __typeof__(ohbfgo_test_and_add_many_at) *go_test_and_add_many_at;
   __typeof__(ohbfgo_union) *go_union;
   __typeof__(ohbfgo_intersect) *go_intersect;
   __typeof__(ohbfgo_is_subset) *go_is_subset;
@@ -93,6 +100,13 @@ static const struct ohbfc_exports own_exports = {
   ohbfgo_add_many,
   ohbfgo_contains_many,
   ohbfgo_test_and_add_many,
+  ohbfgo_parse_key_format,
+  ohbfgo_overlap,
+  ohbfgo_overlap_many,
+  ohbfgo_contains_at,
+  ohbfgo_test_and_add_at,
+  ohbfgo_contains_many_at,
+  ohbfgo_test_and_add_many_at,
   ohbfgo_union,
   ohbfgo_intersect,
   ohbfgo_is_subset,
@@ -158,6 +172,13 @@ EXPORT(test_and_add_hash)
 EXPORT(add_many)
 EXPORT(contains_many)
 EXPORT(test_and_add_many)
+EXPORT(parse_key_format)
+EXPORT(overlap)
+EXPORT(overlap_many)
+EXPORT(contains_at)
+EXPORT(test_and_add_at)
+EXPORT(contains_many_at)
+EXPORT(test_and_add_many_at)
 EXPORT(union)
 EXPORT(intersect)
 EXPORT(is_subset)
@@ -524,6 +545,83 @@ ohbf_status ohbf_test_and_add_many(ohbf_filter *f, const ohbf_keys *keys, bool *
   struct ohbfc_caller *caller = ohbfc_begin_call();
   if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
   const int result = go->go_test_and_add_many(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)keys, (uintptr_t)out);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_parse_key_format(const char *name, uint32_t *key_format, uint32_t *window) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  OHBF_HOLD_SIGNALS(OHBF_HOLD_EXACTLY);
+  return go ? go->go_parse_key_format((uintptr_t)name, (uintptr_t)key_format, (uintptr_t)window) : OHBF_ERR_FORKED;
+}
+
+ohbf_status ohbf_overlap(const ohbf_filter *f, const void *text, size_t len, uint64_t *present,
+                         uint64_t *total) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  OHBF_HOLD_SIGNALS(OHBF_HOLD_EXACTLY);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_overlap(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)text, len, (uintptr_t)present, (uintptr_t)total);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_overlap_many(const ohbf_filter *f, const ohbf_keys *texts, uint64_t *present,
+                              uint64_t *total) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  OHBF_HOLD_SIGNALS(OHBF_HOLD_EXACTLY);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_overlap_many(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)texts, (uintptr_t)present, (uintptr_t)total);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+int ohbf_contains_at(const ohbf_filter *f, const void *text, size_t len, double threshold) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  OHBF_HOLD_SIGNALS(OHBF_HOLD_EXACTLY);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_contains_at(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)text, len, threshold);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_test_and_add_at(ohbf_filter *f, const void *text, size_t len, double threshold,
+                                 bool *was_present) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  OHBF_HOLD_SIGNALS(OHBF_HOLD_EXACTLY);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_test_and_add_at(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)text, len, threshold, (uintptr_t)was_present);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_contains_many_at(const ohbf_filter *f, const ohbf_keys *texts, double threshold,
+                                  bool *out) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  OHBF_HOLD_SIGNALS(OHBF_HOLD_EXACTLY);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_contains_many_at(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)texts, threshold, (uintptr_t)out);
+  ohbfc_end_call(caller, go->go_free);
+  return result;
+}
+
+ohbf_status ohbf_test_and_add_many_at(ohbf_filter *f, const ohbf_keys *texts, double threshold,
+                                      bool *out) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  OHBF_HOLD_SIGNALS(OHBF_HOLD_EXACTLY);
+  if (!go) return OHBF_ERR_FORKED;
+  struct ohbfc_caller *caller = ohbfc_begin_call();
+  if (!caller) return OHBF_ERR_OUT_OF_MEMORY;
+  const int result = go->go_test_and_add_many_at(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)texts, threshold, (uintptr_t)out);
   ohbfc_end_call(caller, go->go_free);
   return result;
 }

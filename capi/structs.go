@@ -101,6 +101,7 @@ func (address optionsIn) read() filter.Options {
 		SkipChecksum: o.flags&OHBF_SKIP_CHECKSUM != 0,
 		Kind:         unlessZero(shape.Kind(o.kind)), TTL: time.Duration(o.ttl_ns),
 		ManualClock: o.flags&OHBF_MANUAL_CLOCK != 0, Shared: o.flags&OHBF_SHARED != 0,
+		Keys: formatOf(o.key_format, o.window),
 	}
 	if o.kind == OHBF_KIND_GROWING {
 		options.Kind, o.flags = filter.Some(shape.Plain), o.flags|OHBF_STRICT
@@ -151,6 +152,7 @@ func (out detailsOut) write(d *shape.Description, access stage.Access) {
 		capacity: d.Capacity, rate: d.Rate, len: d.Len, ttl_ns: uint64(d.TTL), clock_ns: d.Clock,
 		stages: uint32(len(d.Stages)), flags: flagFor(growthFlags, d.Growth), metadata_len: uint32(len(d.Metadata)),
 	}
+	details.key_format, details.window = numbersOf(d.Keys)
 	flagIf := func(set bool, flag uint32) {
 		if set {
 			details.flags |= flag

@@ -15,6 +15,7 @@ type (
 	detailsOut  uintptr // ohbf_details *
 	sizeOut     uintptr // size_t *
 	intOut      uintptr // int *
+	numberOut   uintptr // uint32_t *
 	optionsIn   uintptr // const ohbf_options *
 	keysIn      uintptr // const ohbf_keys *
 	infoOut     uintptr // ohbf_info *
@@ -74,6 +75,20 @@ const (
 	OHBF_KIND_GROWING  = 4 // plain, with OHBF_STRICT
 )
 
+// Key formats: how a filter makes keys of the bytes that any call gives it. Integers and other
+// typed values are keys already, and a row has the format applied to each member. All but TEXT
+// drop spaces and tabs around a text. HEX and INT also take a raw digest or integer; a text that is
+// neither is an invalid argument. With windows, an add adds all of a text's, and it is present if
+// they all are; one with none is never added and never present.
+const (
+	OHBF_KEY_FORMAT_TEXT  = 1 // the default: the bytes as they are
+	OHBF_KEY_FORMAT_LOWER = 2 // UTF-8 in lower case
+	OHBF_KEY_FORMAT_HEX   = 3 // the bytes that hex digits, a UUID or a line from sha256sum spell
+	OHBF_KEY_FORMAT_INT   = 4 // the integer that decimal digits spell
+	OHBF_KEY_FORMAT_WORDS = 5 // a key for each window of words, whatever their case and punctuation
+	OHBF_KEY_FORMAT_DNA   = 6 // a key for each window of bases, the same on both strands
+)
+
 // Flags for ohbf_options, ohbf_info and ohbf_details.
 const (
 	OHBF_CONCURRENT    = 1   // writers work at the same time, where by default they take turns
@@ -98,8 +113,8 @@ const (
 )
 
 // How to make or load a filter. Start from OHBF_OPTIONS_INIT; a field left at 0
-// takes its default. When loading or copying, a layout, hash, seed, blocks, kind or
-// ttl that is not 0 must match the filter's, and an external hash must be named.
+// takes its default. When loading or copying, a layout, hash, seed, blocks, kind, ttl or
+// key format that is not 0 must match the filter's, and an external hash must be named.
 // A copy keeps the original's threads and metadata unless given its own. A file does not
 // keep the threads.
 type ohbf_options struct {
@@ -115,6 +130,8 @@ type ohbf_options struct {
 	metadata_len uint32  // at most OHBF_MAX_METADATA
 	ttl_ns       uint64  // implies an expiring filter; at least a millisecond
 	metadata     bytesIn // the caller's own bytes, saved with the filter; NULL for none
+	key_format   uint32  // OHBF_KEY_FORMAT_*
+	window       uint32  // the words or bases in one, from 1 to 64, for those formats
 }
 
 // A filter's parameters. Start from OHBF_INFO_INIT. Counting and expiring filters have
@@ -154,6 +171,8 @@ type ohbf_details struct {
 	clock_ns     uint64  // a manual clock's time since 1970
 	stages       uint32  // 1 until it grows
 	metadata_len uint32  // in bytes
+	key_format   uint32  // OHBF_KEY_FORMAT_*
+	window       uint32  // the words or bases in one, or 0
 }
 
 // A key somewhere in memory. data may be NULL if len is 0.
@@ -180,6 +199,13 @@ const (
 	OHBF_KEYS_VIEWS     = 12 // count of Arrow's views; offsets is width ohbf_slice, their buffers
 	OHBF_KEYS_INDEXED   = 13 // one ohbf_keys, a dictionary; offsets is count uint32_t indices
 	OHBF_KEYS_ROWS      = 14 // width ohbf_keys, the columns, of count keys each
+)
+
+// Add one of these to ohbf_keys.kind to tell a key format what the bytes are, where it would
+// otherwise go by their looks. The columns within a batch inherit it.
+const (
+	OHBF_KEYS_AS_TEXT   = 256 // never a raw digest, integer or row
+	OHBF_KEYS_AS_BINARY = 512 // for HEX, raw unless 16 bytes or more spell a key
 )
 
 // A batch of keys, which is read where it lies. The ohbf_keys_* functions below

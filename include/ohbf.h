@@ -86,6 +86,20 @@ enum {
   OHBF_KIND_GROWING = 4   /* plain, with OHBF_STRICT */
 };
 
+/* Key formats: how a filter makes keys of the bytes that any call gives it. Integers and other
+ * typed values are keys already, and a row has the format applied to each member. All but TEXT
+ * drop spaces and tabs around a text. HEX and INT also take a raw digest or integer; a text that is
+ * neither is an invalid argument. With windows, an add adds all of a text's, and it is present if
+ * they all are; one with none is never added and never present. */
+enum {
+  OHBF_KEY_FORMAT_TEXT = 1,  /* the default: the bytes as they are */
+  OHBF_KEY_FORMAT_LOWER = 2, /* UTF-8 in lower case */
+  OHBF_KEY_FORMAT_HEX = 3,   /* the bytes that hex digits, a UUID or a line from sha256sum spell */
+  OHBF_KEY_FORMAT_INT = 4,   /* the integer that decimal digits spell */
+  OHBF_KEY_FORMAT_WORDS = 5, /* a key for each window of words, whatever their case and punctuation */
+  OHBF_KEY_FORMAT_DNA = 6    /* a key for each window of bases, the same on both strands */
+};
+
 /* Flags for ohbf_options, ohbf_info and ohbf_details. */
 enum {
   OHBF_CONCURRENT = 1,     /* writers work at the same time, where by default they take turns */
@@ -110,8 +124,8 @@ enum {
 };
 
 /* How to make or load a filter. Start from OHBF_OPTIONS_INIT; a field left at 0
- * takes its default. When loading or copying, a layout, hash, seed, blocks, kind or
- * ttl that is not 0 must match the filter's, and an external hash must be named.
+ * takes its default. When loading or copying, a layout, hash, seed, blocks, kind, ttl or
+ * key format that is not 0 must match the filter's, and an external hash must be named.
  * A copy keeps the original's threads and metadata unless given its own. A file does not
  * keep the threads. */
 typedef struct ohbf_options {
@@ -126,6 +140,8 @@ typedef struct ohbf_options {
   uint32_t metadata_len; /* at most OHBF_MAX_METADATA */
   uint64_t ttl_ns;       /* implies an expiring filter; at least a millisecond */
   const void *metadata;  /* the caller's own bytes, saved with the filter; NULL for none */
+  uint32_t key_format;   /* OHBF_KEY_FORMAT_* */
+  uint32_t window;       /* the words or bases in one, from 1 to 64, for those formats */
 } ohbf_options;
 
 /* A filter's parameters. Start from OHBF_INFO_INIT. Counting and expiring filters have
@@ -163,6 +179,8 @@ typedef struct ohbf_details {
   uint64_t clock_ns;     /* a manual clock's time since 1970 */
   uint32_t stages;       /* 1 until it grows */
   uint32_t metadata_len; /* in bytes */
+  uint32_t key_format;   /* OHBF_KEY_FORMAT_* */
+  uint32_t window;       /* the words or bases in one, or 0 */
 } ohbf_details;
 
 /* A key somewhere in memory. data may be NULL if len is 0. */
@@ -190,6 +208,13 @@ enum {
   OHBF_KEYS_ROWS = 14      /* width ohbf_keys, the columns, of count keys each */
 };
 
+/* Add one of these to ohbf_keys.kind to tell a key format what the bytes are, where it would
+ * otherwise go by their looks. The columns within a batch inherit it. */
+enum {
+  OHBF_KEYS_AS_TEXT = 256,  /* never a raw digest, integer or row */
+  OHBF_KEYS_AS_BINARY = 512 /* for HEX, raw unless 16 bytes or more spell a key */
+};
+
 /* A batch of keys, which is read where it lies. The ohbf_keys_* functions below
  * fill one in. Integers, offsets and slices must be aligned for their types. */
 typedef struct ohbf_keys {
@@ -202,8 +227,8 @@ typedef struct ohbf_keys {
   const void *offsets; /* the same; PACKED has count + 1 of them, signed or not */
 } ohbf_keys;
 
-#define OHBF_OPTIONS_INIT {sizeof(ohbf_options), 0, 0, 0, 0, 0, 0, 0, 0, 0, NULL}
-#define OHBF_DETAILS_INIT {sizeof(ohbf_details), 0, 0, 0, 0, 0.0, 0, 0, 0, 0, 0}
+#define OHBF_OPTIONS_INIT {sizeof(ohbf_options), 0, 0, 0, 0, 0, 0, 0, 0, 0, NULL, 0, 0}
+#define OHBF_DETAILS_INIT {sizeof(ohbf_details), 0, 0, 0, 0, 0.0, 0, 0, 0, 0, 0, 0, 0}
 #define OHBF_INFO_INIT {sizeof(ohbf_info), 0, 0, 0, 0, 0, 0, 0, 0.0, 0, 0, 0, {0}, 0}
 
 /* Stream callbacks move up to len bytes and return how many, like read(2) and
@@ -324,6 +349,38 @@ ohbf_status ohbf_contains_many(const ohbf_filter *f, const ohbf_keys *keys, bool
 
 /* Adds the keys in order, and sets out[i] to whether key i was there already. */
 ohbf_status ohbf_test_and_add_many(ohbf_filter *f, const ohbf_keys *keys, bool *out);
+
+/* ---- Key formats and windows ---- */
+
+/* Reads the name of a key format: text, lower, hex, int, words:N or dna:K. It gives the
+ * values for ohbf_options. */
+ohbf_status ohbf_parse_key_format(const char *name, uint32_t *key_format, uint32_t *window);
+
+/* Gives how many of a text's windows are present, and how many it has. In a key format
+ * without windows, a text has one. */
+ohbf_status ohbf_overlap(const ohbf_filter *f, const void *text, size_t len, uint64_t *present,
+                         uint64_t *total);
+
+/* Sets present[i] and total[i] to the overlap of text i. Each has room for texts->count.
+ * A row is one text, with no window across two members. */
+ohbf_status ohbf_overlap_many(const ohbf_filter *f, const ohbf_keys *texts, uint64_t *present,
+                              uint64_t *total);
+
+/* ohbf_contains, for which this share of the text's windows is enough. A threshold is above 0
+ * and at most 1. One under five times the filter's rate is refused, since chance would reach it. */
+int ohbf_contains_at(const ohbf_filter *f, const void *text, size_t len, double threshold);
+
+/* Sets *was_present as ohbf_contains_at answers, and adds the text's windows if that is no. */
+ohbf_status ohbf_test_and_add_at(ohbf_filter *f, const void *text, size_t len, double threshold,
+                                 bool *was_present);
+
+/* ohbf_contains_many at a threshold. */
+ohbf_status ohbf_contains_many_at(const ohbf_filter *f, const ohbf_keys *texts, double threshold,
+                                  bool *out);
+
+/* ohbf_test_and_add_many at a threshold. It finds a near copy of an earlier text in the same batch. */
+ohbf_status ohbf_test_and_add_many_at(ohbf_filter *f, const ohbf_keys *texts, double threshold,
+                                      bool *out);
 
 /* ---- Whole filters ---- */
 

@@ -14,6 +14,7 @@ type Info struct {
 
 	Kind      Kind
 	Growth    Growth
+	KeyFormat KeyFormat
 	Seed      uint64
 	Len       uint64
 	Capacity  uint64  // as asked for, or 0 if that is unknown
@@ -46,7 +47,7 @@ func (f *Filter) Info() Info { return infoOf(new(f.core().Describe())) }
 func infoOf(d *shape.Description) Info {
 	info := Info{
 		Sizing: sizingOf(d, d.ExpectedRate()), Kind: Kind(d.MadeAs()), Growth: Growth(d.Growth), Seed: d.Seed, Len: d.Len,
-		Capacity: d.Capacity, AskedRate: d.Rate, Metadata: bytesOrNil(d.Metadata),
+		Capacity: d.Capacity, AskedRate: d.Rate, Metadata: bytesOrNil(d.Metadata), KeyFormat: keyFormatOf(d.Keys),
 		TTL: d.TTL, ManualClock: d.ManualClock, Stages: len(d.Stages), Shared: d.Shared, Format: d.Format,
 	}
 	if d.ManualClock {

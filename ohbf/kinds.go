@@ -70,8 +70,8 @@ func (f *Filter) RemoveString(key string) bool { return f.Remove(keys.Bytes(key)
 
 // RemoveUint64 is [Filter.Remove] for an integer.
 func (f *Filter) RemoveUint64(key uint64) bool {
-	bytes := keys.Integer(key)
-	return f.Remove(bytes[:])
+	present, _ := f.core().DoUint64(probe.Remove, key) // Err has it
+	return present
 }
 
 // RemoveHash is [Filter.Remove] for a filter with an [External] hash.

@@ -18,6 +18,8 @@ import (
 func (f *Filter) Apply(op probe.Op, list *keys.Batch, out []bool) error {
 	if f.mustAllow(op); list.N == 0 {
 		return nil
+	} else if f.changes(list) {
+		return f.ApplyCall(&Call{Op: op, Out: out}, list)
 	}
 	f.mustTake(list.Kind == keys.Hashes)
 	if op.Answers() && len(out) < list.N {
@@ -133,10 +135,13 @@ func (t *runTaker) DoRun(op probe.Op, r *probe.Run) error {
 	return f.writeRun(op, r)
 }
 
-// ApplySplit is Apply for the keys of a splitter, which it uses up. They must lie
+// ApplySplit is ApplyCall for the keys of a splitter, which it uses up. They must lie
 // outside Go's stacks.
-func (f *Filter) ApplySplit(op probe.Op, splitter *keys.Splitter, out []bool) error {
+func (f *Filter) ApplySplit(c *Call, splitter *keys.Splitter, reading keys.Reading) error {
+	op, out := c.Op, c.Out
 	switch n := splitter.Left(); {
+	case f.formats() || c.Counts:
+		return f.applySplitTexts(c, splitter, reading)
 	case n == 0:
 		return f.Apply(op, &keys.Batch{}, nil) // for its checks
 	case n <= 32: // clearing a larger list would take longer than these keys do

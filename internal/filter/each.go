@@ -35,6 +35,9 @@ func NewQuery(key []byte) Query { return Query{key: key} }
 
 // in reports whether a filter may have the key.
 func (q *Query) in(f *Filter) (bool, error) {
+	if f.formats() {
+		return f.doText(probe.Contains, q.key)
+	}
 	f.mustTake(false)
 	h := q.hashFor(f)
 	if f.direct.ReadsIntegers() { // a filter with kernels, which take a hash too

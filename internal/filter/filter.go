@@ -70,6 +70,7 @@ type Filter struct {
 	metadata  atomic.Pointer[string]
 	failure   atomic.Pointer[failure] // the latest failure to grow
 	unreached atomic.Pointer[error]   // the first failure to reach a stage
+	badText   atomic.Pointer[error]   // the first text that was no key of the key format
 }
 
 // Host is what a program in another language lends the library: memory that outlives the Go
@@ -202,7 +203,7 @@ func (f *Filter) chooseDirect() {
 		control.Stripe = nil
 	}
 	switch {
-	case array == nil:
+	case array == nil || f.formats():
 	case f.traits.Hash == hashing.XXH3:
 		f.direct = array.Direct(new(xxh.New(f.traits.Seed)), control)
 	case f.traits.Hash == hashing.External:

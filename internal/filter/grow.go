@@ -123,7 +123,8 @@ func (f *Filter) relieve(stages []*stage.Stage, now uint64) error {
 }
 
 // Err returns what calls that cannot return an error have met: the first failure to reach a
-// stage, since that gave wrong answers, or else a failure to grow that is not over.
+// stage, since that gave wrong answers, or else a failure to grow that is not over, or else the
+// first text that was no key.
 func (f *Filter) Err() error {
 	defer f.MustBeOpen()
 	f.MustBeOpen()
@@ -132,6 +133,9 @@ func (f *Filter) Err() error {
 	}
 	if last := f.failure.Load(); last != nil && atomic.LoadUint64(&f.first.Control.Strain) != 0 {
 		return last.error
+	}
+	if err := f.badText.Load(); err != nil {
+		return *err
 	}
 	return nil
 }

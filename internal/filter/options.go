@@ -7,6 +7,7 @@ import (
 	"github.com/ohbf/ohbf/internal/batch"
 	"github.com/ohbf/ohbf/internal/errs"
 	"github.com/ohbf/ohbf/internal/hashing"
+	"github.com/ohbf/ohbf/internal/keyformat"
 	"github.com/ohbf/ohbf/internal/shape"
 	"github.com/ohbf/ohbf/internal/stage"
 )
@@ -19,6 +20,7 @@ type Options struct {
 	Hash   Optional[hashing.Hash]
 	Seed   Optional[uint64]
 	Blocks uint64 // 0 if not set
+	Keys   Optional[keyformat.Format]
 
 	Kind        Optional[shape.Kind]
 	Growth      Optional[shape.Growth]
@@ -73,7 +75,7 @@ func (o *Options) check() error {
 	if o.Shared {
 		return errs.Invalid("the shared option is for opening a live file; to make one, share a filter")
 	}
-	return cmp.Or(o.Mistake, shape.CheckMetadata(len(o.Metadata.value)))
+	return cmp.Or(o.Mistake, o.Keys.value.Check(), shape.CheckMetadata(len(o.Metadata.value)))
 }
 
 // Stripes returns how many the tally of a private filter should have.
@@ -108,7 +110,7 @@ func (o *Options) describe(capacity uint64, rate float64, growth shape.Growth) (
 	}
 	d := shape.Description{Metadata: o.Metadata.value, Format: shape.Format, Traits: shape.Traits{
 		Hash: o.Hash.Or(layout.DefaultHash()), Seed: o.Seed.value, Kind: o.kind().Or(shape.Plain), Growth: o.Growth.Or(growth),
-		Capacity: capacity, Rate: rate, TTL: o.TTL, ManualClock: o.ManualClock,
+		Capacity: capacity, Rate: rate, TTL: o.TTL, ManualClock: o.ManualClock, Keys: o.Keys.value,
 	}}
 	return layout, d, cmp.Or(o.check(), d.Check())
 }
@@ -163,6 +165,7 @@ func (o *Options) Accept(d *shape.Description) error {
 	shape.CompareSeeds(&found, d.Seed, o.Seed.Or(d.Seed))
 	shape.Compare(&found, "kind", d.Kind, o.kind().Or(d.Kind))
 	shape.Compare(&found, "growth", d.Growth, o.Growth.Or(d.Growth))
+	shape.Compare(&found, "key format", d.Keys, o.Keys.Or(d.Keys))
 	shape.Compare(&found, "ttl", d.TTL, cmp.Or(o.TTL, d.TTL))
 	shape.Compare(&found, "manual clock", d.ManualClock, d.ManualClock || o.ManualClock)
 	if o.Metadata.Or(d.Metadata) != d.Metadata {

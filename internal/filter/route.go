@@ -69,9 +69,16 @@ func (f *Filter) TestAndAddUint64Slowly(key uint64) uint8 {
 	return f.slowlyUint64(probe.TestAndAdd, key)
 }
 
-func (f *Filter) slowly(op probe.Op, key []byte) (answer uint8) {
+func (f *Filter) slowly(op probe.Op, key []byte) uint8 {
+	if f.formats() {
+		return answerOf(f.doText(op, key))
+	}
 	var room hashing.Digest
-	if present, _ := f.do(op, f.hashOf(&room, key)); present {
+	return answerOf(f.do(op, f.hashOf(&room, key)))
+}
+
+func answerOf(present bool, _ error) (answer uint8) {
+	if present {
 		answer = 1
 	}
 	return answer
@@ -80,5 +87,6 @@ func (f *Filter) slowly(op probe.Op, key []byte) (answer uint8) {
 //go:noinline
 func (f *Filter) slowlyUint64(op probe.Op, key uint64) uint8 {
 	bytes := keys.Integer(key)
-	return f.slowly(op, bytes[:])
+	var room hashing.Digest
+	return answerOf(f.do(op, f.hashOf(&room, bytes[:])))
 }

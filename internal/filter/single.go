@@ -13,6 +13,15 @@ import (
 // Do does an operation on one key. An error says that a stage could not be had; the operation
 // is done all the same, and its answer holds.
 func (f *Filter) Do(op probe.Op, key []byte) (present bool, err error) {
+	if f.formats() {
+		return f.doText(op, key)
+	}
+	var room hashing.Digest
+	return f.do(op, f.hashOf(&room, key))
+}
+
+// doKey is Do for what is a key already, whatever the key format.
+func (f *Filter) doKey(op probe.Op, key []byte) (present bool, err error) {
 	var room hashing.Digest
 	return f.do(op, f.hashOf(&room, key))
 }
@@ -20,7 +29,7 @@ func (f *Filter) Do(op probe.Op, key []byte) (present bool, err error) {
 // DoUint64 is Do for an integer.
 func (f *Filter) DoUint64(op probe.Op, key uint64) (present bool, err error) {
 	bytes := keys.Integer(key)
-	return f.Do(op, bytes[:])
+	return f.doKey(op, bytes[:])
 }
 
 // DoHash is Do for an external hash.
@@ -41,6 +50,9 @@ func (f *Filter) do(op probe.Op, hash []uint64) (present bool, err error) {
 
 // Locate returns the index of the key's first block, and its position in each partition there.
 func (f *Filter) Locate(key []byte) (block uint64, positions []uint64) {
+	if f.formats() {
+		key = f.keyOf(nil, key)
+	}
 	var room hashing.Digest
 	return f.locate(f.hashOf(&room, key))
 }

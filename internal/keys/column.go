@@ -52,7 +52,7 @@ func ColumnOf(b Batch) Column {
 	c := Column{N: b.N, plain: b}
 	switch b.Kind {
 	case Encoded:
-		return *b.Column
+		return b.Texts()
 	case Integers:
 		c.Longest, c.uniform = 8, true
 	case Fixed:

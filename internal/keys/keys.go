@@ -25,6 +25,7 @@ const (
 // Batch is N keys.
 type Batch struct {
 	Kind      Kind
+	Reading   Reading
 	N         int
 	Width     int
 	Data      []byte

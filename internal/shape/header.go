@@ -12,6 +12,7 @@ import (
 
 	"github.com/ohbf/ohbf/internal/errs"
 	"github.com/ohbf/ohbf/internal/hashing"
+	"github.com/ohbf/ohbf/internal/keyformat"
 )
 
 // A file is a header, the stages' arrays and a trailer. docs/format.md is the reference.
@@ -72,7 +73,7 @@ func (d *Description) Header(room []byte) []byte {
 	size := d.HeaderSize()
 	b := append(slices.Grow(room[:0], int(size)), Magic...)
 	b = le.AppendUint32(le.AppendUint32(b, Format), uint32(size))
-	b = append(b, byte(d.Hash), byte(d.Kind), byte(d.Growth), flags, d.Keys.Form, d.Keys.Length, byte(len(d.Stages)), 0)
+	b = append(b, byte(d.Hash), byte(d.Kind), byte(d.Growth), flags, byte(d.Keys.Form), d.Keys.Length, byte(len(d.Stages)), 0)
 	b = appendWords(b, d.Seed, d.Capacity, d.Len, math.Float64bits(d.Rate), 0,
 		uint64(d.TTL), d.Clock, d.Skew, d.Mark, d.Extra, d.Strain, uint64(len(d.Metadata)))
 	for _, s := range d.Stages {
@@ -137,7 +138,8 @@ func (c *cursor) word() uint64 {
 func ReadHeader(header []byte) (d Description, err error) {
 	c := cursor(header[16:])
 	b := c.bytes()
-	d.Traits = Traits{Hash: hashing.Hash(b[0]), Kind: Kind(b[1]), Growth: Growth(b[2]), Keys: KeyFormat{b[4], b[5]}}
+	d.Traits = Traits{Hash: hashing.Hash(b[0]), Kind: Kind(b[1]), Growth: Growth(b[2])}
+	d.Keys = keyformat.Format{Form: keyformat.Form(b[4]), Length: b[5]}
 	d.Format, d.Seed, d.Capacity, d.Len, d.Rate = Format, c.word(), c.word(), c.word(), math.Float64frombits(c.word())
 	c.word() // the checksum
 	d.TTL, d.Clock, d.Skew, d.Mark, d.Extra, d.Strain = time.Duration(c.word()), c.word(), c.word(), c.word(), c.word(), c.word()
@@ -178,8 +180,8 @@ func (t *Traits) ReadFlags(flags byte) error {
 		return errs.New(errs.ErrUnsupported, "unknown kind %d", t.Kind)
 	case !t.Growth.Known():
 		return errs.New(errs.ErrUnsupported, "unknown growth %d", t.Growth)
-	case t.Keys != KeyFormat{}:
-		return errs.New(errs.ErrUnsupported, "unknown key format %d", t.Keys.Form)
+	case t.Keys.Check() != nil:
+		return errs.New(errs.ErrUnsupported, "unknown key format %d, of length %d", t.Keys.Form, t.Keys.Length)
 	case flags&^(FlagLive|FlagManualClock) != 0:
 		return errs.New(errs.ErrUnsupported, "unknown flags %#x", flags)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ohbf/ohbf/internal/errs"
 	"github.com/ohbf/ohbf/internal/hashing"
+	"github.com/ohbf/ohbf/internal/keyformat"
 )
 
 // Kind says what a position holds, by the number that files store.
@@ -64,16 +65,12 @@ const (
 	minTTL      = time.Millisecond
 )
 
-// KeyFormat says how a text becomes keys. The zero value, the only one so far, makes it one
-// key: its bytes.
-type KeyFormat struct{ Form, Length uint8 }
-
 // Traits is what a filter was asked to be. It never changes.
 type Traits struct {
 	Hash        hashing.Hash
 	Kind        Kind
 	Growth      Growth
-	Keys        KeyFormat
+	Keys        keyformat.Format
 	ManualClock bool
 	Shared      bool // whether it lives in a file that processes share
 	Seed        uint64
@@ -97,6 +94,8 @@ func (t *Traits) Check() error {
 		return errs.Invalid("unknown hash %d", t.Hash)
 	case t.Hash == hashing.External && t.Seed != 0:
 		return errs.Invalid("an external hash takes no seed")
+	case t.Hash == hashing.External && t.Keys != keyformat.Format{}:
+		return errs.Invalid("a filter with an external hash is given no texts, so it cannot have the key format %v", t.Keys)
 	case !t.Kind.Known():
 		return errs.Invalid("unknown kind %d", t.Kind)
 	case t.Growth != Fixed && t.Capacity == 0:
@@ -108,7 +107,7 @@ func (t *Traits) Check() error {
 	case !t.Kind.Expires() && (t.TTL != 0 || t.ManualClock):
 		return errs.Invalid("a ttl and a manual clock are for an expiring filter, and this one is %v", t.MadeAs())
 	}
-	return nil
+	return t.Keys.Check()
 }
 
 // DigestSize returns the bytes of hash that a key gets, in every stage of a filter whose

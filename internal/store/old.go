@@ -2,13 +2,16 @@ package store
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/ohbf/ohbf/internal/errs"
 	"github.com/ohbf/ohbf/internal/hashing"
+	"github.com/ohbf/ohbf/internal/keyformat"
 	"github.com/ohbf/ohbf/internal/shape"
 	"github.com/ohbf/ohbf/internal/stage"
 )
@@ -109,7 +112,23 @@ func (h *header) readOldTraits(u unread) byte {
 	} else if h.Capacity != 0 {
 		h.Growth = shape.Default
 	}
+	if h.Hash != hashing.External {
+		h.Keys = oldKeyFormat(h.Metadata)
+	}
 	return byte(u.number(53, 1))
+}
+
+// oldKeyFormat returns the format that some metadata names, if that is a JSON object with the
+// member ohbf.keys. Any other metadata is its maker's own, and the keys are text.
+func oldKeyFormat(metadata string) (format keyformat.Format) {
+	var members map[string]any
+	if strings.Contains(metadata, "keys") && json.Unmarshal([]byte(metadata), &members) == nil {
+		name, _ := members["ohbf.keys"].(string)
+		if named, err := keyformat.Parse(name); err == nil && !named.HasWindows() {
+			format = named
+		}
+	}
+	return format
 }
 
 func isZero(b []byte) bool { return bytes.Count(b, []byte{0}) == len(b) }

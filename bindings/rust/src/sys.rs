@@ -36,6 +36,13 @@ pub const OHBF_KIND_COUNTING: u32 = 2;
 pub const OHBF_KIND_EXPIRING: u32 = 3;
 pub const OHBF_KIND_GROWING: u32 = 4;
 
+pub const OHBF_KEY_FORMAT_TEXT: u32 = 1;
+pub const OHBF_KEY_FORMAT_LOWER: u32 = 2;
+pub const OHBF_KEY_FORMAT_HEX: u32 = 3;
+pub const OHBF_KEY_FORMAT_INT: u32 = 4;
+pub const OHBF_KEY_FORMAT_WORDS: u32 = 5;
+pub const OHBF_KEY_FORMAT_DNA: u32 = 6;
+
 pub const OHBF_CONCURRENT: u32 = 1;
 pub const OHBF_SKIP_CHECKSUM: u32 = 2;
 pub const OHBF_MANUAL_CLOCK: u32 = 4;
@@ -65,6 +72,9 @@ pub const OHBF_KEYS_VIEWS: u32 = 12;
 pub const OHBF_KEYS_INDEXED: u32 = 13;
 pub const OHBF_KEYS_ROWS: u32 = 14;
 
+pub const OHBF_KEYS_AS_TEXT: u32 = 256;
+pub const OHBF_KEYS_AS_BINARY: u32 = 512;
+
 /// A pointer to this is a handle, not an address.
 #[repr(C)]
 #[derive(Debug)]
@@ -86,6 +96,8 @@ pub struct ohbf_options {
     pub metadata_len: u32,
     pub ttl_ns: u64,
     pub metadata: *const c_void,
+    pub key_format: u32,
+    pub window: u32,
 }
 
 pub const OHBF_OPTIONS_INIT: ohbf_options = ohbf_options {
@@ -100,6 +112,8 @@ pub const OHBF_OPTIONS_INIT: ohbf_options = ohbf_options {
     metadata_len: 0,
     ttl_ns: 0,
     metadata: std::ptr::null(),
+    key_format: 0,
+    window: 0,
 };
 
 #[repr(C)]
@@ -152,6 +166,8 @@ pub struct ohbf_details {
     pub clock_ns: u64,
     pub stages: u32,
     pub metadata_len: u32,
+    pub key_format: u32,
+    pub window: u32,
 }
 
 pub const OHBF_DETAILS_INIT: ohbf_details = ohbf_details {
@@ -166,6 +182,8 @@ pub const OHBF_DETAILS_INIT: ohbf_details = ohbf_details {
     clock_ns: 0,
     stages: 0,
     metadata_len: 0,
+    key_format: 0,
+    window: 0,
 };
 
 #[repr(C)]
@@ -274,6 +292,49 @@ unsafe extern "C" {
     pub fn ohbf_test_and_add_many(
         f: *mut ohbf_filter,
         keys: *const ohbf_keys,
+        out: *mut bool,
+    ) -> ohbf_status;
+    pub fn ohbf_parse_key_format(
+        name: *const c_char,
+        key_format: *mut u32,
+        window: *mut u32,
+    ) -> ohbf_status;
+    pub fn ohbf_overlap(
+        f: *const ohbf_filter,
+        text: *const c_void,
+        len: usize,
+        present: *mut u64,
+        total: *mut u64,
+    ) -> ohbf_status;
+    pub fn ohbf_overlap_many(
+        f: *const ohbf_filter,
+        texts: *const ohbf_keys,
+        present: *mut u64,
+        total: *mut u64,
+    ) -> ohbf_status;
+    pub fn ohbf_contains_at(
+        f: *const ohbf_filter,
+        text: *const c_void,
+        len: usize,
+        threshold: f64,
+    ) -> c_int;
+    pub fn ohbf_test_and_add_at(
+        f: *mut ohbf_filter,
+        text: *const c_void,
+        len: usize,
+        threshold: f64,
+        was_present: *mut bool,
+    ) -> ohbf_status;
+    pub fn ohbf_contains_many_at(
+        f: *const ohbf_filter,
+        texts: *const ohbf_keys,
+        threshold: f64,
+        out: *mut bool,
+    ) -> ohbf_status;
+    pub fn ohbf_test_and_add_many_at(
+        f: *mut ohbf_filter,
+        texts: *const ohbf_keys,
+        threshold: f64,
         out: *mut bool,
     ) -> ohbf_status;
     pub fn ohbf_union(f: *mut ohbf_filter, other: *const ohbf_filter) -> ohbf_status;

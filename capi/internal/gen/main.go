@@ -18,7 +18,7 @@ import (
 )
 
 // sources are in the order of the header.
-var sources = []string{"types.go", "api_filter.go", "api_keys.go", "api_merge.go", "api_files.go", "api_kinds.go", "api_shared.go", "api_details.go", "api_library.go"}
+var sources = []string{"types.go", "api_filter.go", "api_keys.go", "api_texts.go", "api_merge.go", "api_files.go", "api_kinds.go", "api_shared.go", "api_details.go", "api_library.go"}
 
 // outputs gives the file that each template writes.
 var outputs = map[string]string{

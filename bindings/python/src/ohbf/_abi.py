@@ -42,6 +42,13 @@ KIND_COUNTING = 2
 KIND_EXPIRING = 3
 KIND_GROWING = 4
 
+KEY_FORMAT_TEXT = 1
+KEY_FORMAT_LOWER = 2
+KEY_FORMAT_HEX = 3
+KEY_FORMAT_INT = 4
+KEY_FORMAT_WORDS = 5
+KEY_FORMAT_DNA = 6
+
 CONCURRENT = 1
 SKIP_CHECKSUM = 2
 MANUAL_CLOCK = 4
@@ -71,6 +78,9 @@ KEYS_VIEWS = 12
 KEYS_INDEXED = 13
 KEYS_ROWS = 14
 
+KEYS_AS_TEXT = 256
+KEYS_AS_BINARY = 512
+
 LAYOUTS = {
     "partitioned": 1,
     "blocked": 2,
@@ -98,6 +108,8 @@ class Options(Structure):
         ("metadata_len", c_uint32),
         ("ttl_ns", c_uint64),
         ("metadata", c_char_p),
+        ("key_format", c_uint32),
+        ("window", c_uint32),
     )
 
 
@@ -133,6 +145,8 @@ class Details(Structure):
         ("clock_ns", c_uint64),
         ("stages", c_uint32),
         ("metadata_len", c_uint32),
+        ("key_format", c_uint32),
+        ("window", c_uint32),
     )
 
 
@@ -186,6 +200,13 @@ PROTOTYPES: dict[str, tuple[type, ...]] = {
     "add_many": (c_void_p, c_void_p),
     "contains_many": (c_void_p, c_void_p, c_void_p),
     "test_and_add_many": (c_void_p, c_void_p, c_void_p),
+    "parse_key_format": (c_void_p, c_void_p, c_void_p),
+    "overlap": (c_void_p, c_void_p, c_size_t, c_void_p, c_void_p),
+    "overlap_many": (c_void_p, c_void_p, c_void_p, c_void_p),
+    "contains_at": (c_void_p, c_void_p, c_size_t, c_double),
+    "test_and_add_at": (c_void_p, c_void_p, c_size_t, c_double, c_void_p),
+    "contains_many_at": (c_void_p, c_void_p, c_double, c_void_p),
+    "test_and_add_many_at": (c_void_p, c_void_p, c_double, c_void_p),
     "union": (c_void_p, c_void_p),
     "intersect": (c_void_p, c_void_p),
     "is_subset": (c_void_p, c_void_p, c_void_p),
