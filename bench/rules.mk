@@ -1,62 +1,37 @@
 # Benchmarks beside the peers. Run them on a quiet machine with 4 GB to spare.
 #
-# make bench              whole runs (RUNS=3 for three), then every row and the targets
-# make bench-report       that report again, from the samples in build/bench/run-*
-# make bench-against      this checkout over the revision REV, row by row
-# make bench-peers        one part of a run: Go, C and Rust with the best kernel
-# make bench-avx2         another part: OHBF_KERNEL=avx2, at the first size
-# make bench-command      another part: the command beside DCSO's bloom and awk, in about four minutes
-# make bench-huge-pages   Boost again, with huge pages for its array
-# make bench-go           the parts: reduction, hashing, whole-filter operations and files
-# make charts             the docs' charts, from the last `make bench` and `make sweep`
+# make bench           every row beside its peer and its floor; RUNS=3 takes the median of three runs
+# make bench-floors    only the rows that have floors
+# make bench-against   this checkout over the revision REV, row by row
+# make bench-go        the parts: reduction, hashing, whole-filter operations and files
+# make charts          the docs' charts, from the last `make bench` and `make sweep`
 #
-# BENCH_KEYS chooses the sizes. CASES names rows of bench/cases.py to run in place of the usual ones.
+# ROWS is a regular expression that limits the first three to some rows of bench/cases.py.
+# SLICE=50000 shortens the samples of the first two, for a rough figure from a busy machine.
 
-.PHONY: bench bench-run bench-report bench-against bench-peers bench-avx2 bench-huge-pages \
-	bench-go bench-programs charts lint-bench
+.PHONY: bench bench-floors bench-against bench-go bench-programs bench-inputs charts lint-bench
 
-BENCH_KEYS ?= 1000000 100000000
 RUNS ?= 1
-REV ?= 7a8f709
-# The folder under build/bench for the samples.
-RUN ?= latest
+REV ?= e250b9c
 
 BENCH := $(BUILD)/bench
 BENCH_PEERS ?= build/bench/peers
-BENCH_TEXT := build/bench/uuids.txt build/bench/urls.txt
 BENCH_RUST = OHBF_LIB_DIR='$(BUILD)' CARGO_TARGET_DIR='$(BENCH)/target' $(CARGO)
 BENCH_PYTHON = $(PYTHON) -B -u
+BENCH_CHOICE = --rows '$(value ROWS)' $(if $(SLICE),--slice $(SLICE))
+
+bench bench-floors bench-against: bench-programs bench-inputs
 
 bench:
-	rm -rf build/bench/run-*
-	for run in $$(seq $(RUNS)); do $(MAKE) -j1 bench-run RUN=run-$$run || exit; done
-	@$(BENCH_PYTHON) bench/report.py build/bench/run-*
+	rm -f build/bench/run-*.tsv
+	for run in $$(seq $(RUNS)); do \
+		$(BENCH_PYTHON) bench/run.py build/bench/run-$$run.tsv $(BENCH_CHOICE) || exit; \
+	done
+	@$(BENCH_PYTHON) bench/report.py build/bench/run-*.tsv
 
-bench-run: bench-peers bench-avx2 bench-command bench-python
-	cp build/bench/python.tsv build/bench/$(RUN)/
-
-bench-report:
-	@$(BENCH_PYTHON) bench/report.py build/bench/run-*
-
-bench-peers bench-avx2 bench-huge-pages bench-against: bench-programs $(BENCH_TEXT)
-
-# A part that is run by itself prints its own report.
-BENCH_PART_REPORT = $(if $(filter run-%,$(RUN)),,@$(BENCH_PYTHON) bench/report.py build/bench/$(RUN))
-
-bench-peers:
-	$(BENCH_PYTHON) bench/run.py build/bench/$(RUN)/best.tsv --keys $(BENCH_KEYS) --cases $(CASES)
-	$(BENCH_PART_REPORT)
-
-bench-avx2:
-	$(BENCH_PYTHON) bench/run.py build/bench/$(RUN)/avx2.tsv --kernel avx2 \
-		--keys $(firstword $(BENCH_KEYS)) --cases $(CASES)
-	$(BENCH_PART_REPORT)
-
-# ohbf asks for huge pages and Boost does not; here malloc asks on its behalf.
-bench-huge-pages:
-	GLIBC_TUNABLES=glibc.malloc.hugetlb=1 $(BENCH_PYTHON) bench/run.py build/bench/huge-pages/best.tsv \
-		--keys $(lastword $(BENCH_KEYS)) --cases c-blocked c-partitioned
-	@$(BENCH_PYTHON) bench/report.py build/bench/huge-pages
+bench-floors:
+	$(BENCH_PYTHON) bench/run.py build/bench/floors.tsv --floors $(BENCH_CHOICE)
+	@$(BENCH_PYTHON) bench/report.py build/bench/floors.tsv
 
 bench-go:
 	$(GO) test -p 1 -run '^$$' -bench . ./fastmod ./ohbf
@@ -69,17 +44,20 @@ bench-against:
 	[ -f $(BENCH_OLD)/Makefile ] || { mkdir -p $(BENCH_OLD) && git archive '$(REV)' | tar -x -C $(BENCH_OLD); }
 	rm -rf $(BENCH_OLD)/bench
 	cp -pR bench $(BENCH_OLD)/
-	$(MAKE) -C $(BENCH_OLD) bench-programs BENCH_TAGS=nothreads,nokinds BENCH_PEERS='$(abspath $(BENCH_PEERS))'
-	$(BENCH_PYTHON) bench/against.py $(BENCH_OLD) --keys $(BENCH_KEYS) --cases $(CASES)
+	$(MAKE) -C $(BENCH_OLD) bench-programs BENCH_TAGS=released,nokinds BENCH_PEERS='$(abspath $(BENCH_PEERS))'
+	$(BENCH_PYTHON) bench/against.py $(BENCH_OLD) --rows '$(value ROWS)'
 
-bench-programs: $(addprefix build/bench/,cpp go rust small-c small-go)
+bench-programs: $(addprefix build/bench/,cpp go rust small-c small-go) build/ohbf \
+		build/python/extension/ohbf/_native.abi3.so
+
+bench-inputs: build/bench/urls.txt
 
 $(BENCH_PEERS)/bloom.h:
 	sh bench/install-peers $(BENCH_PEERS)
 
-$(BENCH_TEXT): build/bench/%.txt: bench/textkeys.py
+build/bench/urls.txt: bench/textkeys.py
 	mkdir -p $(@D)
-	$(PYTHON) $< $* > $@
+	$(PYTHON) $< > $@
 
 build/bench/cpp: $(wildcard bench/cpp/* bindings/cpp/*.hpp bindings/cpp/ohbf/*) \
 		$(BENCH_PEERS)/bloom.h build/libohbf.so

@@ -1,43 +1,38 @@
-"""Times ohbf beside its Go, C and Rust peers, and writes the samples for report.py."""
+"""Times ohbf beside its peers, and writes the samples of one run for report.py."""
 
 import argparse
+import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import programs
-from cases import CASES
+from cases import CASES, matching
 
 
 def main() -> None:
-    """Run each row at each size, one process at a time."""
+    """Run each row, one process at a time."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path, help="the file of samples to write")
-    parser.add_argument("--keys", type=int, nargs="+", required=True, help="the sizes")
-    parser.add_argument("--kernel", choices=("best", "avx2"), default="best")
-    parser.add_argument(
-        "--cases",
-        nargs="*",
-        default=[],
-        choices=[name for name, case in CASES.items() if case.program],
-        help="run these rows at every size, in place of the usual ones",
-    )
+    parser.add_argument("--rows", default="", help="a regular expression for the rows' names")
+    parser.add_argument("--floors", action="store_true", help="only the rows that have floors")
+    parser.add_argument("--slice", type=int, help="keys a sample; a busy machine spares short ones")
     args = parser.parse_args()
 
-    args.output.parent.mkdir(parents=True, exist_ok=True)
+    offered = {name: case for name, case in CASES.items() if case.floors or not args.floors}
+    chosen = matching(args.rows, offered)
     with args.output.open("w") as output:
-        for keys in args.keys:
-            usual = [
-                name
-                for name, case in CASES.items()
-                if case.program and case.runs_at(keys) and (args.kernel == "best" or case.avx2)
-            ]
-            for name in args.cases or usual:
-                began, command = time.monotonic(), programs.arguments(CASES[name], keys, "both")
-                process = programs.start(programs.HERE, command, args.kernel)
-                lines = process.communicate()[0].splitlines(keepends=True)
-                programs.check(process)
-                output.writelines(f"{name}\t{keys}\t{line}" for line in lines)
-                print(f"{name}, {keys:,} keys, {args.kernel}: {time.monotonic() - began:.1f} s")
+        for name, case in chosen.items():
+            began = time.monotonic()
+            command = programs.arguments(
+                replace(case, slice_keys=args.slice or case.slice_keys), "both"
+            )
+            process = programs.start(programs.HERE, command, case.kernel)
+            lines = process.communicate()[0].splitlines(keepends=True)
+            programs.check(process)
+            output.writelines(f"{name}\t{line}" for line in lines)
+            output.flush()
+            print(f"{name}: {time.monotonic() - began:.1f} s", file=sys.stderr)
 
 
 if __name__ == "__main__":

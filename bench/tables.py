@@ -1,14 +1,13 @@
-"""Prints Markdown tables."""
+"""Writes Markdown tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
-def table(title: str, heads: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """Print a table under a heading, unless it has no rows."""
-    if rows:
-        print(f"\n### {title}\n")
-        for cells in heads, ["---"] * len(heads), *rows:
-            print("|", " | ".join(cells), "|")
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """A table, with a newline after each line."""
+    rule = "|---" * len(heads) + "|\n"
+    first, *rest = (f"| {' | '.join(cells)} |\n" for cells in (heads, *rows))
+    return "".join([first, rule, *rest])
 
 
 def marked(value: float, limit: float | None, form: str = "") -> str:
@@ -18,10 +17,5 @@ def marked(value: float, limit: float | None, form: str = "") -> str:
 
 
 def nanoseconds(time: float) -> str:
-    """A time to three figures, or to the nanosecond if it has more."""
-    return format(time, ".3g" if time < 100 else ".0f")
-
-
-def size(keys: int) -> str:
-    """A number of keys, in millions."""
-    return f"{keys / 1e6:g}M"
+    """A time to the nanosecond, or to a tenth of one if it is short."""
+    return format(time, ".1f" if time < 10 else ".0f")

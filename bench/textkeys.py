@@ -1,6 +1,4 @@
-"""Prints the text keys that the Go, C and Rust benchmarks share, one a line.
-
-usage: textkeys.py uuids|urls
+"""Prints the URLs that the Go, C and Rust benchmarks share, one a line.
 
 The keys are the same on every run, and no two are equal. The first million are added, and
 the second million stand for absent keys.
@@ -8,15 +6,9 @@ the second million stand for absent keys.
 
 import random
 import sys
-import uuid
 
 COUNT = 2_000_000
 SHORTEST_URL, LONGEST_URL = 30, 130
-
-
-def uuid_text(generator: random.Random, _number: int) -> str:
-    """A random UUID in its usual 36 bytes."""
-    return str(uuid.UUID(int=generator.getrandbits(128), version=4))
 
 
 def url(generator: random.Random, number: int) -> str:
@@ -27,9 +19,9 @@ def url(generator: random.Random, number: int) -> str:
 
 
 def main() -> None:
-    """Print the kind of key that the argument names."""
-    make, generator = {"uuids": uuid_text, "urls": url}[sys.argv[1]], random.Random(1)
-    sys.stdout.writelines(make(generator, number) + "\n" for number in range(COUNT))
+    """Print the keys."""
+    generator = random.Random(1)
+    sys.stdout.writelines(url(generator, number) + "\n" for number in range(COUNT))
 
 
 if __name__ == "__main__":

@@ -1,85 +1,55 @@
-"""Times the ohbf command beside DCSO's bloom and awk, and writes the samples for report.py.
+"""Times the ohbf command beside DCSO's bloom and awk. ../programs.py describes the arguments.
 
 Each program reads the same file of distinct URLs from the page cache, and its output goes to
-/dev/null. A sample is the wall time of our whole process and then of the peer's. All filters
-are for a rate of 1%. Only bloom is told the number of keys: ohbf counts them, or grows.
+/dev/null. A time is that of the whole process. The peers are so slow that each runs only once,
+beside three runs of ours. Only bloom is told the number of keys: ohbf counts them, or grows.
 """
 
-import argparse
 import subprocess
+import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
-RATE = 0.01
+SAMPLES = 3
+AWK = ["awk", "!s[$0]++"]
 
 
-@dataclass(frozen=True)
-class Contest:
-    """One row of cases.py. Both programs get the URLs as standard input."""
-
-    case: str
-    operation: str
-    samples: int
-    ours: list[str]
-    peer: list[str]
-
-
-def contests(ohbf: str, bloom: str, keys: int, folder: Path) -> list[Contest]:
-    """The rows, in an order that builds the filters before they are checked."""
-    ours, peers = str(folder / "urls.ohbf"), str(folder / "urls.bloom")
-    create = [bloom, "create", "-p", str(RATE), "-n", str(keys), peers]
-    dedup = [ohbf, "dedup", "--rate", str(RATE)]
-    return [
-        Contest("command-build", "add", 3, [ohbf, "build", "--rate", str(RATE), ours], create),
-        Contest("command-check", "hit", 3, [ohbf, "check", ours], [bloom, "check", peers]),
-        Contest("command-dedup", "add", 2, dedup, ["awk", "!seen[$0]++"]),
-    ]
-
-
-def seconds(command: list[str], urls: Path) -> float:
-    """The time that a command takes."""
+def run(command: list[str], urls: Path, output: int) -> bytes:
     with urls.open("rb") as stdin:
-        began = time.perf_counter()
-        subprocess.run(
-            command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
-        )
-        return time.perf_counter() - began
+        return subprocess.run(command, stdin=stdin, stdout=output, check=True).stdout
 
 
-def lines_printed(command: list[str], urls: Path) -> int:
-    """The number of lines in a command's output."""
-    with urls.open("rb") as stdin:
-        return subprocess.run(command, stdin=stdin, capture_output=True, check=True).stdout.count(
-            b"\n"
-        )
+def nanoseconds(command: list[str], urls: Path) -> int:
+    began = time.perf_counter_ns()
+    run(command, urls, subprocess.DEVNULL)
+    return time.perf_counter_ns() - began
 
 
 def main() -> None:
-    """Run each contest, and stop if ohbf did less than the whole job."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("output", type=Path, help="the file of samples to write")
-    parser.add_argument("--urls", type=Path, required=True, help="a file from urls.py")
-    parser.add_argument("--ohbf", required=True, help="our program")
-    parser.add_argument("--bloom", required=True, help="DCSO's program")
-    args = parser.parse_args()
-
-    keys = lines_printed(["cat"], args.urls)  # which also fills the page cache
-    fewest_lines = {"command-check": keys, "command-dedup": keys * (1 - 1.5 * RATE)}
-    args.output.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        args.output.open("w") as output,
-        tempfile.TemporaryDirectory(dir=args.urls.parent) as folder,
-    ):
-        for row in contests(args.ohbf, args.bloom, keys, Path(folder)):
-            if lines_printed(row.ours, args.urls) < fewest_lines.get(row.case, 0):
-                raise SystemExit(f"{row.ours} lost lines")
-            for _ in range(row.samples):
-                ours, peer = seconds(row.ours, args.urls), seconds(row.peer, args.urls)
-                print(f"{row.case}, {keys:,} keys: {ours:.2f} s beside {peer:.2f} s")
-                nanoseconds = ours / keys * 1e9, peer / keys * 1e9
-                print(row.case, keys, row.operation, *nanoseconds, sep="\t", file=output)
+    """Run one contest, and stop if ohbf did less than the whole job."""
+    contest, keys = sys.argv[1], int(sys.argv[2])
+    urls = Path(f"command/urls-{keys}.txt")
+    with tempfile.TemporaryDirectory(dir=urls.parent) as folder:
+        state = Path(folder, "state.ohbf")
+        build = ["ohbf", "build", "--rate", "0.01", f"{folder}/urls.ohbf"]
+        create = ["bloom", "create", "-p", "0.01", "-n", str(keys), f"{folder}/urls.bloom"]
+        metric, ours, peer, fewest_lines = {
+            "build": ("add", build, create, 0),
+            "check": ("hit", ["ohbf", "check", build[-1]], ["bloom", "check", create[-1]], keys),
+            # At its default rate, dedup should drop hardly a line.
+            "dedup": ("add", ["ohbf", "dedup"], AWK, keys - 10),
+            "dedup-state": ("add", ["ohbf", "dedup", "--state", str(state)], AWK, keys - 10),
+        }[contest]
+        for command in (build, create) if contest == "check" else ():
+            run(command, urls, subprocess.DEVNULL)
+        # This run also fills the page cache.
+        if run(ours, urls, subprocess.PIPE).count(b"\n") < fewest_lines:
+            sys.exit(f"{ours} lost lines")
+        peers_time = nanoseconds(peer, urls)
+        for _ in range(SAMPLES):
+            state.unlink(missing_ok=True)
+            print(metric, nanoseconds(ours, urls) / keys, peers_time / keys, sep="\t")
 
 
 if __name__ == "__main__":

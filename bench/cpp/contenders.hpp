@@ -22,17 +22,42 @@ inline std::string_view bytes(const uint64_t &key) {
   return {reinterpret_cast<const char *>(&key), sizeof key};
 }
 
-inline std::shared_ptr<ohbf::filter> new_filter(size_t n, ohbf::layout layout) {
-  auto options = ohbf::options().layout(layout).hash(ohbf::hash::xxh3);
-  return std::make_shared<ohbf::filter>(n, rate, options);
+inline void check(ohbf_status status) {
+  if (status != OHBF_OK) throw std::runtime_error(ohbf_last_error());
 }
 
-template <ohbf::layout Layout> Contender<uint64_t> batches(size_t n) {
-  auto f = new_filter(n, Layout);
-  auto check = [](ohbf_status status) {
-    if (status != OHBF_OK) throw std::runtime_error(ohbf_last_error());
+// How one of our filters is made.
+struct Recipe {
+  uint32_t layout = OHBF_LAYOUT_BLOCKED, hash = OHBF_HASH_XXH3, kind = 0, flags = 0;
+  uint64_t ttl_ns = 0;
+  size_t overload = 1; // the keys that it gets, over its capacity
+};
+
+inline std::shared_ptr<ohbf::filter> new_filter(size_t n, Recipe recipe) {
+  ohbf_options options = OHBF_OPTIONS_INIT;
+  options.layout = recipe.layout;
+  options.hash = recipe.hash;
+  options.kind = recipe.kind;
+  options.flags = recipe.flags;
+  options.ttl_ns = recipe.ttl_ns;
+  ohbf_filter *handle;
+  check(ohbf_new(n / recipe.overload, rate, &options, &handle));
+  return std::make_shared<ohbf::filter>(handle);
+}
+
+// Gives a filter's size, and refuses one that grew by accident or failed to grow on purpose.
+inline auto size_of(std::shared_ptr<ohbf::filter> f, Recipe recipe) {
+  return [=, at_first = f->describe().bit_count] {
+    uint64_t bits = f->describe().bit_count;
+    if ((bits > at_first) != (recipe.overload > 1))
+      throw std::runtime_error("the filter did not grow as the contest intends");
+    return double(bits);
   };
-  return {double(f->describe().bit_count), [f] { f->clear(); },
+}
+
+inline Contender<uint64_t> batches(size_t n, Recipe recipe) {
+  auto f = new_filter(n, recipe);
+  return {size_of(f, recipe), [f] { f->clear(); },
           [=](Integers keys) {
             ohbf_keys batch = ohbf_keys_u64(keys.data(), keys.size());
             check(ohbf_add_many(f->get(), &batch));
@@ -43,9 +68,9 @@ template <ohbf::layout Layout> Contender<uint64_t> batches(size_t n) {
           }};
 }
 
-template <class Key> Contender<Key> c_calls(size_t n) {
-  auto f = new_filter(n, ohbf::layout::blocked);
-  return {double(f->describe().bit_count), [f] { f->clear(); },
+template <class Key> Contender<Key> c_calls(size_t n, Recipe recipe) {
+  auto f = new_filter(n, recipe);
+  return {size_of(f, recipe), [f] { f->clear(); },
           [f](std::span<const Key> keys) {
             ohbf_filter *handle = f->get();
             for (const Key &key : keys) ohbf_add(handle, bytes(key).data(), bytes(key).size());
@@ -58,21 +83,15 @@ template <class Key> Contender<Key> c_calls(size_t n) {
           [f](std::span<const Key> keys) { f->add_many(keys); }};
 }
 
-inline Contender<uint64_t> cpp_calls(size_t n) {
-  auto f = new_filter(n, ohbf::layout::blocked);
-  return {double(f->describe().bit_count), [f] { f->clear(); },
-          [&filter = *f](Integers keys) {
-            for (uint64_t key : keys) filter.add(key);
-          },
-          [&filter = *f](Integers keys, bool *out) {
-            for (uint64_t key : keys) *out++ = filter.contains(key);
-          },
-          [f](Integers keys) { f->add_many(keys); }};
+inline Contender<uint64_t> adds_only(size_t n, Recipe recipe) {
+  auto contender = c_calls<uint64_t>(n, recipe);
+  contender.look_up = nullptr;
+  return contender;
 }
 
 template <class Filter> Contender<uint64_t> boost_bulk(size_t n) {
   auto f = std::make_shared<Filter>(n, rate);
-  return {double(f->capacity()), [f] { f->clear(); },
+  return {[f] { return double(f->capacity()); }, [f] { f->clear(); },
           [f](Integers keys) { f->insert(keys.begin(), keys.end()); },
           [f](Integers keys, bool *out) {
             f->may_contain(keys.begin(), keys.end(),
@@ -106,7 +125,7 @@ template <class Key> auto fill_by_region(bloom *f) {
 template <class Key> Contender<Key> libbloom(size_t n) {
   std::shared_ptr<bloom> f(new bloom, [](bloom *b) { bloom_free(b), delete b; });
   if (bloom_init(f.get(), int(n), rate) != 0) throw std::runtime_error("bloom_init failed");
-  return {double(f->bits), [f] { bloom_reset(f.get()); },
+  return {[f] { return double(f->bits); }, [f] { bloom_reset(f.get()); },
           [b = f.get()](std::span<const Key> keys) {
             for (const Key &key : keys) bloom_add(b, bytes(key).data(), int(bytes(key).size()));
           },

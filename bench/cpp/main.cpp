@@ -1,9 +1,10 @@
-// Times ohbf's C ABI beside Boost.Bloom and libbloom, and its C++ wrapper beside the ABI.
+// Times ohbf's C ABI beside Boost.Bloom and libbloom.
 // bench/programs.py describes the arguments, the schedule and the output. The random keys are
 // 64-bit integers.
 //
 // usage: cpp CONTEST KEYS SLICE both|ours [TEXT]
 #include <fstream>
+#include <map>
 #include <numeric>
 #include <sstream>
 #include <string>
@@ -49,14 +50,34 @@ auto text_keys(std::string_view text, size_t n) {
   };
 }
 
+#if OHBF_VERSION_MAJOR == 0 && OHBF_VERSION_MINOR < 2
+constexpr uint32_t single_writer = 0; // `make bench-against` builds on a release that took no turns
+#else
+constexpr uint32_t single_writer = OHBF_SINGLE_WRITER;
+#endif
+
+// A contest's name is a way of calling, and then one of these.
+const std::map<std::string, Recipe> recipes = {
+    {"", {}},
+    {"-default", {.layout = 0, .hash = 0}},
+    {"-xxh3", {.layout = OHBF_LAYOUT_PARTITIONED}},
+    {"-counting", {.kind = OHBF_KIND_COUNTING}},
+    {"-expiring", {.ttl_ns = 3600'000'000'000}},
+    {"-grown", {.overload = 7}},
+};
+
 void run(const std::vector<std::string> &arguments) {
   if (arguments.size() < 4)
     throw std::runtime_error("usage: cpp CONTEST KEYS SLICE both|ours [TEXT]");
   const std::string &contest = arguments[0];
+  std::string calls = contest.substr(0, contest.find('-'));
+  Recipe recipe = recipes.at(contest.substr(calls.size()));
   size_t n = std::stoull(arguments[1]), slice = std::stoull(arguments[2]);
+  bool with_peer = arguments[3] == "both";
+  if (!with_peer && calls == "single") recipe.flags = single_writer;
   auto compare = [&](auto schedule, auto ours, auto peer) {
-    schedule.sides.push_back(ours(n));
-    if (arguments[3] == "both") schedule.sides.push_back(peer(n));
+    schedule.sides.push_back(ours(n, recipe));
+    if (with_peer) schedule.sides.push_back(peer(n));
     schedule.run();
   };
 
@@ -65,15 +86,14 @@ void run(const std::vector<std::string> &arguments) {
     using BoostBlocked = bb::filter<uint64_t, 1, bb::fast_multiblock32<8>>;
     using BoostClassic = bb::filter<uint64_t, 7>;
     Schedule<uint64_t> integers{n, slice, random_keys(slice)};
-    if (contest == "blocked")
-      return compare(integers, batches<ohbf::layout::blocked>, boost_bulk<BoostBlocked>);
-    if (contest == "partitioned")
-      return compare(integers, batches<ohbf::layout::partitioned>, boost_bulk<BoostClassic>);
-    if (contest == "batch-libbloom")
-      return compare(integers, batches<ohbf::layout::blocked>, libbloom<uint64_t>);
-    if (contest == "single") return compare(integers, c_calls<uint64_t>, libbloom<uint64_t>);
-    if (contest == "wrapper") return compare(integers, cpp_calls, c_calls<uint64_t>);
-  } else if (contest == "single") {
+    if (calls == "batch" && recipe.layout == OHBF_LAYOUT_BLOCKED)
+      return compare(integers, batches, boost_bulk<BoostBlocked>);
+    if (calls == "batch") return compare(integers, batches, boost_bulk<BoostClassic>);
+    if (calls == "single") return compare(integers, c_calls<uint64_t>, libbloom<uint64_t>);
+    if (calls == "turn")
+      return compare(integers, adds_only,
+                     [](size_t n) { return adds_only(n, {.flags = single_writer}); });
+  } else if (calls == "single") {
     using Text = std::string_view;
     std::string text = read_file(arguments[4]);
     return compare(Schedule<Text>{n, slice, text_keys(text, 2 * n)}, c_calls<Text>, libbloom<Text>);

@@ -15,10 +15,10 @@
 template <class Key> struct Contender {
   using Keys = std::span<const Key>;
 
-  double bits;
+  std::function<double()> bits;
   std::function<void()> clear;
   std::function<void(Keys)> add;
-  std::function<void(Keys, bool *)> look_up;
+  std::function<void(Keys, bool *)> look_up; // if ours is empty, only adds are timed
   // If set, it sets the same bits as add by a quicker means. It is never timed.
   std::function<void(Keys)> fill = nullptr;
 };
@@ -37,8 +37,8 @@ template <class Key> struct Schedule {
   void run() const {
     await_turn();
     time_adds();
-    time_lookups();
-    print("bits", measure([&](const Side &side) { return side.bits / double(n); }));
+    if (sides[0].look_up) time_lookups();
+    print("bits", measure([&](const Side &side) { return side.bits() / double(n); }));
   }
 
 private:

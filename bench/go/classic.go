@@ -9,7 +9,7 @@ import (
 
 func newClassic(n int) (*classic.BloomFilter, contender) {
 	f := classic.NewWithEstimates(uint(n), rate)
-	return f, contender{bits: uint64(f.Cap()), clear: func() { f.ClearAll() }, fill: fillByRegion(f)}
+	return f, contender{bits: fixedSize(uint64(f.Cap())), clear: func() { f.ClearAll() }, fill: fillByRegion(f)}
 }
 
 // fillByRegion sets the bits that Add would, one region of the array after

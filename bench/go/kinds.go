@@ -1,5 +1,3 @@
-//go:build !nokinds
-
 package main
 
 import (
@@ -10,19 +8,16 @@ import (
 	"github.com/ohbf/ohbf/ohbf"
 )
 
-// These contests are apart because `make bench-against` builds this program
-// against revisions that have only plain filters.
-func init() {
-	counting := batches(contiguous, blocked, ohbf.Counting())
-	contests["counting-single"] = contest{singles(blocked, ohbf.Counting()), boomCounting}
-	contests["counting-batch"] = contest{counting, boomCounting}
-	contests["expiring-batch"] = contest{expiringBatches, counting}
-	contests["growing-single"] = contest{growingSingles, boomScalable}
-	contests["growing-batch"] = contest{growingBatches, batches(contiguous, blocked)}
-}
+// overload is the number of keys that a grown filter gets, over its capacity.
+const overload = 7
 
-// growthStart is the capacity that the growing filters start from.
-const growthStart = 10_000
+func grown(one maker) maker {
+	return func(n int) contender {
+		c := one(n / overload)
+		c.grows = true
+		return c
+	}
+}
 
 // expiringBatches has steady traffic: a ttl passes for every n keys, and the filter is
 // never cleared, so the adds pay for sweeping a full array.
@@ -43,30 +38,6 @@ func expiringBatches(n int) contender {
 	return c
 }
 
-func growingSingles(int) contender {
-	f, c := newFilter(growthStart, []ohbf.Option{blocked, ohbf.Growing()})
-	c.bits, c.add = 0, func(k *keys) { testAndAddEach(f, k) }
-	return c
-}
-
-//go:noinline
-func testAndAddEach(f *ohbf.Filter, k *keys) {
-	for i := range k.len() {
-		f.TestAndAdd(k.at(i))
-	}
-}
-
-// growingBatches first grows to hold n keys, to learn its size.
-func growingBatches(n int) contender {
-	f, c := newFilter(growthStart, []ohbf.Option{blocked, ohbf.Growing()})
-	for key := range uint64(n) {
-		f.AddUint64(key)
-	}
-	c.bits, c.add = f.BitCount(), c.fill
-	c.lookUp = func(k *keys, out []bool) { f.ContainsMany(contiguous(k), out) }
-	return c
-}
-
 // boomCounting has 4-bit cells, as ours does.
 func boomCounting(n int) contender {
 	f := boom.NewDefaultCountingBloomFilter(uint(n), rate)
@@ -76,7 +47,7 @@ func boomCounting(n int) contender {
 		}
 	}
 	return contender{
-		bits: 4 * uint64(f.Capacity()), clear: func() { f.Reset() }, add: add, fill: add,
+		bits: fixedSize(4 * uint64(f.Capacity())), clear: func() { f.Reset() }, add: add, fill: add,
 		lookUp: func(k *keys, out []bool) {
 			for i := range k.len() {
 				out[i] = f.Test(k.at(i))
@@ -86,12 +57,20 @@ func boomCounting(n int) contender {
 }
 
 // boomScalable tightens each stage's rate by 0.8, as the package's own default does.
-func boomScalable(int) contender {
-	f := boom.NewScalableBloomFilter(growthStart, rate, 0.8)
+func boomScalable(n int) contender {
+	f := boom.NewScalableBloomFilter(uint(n/overload), rate, 0.8)
 	add := func(k *keys) {
 		for i := range k.len() {
-			f.TestAndAdd(k.at(i))
+			f.Add(k.at(i))
 		}
 	}
-	return contender{clear: func() { f.Reset() }, add: add, fill: add}
+	return contender{
+		bits: func() uint64 { return uint64(f.Capacity()) }, grows: true,
+		clear: func() { f.Reset() }, add: add, fill: add,
+		lookUp: func(k *keys, out []bool) {
+			for i := range k.len() {
+				out[i] = f.Test(k.at(i))
+			}
+		},
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strconv"
+	"strings"
 
 	"github.com/ohbf/ohbf/ohbf"
 )
@@ -22,20 +23,26 @@ type maker func(n int) contender
 type contest struct{ ours, peer maker }
 
 var (
-	blocked    = ohbf.WithLayout(ohbf.Blocked)
-	concurrent = ohbf.Concurrent()
+	blocked  = ohbf.WithLayout(ohbf.Blocked)
+	counting = ohbf.Counting()
 )
 
 var contests = map[string]contest{
-	"single":         {singles(blocked), parquetLoop},
-	"single-hash16":  {singles(blocked), parquetHash16Loop},
-	"batch":          {batches(contiguous, blocked), parquetLoop},
-	"batch-slices":   {batches(listed, blocked), parquetLoop},
-	"batch-bulk":     {batches(contiguous, blocked), parquetBulk},
-	"default":        {batches(contiguous), classicLoop},
-	"default-single": {singles(), classicLoop},
-	"concurrent":     {twoWriters(singles(blocked, concurrent)), twoWriters(classicWithMutex)},
-	"writers":        {twoWriters(batches(contiguous, blocked, concurrent)), batches(contiguous, blocked, concurrent)},
+	"single":          {singles(blocked), parquetLoop},
+	"single-alone":    {addsOnly(singles(blocked, singleWriter)), parquetLoop},
+	"single-default":  {singles(), classicLoop},
+	"single-counting": {singles(blocked, counting), boomCounting},
+	"single-grown":    {grown(singles(blocked)), boomScalable},
+	"batch":           {batches(blocked), parquetBulk},
+	"batch-loop":      {batches(blocked), parquetLoop},
+	"batch-default":   {batches(), classicLoop},
+	"batch-counting":  {batches(blocked, counting), boomCounting},
+	"batch-expiring":  {expiringBatches, batches(blocked, counting)},
+	"batch-grown":     {grown(batches(blocked)), batches(blocked)},
+	"turn":            {addsOnly(singles(blocked)), singles(blocked, singleWriter)},
+	"two-writers":     {twoWriters(singles(blocked)), twoWriters(classicWithMutex)},
+	"concurrent":      {twoWriters(singles(blocked, ohbf.Concurrent())), twoWriters(classicWithMutex)},
+	"threads":         {batches(blocked, ohbf.WithThreads(2)), batches(blocked)},
 }
 
 func must[T any](value T, err error) T {
@@ -56,8 +63,12 @@ func main() {
 	}
 	debug.SetGCPercent(-1) // so that no collection runs in the middle of a sample
 	n, slice := must(strconv.Atoi(os.Args[2])), must(strconv.Atoi(os.Args[3]))
+	withPeer := os.Args[4] == "both"
+	if !withPeer && strings.HasPrefix(os.Args[1], "single") {
+		always = append(always, singleWriter)
+	}
 	s := schedule{n: n, slice: slice, keys: randomKeys(slice), sides: []contender{chosen.ours(n)}}
-	if os.Args[4] == "both" {
+	if withPeer {
 		s.sides = append(s.sides, chosen.peer(n))
 	}
 	if len(os.Args) > 5 {

@@ -1,20 +1,24 @@
 package main
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/ohbf/ohbf/ohbf"
 )
 
+// always has the options that every filter of this run gets.
+var always []ohbf.Option
+
 func newFilter(n int, options []ohbf.Option) (*ohbf.Filter, contender) {
-	f := must(ohbf.New(uint64(n), rate, options...))
+	f := must(ohbf.New(uint64(n), rate, slices.Concat(options, always)...))
 	// Clearing may skip words that are already clear, so touch every page first.
 	warm := make([]uint64, f.BitCount()/1024)
 	for i := range warm {
 		warm[i] = uint64(i)
 	}
 	f.AddMany(ohbf.Uint64Keys(warm))
-	return f, contender{bits: f.BitCount(), clear: f.Clear, fill: func(k *keys) { f.AddMany(contiguous(k)) }}
+	return f, contender{bits: f.BitCount, clear: f.Clear, fill: func(k *keys) { f.AddMany(contiguous(k)) }}
 }
 
 func singles(options ...ohbf.Option) maker {
@@ -50,13 +54,19 @@ func contiguous(k *keys) ohbf.Keys {
 	return must(ohbf.PackedKeys(k.data, k.offsets))
 }
 
-func listed(k *keys) ohbf.Keys { return ohbf.ByteKeys(k.list) }
-
-func batches(form func(*keys) ohbf.Keys, options ...ohbf.Option) maker {
+func batches(options ...ohbf.Option) maker {
 	return func(n int) contender {
 		f, c := newFilter(n, options)
-		c.add = func(k *keys) { f.AddMany(form(k)) }
-		c.lookUp = func(k *keys, out []bool) { f.ContainsMany(form(k), out) }
+		c.add = c.fill
+		c.lookUp = func(k *keys, out []bool) { f.ContainsMany(contiguous(k), out) }
+		return c
+	}
+}
+
+func addsOnly(one maker) maker {
+	return func(n int) contender {
+		c := one(n)
+		c.lookUp = nil
 		return c
 	}
 }

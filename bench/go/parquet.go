@@ -13,7 +13,7 @@ const bulkRun = 256
 // newParquet takes the 10.5 bits a key that the Parquet format gives for 1%.
 func newParquet(n int) (split.SplitBlockFilter, contender) {
 	f := make(split.SplitBlockFilter, (uint64(n)*21/2+255)/256)
-	return f, contender{bits: uint64(len(f)) * 256, clear: f.Reset, fill: func(k *keys) {
+	return f, contender{bits: fixedSize(uint64(len(f)) * 256), clear: f.Reset, fill: func(k *keys) {
 		var hashes [bulkRun]uint64
 		for start := 0; start < k.len(); start += bulkRun {
 			run := hashes[:min(bulkRun, k.len()-start)]
@@ -43,22 +43,6 @@ func parquetLoop(n int) contender {
 // arrays views keys of 16 bytes as parquet-go's hash for that width takes them.
 func arrays(k *keys) [][randomWidth]byte {
 	return unsafe.Slice((*[randomWidth]byte)(k.data), k.len())
-}
-
-// parquetHash16Loop uses the hash that parquet-go has for keys of exactly 16 bytes.
-func parquetHash16Loop(n int) contender {
-	f, c := newParquet(n)
-	c.add = func(k *keys) {
-		for _, key := range arrays(k) {
-			f.Insert(xxhash.Sum64Uint128(key))
-		}
-	}
-	c.lookUp = func(k *keys, out []bool) {
-		for i, key := range arrays(k) {
-			out[i] = f.Check(xxhash.Sum64Uint128(key))
-		}
-	}
-	return c
 }
 
 // parquetBulk hashes and inserts in bulk; parquet-go has no bulk lookup.

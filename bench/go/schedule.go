@@ -13,12 +13,15 @@ const samples = 11
 
 // A contender is a filter and a way of calling it.
 type contender struct {
-	bits   uint64
+	bits   func() uint64
+	grows  bool // whether it is meant to outgrow its capacity
 	clear  func()
-	fill   func(k *keys) // sets the same bits as add, by the quickest means; never timed
-	add    func(k *keys)
+	fill   func(k *keys)             // sets the same bits as add, by the quickest means; never timed
+	add    func(k *keys)             // if ours is nil, only lookups are timed
 	lookUp func(k *keys, out []bool) // if ours is nil, only adds are timed
 }
+
+func fixedSize(bits uint64) func() uint64 { return func() uint64 { return bits } }
 
 // A schedule takes the samples of one contest. Keys 0 to n-1 are added, and the next n are absent.
 type schedule struct {
@@ -29,11 +32,20 @@ type schedule struct {
 
 func (s *schedule) run() {
 	s.awaitTurn()
-	s.timeAdds()
-	if s.sides[0].lookUp != nil {
+	ours := s.sides[0]
+	atFirst := ours.bits()
+	if ours.add != nil {
+		s.timeAdds()
+	} else {
+		s.fill(s.keys(0, s.n))
+	}
+	if ours.bits() > atFirst != ours.grows {
+		log.Fatal("the filter did not grow as the contest intends")
+	}
+	if ours.lookUp != nil {
 		s.timeLookups()
 	}
-	s.print("bits", s.measure(func(c contender) float64 { return float64(c.bits) / float64(s.n) }))
+	s.print("bits", s.measure(func(c contender) float64 { return float64(c.bits()) / float64(s.n) }))
 }
 
 func (s *schedule) sliceCount() int { return (s.n + s.slice - 1) / s.slice }
