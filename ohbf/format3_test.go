@@ -1,12 +1,19 @@
 package ohbf_test
 
 import (
+	"encoding/hex"
 	"math"
 	"math/big"
+	"os"
+	"regexp"
+	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/zeebo/xxh3"
 
@@ -192,5 +199,166 @@ func (d format3) requireAgreement(t *testing.T, f *ohbf.Filter) {
 		[]any{string(metadata), len(stages), stages[0].sizes, stages[0].blocks, stages[0].arrays, d.size()})
 	for _, key := range slices.Concat(sequence(0, 1200), sequence(5000, 50)) {
 		require.Equal(t, f.ContainsUint64(key), d.has(stages, d.hash(key)), "key %d", key)
+	}
+}
+
+// An exhibit is one of the files in testdata/v3, and its twin in testdata/live3. They stand for
+// users' files, and are never rewritten.
+type exhibit struct {
+	name  string
+	build func(t testing.TB) *ohbf.Filter
+	keys  []uint64
+}
+
+func exhibits() (all []exhibit) {
+	for _, s := range specimens() {
+		all = append(all, exhibit{s.String(), func(t testing.TB) *ohbf.Filter {
+			f := s.build(t)
+			f.AddMany(integersFrom(200, map[ohbf.Layout]int{ohbf.Partitioned: 300, ohbf.Blocked: 1400}[s.layout])) // so that it has grown
+			return f
+		}, slices.Concat(s.keys(), sequence(200, 300))})
+	}
+	holding := func(name string, create func() (*ohbf.Filter, error)) exhibit {
+		return exhibit{name, func(t testing.TB) *ohbf.Filter {
+			f := keep(t, must(create()))
+			f.AddMany(integersFrom(0, 150))
+			return f
+		}, sequence(0, 150)}
+	}
+	return append(all,
+		holding("not-grown", func() (*ohbf.Filter, error) { return ohbf.New(200, 0.01) }),
+		holding("fixed", func() (*ohbf.Filter, error) { return ohbf.New(100, 0.01, ohbf.Fixed(), ohbf.Counting()) }),
+		holding("from-sizes", func() (*ohbf.Filter, error) { return ohbf.FromSizes([]uint64{169, 171, 172}, ohbf.WithBlocks(3)) }),
+		holding("three-blocks", func() (*ohbf.Filter, error) { return ohbf.New(200, 1e-9, ohbf.WithLayout(ohbf.Blocked)) }),
+	)
+}
+
+func (s exhibit) bytes() format3 { return must(os.ReadFile("testdata/v3/" + s.name + ".ohbf")) }
+
+func eachExhibit(t *testing.T, test func(t *testing.T, s exhibit)) {
+	for _, s := range exhibits() {
+		t.Run(s.name, func(t *testing.T) { test(t, s) })
+	}
+}
+
+func TestVectorsFrozenFilesOfFormat3(t *testing.T) {
+	eachExhibit(t, func(t *testing.T, s exhibit) {
+		want, data := s.build(t), []byte(s.bytes())
+		assert.Equal(t, data, must(want.MarshalBinary()))
+		assert.Equal(t, want.Info(), must(ohbf.Inspect("testdata/v3/"+s.name+".ohbf")))
+		for _, option := range []ohbf.Option{nil, ohbf.Concurrent(), ohbf.SkipChecksum()} {
+			for way, load := range loadersAndViews(t, data, option) {
+				f, err := load()
+				require.NoError(t, err, way)
+				assert.True(t, keep(t, f).Equal(want), way)
+				assert.Equal(t, len(s.keys), countPresent(f, ohbf.Uint64Keys(s.keys)), way)
+				assert.Equal(t, data, must(f.MarshalBinary()), way)
+			}
+		}
+	})
+}
+
+func TestFrozenLiveFilesOfFormat3(t *testing.T) {
+	eachExhibit(t, func(t *testing.T, s exhibit) {
+		data := format3(must(os.ReadFile("testdata/live3/" + s.name + ".ohbf")))
+		f, path := openCopy(t, data)
+		data.requireAgreement(t, f)
+		assert.Equal(t, []byte(s.bytes()), must(keep(t, must(ohbf.Load(path))).MarshalBinary()))
+		f.AddMany(integersFrom(10_000, 3000))
+		assert.NoError(t, f.Err())
+		assert.Equal(t, 3000+len(s.keys), countPresent(f, integersFrom(10_000, 3000))+countPresent(f, ohbf.Uint64Keys(s.keys)))
+	})
+}
+
+func TestTheDocumentedFormat3(t *testing.T) {
+	eachExhibit(t, func(t *testing.T, s exhibit) {
+		f := keep(t, must(ohbf.FromBytes(s.bytes())))
+		s.bytes().requireAgreement(t, f)
+		for step := 0; f.Kind() == ohbf.KindExpiring && step < 16; step++ { // until the stamps have come round
+			require.NoError(t, f.Advance(f.Info().Clock.Add(8*time.Minute)))
+			f.AddUint64(uint64(step))
+			format3(must(f.MarshalBinary())).requireAgreement(t, f)
+		}
+	})
+}
+
+func TestTheDocumentedExample(t *testing.T) {
+	var want []byte
+	page := string(must(os.ReadFile("../docs/format.md")))
+	for _, line := range regexp.MustCompile(`(?m)^ *(\d+)  ((?: ?[0-9a-f]{2}){16})\r?$`).FindAllStringSubmatch(page, -1) {
+		want = append(want, make([]byte, must(strconv.Atoi(line[1]))-len(want))...)
+		want = append(want, must(hex.DecodeString(strings.ReplaceAll(line[2], " ", "")))...)
+	}
+	f := keep(t, must(ohbf.FromSizes([]uint64{5, 7, 11}, ohbf.WithHash(ohbf.External), ohbf.Counting(), ohbf.WithMetadata([]byte("hi")))))
+	f.AddMany(ohbf.HashKeys([]uint64{100, 100, 37}))
+	assert.Equal(t, hex.Dump(want), hex.Dump(must(f.MarshalBinary())))
+}
+
+func TestDamageToAGrownFilterIsAnError(t *testing.T) {
+	requireDamageIsRefused(t, exhibits()[0].bytes())
+}
+
+// A save that runs beside writers may hold keys that its header does not count.
+func TestTheAddsMadeDuringASaveAreCounted(t *testing.T) {
+	d := exhibits()[0].bytes()
+	before := keep(t, must(ohbf.FromBytes(d)))
+	d.setWord(d.size()-16, 1024)
+	after := keep(t, must(ohbf.FromBytes(d.reseal())))
+	assert.Equal(t, before.Len()+1024, after.Len())
+	after.AddMany(integersFrom(10_000, 10))
+	assert.Equal(t, before.Stages()+1, after.Stages())
+}
+
+func TestWellSealedNonsenseInFormat3(t *testing.T) {
+	const plain, counting, expiring, notGrown, threeBlocks = 1, 3, 5, 8, 11 // indexes of exhibits
+	set := func(offset, value uint64) func(format3) { return func(d format3) { d.setWord(offset, value) } }
+	setByte := func(offset int, value byte) func(format3) { return func(d format3) { d[offset] = value } }
+	for _, c := range []struct {
+		exhibit int
+		edit    func(format3)
+		kind    error
+		message string
+	}{
+		{plain, setByte(8, 4), ohbf.ErrUnsupported, "format version 4"},
+		{plain, setByte(12, 1), ohbf.ErrCorrupt, "the header cannot have"},
+		{plain, setByte(15, 0xff), ohbf.ErrCorrupt, "the header cannot have"},
+		{plain, setByte(16, 9), ohbf.ErrUnsupported, "unknown hash 9"},
+		{plain, setByte(17, 4), ohbf.ErrUnsupported, "unknown kind 4"},
+		{plain, setByte(18, 4), ohbf.ErrUnsupported, "unknown growth 4"},
+		{plain, setByte(18, 3), ohbf.ErrCorrupt, "cannot have 3 stages"},
+		{plain, setByte(19, 4), ohbf.ErrUnsupported, "unknown flags"},
+		{plain, setByte(19, 2), ohbf.ErrCorrupt, "manual clock"},
+		{plain, setByte(20, 99), ohbf.ErrUnsupported, "unknown key format 99"},
+		{plain, setByte(22, 0), ohbf.ErrCorrupt, "0 stages"},
+		{plain, setByte(22, 2), ohbf.ErrCorrupt, "padding"},
+		{plain, setByte(22, 33), ohbf.ErrCorrupt, "33 stages"},
+		{plain, setByte(23, 1), ohbf.ErrCorrupt, "padding"},
+		{plain, set(32, 0), ohbf.ErrCorrupt, "capacity"},
+		{plain, set(40, 1<<63), ohbf.ErrCorrupt, "len is"},
+		{plain, set(48, math.Float64bits(math.NaN())), ohbf.ErrCorrupt, "rate NaN"},
+		{plain, set(112, math.MaxUint64), ohbf.ErrCorrupt, "lengths"},
+		{plain, setByte(120, 9), ohbf.ErrUnsupported, "unknown layout 9"},
+		{plain, set(136, 1<<63), ohbf.ErrCorrupt, "a stage's count"},
+		{counting, set(128, 1<<32), ohbf.ErrCorrupt, "truncated"}, // a terabyte
+		{counting, set(152, 1), ohbf.ErrCorrupt, "a clock that it lacks"},
+		{expiring, set(64, 0), ohbf.ErrCorrupt, "ttl"},
+		{expiring, set(80, 1<<63), ohbf.ErrCorrupt, "2262"},
+		{notGrown, setByte(121, 1), ohbf.ErrCorrupt, "partitioned layout has none"},
+		{notGrown, func(d format3) { d.setWord(168, d.word(160)) }, ohbf.ErrNotCoprime, "share the factor"},
+		{notGrown, func(d format3) { d[len(d)-17] = 0x80 }, ohbf.ErrCorrupt, "outside the partitions"},
+		{threeBlocks, setByte(121, 0), ohbf.ErrCorrupt, "a key cannot have 0"},
+		{threeBlocks, set(128, 20), ohbf.ErrCorrupt, "a key cannot have 3 of 20"},
+	} {
+		d := exhibits()[c.exhibit].bytes()
+		c.edit(d)
+		for way, load := range loadersAndViews(t, d.reseal()) {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			err := errorOf(load())
+			runtime.ReadMemStats(&after)
+			assert.ErrorIs(t, err, c.kind, "%s: %s", way, c.message)
+			assert.ErrorContains(t, err, c.message, way)
+			assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4<<20), "%s: %s", way, c.message)
+		}
 	}
 }

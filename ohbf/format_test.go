@@ -213,9 +213,10 @@ func fuzzLoaders(f *testing.F, reseal func([]byte)) {
 }
 
 func FuzzLoad(f *testing.F) {
-	for _, s := range specimens() {
-		f.Add(must(s.build(f).MarshalBinary()), true)
-		// In a small file, more of the changes fall in the header.
+	for _, s := range exhibits() {
+		f.Add([]byte(s.bytes()), true)
+	}
+	for _, s := range specimens() { // in a small file, more of the changes fall in the header
 		f.Add(must(s.new(f, 1, 0.5, append(slices.Clone(s.kind.options), ohbf.WithMetadata([]byte("m")))...).MarshalBinary()), true)
 	}
 	f.Add(must(keyed[3].new(f, 1, 1e-9).MarshalBinary()), true)

@@ -1,6 +1,7 @@
 package ohbf_test
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -22,7 +23,10 @@ type row struct {
 	K, Added, Probes                      int
 	Rate, Eq6, Predicted                  float64
 	Sizes                                 []uint64
-	Hash                                  string
+	Hash, Layout                          string
+	Strict                                bool
+	Stages                                []row
+	BlocksPerKey                          uint64 `json:"blocks_per_key"`
 	Bits                                  [][]uint64
 	DigestBytes                           int    `json:"digest_bytes"`
 	FalsePositives                        int    `json:"false_positives"`
@@ -30,12 +34,13 @@ type row struct {
 }
 
 type vectors struct {
-	Partitions, Keys, Filled []row
-	FromCapacity             []row      `json:"from_capacity"`
-	FromCapacityBlocked      []row      `json:"from_capacity_blocked"`
-	BlockSizes               [][]uint64 `json:"block_sizes"`
-	KeysHex                  []string   `json:"keys_hex"`
-	Hand                     struct {
+	Partitions, Keys, Filled, Grown []row
+	SeveralBlocks                   []row      `json:"several_blocks"`
+	FromCapacity                    []row      `json:"from_capacity"`
+	FromCapacityBlocked             []row      `json:"from_capacity_blocked"`
+	BlockSizes                      [][]uint64 `json:"block_sizes"`
+	KeysHex                         []string   `json:"keys_hex"`
+	Hand                            struct {
 		Sizes         []uint64
 		Hashes        map[string]uint64
 		Added         []string
@@ -46,15 +51,18 @@ type vectors struct {
 
 func loadVectors(t *testing.T) (v vectors) {
 	require.NoError(t, json.Unmarshal(must(os.ReadFile("testdata/vectors.json")), &v))
-	for _, rows := range [][]row{v.Partitions, v.Keys, v.Filled, v.FromCapacity, v.FromCapacityBlocked} {
+	for _, rows := range [][]row{v.Partitions, v.Keys, v.Filled, v.FromCapacity, v.FromCapacityBlocked, v.SeveralBlocks, v.Grown} {
 		require.NotEmpty(t, rows)
 	}
 	return v
 }
 
+func (r row) hash() ohbf.Option {
+	return ohbf.WithHash(map[string]ohbf.Hash{"blake2b": ohbf.BLAKE2b, "xxh3": ohbf.XXH3}[r.Hash])
+}
+
 func (r row) filter(t *testing.T) *ohbf.Filter {
-	hash := map[string]ohbf.Hash{"blake2b": ohbf.BLAKE2b, "xxh3": ohbf.XXH3}[r.Hash]
-	return keep(t, must(ohbf.FromSizes(r.Sizes, ohbf.WithHash(hash), ohbf.WithSeed(r.Seed), ohbf.WithBlocks(r.Blocks))))
+	return keep(t, must(ohbf.FromSizes(r.Sizes, r.hash(), ohbf.WithSeed(r.Seed), ohbf.WithBlocks(r.Blocks))))
 }
 
 func TestVectorsPartitions(t *testing.T) {
@@ -137,6 +145,48 @@ func TestVectorsFilled(t *testing.T) {
 			digest := sha256.New()
 			must(io.Copy(digest, batch.Bits()))
 			assert.Equal(t, r.BitsSHA256, fmt.Sprintf("%x", digest.Sum(nil)))
+		}
+	})
+}
+
+func TestVectorsSeveralBlocks(t *testing.T) {
+	v := loadVectors(t)
+	testkit.EachKernel(t, func(t *testing.T) {
+		for _, r := range v.SeveralBlocks {
+			options := []ohbf.Option{ohbf.WithLayout(ohbf.Blocked), r.hash()}
+			plan, f := must(ohbf.Plan(r.Capacity, r.Rate, options...)), keep(t, must(ohbf.New(r.Capacity, r.Rate, options...)))
+			assert.Equal(t, []any{r.Sizes, r.Blocks, r.BlocksPerKey}, []any{plan.Sizes, plan.Blocks, plan.BlocksPerKey})
+			assert.InEpsilon(t, r.Predicted, plan.Rate, 1e-9)
+			for i, bits := range r.Bits {
+				key, want := must(hex.DecodeString(v.KeysHex[i])), make([]byte, plan.Bytes)
+				for _, bit := range bits {
+					want[bit/8] |= 1 << (bit % 8)
+				}
+				assert.Equal(t, bits[:plan.K], bitIndexes(f, f.Block(key), f.Positions(key)))
+				for _, add := range []func(){func() { f.Add(key) }, func() { f.AddMany(ohbf.ByteKeys([][]byte{key})) }} {
+					f.Clear()
+					add()
+					assert.True(t, bytes.Equal(want, must(io.ReadAll(f.Bits()))))
+				}
+			}
+		}
+	})
+}
+
+func TestVectorsGrown(t *testing.T) {
+	v := loadVectors(t)
+	testkit.EachKernel(t, func(t *testing.T) {
+		for _, r := range v.Grown {
+			layout := map[string]ohbf.Layout{"partitioned": ohbf.Partitioned, "blocked": ohbf.Blocked}[r.Layout]
+			f := keep(t, must(ohbf.New(r.Capacity, r.Rate, r.hash(), ohbf.WithLayout(layout), map[bool]ohbf.Option{true: ohbf.Growing()}[r.Strict])))
+			f.AddMany(ohbf.StringKeys(numbered("key-", r.Added)))
+			var stages []row
+			for _, s := range format3(must(f.MarshalBinary())).stages() {
+				stages = append(stages, row{Sizes: s.sizes, Blocks: s.blocks, BlocksPerKey: s.arrays})
+			}
+			assert.Equal(t, r.Stages, stages)
+			assert.Equal(t, r.FalsePositives, countPresent(f, ohbf.StringKeys(numbered("other-", r.Probes))))
+			assert.Equal(t, r.BitsSHA256, fmt.Sprintf("%x", sha256.Sum256(must(io.ReadAll(f.Bits())))))
 		}
 	})
 }
