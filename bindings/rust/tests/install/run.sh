@@ -63,6 +63,13 @@ new_app from-git "git = \"file://$work/repo\""
 run_app from-git
 [ "$(grep -c '^name = ' Cargo.lock)" = 2 ] || fail "by default, the crate must need no other"
 
+# A host lives on after it closes a plugin that has the crate in it.
+cp "$work/repo/bindings/rust/tests/install/plugin.rs" src/lib.rs
+printf '[lib]\nname = "plugin"\ncrate-type = ["cdylib"]\n' >>Cargo.toml
+"$cargo" build -q --lib
+${CC:-cc} -pthread "$work/repo/capi/tests/plugin/host.c" -ldl -o host
+./host "$CARGO_TARGET_DIR/debug/libplugin.so" || fail "the plugin's host failed"
+
 new_app from-package "path = \"../ohbf-$version\""
 rm -rf "$work/repo"
 run_app from-package
