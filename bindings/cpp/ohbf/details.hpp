@@ -52,10 +52,6 @@ struct details {
 
 namespace detail {
 
-inline growth growth_of(const ohbf_details &raw) {
-  return static_cast<growth>(raw.flags & (OHBF_FIXED | OHBF_STRICT));
-}
-
 inline details convert(const ohbf_details &raw, info shape, std::string metadata) {
   return {static_cast<kind>(raw.kind),
           std::move(shape),
@@ -70,7 +66,7 @@ inline details convert(const ohbf_details &raw, info shape, std::string metadata
           (raw.flags & OHBF_SHARED) != 0,
           (raw.flags & OHBF_READ_ONLY) != 0,
           std::move(metadata),
-          growth_of(raw)};
+          static_cast<growth>(raw.flags & (OHBF_FIXED | OHBF_STRICT))};
 }
 
 } // namespace detail

@@ -37,27 +37,27 @@ private:
 namespace detail {
 
 // The functions that throw stay out of line, so that their callers are small enough to inline.
-[[noreturn, gnu::cold, gnu::noinline]] inline void throw_last_error(ohbf_status status) {
-  throw error(status, ohbf_last_error(), ohbf_last_errno());
-}
-
+// answer points to that of a call on one key, if it has one.
 [[noreturn, gnu::cold, gnu::noinline]] inline void throw_last_error(ohbf_status status,
-                                                                    bool answer) {
-  if (status != OHBF_ERR_CANNOT_GROW) throw_last_error(status);
-  throw error(status, ohbf_last_error(), ohbf_last_errno(), {answer});
+                                                                    const bool *answer) {
+  const bool answered = answer && status == OHBF_ERR_CANNOT_GROW;
+  throw error(status, ohbf_last_error(), ohbf_last_errno(),
+              std::vector<bool>(answer, answer + answered));
 }
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void refuse(const char *cause) {
   throw error(OHBF_ERR_INVALID_ARGUMENT, std::string("ohbf: invalid argument: ") + cause);
 }
 
-inline void check(ohbf_status status) {
-  if (status < 0) throw_last_error(status);
+// Throws if a C call failed. answer is as above.
+inline void check(ohbf_status status, const bool *answer = nullptr) {
+  if (status < 0) throw_last_error(status, answer);
 }
 
 // Returns the answer of a lookup, or throws. One that cannot reach a stage answers "present".
 inline bool answer_of(int result) {
-  if (result < 0) throw_last_error(result, true);
+  static const bool present = true;
+  check(result, &present);
   return result != 0;
 }
 

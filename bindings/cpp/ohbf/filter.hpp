@@ -167,7 +167,7 @@ public:
   // ---- Kind, capacity and metadata ----
 
   ohbf::kind kind() const { return static_cast<ohbf::kind>(raw_details().kind); }
-  ohbf::growth growth() const { return detail::growth_of(raw_details()); }
+  ohbf::growth growth() const { return details().growth; }
   // The number of stages, which is 1 until the filter grows.
   std::uint32_t stages() const { return raw_details().stages; }
   // What the filter was made for, or 0 where that is unknown.
@@ -325,8 +325,7 @@ private:
   // The same for a function that changes one key, and stores whether it was there.
   template <class Function, class... Arguments> bool test(Function function, Arguments... key) {
     bool was_present = false;
-    const ohbf_status status = function(handle_, key..., &was_present);
-    if (status < 0) detail::throw_last_error(status, was_present);
+    detail::check(function(handle_, key..., &was_present), &was_present);
     return was_present;
   }
 

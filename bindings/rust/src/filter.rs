@@ -201,7 +201,7 @@ impl<M: Access> Filter<M> {
     /// Makes a filter of [`Kind::Plain`] with the keys that a counting or an expiring
     /// one has now, stage for stage. A plain filter gives a copy.
     pub fn flatten(&self) -> Result<Filter> {
-        let options = Options::new().for_copy_of(self);
+        let options = Options::new();
         // SAFETY: the handle, the options and `out` are live.
         Filter::create(|out| check(unsafe { sys::ohbf_flatten(self.handle(), &options.raw, out) }))
     }
@@ -212,7 +212,7 @@ impl<M: Mode> Filter<M> {
     ///
     /// Beside concurrent inserts, it has at least the keys that `self` had at the start.
     pub fn try_clone(&self) -> Result<Self> {
-        Options::for_mode().copy(self)
+        Options::new().with_mode().copy(self)
     }
 }
 

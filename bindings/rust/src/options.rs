@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use crate::error::{Result, check};
 use crate::files::c_path;
+use crate::mode::Sealed;
 use crate::stream::Stream;
 use crate::{Access, Concurrent, Exclusive, Filter, Hash, Kind, Layout, Mode, Plan, sys};
 
@@ -42,7 +43,8 @@ impl Options {
     /// The defaults: partitioned, BLAKE2b, no seed, [`Growth::Default`](crate::Growth::Default),
     /// and writes through `&mut self`.
     pub const fn new() -> Self {
-        Self::for_mode()
+        let raw = sys::ohbf_options { flags: Exclusive::FLAGS, ..sys::OHBF_OPTIONS_INIT };
+        Self { raw, mode: PhantomData }
     }
 
     /// Makes [`Concurrent`] filters, which threads write through `&self`.
@@ -58,14 +60,6 @@ impl Default for Options {
 }
 
 impl<M: Mode> Options<M> {
-    /// The defaults for a filter of mode `M`.
-    pub(crate) const fn for_mode() -> Self {
-        Self {
-            raw: sys::ohbf_options { flags: M::FLAGS, ..sys::OHBF_OPTIONS_INIT },
-            mode: PhantomData,
-        }
-    }
-
     /// The same options for a filter of mode `N`.
     pub(crate) const fn with_mode<N: Mode>(mut self) -> Options<N> {
         self.raw.flags = self.raw.flags & !M::FLAGS | N::FLAGS;
@@ -181,16 +175,10 @@ impl<M: Mode> Options<M> {
     /// [`Filter::try_clone`] with these options, which choose the copy's [`Mode`], and can
     /// give it another number of [`threads`](Self::threads) or make it [`fixed`](Self::fixed).
     pub fn copy<N: Access>(&self, original: &Filter<N>) -> Result<Filter<M>> {
-        let options = self.for_copy_of(original);
         Filter::create(|out| {
             // SAFETY: the handle, the options and `out` are live.
-            check(unsafe { sys::ohbf_copy(original.handle(), &options.raw, out) })
+            check(unsafe { sys::ohbf_copy(original.handle(), &self.raw, out) })
         })
-    }
-
-    /// The library wants an external hash to be named, and for a copy the original names it.
-    pub(crate) fn for_copy_of<N: Access>(self, original: &Filter<N>) -> Self {
-        if self.raw.hash == 0 { self.hash(original.hash()) } else { self }
     }
 
     /// [`Filter::load`] with these options.

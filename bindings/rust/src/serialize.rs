@@ -34,7 +34,7 @@ impl<A: Access> Serialize for Filter<A> {
 /// [`Options`] that name it, which are a [`DeserializeSeed`](de::DeserializeSeed).
 impl<'de, M: Mode> Deserialize<'de> for Filter<M> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        de::DeserializeSeed::deserialize(Options::for_mode(), deserializer)
+        de::DeserializeSeed::deserialize(Options::new().with_mode(), deserializer)
     }
 }
 

@@ -73,6 +73,7 @@ fn a_copy_checks_only_the_options_that_were_given() -> ohbf::Result<()> {
     let f = Options::new().hash(Hash::External).concurrent().build(1000, 0.01)?;
     f.insert_hash(&[7]);
     assert!(Options::new().threads(2).copy(&f)?.contains_hash(&[7]));
+    assert!(f.flatten()?.contains_hash(&[7]));
     refused(Options::new().hash(Hash::Xxh3).copy(&f), ErrorKind::Mismatch, "hash");
     refused(Options::new().layout(Layout::Blocked).copy(&f), ErrorKind::Mismatch, "layout");
     Ok(())
