@@ -16,7 +16,8 @@ type batch struct {
 	lines    [][]byte // the line or the row of each key
 	asides   []aside
 	keySpace [][]byte
-	made     []byte // the bytes of keySpace
+	made     []byte      // the bytes of keySpace
+	long     *longRecord // one that comes before the others
 
 	err error // what went wrong after these lines
 }
@@ -32,9 +33,24 @@ func (b *batch) empty() {
 		}
 	}
 	b.lines, b.keySpace, b.asides, b.made = b.lines[:0], b.keySpace[:0], b.asides[:0], b.made[:0]
+	b.long = nil
 }
 
-// aside is a row of CSV that has no key: a header, or a row whose cell is empty.
+// keep returns a copy of some text, which lasts as long as the batch's keys.
+func (b *batch) keep(text []byte) []byte {
+	b.made = append(b.made, text...)
+	return b.made[len(b.made)-len(text):]
+}
+
+// eachPart calls use with the keys or, for a long record, with each piece of its text.
+func (b *batch) eachPart(use func(keys [][]byte) error) error {
+	if b.long == nil {
+		return use(b.keys)
+	}
+	return b.long.bases.each(b.long.overlap, func(piece []byte) error { return use([][]byte{piece}) })
+}
+
+// aside is a record that has no key: a header, or one whose cell is empty or whose field is missing.
 type aside struct {
 	before int // the index of the line that follows it
 	row    []byte
@@ -59,7 +75,7 @@ func tally(answers []bool, wanted bool) (count uint64) {
 	return count
 }
 
-// keyless returns the number of rows whose key's cell is empty.
+// keyless returns the number of records, other than headers, that have no key.
 func (b *batch) keyless() (count uint64) {
 	for _, aside := range b.asides {
 		if !aside.header {

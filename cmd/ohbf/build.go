@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/ohbf/ohbf/ohbf"
 )
 
 const (
@@ -26,7 +28,9 @@ func buildCommand() *cobra.Command {
 		Example: `  ohbf build known.ohbf urls.txt
   ohbf build --rate 1e-6 bad.ohbf digests.txt.gz
   ohbf build --column email --keys lower users.ohbf users.csv
-  seq 1000 | ohbf build --keys int --capacity 1M ids.ohbf`,
+  seq 1000 | ohbf build --keys int --capacity 1M ids.ohbf
+  ohbf build --keys words:13 --field question --rate 1e-6 tests.ohbf tests.jsonl
+  ohbf build --keys dna:31 host.ohbf genome.fa.gz`,
 		Long: `Without --capacity, files are counted first and the filter is made just large enough.
 It grows when it gets more keys. FILTER is replaced if it is a filter already.`,
 		Args: arguments(cobra.MinimumNArgs(1)),
@@ -43,8 +47,10 @@ func build(path string, files []string, d design, in *input) error {
 		return err
 	}
 	in.keys = keyMaker{keyRecord: in.flagRecord(), learns: true}
-	if in.format != textKeys && in.format != intKeys && in.keys.Columns == 0 {
+	if in.keys.Columns == 1 && in.keys.Format == ohbf.Hex {
 		in.keys.Digests = []int{}
+	} else if in.keys.Columns == 1 && !in.format.given {
+		in.sample = new(sample)
 	}
 	d.rate = cmp.Or(d.rate, defaultRate)
 	if d.capacity == 0 && !in.stream {
@@ -57,11 +63,10 @@ func build(path string, files []string, d design, in *input) error {
 	if err := d.startAt(firstStage); err != nil {
 		return err
 	}
-	filter, err := d.make(path, in.keys.keyRecord)
-	if err != nil {
+	if _, err := d.plan(); err != nil {
 		return err
 	}
-	keys, err := addAll(filter, in)
+	filter, err := fill(path, &d, in)
 	if err != nil {
 		return err
 	}
@@ -73,11 +78,37 @@ func build(path string, files []string, d design, in *input) error {
 	if err := filter.Save(path); err != nil {
 		return err
 	}
-	if keys == 0 {
+	if filter.Len() == 0 {
 		warn("the input has no keys, so %s is empty", path)
 	} else if isTerminal(os.Stderr) {
-		say("%s has %s in %s, for a false-positive rate of %s", path, counted(keys, "key"), formatSize(filter.SavedSize()), formatRate(d.rate))
+		say("%s has %s in %s, for a false-positive rate of %s", path, counted(filter.Len(), "key"), formatSize(filter.SavedSize()), formatRate(d.rate))
 	}
 	filter.warnIfOverfull()
 	return nil
+}
+
+// fill makes a filter of the input, once the first keys have settled their format.
+func fill(name string, d *design, in *input) (filter *opened, err error) {
+	start := func() (err error) {
+		if filter == nil {
+			filter, err = d.make(name, keyRecord{Format: in.keys.Format, Columns: in.keys.Columns})
+		}
+		return err
+	}
+	in.takesPieces = true
+	_, err = feed(in, "adding", func(b *batch) (uint64, error) {
+		if len(b.keys) == 0 {
+			return 0, nil
+		} else if err := start(); err != nil {
+			return 0, err
+		}
+		return filter.addBatch(b)
+	})
+	if err == nil {
+		err = start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return filter, in.keys.update(filter.Filter)
 }

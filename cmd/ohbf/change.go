@@ -61,18 +61,13 @@ func changeCommand(apply func(*opened, *input) (uint64, error), cmd *cobra.Comma
 	return cmd
 }
 
-// feed hands the input's keys to apply, warns of rows that have no key, and returns the number of keys.
-func feed(filter *opened, in *input, activity string, apply func(keys [][]byte)) (count uint64, err error) {
+// feed hands the batches to apply, warns of records that have no key, and returns the sum of what apply does.
+func feed(in *input, activity string, apply func(*batch) (uint64, error)) (count uint64, err error) {
 	var keyless uint64
 	err = in.each(context.Background(), activity, func(b *batch) error {
-		for keys := range filter.pieces(b.keys) {
-			apply(keys)
-			if count += uint64(len(keys)); filter.Err() != nil {
-				break
-			}
-		}
-		keyless += b.keyless()
-		return filter.trouble()
+		done, err := apply(b)
+		count, keyless = count+done, keyless+b.keyless()
+		return err
 	})
 	if err == nil && keyless > 0 {
 		warn("left out %s whose key is empty", counted(keyless, "row"))
@@ -81,11 +76,25 @@ func feed(filter *opened, in *input, activity string, apply func(keys [][]byte))
 }
 
 func addAll(filter *opened, in *input) (uint64, error) {
-	in.keys.learns = !filter.live // whose metadata is fixed
-	count, err := feed(filter, in, "adding", func(keys [][]byte) { filter.AddMany(ohbf.ByteKeys(keys)) })
+	in.takesPieces, in.keys.learns = true, !filter.live // whose metadata is fixed
+	count, err := feed(in, "adding", filter.addBatch)
 	if err == nil && in.keys.learns {
 		err = in.keys.update(filter.Filter)
 	}
+	return count, err
+}
+
+// addBatch returns how many keys it has added.
+func (f *opened) addBatch(b *batch) (count uint64, err error) {
+	err = b.eachPart(func(keys [][]byte) error {
+		for keys := range f.pieces(keys) {
+			f.AddMany(f.list(keys))
+			if count += uint64(len(keys)); f.Err() != nil {
+				break
+			}
+		}
+		return f.trouble()
+	})
 	return count, err
 }
 
@@ -95,10 +104,23 @@ func removeAll(filter *opened, in *input) (uint64, error) {
 	}
 	var room answers
 	var absent uint64
-	count, err := feed(filter, in, "removing", func(keys [][]byte) {
-		removed := room.of(keys)
-		filter.RemoveMany(ohbf.ByteKeys(keys), removed)
-		absent += tally(removed, false)
+	count, err := feed(in, "removing", func(b *batch) (uint64, error) {
+		removed := room.of(b.keys)
+		if b.long != nil { // which goes whole or not at all, like any other
+			var o overlaps
+			if err := o.measure(filter, b); err != nil || o.present[0] < o.total[0] {
+				absent++
+				return 1, err
+			}
+		}
+		err := b.eachPart(func(keys [][]byte) error {
+			filter.RemoveMany(filter.list(keys), removed)
+			return filter.trouble()
+		})
+		if b.long == nil {
+			absent += tally(removed, false)
+		}
+		return uint64(len(b.keys)), err
 	})
 	if err == nil && absent > 0 {
 		warn("%s did not have %s; removing keys that were never added can lose others", filter.name, counted(absent, "key"))

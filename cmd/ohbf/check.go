@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,12 +11,15 @@ import (
 )
 
 type checker struct {
-	in                   input
-	invert, count, quiet bool
-	paths                []string
+	in                           input
+	invert, count, quiet, scores bool
+	threshold                    threshold
+	paths                        []string
 
 	filters         []*opened
+	near            ohbf.Threshold
 	present, inNext answers
+	best, next      overlaps
 }
 
 func checkCommand() *cobra.Command {
@@ -30,6 +32,8 @@ func checkCommand() *cobra.Command {
   ohbf check -v known.ohbf today.txt > new.txt
   ohbf check --column email users.ohbf orders.csv
   ohbf check -f monday.ohbf -f tuesday.ohbf today.txt    # in either filter
+  ohbf check --field text --scores tests.ohbf train.jsonl.gz
+  ohbf check -v --threshold 0.2 host.ohbf reads.fq.gz    # the reads that are not the host's
   sha256sum * | ohbf check bad.ohbf
   echo alice | ohbf check -q users.ohbf && echo "probably there"`,
 		Long: `A key that was added is always found. Any other is found at the filter's false-positive rate.
@@ -48,6 +52,8 @@ The exit status is 0 if a line was selected, 1 if none was, and 2 after an error
 	cmd.Flags().BoolVarP(&c.invert, "invert-match", "v", false, "select the lines whose keys are certainly absent")
 	cmd.Flags().BoolVarP(&c.count, "count", "c", false, "print only the number of selected lines")
 	cmd.Flags().BoolVarP(&c.quiet, "quiet", "q", false, "print nothing, and stop at the first selected line")
+	c.threshold.addFlag(cmd)
+	cmd.Flags().BoolVar(&c.scores, "scores", false, "put each record's present and total windows before it; without --threshold, print every record")
 	c.in.addFlags(cmd)
 	return cmd
 }
@@ -65,25 +71,62 @@ func (c *checker) open() error {
 				return fmt.Errorf("cannot check %s together with %s: %w", c.paths[0], path, err)
 			}
 		}
+		if c.selectsAll() {
+			c.near, err = filter.Threshold(1)
+		} else {
+			c.near, err = c.threshold.on(filter)
+		}
+		if err != nil {
+			return err
+		}
 		filter.warnIfOverfull()
 		c.filters = append(c.filters, filter)
 	}
 	return nil
 }
 
-// lookUp reports whether any of the filters may have each key.
-func (c *checker) lookUp(keys [][]byte) ([]bool, error) {
-	present := c.present.of(keys)
-	c.filters[0].ContainsMany(ohbf.ByteKeys(keys), present)
-	err := c.filters[0].trouble()
-	for _, filter := range c.filters[1:] {
-		filter.ContainsMany(ohbf.ByteKeys(keys), c.inNext.of(keys))
-		for i, found := range c.inNext {
-			present[i] = present[i] || found
-		}
-		err = cmp.Or(err, filter.trouble())
+func (c *checker) selectsAll() bool { return c.scores && c.in.prints && c.threshold == 0 && !c.invert }
+
+// lookUp reports whether any of the filters may have each record.
+func (c *checker) lookUp(b *batch) ([]bool, error) {
+	if c.scores || c.filters[0].KeyFormat().Window() > 0 {
+		return c.measure(b)
 	}
-	return present, err
+	present := c.present.of(b.keys)
+	for i, filter := range c.filters {
+		if i == 0 {
+			filter.ContainsMany(filter.list(b.keys), present)
+		} else {
+			filter.ContainsMany(filter.list(b.keys), c.inNext.of(b.keys))
+			for j, found := range c.inNext {
+				present[j] = present[j] || found
+			}
+		}
+		if err := filter.trouble(); err != nil {
+			return nil, err
+		}
+	}
+	return present, nil
+}
+
+// measure is lookUp by the overlaps, of which each record's largest counts.
+func (c *checker) measure(b *batch) ([]bool, error) {
+	if err := c.best.measure(c.filters[0], b); err != nil {
+		return nil, err
+	}
+	for _, filter := range c.filters[1:] {
+		if err := c.next.measure(filter, b); err != nil {
+			return nil, err
+		}
+		for i, present := range c.next.present {
+			c.best.present[i] = max(c.best.present[i], present)
+		}
+	}
+	present := c.present.of(b.keys)
+	for i := range present {
+		present[i] = !c.selectsAll() && c.near.Reached(c.best.present[i], c.best.total[i])
+	}
+	return present, nil
 }
 
 func (c *checker) check(files []string) error {
@@ -95,18 +138,22 @@ func (c *checker) check(files []string) error {
 	}
 
 	var out printer
+	if c.scores {
+		out.scores = &c.best
+	}
+	wanted := !c.invert && !c.selectsAll() // in which case no record counts as present
 	var selected uint64
 	errEnough := errors.New("a line is selected")
 	err := c.in.each(context.Background(), "checking", func(b *batch) error {
-		present, err := c.lookUp(b.keys)
+		present, err := c.lookUp(b)
 		if err != nil {
 			return err
 		}
-		if selected += tally(present, !c.invert); c.invert {
+		if selected += tally(present, wanted); !wanted {
 			selected += b.keyless()
 		}
 		if c.in.prints {
-			return out.print(b, present, !c.invert)
+			return out.print(b, present, wanted)
 		} else if c.quiet && selected > 0 {
 			return errEnough
 		}

@@ -28,7 +28,8 @@ func dedupCommand() *cobra.Command {
   ohbf dedup --state seen.ohbf tuesday.log       # leave out earlier runs' lines too
   tail -f alerts.log | ohbf dedup --ttl 24h      # each line once a day
   ohbf dedup --repeated urls.txt                 # only the lines that came before
-  ohbf dedup --column email --keys lower users.csv`,
+  ohbf dedup --column email --keys lower users.csv
+  ohbf dedup --keys words:13 --field text --threshold 0.8 corpus/*.jsonl.zst   # drop near copies`,
 		Long: `A repeated line is never printed. A new line is dropped with a chance of about --rate.
 The filter grows as it needs to, by 6 to 15 bytes for each distinct line of any length.`,
 		RunE: func(_ *cobra.Command, files []string) error {
@@ -48,6 +49,7 @@ The filter grows as it needs to, by 6 to 15 bytes for each distinct line of any 
 	}
 	valueFlag(cmd, &state, "state", "remember lines in this `FILE`, which runs at the same time share", parsePath)
 	cmd.Flags().BoolVar(&s.repeated, "repeated", false, "print only the lines that have come before")
+	s.threshold.addFlag(cmd)
 	d.addFlags(cmd, "1e-9", "(default 1M)")
 	in.addFlags(cmd)
 	return cmd
@@ -63,19 +65,24 @@ func newDedupFilter(name string, d design, keys keyRecord) (*opened, error) {
 
 // sieve prints the lines that its filter has not seen, or those that it has.
 type sieve struct {
-	filter   *opened
-	repeated bool
-	room     answers
-	out      printer
+	filter    *opened
+	repeated  bool
+	threshold threshold
+	near      ohbf.Threshold
+	room      answers
+	overlap   overlaps
+	out       printer
 
 	// unwritten says that the filter has keys whose lines were not written.
 	unwritten bool
 }
 
-func (s *sieve) run(ctx context.Context, in *input, pass func(*batch) error) error {
+func (s *sieve) run(ctx context.Context, in *input, pass func(*batch) error) (err error) {
+	if s.near, err = s.threshold.on(s.filter); err != nil {
+		return err
+	}
 	s.filter.warnIfOverfull()
-	err := in.each(ctx, "reading", pass)
-	if err == nil {
+	if err = in.each(ctx, "reading", pass); err == nil {
 		s.filter.warnIfOverfull()
 	}
 	return err
@@ -83,11 +90,28 @@ func (s *sieve) run(ctx context.Context, in *input, pass func(*batch) error) err
 
 // pass adds a batch's keys, and then prints its lines.
 func (s *sieve) pass(b *batch) error {
+	if b.long != nil {
+		return s.passOne(b)
+	}
 	seen := s.room.of(b.keys)
-	s.filter.TestAndAddMany(ohbf.ByteKeys(b.keys), seen)
+	s.near.TestAndAddMany(s.filter.list(b.keys), seen)
 	err := s.filter.trouble()
 	if err == nil {
 		err = s.out.print(b, seen, s.repeated)
+	}
+	s.unwritten = err != nil
+	return err
+}
+
+// passOne judges a batch of one record, prints it, and only then adds its windows.
+func (s *sieve) passOne(b *batch) error {
+	seen := s.room.of(b.keys)
+	err := s.overlap.measure(s.filter, b)
+	if seen[0] = s.near.Reached(s.overlap.present[0], s.overlap.total[0]); err == nil {
+		err = s.out.print(b, seen, s.repeated)
+	}
+	if err == nil && !seen[0] {
+		_, err = s.filter.addBatch(b)
 	}
 	s.unwritten = err != nil
 	return err

@@ -118,6 +118,7 @@ func (d *design) make(name string, keys keyRecord) (*opened, error) {
 	if err != nil {
 		return nil, err
 	}
-	filter, err := ohbf.New(d.capacity, d.rate, append(d.options(sizing.Layout, sizing.Hash), ohbf.WithMetadata(keys.metadata(nil)), ohbf.SingleWriter())...)
+	filter, err := ohbf.New(d.capacity, d.rate, append(d.options(sizing.Layout, sizing.Hash),
+		ohbf.WithKeyFormat(keys.Format), ohbf.WithMetadata(keys.metadata(nil)), ohbf.SingleWriter())...)
 	return &opened{Filter: filter, name: name}, err
 }

@@ -28,8 +28,8 @@ func digestLines(digest string) (lines []string) {
 func TestDigestsAreFoundInEveryFormWithNoFlag(t *testing.T) {
 	s := newShell(t)
 	listed, other := digestLines(digestOf("a", 64)), digestLines(digestOf("b", 64))
-	for _, flags := range []string{"", "--keys lower", "--keys hex"} {
-		for _, line := range []string{listed[0], listed[1], listed[2], listed[len(listed)-1]} {
+	for _, flags := range []string{"", "--keys hex"} {
+		for _, line := range []string{listed[0], listed[1], listed[2], listed[14], listed[len(listed)-1]} {
 			s.write("list", line)
 			s.ok("build f list "+flags, "")
 			require.Equal(t, strings.Join(listed, ""), s.ok("check f", strings.Join(append(other, listed...), "")), flags)
@@ -48,18 +48,22 @@ func TestAListOfDigestsMayStartWithOtherLines(t *testing.T) {
 	s.ok("build --column sha256 f", "name,sha256\none,"+strings.ToUpper(a)+"\n")
 	require.Equal(t, a+"  one\n", s.ok("check f", asked))
 
-	s.run("build --capacity 1000 f", "", 0, "empty")
-	s.ok("add f", list)
-	require.Equal(t, asked, s.ok("check f", asked))
+	s.write("title", "sha256\n")
+	s.write("list", a+"\n")
+	s.ok("build f title list", "")
+	require.Equal(t, a+"  one\nsha256\n", s.ok("check f", asked+"sha256\n"))
 }
 
-func TestTheLibraryFindsDigestsAsTheListSpellsThem(t *testing.T) {
+func TestTheLibraryFindsDigestsInEveryForm(t *testing.T) {
 	s := newShell(t)
-	for _, digest := range []string{digestOf("a", 32), strings.ToUpper(digestOf("a", 40))} {
-		s.ok("build f", digest+"\n")
-		require.True(t, s.load("f").ContainsString(digest))
+	digest := sha256.Sum256([]byte("a"))
+	s.ok("build f", fmt.Sprintf("%X\n", digest))
+	f := s.load("f")
+	for _, line := range digestLines(digestOf("a", 64)) {
+		require.True(t, f.ContainsString(strings.TrimSuffix(line, "\n")), line)
 	}
-	require.Equal(t, `{"ohbf.capitals":true,"ohbf.digests":[40],"ohbf.keys":"text"}`, string(s.load("f").Metadata()))
+	require.True(t, f.Contains(digest[:]))
+	require.Equal(t, `{"ohbf.columns":1,"ohbf.digests":[64],"ohbf.mixed":true}`, string(f.Metadata()))
 }
 
 func TestTextStaysText(t *testing.T) {
@@ -67,12 +71,16 @@ func TestTextStaysText(t *testing.T) {
 	digest := digestOf("a", 32)
 	lines := digest + "  one\n" + digest + "  two\n" + strings.ToUpper(digest) + "\n"
 	require.Equal(t, lines, s.ok("dedup", lines))
-	for flags, list := range map[string]string{"--keys text": lines, "": numbered(0, 2*digestPatience) + lines} {
+	for flags, list := range map[string]string{"--keys text": lines, "": numbered(0, 2*sampleKeys) + lines} {
 		s.ok("build f "+flags, list)
-		require.Equal(t, `{"ohbf.keys":"text"}`, string(s.load("f").Metadata()))
+		require.Equal(t, ohbf.Text, s.load("f").KeyFormat())
 		require.Equal(t, lines, s.ok("check --keys text f", lines+digest+"\n"))
 	}
 	s.run("check f", digest+"  three\n", 1, "the filter holds text")
+	for _, list := range []string{"dead\nbeef\n" + digest + "\n", "00112233-4455-6677-8899-aabbccddee00\n", "0x" + digest + "\n"} {
+		s.ok("build f", list)
+		require.Equal(t, ohbf.Text, s.load("f").KeyFormat(), list)
+	}
 }
 
 func TestADigestOfAnotherLengthIsAnError(t *testing.T) {
@@ -102,17 +110,18 @@ func TestADigestOfAnotherLengthIsAnError(t *testing.T) {
 
 func TestAddingDigestsKeepsOtherMetadata(t *testing.T) {
 	s := newShell(t)
-	s.save("f", must(ohbf.New(100, 0.01, ohbf.WithMetadata([]byte(`{"id":18446744073709551615,"ohbf.keys":"hex","ohbf.digests":[32]}`)))))
+	s.save("f", must(ohbf.New(100, 0.01, ohbf.WithKeyFormat(ohbf.Hex), ohbf.WithMetadata([]byte(`{"id":18446744073709551615,"ohbf.columns":1,"ohbf.digests":[32]}`)))))
 	s.ok("add f", digestOf("a", 64)+"\n")
-	require.Equal(t, `{"id":18446744073709551615,"ohbf.digests":[32,64],"ohbf.keys":"hex"}`, string(s.load("f").Metadata()))
+	require.Equal(t, `{"id":18446744073709551615,"ohbf.columns":1,"ohbf.digests":[32,64]}`, string(s.load("f").Metadata()))
 }
 
-func TestFiltersThatSpellDigestsDifferentlyDoNotMerge(t *testing.T) {
+func TestDigestsMergeInEitherLetterCase(t *testing.T) {
 	s := newShell(t)
-	digest := digestOf("a", 32) + "\n"
-	s.ok("build --capacity 10 small", digest)
-	s.ok("build --capacity 10 capitals", strings.ToUpper(digest))
-	s.ok("build --capacity 10 --keys text text", strings.ToUpper(digest))
-	s.fails("merge out small capitals", "", "build both with --keys hex")
-	s.fails("merge out small text", "", "build both with --keys hex")
+	a, b := digestOf("a", 32)+"\n", digestOf("b", 32)+"\n"
+	s.ok("build --capacity 10 --keys hex small", a)
+	s.ok("build --capacity 10 capitals", strings.ToUpper(b)+"other\n")
+	s.ok("merge out small capitals", "")
+	require.Equal(t, a+b+"other\n", s.ok("check out", a+b+"other\n"))
+	s.ok("build --capacity 10 --keys text text", a)
+	s.fails("merge -f out small text", "", "one has --keys hex, and the other --keys text")
 }

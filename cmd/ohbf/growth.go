@@ -34,7 +34,9 @@ const wayToANewFile = "stop the runs that use it, copy it with ohbf merge --live
 func (f *opened) pieces(keys [][]byte) iter.Seq[[][]byte] {
 	size := uint64(math.MaxInt32)
 	if f.live && f.Growth() != ohbf.GrowthFixed {
-		size = min(size, max(2, f.Capacity()/1024)<<(f.Stages()-1))
+		if size = min(size, max(2, f.Capacity()/1024)<<(f.Stages()-1)); f.KeyFormat().Window() > 0 {
+			size = 1
+		}
 	}
 	return slices.Chunk(keys, int(size))
 }

@@ -63,7 +63,7 @@ func (r *report) addHeader(h ohbf.Info, showSeed bool) {
 		r.line("ttl", "%v", h.TTL)
 	}
 	keys := recordIn(h.Metadata)
-	r.addKeys(keys)
+	r.addKeys(h)
 	if len(h.Metadata) > 0 && !bytes.Equal(h.Metadata, keys.metadata(nil)) {
 		r.line("metadata", "%s", counted(uint64(len(h.Metadata)), "byte"))
 	}
@@ -77,15 +77,19 @@ func (r *report) addHeader(h ohbf.Info, showSeed bool) {
 		"stages", h.Stages, "shared", h.Shared, "format", h.Format, "len", h.Len)
 }
 
-func (r *report) addKeys(keys keyRecord) {
-	text := string(cmp.Or(keys.Format, "not recorded; text, unless --keys says otherwise"))
-	if keys.Columns > 0 {
+func (r *report) addKeys(h ohbf.Info) {
+	keys, _ := recordOf(h, keyRecord{}) // a format that this version does not know has a name all the same
+	name := cmp.Or(keys.Named, keys.Format.String())
+	text := name
+	if keys.Format == ohbf.Text && !recordIn(h.Metadata).exists() {
+		name, text = "", "text, unless --keys says how its maker made them"
+	} else if keys.Columns > 1 {
 		text += ", from " + keys.columnCount()
 	} else if len(keys.Digests) > 0 {
 		text += ", with digests of " + describeDigests(keys.Digests...)
 	}
 	r.line("keys", "%s", text)
-	r.set("keys", orNull(keys.Format), "columns", cmp.Or(keys.Columns, 1), "digests", keys.Digests)
+	r.set("keys", orNull(name), "columns", keys.Columns, "digests", keys.Digests)
 }
 
 func (r *report) addContents(f *ohbf.Filter) {

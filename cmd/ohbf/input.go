@@ -10,36 +10,51 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/ohbf/ohbf/ohbf"
 )
 
 // input is the files that a command reads, and how it finds the keys in them.
 type input struct {
-	format keyFormat // as the flag gives it
-	table  tableFlags
+	format      formatFlag
+	table       tableFlags
+	fields      []string
+	interleaved bool
+
 	keys   keyMaker
+	isDNA  bool    // as keys says, for the reader, which may not look there
+	sample *sample // if the first keys are still to settle their format
 
 	paths  []string
 	size   int64 // of all the files, or 0 if any is a stream
 	stream bool  // whether any can be read only once
 
-	prints     bool // the command copies lines to standard output
-	wholeLines bool // the command is for lines of any kind, so a line of CSV or one with spaces is no surprise
-	counting   bool // another reading follows, which gives the warnings
+	prints      bool // the command copies lines to standard output
+	wholeLines  bool // the command is for lines of any kind, so a line of CSV or one with spaces is no surprise
+	counting    bool // another reading follows, which gives the warnings
+	takesPieces bool // the command needs only a record's windows, and not to know which record has them
+
+	windowCounter *ohbf.Stream // if set, it takes the texts in place of the batches
 }
 
 func (in *input) addFlags(cmd *cobra.Command) {
-	choiceFlag(cmd, &in.format, "keys",
-		"the keys' `FORMAT`: text, lower (ignores case), hex or int (default the filter's, or text)", keyFormats...)
+	valueFlag(cmd, &in.format, "keys", "the keys' `FORMAT`: text, lower (ignores case), hex, int, or windows of words:N or dna:K (default the filter's, or text)",
+		parseFormat, "text", "lower", "hex", "int", "words:13", "dna:31")
+	listFlag(cmd, &in.fields, "field", "", "read JSON Lines, with the key in the field of this `NAME`, such as text or user.id; repeat it for several", parseField)
+	cmd.Flags().BoolVar(&in.interleaved, "interleaved", false, "take each two records of FASTA or FASTQ together, as a pair of reads")
 	listFlag(cmd, &in.table.columns, "column", "", "read CSV, with the key in the column of this `NAME|N`, from 1; repeat it for a key of several", parseColumn)
 	cmd.Flags().BoolVar(&in.table.wholeRows, "rows", false, "read CSV, with each whole row as a key (default for files named *.csv or *.tsv)")
 	valueFlag(cmd, &in.table.delimiter, "delimiter", "the `CHAR` between CSV cells, or tab (default , ; | or tab, as the file shows)", parseDelimiter, "tab")
 	switchFlag(cmd, &in.table.quotes, quotesOn, "quotes", "tab-separated cells are quoted, as spreadsheets write them")
 	switchFlag(cmd, &in.table.quotes, quotesOff, "no-quotes", "a quote is ordinary text, so each line is one row")
 	cmd.MarkFlagsMutuallyExclusive("quotes", "no-quotes")
-	cmd.MarkFlagsMutuallyExclusive("column", "rows")
+	cmd.MarkFlagsMutuallyExclusive("field", "column", "rows")
 }
 
-var tableName = regexp.MustCompile(`(?i)\.[ct]sv(\.gz|\.zst|\.bz2)?$`)
+var (
+	tableName     = regexp.MustCompile(`(?i)\.[ct]sv(\.gz|\.zst|\.bz2)?$`)
+	sequencesName = regexp.MustCompile(`(?i)\.(fa|fna|fasta|fq|fastq)(\.b?gz|\.zst|\.bz2)?$`)
+)
 
 // choose takes the files to read, and refuses those that cannot work before any work is done.
 func (in *input) choose(paths []string) error {
@@ -62,7 +77,7 @@ func (in *input) choose(paths []string) error {
 		if in.prints && info.Mode().IsRegular() && os.SameFile(info, output) {
 			return fmt.Errorf("%s is also the output; write to another file", displayName(path))
 		}
-		if !asTable && !in.wholeLines && tableName.MatchString(path) {
+		if !asTable && len(in.fields) == 0 && !in.wholeLines && tableName.MatchString(path) {
 			warn("each whole row of %s is taken as a key; --column chooses one column", path)
 		}
 		in.size += info.Size()
@@ -81,7 +96,7 @@ func displayName(path string) string {
 	return path
 }
 
-// count returns the number of keys in files that are not streams, and leaves them to be read again.
+// count returns the number of keys or windows in files that are not streams, and leaves them to be read again.
 func (in input) count() (keys uint64, err error) {
 	if slices.Contains(in.paths, "-") {
 		start, err := os.Stdin.Seek(0, io.SeekCurrent)
@@ -90,11 +105,16 @@ func (in input) count() (keys uint64, err error) {
 		}
 		defer func() { _, _ = os.Stdin.Seek(start, io.SeekStart) }() // it has just worked
 	}
-	in.counting, in.keys.Digests = true, nil
+	if in.counting, in.takesPieces, in.keys.Digests, in.sample = true, true, nil, nil; in.keys.hasWindows() {
+		in.windowCounter = in.keys.Format.CountStream()
+	}
 	err = in.each(context.Background(), "counting", func(b *batch) error {
 		keys += uint64(len(b.keys))
 		return nil
 	})
+	if err == nil && in.windowCounter != nil {
+		_, keys = in.windowCounter.End()
+	}
 	return keys, err
 }
 
@@ -102,6 +122,11 @@ func (in input) count() (keys uint64, err error) {
 // The lines before a bad one are used before the error is returned. After an error the
 // goroutines are left as they are, so the program must end.
 func (in *input) each(ctx context.Context, activity string, use func(*batch) error) error {
+	if in.isDNA = in.keys.Format.IsDNA(); in.interleaved && newParser(in, in.paths[0]).sequences == nil {
+		return errors.New("--interleaved is for FASTA and FASTQ, with --keys dna:K")
+	} else if i := slices.IndexFunc(in.paths, sequencesName.MatchString); i >= 0 && !in.isDNA && !in.counting && !in.format.given {
+		warn("each line of %s is taken as a key; --keys dna:31 reads its records", in.paths[i])
+	}
 	typed := slices.Contains(in.paths, "-") && isTerminal(os.Stdin)
 	if typed && isTerminal(os.Stderr) {
 		say("reading keys from the terminal, one a line; end with Ctrl-D")
@@ -121,7 +146,7 @@ func (in *input) each(ctx context.Context, activity string, use func(*batch) err
 			if !more {
 				return nil
 			}
-			if err := use(b); err != nil {
+			if err := useInOrder(b, use); err != nil {
 				return err
 			} else if b.err != nil {
 				return locate(b.parser.name, b.err)
@@ -132,4 +157,16 @@ func (in *input) each(ctx context.Context, activity string, use func(*batch) err
 		}
 	}
 	return ctx.Err()
+}
+
+// useInOrder gives a long record a batch of its own, in which its key and its line are nil.
+func useInOrder(b *batch, use func(*batch) error) error {
+	if long := b.long; long != nil {
+		err := use(&batch{long: long, keys: make([][]byte, 1), lines: make([][]byte, 1)})
+		if long.close(); err != nil {
+			return err
+		}
+	}
+	b.long = nil
+	return use(b)
 }

@@ -39,9 +39,11 @@ func TestTheLibraryFindsTheSameKeys(t *testing.T) {
 		warning := map[string]string{"text": "not UTF-8", "lower": "not UTF-8"}[format]
 		s.run("build f --keys "+format, lines, 0, warning)
 		f := s.load("f")
-		require.Equal(t, `{"ohbf.keys":"`+format+`"}`, string(f.Metadata()))
+		require.Equal(t, format, f.KeyFormat().String())
 		for line, key := range keys {
-			require.True(t, f.ContainsString(key), "%s %q", format, line)
+			found := make([]bool, 1)
+			f.ContainsMany(ohbf.RawKeys(ohbf.StringKeys([]string{key})), found)
+			require.True(t, found[0] && f.ContainsString(line), "%s %q", format, line)
 		}
 		require.Equal(t, format == "int", f.ContainsUint64(5))
 		require.Equal(t, lines, s.run("check f", lines, 0, warning))
@@ -56,6 +58,8 @@ func TestCheckNeedsNoFlagAndRefusesAnother(t *testing.T) {
 	s.ok("add f", "AB\n")
 	require.Equal(t, "ab\n", s.ok("check --keys hex f", "ab\n"))
 	s.fails("check --keys text f", digest, "f was made with --keys hex")
+	s.ok("build f", "7\n")
+	s.fails("check --keys int f", "7\n", "f was made with --keys text")
 	require.Equal(t, "Ab\n", s.ok("dedup --keys lower", "Ab\naB\n"))
 }
 
@@ -96,6 +100,12 @@ func TestFiltersFromTheLibrary(t *testing.T) {
 	f.AddUint64(7)
 	s.save("f", f)
 	require.Equal(t, "7\n", s.ok("check --keys int f", "7\n8\n"))
+	s.fails("check --keys words:3 --threshold 1 f", "7\n", "f was made with --keys text")
+
+	f = must(ohbf.New(100, 1e-6, ohbf.WithKeyFormat(ohbf.Lower)))
+	f.AddString("Zoë")
+	s.save("f", f)
+	require.Equal(t, "ZOË\n", s.ok("check f", "ZOË\nZoe\n"))
 
 	s.save("f", must(ohbf.New(100, 0.01, ohbf.WithMetadata([]byte(`{"ohbf.keys":"base64"}`)))))
 	s.fails("check f", "a\n", `"base64", which this version does not know`)

@@ -85,7 +85,8 @@ func rootCommand() *cobra.Command {
 		Short:   "Bloom filters for the shell",
 		Long: `A Bloom filter is a set that answers "certainly absent" or "probably present", in
 about ten bits a key. Input is standard input or files, plain, gzip, zstd or bzip2,
-with a key on each line or in columns of CSV.`,
+with a key on each line, in columns of CSV or in fields of JSON Lines. A filter can
+also hold the windows of texts, or of the sequences in FASTA and FASTQ.`,
 		Example: `  ohbf build known.ohbf urls.txt        # make a filter from a list
   ohbf check known.ohbf today.txt       # print the lines that may be in it
   ohbf check -v known.ohbf today.txt    # print the lines that certainly are not

@@ -90,8 +90,11 @@ func (m *merger) unionOf(paths []string, held *lock) (union *opened, err error) 
 // unite adds the keys of next to the union. The union keeps its own metadata, unless that
 // says no more than how the keys are made.
 func unite(union, next *ohbf.Filter, name string) error {
-	text := keyRecord{Format: textKeys}
-	keys, err := recordOf(union, text).join(recordOf(next, text))
+	keys, err := recordOf(union.Info(), keyRecord{})
+	others, errOthers := recordOf(next.Info(), keyRecord{})
+	if err = cmp.Or(err, errOthers); err == nil {
+		keys, err = keys.join(others)
+	}
 	if err != nil {
 		return err
 	}

@@ -35,8 +35,9 @@ func newReader() *reader {
 
 func (r *reader) readAll(in *input) {
 	defer close(r.read)
-	for _, path := range in.paths {
+	for i, path := range in.paths {
 		p := newParser(in, path)
+		p.isLast = i == len(in.paths)-1
 		if err := r.readFile(path, p); err != nil {
 			r.read <- &batch{parser: p, err: explainUnpacking(err)}
 			return
@@ -60,13 +61,19 @@ func (r *reader) readFile(path string, p *parser) (err error) {
 	}
 	text, err := unpack(r)
 	var unfinished []byte
+	longest := maxLine // past which the parser refuses a line
+	if p.sequences != nil {
+		longest = readSize // or takes it in pieces
+	}
 	for err == nil {
 		var b *batch
-		b, err = r.fill(text, unfinished)
+		b, err = r.fill(text, unfinished, longest)
 		b.endsFile = err == io.EOF //nolint:errorlint // a reader gives io.EOF itself
-		end := bytes.LastIndexAny(b.buffer, "\r\n") + 1
-		if b.endsFile || len(b.buffer)-end > maxLine { // the parser refuses such a line
+		end := endOfLines(b.buffer)
+		if b.endsFile {
 			b.buffer = append(b.buffer, '\n')
+		}
+		if b.endsFile || len(b.buffer)-end > longest {
 			end = len(b.buffer)
 		}
 		unfinished = append(unfinished[:0], b.buffer[end:]...)
@@ -80,7 +87,7 @@ func (r *reader) readFile(path string, p *parser) (err error) {
 }
 
 // fill returns a batch that starts with an unfinished line, and goes on until a line ends or is too long.
-func (r *reader) fill(text io.Reader, unfinished []byte) (*batch, error) {
+func (r *reader) fill(text io.Reader, unfinished []byte, longest int) (*batch, error) {
 	b := <-r.free
 	b.buffer = append(b.buffer[:0], unfinished...)
 	for {
@@ -96,8 +103,21 @@ func (r *reader) fill(text io.Reader, unfinished []byte) (*batch, error) {
 		}
 		n, err := text.Read(b.buffer[start : start+readSize])
 		b.buffer = b.buffer[:start+n]
-		if err != nil || len(b.buffer) > maxLine || bytes.ContainsAny(b.buffer[start:], "\r\n") {
+		if err != nil || len(b.buffer) > longest || hasLineEnd(b.buffer[start:]) {
 			return b, err
 		}
 	}
+}
+
+func hasLineEnd(text []byte) bool {
+	return bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0
+}
+
+// endOfLines returns the length of the whole lines in some text. Only searching forwards is fast.
+func endOfLines(text []byte) int {
+	const step = 512
+	for len(text) > step && !hasLineEnd(text[len(text)-step:]) {
+		text = text[:len(text)-step]
+	}
+	return bytes.LastIndexAny(text, "\r\n") + 1
 }

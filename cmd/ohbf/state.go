@@ -17,7 +17,7 @@ import (
 
 func dedupWithState(ctx context.Context, path string, d design, in *input, s *sieve) error {
 	if isMissing(path) {
-		if err := createState(ctx, path, d, in.flagRecord()); err != nil {
+		if err := createState(ctx, path, d, in.flagRecord(), s.threshold); err != nil {
 			return err
 		}
 	}
@@ -65,12 +65,15 @@ func isMissing(path string) bool {
 
 // createState makes a live file or, where there can be none, a saved one. Of runs that
 // race to do so, one wins and the others use its file.
-func createState(ctx context.Context, path string, d design, keys keyRecord) error {
+func createState(ctx context.Context, path string, d design, keys keyRecord, t threshold) error {
 	empty, err := newDedupFilter(path, d, keys)
 	if err != nil {
 		return err
 	}
 	defer empty.Close()
+	if _, err := t.on(empty); err != nil {
+		return err // before it leaves a state with flags that were not meant
+	}
 	live, err := empty.Share(path)
 	if err == nil {
 		return live.Close()

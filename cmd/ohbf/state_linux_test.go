@@ -20,7 +20,7 @@ func withEachState(t *testing.T, test func(s shell, saved bool)) {
 	t.Run("live", func(t *testing.T) { test(newShell(t), false) })
 	t.Run("saved", func(t *testing.T) {
 		s := newShell(t)
-		s.save("state", must(newDedupFilter("state", design{capacity: 200000}, keyRecord{Format: textKeys})).Filter)
+		s.save("state", must(newDedupFilter("state", design{capacity: 200000}, keyRecord{Columns: 1})).Filter)
 		test(s, true)
 	})
 }

@@ -5,8 +5,6 @@ import (
 	"os"
 	"slices"
 	"unsafe"
-
-	"github.com/ohbf/ohbf/ohbf"
 )
 
 // pipeRoom is how much a pipe that is ready takes without making its writer wait.
@@ -20,8 +18,9 @@ const pipeRoom = 4096
 // whose reader has stalled does not hold up the others.
 type turns struct {
 	*sieve
-	file      *os.File
-	turnBytes int
+	file       *os.File
+	turnBytes  int
+	hasWindows bool
 
 	fresh   [][]byte
 	isFresh map[string]struct{} // the fresh keys, which the filter does not have yet
@@ -29,7 +28,7 @@ type turns struct {
 }
 
 func newTurns(s *sieve, file *os.File) *turns {
-	t := &turns{sieve: s, file: file, turnBytes: pipeRoom, isFresh: map[string]struct{}{}}
+	t := &turns{sieve: s, file: file, turnBytes: pipeRoom, hasWindows: s.filter.KeyFormat().Window() > 0, isFresh: map[string]struct{}{}}
 	if outputIsFile() {
 		t.turnBytes = math.MaxInt
 	}
@@ -49,7 +48,8 @@ func (t *turns) pass(b *batch) error {
 			} else {
 				next = b.lines[to]
 			}
-			if size > 0 && len(next) >= t.turnBytes-size {
+			// Whether a text is new depends on the windows of those before it.
+			if size > 0 && (len(next) >= t.turnBytes-size || t.hasWindows) {
 				break
 			}
 			if size += len(next) + 1; isAside {
@@ -59,7 +59,7 @@ func (t *turns) pass(b *batch) error {
 				to++
 			}
 		}
-		part := batch{keys: b.keys[from:to], lines: b.lines[from:to], asides: t.asides}
+		part := batch{keys: b.keys[from:to], lines: b.lines[from:to], asides: t.asides, long: b.long}
 		if err := inTurn(t.file, func() error { return t.take(&part) }); err != nil {
 			return err
 		}
@@ -69,10 +69,13 @@ func (t *turns) pass(b *batch) error {
 }
 
 func (t *turns) take(b *batch) error {
+	if t.hasWindows && len(b.keys) > 0 {
+		return t.passOne(b)
+	}
 	seen := t.room.of(b.keys)
-	t.filter.ContainsMany(ohbf.ByteKeys(b.keys), seen)
+	t.filter.ContainsMany(t.filter.list(b.keys), seen)
 	if i := slices.Index(seen, true); i >= 0 {
-		seen[i] = t.filter.TestAndAdd(b.keys[i]) // only a write finds out that a failure to grow has spoiled the rate
+		t.filter.TestAndAddMany(t.filter.list(b.keys[i:i+1]), seen[i:]) // only a write finds out that a failure to grow has spoiled the rate
 	}
 	if err := t.filter.trouble(); err != nil {
 		return err
@@ -81,7 +84,7 @@ func (t *turns) take(b *batch) error {
 	defer clear(t.isFresh)
 	for i, key := range b.keys {
 		if !seen[i] {
-			t.isFresh[unsafe.String(&key[0], len(key))] = struct{}{} // the key does not change during the turn
+			t.isFresh[unsafe.String(unsafe.SliceData(key), len(key))] = struct{}{} // the key does not change during the turn
 			if seen[i] = len(t.isFresh) == len(t.fresh); !seen[i] {
 				t.fresh = append(t.fresh, key)
 			}
@@ -91,7 +94,7 @@ func (t *turns) take(b *batch) error {
 		return err
 	}
 	for keys := range t.filter.pieces(t.fresh) {
-		if t.filter.AddMany(ohbf.ByteKeys(keys)); t.filter.Err() != nil {
+		if t.filter.AddMany(t.filter.list(keys)); t.filter.Err() != nil {
 			break
 		}
 	}

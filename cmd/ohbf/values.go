@@ -12,6 +12,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+
+	"github.com/ohbf/ohbf/ohbf"
 )
 
 // This file reads the values of flags, in the forms that people type.
@@ -91,15 +93,45 @@ func parseCapacity(text string) (uint64, error) {
 	return uint64(n), nil
 }
 
-func parseRate(text string) (float64, error) {
+// parseShare reads a fraction or a percentage. It returns 0 for any other text.
+func parseShare(text string) float64 {
 	if percent, found := strings.CutSuffix(text, "%"); found {
 		text = percent + "e-2"
 	}
-	rate, err := strconv.ParseFloat(text, 64)
-	if err != nil || !(rate > 0 && rate < 1) {
-		return 0, errors.New("it must lie between 0 and 1, such as 0.01, 1% or 1e-9")
+	share, _ := strconv.ParseFloat(text, 64)
+	return share
+}
+
+func parseRate(text string) (float64, error) {
+	if rate := parseShare(text); rate > 0 && rate < 1 {
+		return rate, nil
 	}
-	return rate, nil
+	return 0, errors.New("it must lie between 0 and 1, such as 0.01, 1% or 1e-9")
+}
+
+func parseThreshold(text string) (threshold, error) {
+	if share := parseShare(text); share > 0 && share <= 1 {
+		return threshold(share), nil
+	}
+	return 0, errors.New("it must be above 0 and at most 1, such as 0.8 or 80%")
+}
+
+// formatFlag is the value of --keys.
+type formatFlag struct {
+	ohbf.KeyFormat
+	given bool
+}
+
+func parseFormat(text string) (formatFlag, error) {
+	format, err := ohbf.ParseKeyFormat(strings.ToLower(text))
+	return formatFlag{format, true}, err
+}
+
+func parseField(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("it must be a field's name")
+	}
+	return text, nil
 }
 
 func parseSeed(text string) (uint64, error) {
