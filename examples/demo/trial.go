@@ -30,7 +30,7 @@ type result struct {
 	predicted        float64
 	adding, querying float64 // seconds
 	stages           int
-	bits, file       [sha256.Size]byte // digests of the first stage's bits, and of the whole file
+	bits, file       [sha256.Size]byte // digests of the bits, and of the whole file
 }
 
 // A trial gives every language the same keys. Each adds the first half, and looks them all up.
