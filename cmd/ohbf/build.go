@@ -63,9 +63,6 @@ func build(path string, files []string, d design, in *input) error {
 	if err := d.startAt(firstStage); err != nil {
 		return err
 	}
-	if _, err := d.plan(); err != nil {
-		return err
-	}
 	filter, err := fill(path, &d, in)
 	if err != nil {
 		return err
@@ -95,7 +92,11 @@ func fill(name string, d *design, in *input) (filter *opened, err error) {
 		}
 		return err
 	}
-	in.takesPieces = true
+	if in.takesPieces = true; in.sample == nil {
+		if err := start(); err != nil {
+			return nil, err
+		}
+	}
 	_, err = feed(in, "adding", func(b *batch) (uint64, error) {
 		if len(b.keys) == 0 {
 			return 0, nil

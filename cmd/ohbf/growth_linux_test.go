@@ -60,7 +60,7 @@ func TestEveryCommandStopsWhenThereIsNoMemoryForAStage(t *testing.T) {
 	if underRaceDetector() {
 		t.Skip("the detector cannot work in a limited address space")
 	}
-	const flags = " --capacity 100k --rate 1e-9 --kind counting"
+	const flags = " --keys text --capacity 100k --rate 1e-9 --kind counting"
 	lines := numbered(0, 110000)
 	for _, args := range []string{"dedup" + flags, dedup, "add state", "build state" + flags} {
 		t.Run(args, func(t *testing.T) {

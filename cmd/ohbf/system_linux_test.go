@@ -99,6 +99,24 @@ func TestMemoryDoesNotGrowWithTheInput(t *testing.T) {
 	require.Less(t, peakAfter(128)-before, 32<<10)
 }
 
+func TestAChromosomeTakesNoMemory(t *testing.T) {
+	s := newShell(t)
+	s.ok("build --keys dna:31 f", randomBases(1, 100))
+	megabyte := randomBases(1, 100) + strings.Repeat("N", 1<<20)
+	for _, args := range []string{"add f", "check -v --threshold 1 f", "dedup --keys dna:31 --threshold 1 --repeated"} {
+		cmd, in, _ := s.start(args)
+		must(io.WriteString(in, ">chromosome\n"))
+		peakAfter := func(megabytes int) (kilobytes int) {
+			for range megabytes {
+				must(io.WriteString(in, megabyte))
+			}
+			return memoryOf(cmd, "VmHWM")
+		}
+		before := peakAfter(8)
+		require.Less(t, peakAfter(48)-before, 24<<10, args)
+	}
+}
+
 func TestALinkIsFollowed(t *testing.T) {
 	s := newShell(t)
 	s.ok("build f", "a\n")
