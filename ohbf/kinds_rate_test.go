@@ -96,3 +96,20 @@ func TestSweepOfKinds(t *testing.T) {
 		}
 	}
 }
+
+// This prints the table in docs/choosing.md.
+func TestSweepOfGrowth(t *testing.T) {
+	if *sweep == "" {
+		t.Skip("takes some seconds; run `make sweep`")
+	}
+	for limit, growth := range map[float64]ohbf.Option{0.015: nil, 0.01: ohbf.Growing(), 1: ohbf.Fixed()} {
+		f, added := keyed[3].new(t, 10_000, 0.01, growth), 0
+		for _, keys := range []int{5000, 10_000, 11_000, 20_000, 100_000, 1_000_000, 5_000_000} {
+			f.AddMany(integersFrom(uint64(added), keys-added))
+			added = keys
+			rate := measuredRate(f, 1_000_000)
+			assert.LessOrEqual(t, rate, limit)
+			t.Logf("%v growth, %d keys: %.3f%%, %.2f bits a key, %d stages", f.Growth(), keys, 100*rate, float64(f.BitCount())/float64(keys), f.Stages())
+		}
+	}
+}
