@@ -334,6 +334,16 @@ func TestAUnionThatWouldSpoilTheRateNamesTheCapacityNeeded(t *testing.T) {
 	}
 }
 
+func TestNoUnionBreaksThePromiseOfItsGrowth(t *testing.T) {
+	for limit, growth := range map[float64]ohbf.Option{0.015: nil, 0.01: ohbf.Growing()} {
+		f := holding(t, keyed[3], 0, 9000, growth)
+		for next := uint64(9000); f.Union(holding(t, keyed[3], next, 100, growth)) == nil; next += 100 {
+			require.LessOrEqual(t, f.CurrentFPRate(), limit)
+		}
+		assert.Greater(t, f.CurrentFPRate(), 0.9*limit, "nor is one refused early")
+	}
+}
+
 func TestUnionGoesStageByStage(t *testing.T) {
 	eachGrower(t, func(t *testing.T, g grower) {
 		if g.Kind != ohbf.KindPlain {

@@ -5,7 +5,8 @@ import "errors"
 // Union adds the keys of other to f, and adds their lens. The two must be plain,
 // and agree in layout, hash, seed, sizes and blocks; otherwise the error names the
 // difference and neither changes. It goes stage by stage, so it cannot grow to make room: unless f
-// is [Fixed], a result over 1.5 times the rate is an [ErrMismatch] that names the capacity needed.
+// is [Fixed], a result over 1.5 times the rate, or with [Growing] over the rate, is an [ErrMismatch]
+// that names the capacity needed.
 //
 // Beside concurrent adds, f loses none of its own keys and gains at least those
 // that other had when the call began.

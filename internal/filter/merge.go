@@ -137,7 +137,7 @@ func (p *pair) checkRate() error {
 		rate += (1 - rate) * marks.Rate(s.Shape)
 		keys += s.KeysThatSet(marks.Count(0, s.Positions()))
 	}
-	if rate <= shape.RateLimit*p.ours.Rate {
+	if rate <= p.ours.Rate || p.ours.Growth == shape.Default && rate <= shape.RateLimit*p.ours.Rate {
 		return nil
 	}
 	return errs.New(errs.ErrMismatch, "their union would have a rate of %.2g, where %v was asked for; it needs a capacity of about %.0f, not %d, or a fixed filter, whose rate may climb",
