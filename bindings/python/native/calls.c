@@ -27,9 +27,17 @@ ohbf_status call_single_slowly(struct filter *filter, enum operation operation, 
   struct key key;
   if (filter->reading && catch_up(filter) < 0) return RAISED;
   if (!read_key_in_place(object, &key) && convert_key(object, &key) < 0) return RAISED;
-  struct call call = begin_call(filter, key.data && key.size >= LONG_KEY);
-  ohbf_status status = ask_library(call.address, operation, &key, answer);
-  end_call(call);
+  ohbf_status status;
+  if (filter->has_format && key.data) { /* Only a batch can say whether its bytes are text. */
+    ohbf_slice slice = {key.data, (size_t)key.size};
+    ohbf_keys keys = ohbf_keys_slices(&slice, 1);
+    keys.kind |= PyUnicode_Check(object) ? OHBF_KEYS_AS_TEXT : OHBF_KEYS_AS_BINARY;
+    status = call_many(filter, operation, &keys, slice.len, answer);
+  } else {
+    struct call call = begin_call(filter, key.data && key.size >= LONG_KEY);
+    status = ask_library(call.address, operation, &key, answer);
+    end_call(call);
+  }
   Py_XDECREF(key.copy);
   return status;
 }

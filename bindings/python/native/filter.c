@@ -34,11 +34,17 @@ static inline bool has_one_argument(Py_ssize_t count, PyObject *keywords, const 
          PyUnicode_CompareWithASCIIString(PyTuple_GetItem(keywords, 0), name) == 0;
 }
 
+/* With a key format, a key's type matters, and _formats.py knows all but the commonest types. */
+static inline bool takes_key(const struct filter *filter, PyObject *key) {
+  return filter->address && !filter->paused &&
+         (!filter->has_format || converts_in_c(key) || PyBytes_CheckExact(key));
+}
+
 static inline __attribute__((always_inline)) PyObject *
 single_method(enum operation operation, PyObject *self, PyObject *const *values, Py_ssize_t count,
               PyObject *keywords) {
   struct filter *filter = (struct filter *)self;
-  if (!filter->address || !has_one_argument(count, keywords, "key"))
+  if (!has_one_argument(count, keywords, "key") || !takes_key(filter, values[0]))
     return call_twin(single_twins[operation], self, values, count, keywords);
   bool answer = false;
   ohbf_status status = call_single(filter, operation, values[0], &answer);
@@ -51,7 +57,8 @@ single_method(enum operation operation, PyObject *self, PyObject *const *values,
 static PyObject *batch_method(enum operation operation, PyObject *self, PyObject *const *values,
                               Py_ssize_t count, PyObject *keywords) {
   struct filter *filter = (struct filter *)self;
-  if (filter->address && has_one_argument(count, keywords, "keys")) {
+  if (filter->address && !filter->paused && !filter->has_format &&
+      has_one_argument(count, keywords, "keys")) {
     struct batch batch;
     start_batch(&batch, filter, operation);
     if (filter->reading && catch_up(filter) < 0) return finish_batch(&batch, -1, NULL);
@@ -67,7 +74,7 @@ static PyObject *batch_method(enum operation operation, PyObject *self, PyObject
 /* What `key in filter` calls. */
 static int filter_in(PyObject *self, PyObject *key) {
   struct filter *filter = (struct filter *)self;
-  if (filter->address) {
+  if (takes_key(filter, key)) {
     bool answer = false;
     ohbf_status status = call_single(filter, CONTAINS, key, &answer);
     return status == OHBF_OK ? answer : raise_status(status);
@@ -80,11 +87,11 @@ static int filter_in(PyObject *self, PyObject *key) {
 
 #define METHODS(X)                                                                                 \
   X(add, single, ADD, "key")                                                                       \
-  X(test_and_add, single, TEST_AND_ADD, "key")                                                     \
+  X(test_and_add, single, TEST_AND_ADD, "key, *, threshold=1.0")                                   \
   X(remove, single, REMOVE, "key")                                                                 \
   X(update, batch, ADD, "keys")                                                                    \
-  X(contains_many, batch, CONTAINS, "keys")                                                        \
-  X(test_and_add_many, batch, TEST_AND_ADD, "keys")                                                \
+  X(contains_many, batch, CONTAINS, "keys, *, threshold=1.0")                                      \
+  X(test_and_add_many, batch, TEST_AND_ADD, "keys, *, threshold=1.0")                              \
   X(remove_many, batch, REMOVE, "keys")
 
 #define DEFINE(name, form, operation, parameter)                                                   \
@@ -134,17 +141,27 @@ PyObject *attach(PyObject *Py_UNUSED(module), PyObject *arguments) {
   struct filter *filter;
   unsigned long long address;
   PyObject *viewed;
+  int has_format;
   unsigned few_keys, chunk_keys, chunk_bytes;
-  if (!PyArg_ParseTuple(arguments, "O!KOIII", filter_type, &filter, &address, &viewed, &few_keys,
-                        &chunk_keys, &chunk_bytes))
+  if (!PyArg_ParseTuple(arguments, "O!KOpIII", filter_type, &filter, &address, &viewed, &has_format,
+                        &few_keys, &chunk_keys, &chunk_bytes))
     return NULL;
   PyObject *earlier = filter->viewed;
   filter->address = (ohbf_filter *)(uintptr_t)address;
   filter->viewed = Py_NewRef(viewed);
+  filter->has_format = has_format;
   filter->few_keys = few_keys;
   filter->chunk_keys = chunk_keys;
   filter->chunk_bytes = chunk_bytes;
   Py_XDECREF(earlier);
+  return Py_NewRef(Py_None);
+}
+
+PyObject *pause_filter(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  struct filter *filter;
+  int paused;
+  if (!PyArg_ParseTuple(arguments, "O!p", filter_type, &filter, &paused)) return NULL;
+  filter->paused = paused;
   return Py_NewRef(Py_None);
 }
 

@@ -65,6 +65,8 @@ struct filter {
   ohbf_filter *address;  /* NULL if every call is left to Python: with a hash_fn, or once closed */
   struct batch *reading; /* the first of the batches that are reading iterators, or NULL */
   PyObject *viewed;      /* what keeps a view's memory in place, until it is closed */
+  bool has_format;       /* whether its key format is other than text */
+  bool paused;           /* whether Python is reading an iterator for it, and so takes every call */
   uint32_t few_keys;     /* up to this many keys are quicker singly than as a batch */
   uint32_t chunk_keys, chunk_bytes; /* a chunk ends when it reaches either */
 };
@@ -73,8 +75,12 @@ extern PyTypeObject *filter_type;
 
 int filter_init_module(PyObject *module);
 
-/* attach(filter, address, viewed, few_keys, chunk_keys, chunk_bytes) sets the fields above. */
+/* attach(filter, address, viewed, has_format, few_keys, chunk_keys, chunk_bytes) sets those fields.
+ */
 PyObject *attach(PyObject *module, PyObject *arguments);
+
+/* pause(filter, list) pauses the filter if the list has items, and otherwise ends any pause. */
+PyObject *pause_filter(PyObject *module, PyObject *arguments);
 
 /* Replaces the commonest methods of a subclass of filter_type with versions in C. */
 PyObject *accelerate(PyObject *module, PyObject *class);
@@ -161,7 +167,8 @@ static inline ohbf_status ask_library(ohbf_filter *f, enum operation operation,
 static inline __attribute__((always_inline)) ohbf_status
 call_single(struct filter *filter, enum operation operation, PyObject *object, bool *answer) {
   struct key key;
-  if (filter->reading || !read_key_in_place(object, &key) || (key.data && key.size >= LONG_KEY))
+  if (filter->reading || filter->has_format || !read_key_in_place(object, &key) ||
+      (key.data && key.size >= LONG_KEY))
     return call_single_slowly(filter, operation, object, answer);
   return ask_library(filter->address, operation, &key, answer);
 }

@@ -32,15 +32,17 @@ def selected(column, mask):
     return mask
 
 
-def agree(column, keys, **options):
+def agree(column, keys, make=make, windows=1, **options):
     present = [key for key in keys if key is not None]
     single, batched, updated = (make(100, **options) for _ in range(3))
     expected = [key is not None and single.test_and_add(key) for key in keys]
     assert selected(column, batched.test_and_add_many(column)) == expected
     updated.update(column)
     assert single == batched == updated
-    assert (len(batched), len(updated)) == (len(single), len(present))
+    assert (len(batched), len(updated)) == (len(single), len(present) * windows)
 
-    half = make(100, keys=[*present[::2], "", 0], **options)  # what a null could be taken for
+    half = make(100, **options)
+    for key in *present[::2], "", 0:  # The last two are what a null could be taken for.
+        half.add(key)
     expected = [key is not None and key in half for key in keys]
     assert selected(column, half.contains_many(column)) == expected

@@ -45,7 +45,8 @@ def test_a_method_has_its_docstring_and_signature_on_either_back_end(name):
     source = ast.parse(inspect.getsource(ohbf._filter))
     [written] = [n for n in ast.walk(source) if isinstance(n, ast.FunctionDef) and n.name == name]
     assert inspect.getdoc(method) == ast.get_docstring(written)
-    assert list(inspect.signature(method).parameters) == ["self", *CALLS[name]]
+    named = [argument.arg for argument in written.args.kwonlyargs]
+    assert list(inspect.signature(method).parameters) == ["self", *CALLS[name], *named]
     assert method.__qualname__ == f"OneHashBloomFilter.{name}"
 
 

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, TypedDict
 
 from . import _abi, _times
+from ._library import check, library
 
 if TYPE_CHECKING:
     from datetime import timedelta
@@ -33,6 +34,7 @@ class Loading(TypedDict, total=False):
     concurrent: bool
     threads: SupportsIndex | None
     grow: bool | None
+    keys: str | None
     verify: bool
 
 
@@ -54,13 +56,20 @@ def brief(number: int) -> str:
     return str(number) if bits <= 128 else f"about {'-' * (number < 0)}2**{bits}"
 
 
-def capacity_and_rate(capacity: SupportsIndex, rate: float) -> tuple[int, float]:
-    if not isinstance(rate, (float, numbers.Number)) or isinstance(rate, complex):
-        raise TypeError(f"rate must be a real number, not {type(rate).__name__}")
+def real(value: float, name: str) -> float:
+    """A rate or a threshold, whose range the library checks."""
+    if type(value) is float:
+        return value
+    if not isinstance(value, (float, numbers.Number)) or isinstance(value, complex):
+        raise TypeError(f"{name} must be a real number, not {type(value).__name__}")
     try:
-        return unsigned(capacity, "capacity", 1), float(rate)
+        return float(value)
     except OverflowError:
-        raise ValueError("rate is out of range; it must be between 0 and 1") from None
+        raise ValueError(f"{name} is out of range; it must be between 0 and 1") from None
+
+
+def capacity_and_rate(capacity: SupportsIndex, rate: float) -> tuple[int, float]:
+    return unsigned(capacity, "capacity", 1), real(rate, "rate")
 
 
 def partition_sizes(sizes: Iterable[SupportsIndex]) -> ctypes.Array[ctypes.c_uint64]:
@@ -81,6 +90,18 @@ def _code(codes: Mapping[str, int], choice: str | None, name: str) -> int:
     if not isinstance(choice, str) or choice not in codes:
         raise ValueError(f"{name} is {choice!r}; it must be one of {', '.join(map(repr, codes))}")
     return codes[choice]
+
+
+def _key_format(name: str) -> tuple[int, int]:
+    if not isinstance(name, str):
+        raise TypeError(
+            f"keys must name a key format, such as 'lower' or 'words:13', not be a "
+            f"{type(name).__name__}; update adds keys"
+        )
+    form, window = ctypes.c_uint32(), ctypes.c_uint32()
+    text = name.encode(errors="backslashreplace").replace(b"\0", b"\\0")
+    check(library().ohbf_parse_key_format(text, ctypes.byref(form), ctypes.byref(window)))
+    return form.value, window.value
 
 
 def metadata_bytes(metadata: Buffer) -> bytes:
@@ -109,6 +130,7 @@ def options(
     manual_clock: bool = False,
     grow: bool | None = None,
     metadata: Buffer | None = None,
+    keys: str | None = None,
 ) -> Any:
     """A pointer to an ohbf_options, in which None becomes 0: the library's default."""
     if hash_fn is not None:
@@ -144,6 +166,7 @@ def options(
             len(data) if data else 0,
             0 if ttl is None else _times.ttl_nanoseconds(ttl),
             data,
+            *(() if keys is None else _key_format(keys)),
         )
     )
 

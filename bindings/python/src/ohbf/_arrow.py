@@ -16,6 +16,8 @@ TICKS_IN_A_SECOND = {"s": 1, "m": 10**3, "u": 10**6, "n": 10**9}
 # pandas' periods, mean something else.
 TRANSPARENT_EXTENSIONS = ("arrow.uuid", "arrow.json")
 
+_TEXTS = ("u", "U", "vu")  # the formats of strings
+
 
 class _Schema(ctypes.Structure):
     """struct ArrowSchema."""
@@ -87,7 +89,7 @@ def describe(column: Any, arrow_format: str | None = None) -> Described:
     """
     owner, own_format, array = _export(column)
     code, _, details = (arrow_format or own_format).partition(":")
-    count = array.length
+    count, text = array.length, code in _TEXTS
 
     def first(width: int) -> int:
         return int(array.buffers[1] + width * array.offset)
@@ -97,9 +99,9 @@ def describe(column: Any, arrow_format: str | None = None) -> Described:
             return _in_place.integers(owner, first(8), count, unsigned=code == "L")
         case "u" | "z" | "U" | "Z":
             size = 4 if code.islower() else 8
-            return _in_place.packed(owner, array.buffers[2], count, first(size), size)
+            return _in_place.packed(owner, array.buffers[2], count, first(size), size, text=text)
         case "vu" | "vz":
-            return _in_place.views(owner, first(16), count, _buffers_of_views(array))
+            return _in_place.views(owner, first(16), count, _buffers_of_views(array), text=text)
         case "w":
             return _in_place.fixed(owner, first(int(details)), count, int(details))
         case "tss" | "tsm" | "tsu" | "tsn":
@@ -120,9 +122,9 @@ def describe_indices(column: Any, values: Described) -> Described:
 
 def describe_views(column: Any, source: Any) -> Described:
     """The keys of a column of 16-byte values, which are views taken from the column `source`."""
-    (owner, _, array), (source_owner, _, source_array) = _export(column), _export(source)
+    (owner, _, array), (source_owner, code, source_array) = _export(column), _export(source)
     first, buffers = array.buffers[1] + 16 * array.offset, _buffers_of_views(source_array)
-    return _in_place.views((owner, source_owner), first, array.length, buffers)
+    return _in_place.views((owner, source_owner), first, array.length, buffers, text=code in _TEXTS)
 
 
 def _buffers_of_views(array: _Array) -> list[tuple[int, int]]:

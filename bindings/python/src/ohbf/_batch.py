@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _abi
@@ -28,8 +28,9 @@ CHUNK_INDICES = 1 << 22
 # batch has to enter. So the extension sends such a filter up to this many keys singly.
 _FEW_KEYS = 32
 _UNANSWERED = b"\xff"
+_ROOM = ctypes.c_char * 0  # It passes the address of a bytearray of any length.
 
-Operation = Literal["add_many", "contains_many", "test_and_add_many", "remove_many"]
+Operation = Literal["add_many", "contains_many", "test_and_add_many", "remove_many", "overlap_many"]
 
 # The numbers are those of enum operation in the extension's native.h.
 OPERATIONS: dict[Operation, int] = {
@@ -64,11 +65,20 @@ def attach_to_extension(f: OneHashBloomFilter) -> None:
     few_keys = _FEW_KEYS if shape == ("plain", "xxh3", 1) else 1
     scale = _chunk_scale(handle.traits.threads)
     address = handle.raw_pointer.value or 0
-    native.attach(f, address, handle.viewed, few_keys, CHUNK_OBJECTS * scale, CHUNK_BYTES * scale)
+    native.attach(
+        f,
+        address,
+        handle.viewed,
+        handle.has_format,
+        few_keys,
+        CHUNK_OBJECTS * scale,
+        CHUNK_BYTES * scale,
+    )
 
 
 class Batch:
-    """Takes keys in order and, unless it only adds them, appends a byte for each to `answers`.
+    """Takes keys in order and, unless it only adds them, appends a byte for each to `answers`. An
+    overlap appends a 64-bit count to `answers` and another to `totals`.
 
     With `to_hash`, the library gets that function's value for each key instead of the key, so
     the keys must come as Python objects. Whoever passes an address keeps its memory alive.
@@ -77,10 +87,21 @@ class Batch:
     """
 
     def __init__(
-        self, f: OneHashBloomFilter, operation: Operation, to_hash: Callable[[Any], int] | None
+        self,
+        f: OneHashBloomFilter,
+        operation: Operation,
+        to_hash: Callable[[Any], int] | None,
+        threshold: float,
     ) -> None:
         self.to_hash = to_hash
-        self.answers = bytearray()
+        self.has_format = f._handle.has_format
+        self.suits_extension = (
+            native is not None
+            and operation in OPERATIONS
+            and not self.has_format
+            and threshold == 1
+        )
+        self.answers, self.totals = bytearray(), bytearray()
         self.growth_error: Exception | None = None
         self.has_answers = operation != "add_many"
         scale = _chunk_scale(f._handle.traits.threads)
@@ -89,6 +110,7 @@ class Batch:
         self.chunk_objects = CHUNK_OBJECTS * scale
         self._filter = f
         self._operation = operation
+        self._threshold = threshold
         self._latest = 0, bytearray()  # where the latest call's answers belong, and those answers
 
     def chunk_length(self, key_size: float, limit: int) -> int:
@@ -113,13 +135,17 @@ class Batch:
         reading, entry = self._filter._handle.reading, (threading.current_thread(), catch_up)
         try:
             reading.append(entry)
+            if native is not None and not self.suits_extension:
+                native.pause(self._filter, reading)  # It cannot catch up with this batch.
             read()
         finally:
             if entry in reading:
                 reading.remove(entry)
+            if native is not None and not reading:
+                native.pause(self._filter, reading)
 
     def send_through_extension(self, keys: Iterable[Any]) -> None:
-        """Send Python objects, any number of them. This needs the extension, and no `to_hash`."""
+        """Send Python objects, any number of them. The batch must suit the extension."""
         assert native is not None
         feed, f, operation = native.feed, self._filter, OPERATIONS[self._operation]
 
@@ -128,16 +154,38 @@ class Batch:
 
         self.read_ahead(read, functools.partial(native.catch_up, f))
 
-    def send_separated(self, data: bytes, count: int) -> bool:
-        """Send keys with a NUL between them. If a key holds a NUL, do nothing and return False."""
-        status = self._call(_abi.Keys(_abi.KEYS_SEPARATED, 0, count, data, len(data)))
-        if status == _abi.ERR_INVALID_ARGUMENT:
-            return False
-        check(status)
-        return True
-
     def send(self, keys: _abi.Keys) -> None:
         check(self._call(keys))
+
+    def try_to_send(self, keys: _abi.Keys) -> bool:
+        """Send the keys, or return False if the library refuses one, which leaves all undone."""
+        status = self._call(keys)
+        return status != _abi.ERR_INVALID_ARGUMENT and check(status) == 0
+
+    def send_separated(self, data: bytes, count: int, reading: int) -> bool:
+        """Try to send keys with a NUL between them. The library refuses them if a key has one."""
+        return self.try_to_send(_abi.Keys(_abi.KEYS_SEPARATED | reading, 0, count, data, len(data)))
+
+    def send_up_to_bad_key(self, describe: Callable[[Any], _abi.Keys], keys: Sequence[Any]) -> None:
+        """Send keys as a loop would, which stops at a text that the key format refuses."""
+        if len(keys) == 1:
+            self.send(describe(keys))
+        elif not self.try_to_send(describe(keys)):
+            self.send_up_to_bad_key(describe, keys[: len(keys) // 2])
+            self.send_up_to_bad_key(describe, keys[len(keys) // 2 :])
+
+    def check_threshold(self) -> None:
+        """Have the library judge the threshold now, since there may be no keys."""
+        if self._threshold != 1:
+            self.send(_abi.Keys(_abi.KEYS_U64))
+
+    def results(self, convert: Callable[[Any], Any]) -> Any:
+        """What the batch's method returns, given how to convert a buffer of bools or of counts."""
+        if self._operation == "overlap_many":
+            return tuple(
+                convert(memoryview(each).cast("q")) for each in (self.answers, self.totals)
+            )
+        return convert(memoryview(self.answers).cast("?")) if self.has_answers else None
 
     def answers_so_far(self) -> list[bool]:
         """The answers after a failure, even one that came between a call's return and its next
@@ -150,13 +198,20 @@ class Batch:
 
     def _call(self, keys: _abi.Keys) -> int:
         """Call the library, keep the answers if it succeeds, and return its status."""
-        function = getattr(library(), f"ohbf_{self._operation}")
-        out = bytearray(_UNANSWERED) * (keys.count if self.has_answers else 0)
-        self._latest = len(self.answers), out
-        room = [ctypes.byref(ctypes.c_char.from_buffer(out))] if self.has_answers else []
-        status: int = function(self._filter._handle.raw_pointer, ctypes.byref(keys), *room)
+        name = f"ohbf_{self._operation}"
+        arguments: list[object] = [ctypes.byref(keys)]
+        if self._threshold != 1:
+            name, arguments = f"{name}_at", [*arguments, self._threshold]
+        if self._operation == "overlap_many":
+            outs = [bytearray(8 * keys.count), bytearray(8 * keys.count)]
+        else:
+            outs = [bytearray(_UNANSWERED) * keys.count] if self.has_answers else []
+        self._latest = len(self.answers), outs[0] if outs else bytearray()
+        rooms = map(_ROOM.from_buffer, outs)
+        status: int = getattr(library(), name)(self._filter._handle.raw_pointer, *arguments, *rooms)
         if status == _abi.ERR_CANNOT_GROW:
             self.growth_error, status = error(status), 0
         if status == 0:
-            self.answers += out
+            for kept, out in zip((self.answers, self.totals), outs, strict=False):
+                kept += out
         return status

@@ -2,8 +2,8 @@
 
 The reader for a library's columns and tables is a module with four functions. `names` lists a
 table's columns, `chunks` cuts a column into slices, `describe` says where a slice's keys lie, less
-its nulls, and `mask` returns the answers, with False for each null. A reader is imported only once
-its library has made some keys, so none of those libraries is a dependency.
+its nulls, and `aligned` makes a column of the answers, with False or 0 for each null. A reader is
+imported only once its library has made some keys, so none of those libraries is a dependency.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from . import _abi, _iterables
+from ._arguments import real
 from ._batch import Batch, Operation
 from ._in_place import InPlace
 from ._keys import given_hash, is_from, naming_column
@@ -43,12 +44,17 @@ _TABLE_PROTOCOLS = ("__arrow_c_stream__", "__dataframe__")
 
 
 def run(
-    f: OneHashBloomFilter, operation: Operation, keys: object, to_hash: Callable[[Any], int] | None
+    f: OneHashBloomFilter,
+    operation: Operation,
+    keys: object,
+    to_hash: Callable[[Any], int] | None,
+    threshold: float = 1.0,
 ) -> Any:
     """Apply the operation to the keys, and return its answers, or None if it has none."""
-    batch = Batch(f, operation, to_hash)
+    batch = Batch(f, operation, to_hash, real(threshold, "threshold"))
     try:
         f._handle.require_open()
+        batch.check_threshold()
         result = _answers(batch, keys)
         if batch.growth_error is not None:
             raise batch.growth_error
@@ -65,13 +71,13 @@ def _answers(batch: Batch, keys: Any) -> Any:
         if hasattr(kind, "fetchone") and len(getattr(keys, "description", None) or ()) == 1:
             raise _one_column("(row[0] for row in cursor)", "(row for row in cursor)")
         _iterables.feed(batch, keys)
-        return memoryview(batch.answers).cast("?").tolist() if batch.has_answers else None
+        return batch.results(memoryview.tolist)
     if len(names := reader.names(keys)) == 1:
         raise _one_column(f"table[{names[0]!r}]", f"a struct column, or zip(table[{names[0]!r}])")
     with naming_column(keys.name if hasattr(kind, "name") else None):
         for chunk in reader.chunks(batch, keys):
             _feed(batch, reader, chunk)
-    return reader.mask(batch, keys) if batch.has_answers else None
+    return batch.results(lambda answers: reader.aligned(answers, keys))
 
 
 def _one_column(values: str, rows: str) -> TypeError:
@@ -109,20 +115,25 @@ def _feed(batch: Batch, reader: ModuleType, chunk: Any) -> None:
     else:
         if isinstance(described, list):
             return _iterables.feed(batch, described) if described else None
-        if described.size <= 4 * batch.chunk_bytes or len(chunk) == 1:
+        if len(chunk) == 1:
             return _send(batch, described)
+        if described.size <= 4 * batch.chunk_bytes:
+            if not (batch.has_format and described.typed and batch.to_hash is None):
+                return _send(batch, described)
+            if batch.try_to_send(described.keys):
+                return None
     _feed(batch, reader, chunk[: len(chunk) // 2])
     _feed(batch, reader, chunk[len(chunk) // 2 :])
 
 
 def _send(batch: Batch, described: InPlace) -> None:
     keys, dictionary, to_hash = described.keys, described.dictionary, batch.to_hash
-    if to_hash is None:
+    if to_hash is None and (described.typed or not batch.has_format):
         batch.send(keys)
     elif to_hash is given_hash and described.unsigned:
         keys.kind, keys.width = _abi.KEYS_HASHES, 1
         batch.send(keys)
-    elif dictionary is not None:
+    elif to_hash is not None and dictionary is not None:
         hash_at = functools.cache(lambda index: to_hash(dictionary.key(index)))
         _iterables.feed_hashes(batch, (hash_at(index) for index in described.indices))
     else:

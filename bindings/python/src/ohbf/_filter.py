@@ -67,6 +67,7 @@ class OneHashBloomFilter(_Base):
         ttl: float | timedelta | None = None,
         manual_clock: bool = False,
         metadata: Buffer | None = None,
+        keys: str | None = None,
     ) -> None:
         """Make an empty filter, of fixed size, from 1 to 64 pairwise coprime sizes in bits.
 
@@ -86,6 +87,7 @@ class OneHashBloomFilter(_Base):
             ttl=ttl,
             manual_clock=manual_clock,
             metadata=metadata,
+            keys=keys,
         )
         self._start_empty(new_handle("ohbf_from_sizes", given, len(given), options), hash_fn)
 
@@ -106,6 +108,7 @@ class OneHashBloomFilter(_Base):
         manual_clock: bool = False,
         grow: bool | None = None,
         metadata: Buffer | None = None,
+        keys: str | None = None,
     ) -> Self:
         """Make an empty filter that holds `capacity` keys at a false-positive `rate`.
 
@@ -125,6 +128,9 @@ class OneHashBloomFilter(_Base):
         grow: True stays under `rate` itself at any size, in more memory. False never grows, and
             lets the rate climb.
         metadata: up to 64 KiB of your own, which is saved with the filter.
+        keys: how a text becomes keys, which is saved with the filter. "text" (the default),
+            "lower", "hex" and "int" make one key of it. "words:N" and "dna:K" make one of each N
+            words or K bases in a row, and the capacity then counts those windows.
         """
         wanted = _arguments.capacity_and_rate(capacity, rate)
         options = _arguments.options(
@@ -139,6 +145,7 @@ class OneHashBloomFilter(_Base):
             manual_clock=manual_clock,
             grow=grow,
             metadata=metadata,
+            keys=keys,
         )
         made = cls.__new__(cls)
         made._start_empty(new_handle("ohbf_new", *wanted, options), hash_fn)
@@ -200,28 +207,51 @@ class OneHashBloomFilter(_Base):
     # the library's work.
 
     def add(self, key: Key) -> None:
-        """Add a key."""
+        """Add a key, or all of a text's windows."""
         data = key.encode() if type(key) is str else key_bytes(key)
         size, handle = len(data), self._handle
-        if size >= _SHORT or handle.to_hash is not None or handle.reading:
+        if size < _SHORT and handle.takes_bytes and not handle.reading:
+            if status := handle.bare_library.ohbf_add(handle.raw_pointer, data, _LENGTHS[size]):
+                raise error(status)
+        elif handle.has_format:
+            self._run("add_many", [key])
+        else:
             handle.call(*handle.for_key("ohbf_add", data))
-        elif status := handle.bare_library.ohbf_add(handle.raw_pointer, data, _LENGTHS[size]):
-            raise error(status)
 
     def __contains__(self, key: Key) -> bool:
         """Whether the key may have been added. Never false for a key that was."""
         data = key.encode() if type(key) is str else key_bytes(key)
         size, handle = len(data), self._handle
-        if size >= _SHORT or handle.to_hash is not None or handle.reading:
+        if size >= _SHORT or not handle.takes_bytes or handle.reading:
+            if handle.has_format:
+                return self.contains(key)
             return handle.call(*handle.for_key("ohbf_contains", data)) > 0
         status: int = handle.bare_library.ohbf_contains(handle.raw_pointer, data, _LENGTHS[size])
         if status < 0:
             raise error(status)
         return status > 0
 
-    def test_and_add(self, key: Key) -> bool:
-        """Add a key, and return whether it was there already."""
-        data, handle = key_bytes(key), self._handle
+    def contains(self, key: Key, *, threshold: float = 1.0) -> bool:
+        """`key in self`, for which a share of a text's windows is enough."""
+        return bool(self._run("contains_many", [key], threshold)[0])
+
+    def overlap(self, key: Key) -> tuple[int, int]:
+        """Return how many of a text's windows are present, and how many it has.
+
+        In a key format without windows, a key counts as one.
+        """
+        [present], [total] = self._run("overlap_many", [key])
+        return present, total
+
+    def test_and_add(self, key: Key, *, threshold: float = 1.0) -> bool:
+        """Add a key, and return whether it was there already.
+
+        A text is there if the `threshold` share of its windows is, and then none is added.
+        """
+        handle = self._handle
+        if handle.has_format or threshold != 1:
+            return bool(self._run("test_and_add_many", [key], threshold)[0])
+        data = key_bytes(key)
         if len(data) >= _SHORT or handle.to_hash is not None:
             return handle.was_present(*handle.for_key("ohbf_test_and_add", data))
         present, call = c_bool(), handle.bare_library.ohbf_test_and_add
@@ -232,6 +262,8 @@ class OneHashBloomFilter(_Base):
 
         Removing a key that was never added, but that reads as present, loses other keys.
         """
+        if self._handle.has_format:
+            return bool(self._run("remove_many", [key])[0])
         return self._handle.was_present(*self._handle.for_key("ohbf_remove", key_bytes(key)))
 
     def positions(self, key: Key) -> list[int]:
@@ -250,27 +282,38 @@ class OneHashBloomFilter(_Base):
         `keys` is any iterable, a NumPy array, or an Arrow, pandas or Polars column or table,
         whose nulls are skipped. At a bad key it stops, with the earlier keys added.
         """
-        _columns.run(self, "add_many", keys, self._handle.to_hash)
+        self._run("add_many", keys)
 
-    def contains_many(self, keys: Keys) -> Any:
-        """Return `key in self` for each key, and False for each null.
+    def contains_many(self, keys: Keys, *, threshold: float = 1.0) -> Any:
+        """Return `contains` of each key, and False for each null.
 
         For an array or a column the result is a boolean mask of the same library.
         Otherwise it is a list.
         """
-        return _columns.run(self, "contains_many", keys, self._handle.to_hash)
+        return self._run("contains_many", keys, threshold)
 
-    def test_and_add_many(self, keys: Keys) -> Any:
+    def overlap_many(self, keys: Keys) -> tuple[Any, Any]:
+        """Return the two numbers of `overlap` for each text, and 0 and 0 for each null.
+
+        They are two lists, or two columns of 64-bit integers where `contains_many` gives a mask.
+        """
+        present, total = self._run("overlap_many", keys)
+        return present, total
+
+    def test_and_add_many(self, keys: Keys, *, threshold: float = 1.0) -> Any:
         """Return `test_and_add` of each key in turn, in the form that `contains_many` does.
 
         Any exception, Ctrl-C too, stops it with the earlier keys added. Their answers, which
         asking again would not give, are a list in the exception's `answers`.
         """
-        return _columns.run(self, "test_and_add_many", keys, self._handle.to_hash)
+        return self._run("test_and_add_many", keys, threshold)
 
     def remove_many(self, keys: Keys) -> Any:
         """Return `remove` of each key in turn, as `test_and_add_many` does for its keys."""
-        return _columns.run(self, "remove_many", keys, self._handle.to_hash)
+        return self._run("remove_many", keys)
+
+    def _run(self, operation: _batch.Operation, keys: Keys, threshold: float = 1.0) -> Any:
+        return _columns.run(self, operation, keys, self._handle.to_hash, threshold)
 
     # ---- External hashes ----
 
@@ -516,6 +559,7 @@ class OneHashBloomFilter(_Base):
         hash_fn, hash: a filter with an external hash needs its maker's function, or "external".
         concurrent, threads: as in `from_capacity`. A file records neither.
         grow: False fixes a filter of default growth that has not grown.
+        keys: the key format that you expect. A file with another is a ValueError.
         verify: False skips the checksum of the bits. The header is always verified.
         """
         wanted = _arguments.loading(hash_fn, **options)
@@ -708,6 +752,7 @@ class OneHashBloomFilter(_Base):
         # The seed may be a secret, and a repr ends up in logs.
         words = [type(self).__name__]
         words += [self.kind] * (self.kind != "plain") + [self.layout, self.hash]
+        words += [f"keys={self.keys}"] * self._handle.has_format
         words += ["seeded"] * bool(self.seed) + ["shared"] * self.shared
         words += ["concurrent"] * self.concurrent + ["read-only"] * self.read_only
         try:
@@ -742,6 +787,11 @@ class OneHashBloomFilter(_Base):
     def growth(self) -> Growth:
         """How it grows: "default", "strict" (`grow=True`) or "fixed" (`grow=False`, or sizes)."""
         return self._handle.traits.growth
+
+    @property
+    def keys(self) -> str:
+        """The key format: "text", "lower", "hex", "int", "words:N" or "dna:K"."""
+        return self._handle.traits.keys
 
     @property
     def capacity(self) -> int | None:

@@ -49,6 +49,7 @@ class Handle:
         "search_start",
         "seed",
         "sizing",
+        "takes_bytes",
         "to_hash",
         "traits",
     )
@@ -76,6 +77,7 @@ class Handle:
         # Filters of one shape differ in these.
         info.seed = info.rate = details.len = details.clock_ns = details.metadata_len = 0
         self.sizing, self.traits = _shared_parameters(bytes(info), bytes(details), threads)
+        self.takes_bytes = hash_fn is None and not self.has_format  # A key's bytes say it all.
         self.hash_fn = hash_fn
         self.to_hash: Callable[[Any], int] | None = None
         if hash_fn is not None:
@@ -97,6 +99,10 @@ class Handle:
                 if thread is threading.current_thread():
                     catch_up()
         return self.raw_pointer
+
+    @property
+    def has_format(self) -> bool:
+        return self.traits.keys != "text"
 
     @property
     def viewed(self) -> memoryview | None:

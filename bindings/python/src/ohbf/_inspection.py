@@ -35,6 +35,7 @@ class FileInfo(_Seeded):
     """The version of the file format."""
     kind: Kind
     growth: Growth
+    keys: str
     shared: bool
     capacity: int | None
     rate: float | None
@@ -67,6 +68,7 @@ def inspect(path: Path) -> FileInfo:
         format=details.format,
         kind=traits.kind,
         growth=traits.growth,
+        keys=traits.keys,
         shared=traits.shared,
         capacity=traits.capacity,
         rate=traits.rate,

@@ -1,17 +1,17 @@
 """Reads any iterable of Python objects.
 
-The extension, where there is one, takes all but hashes. This module joins the others into buffers
+The extension, where there is one, takes most. This module joins the others into buffers
 that ctypes can pass, running no Python code for each key where that can be avoided.
 """
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, pairwise
 from typing import Any
 
-from . import _abi, _in_place
+from . import _abi, _formats, _in_place
 from ._batch import Batch
-from ._extension import native
 from ._keys import key_bytes, lanes
 
 # Text is joined this many keys at a time, for two reasons. Slicing and joining pass over the
@@ -33,7 +33,7 @@ def feed(batch: Batch, keys: Iterable[Any]) -> None:
     if batch.to_hash is not None:
         # Not map, which would take a StopIteration from hash_fn for the end of the keys.
         feed_hashes(batch, (batch.to_hash(key) for key in keys))
-    elif native is not None:
+    elif batch.suits_extension:
         batch.send_through_extension(keys)
     elif type(keys) is list or type(keys) is tuple:
         _feed_sequence(batch, keys)
@@ -96,8 +96,9 @@ def _take_measured(batch: Batch, keys: Iterator[Any], unsent: list[Any]) -> bool
     for key in keys:
         if type(key) is not int:
             # A buffer is copied, since it may come again with other contents.
-            key = key if type(key) is str or type(key) is bytes else key_bytes(key)
-            size += len(key)
+            data = key if type(key) is str or type(key) is bytes else key_bytes(key)
+            size += len(data)
+            key = _formats.lasting(key) if batch.has_format and data is not key else data
         unsent.append(key)
         if size >= batch.chunk_bytes or len(unsent) == batch.chunk_objects:
             return True
@@ -116,7 +117,7 @@ def _send(batch: Batch, keys: Sequence[Any], start: int, stop: int) -> int:
     except (TypeError, UnicodeEncodeError):
         pass
     else:
-        if batch.send_separated(text, stop - start):
+        if batch.send_separated(text, stop - start, _abi.KEYS_AS_TEXT):
             return len(text)
     return _send_objects(batch, keys[start:stop])
 
@@ -129,12 +130,16 @@ def _send_objects(batch: Batch, chunk: Sequence[Any]) -> int:
         return len(integers)
     if types == {bytes}:
         data = b"\0".join(chunk)
-        return len(data) if batch.send_separated(data, len(chunk)) else _send_packed(batch, chunk)
+        if batch.send_separated(data, len(chunk), _abi.KEYS_AS_BINARY):
+            return len(data)
+        return _send_packed(batch, chunk, _abi.KEYS_AS_BINARY)
+    if batch.has_format and types != {str}:
+        return _formats.send(batch, chunk)
     encoded: list[bytes] = []
     try:
         encoded.extend(map(str.encode if types == {str} else key_bytes, chunk))
     finally:
-        size = _send_packed(batch, encoded) if encoded else 0
+        size = _send_packed(batch, encoded, _abi.KEYS_AS_TEXT) if encoded else 0
     return size
 
 
@@ -148,7 +153,6 @@ def _integers(chunk: Sequence[int]) -> bytes | None:
     return None
 
 
-def _send_packed(batch: Batch, chunk: Sequence[bytes]) -> int:
-    keys = _in_place.joined(chunk)
-    batch.send(keys)
-    return int(keys.data_len)
+def _send_packed(batch: Batch, chunk: Sequence[bytes], reading: int) -> int:
+    batch.send_up_to_bad_key(partial(_in_place.joined, reading=reading), chunk)
+    return sum(map(len, chunk))

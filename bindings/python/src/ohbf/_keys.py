@@ -58,6 +58,14 @@ _ADVICE = {
 }
 
 
+class Text(bytes):
+    """The UTF-8 of a text from a column, which a key format treats as it does a str."""
+
+
+class Instant(bytes):
+    """The key of an instant, which a key format leaves as it is."""
+
+
 def key_bytes(key: Any) -> bytes:
     """The key as bytes: a copy if it is mutable, so no other thread can resize it in a call."""
     if type(key) is bytes:
@@ -73,23 +81,37 @@ def key_bytes(key: Any) -> bytes:
 @functools.lru_cache(maxsize=256)
 def _encoder(kind: type) -> Callable[[Any], bytes]:
     """The function that turns keys of this class into bytes."""
+    if (unwrap := _unwrapper(kind)) is not None:
+        return lambda key: key_bytes(unwrap(key))
     if kind is not bool and issubclass(kind, numbers.Integral):
         return _integer_key
+    if kind is Text or kind is Instant:
+        return bytes
     if issubclass(kind, tuple):
         return lambda row: _encodings.row_key(map(key_bytes, row))
-    if is_from(kind, "pandas", "Timestamp") or is_from(kind, "pandas.api.typing", "NaTType"):
-        return lambda time: key_bytes(time.to_datetime64())  # A datetime has no nanoseconds.
     if issubclass(kind, date):
         return _encodings.datetime_key if issubclass(kind, datetime) else _encodings.date_key
     if issubclass(kind, UUID):
         return operator.attrgetter("bytes")
     if issubclass(kind, Decimal):
         return _encodings.decimal_key
-    if is_from(kind, "numpy", "datetime64", "void") or is_from(kind, "numpy.ma", "MaskedArray"):
-        return _scalar_encoder("._numpy")
-    if is_from(kind, "pyarrow", "Scalar"):
-        return _scalar_encoder("._pyarrow")
     return _buffer_or_integer_key
+
+
+def unwrapped(key: Any) -> Any:
+    """The key as one of Python's own types, or an Instant, if it is another library's scalar."""
+    kind: type = type(key)
+    unwrap = _unwrapper(kind)
+    return key if unwrap is None else unwrapped(unwrap(key))
+
+
+@functools.lru_cache(maxsize=256)
+def _unwrapper(kind: type) -> Callable[[Any], Any] | None:
+    if is_from(kind, "pandas", "Timestamp") or is_from(kind, "pandas.api.typing", "NaTType"):
+        return operator.methodcaller("to_datetime64")  # A datetime has no nanoseconds.
+    if is_from(kind, "numpy", "datetime64", "void") or is_from(kind, "numpy.ma", "MaskedArray"):
+        return _scalar_reader("._numpy")
+    return _scalar_reader("._pyarrow") if is_from(kind, "pyarrow", "Scalar") else None
 
 
 def is_from(kind: type, module: str, *names: str) -> bool:
@@ -97,9 +119,9 @@ def is_from(kind: type, module: str, *names: str) -> bool:
     return any(issubclass(kind, getattr(sys.modules.get(module), name, ())) for name in names)
 
 
-def _scalar_encoder(reader: str) -> Callable[[Any], bytes]:
-    encoder: Callable[[Any], bytes] = importlib.import_module(reader, __package__).scalar_key
-    return encoder
+def _scalar_reader(reader: str) -> Callable[[Any], Any]:
+    unwrap: Callable[[Any], Any] = importlib.import_module(reader, __package__).scalar_value
+    return unwrap
 
 
 def _buffer_or_integer_key(key: Any) -> bytes:

@@ -14,11 +14,11 @@ def contains_each(filters: Iterable[OneHashBloomFilter], key: Key) -> list[bool]
     for each in listed:
         if not isinstance(each, OneHashBloomFilter):
             raise TypeError(f"expected an iterable of filters, but found {type(each).__name__}")
-    answers = _ask_library([f for f in listed if f._handle.hash_fn is None], data)
+    answers = _ask_library([f for f in listed if f._handle.takes_bytes], data)
     if len(answers) == len(listed):
         return answers
     in_order = iter(answers)
-    return [next(in_order) if f.hash_fn is None else data in f for f in listed]
+    return [next(in_order) if f._handle.takes_bytes else key in f for f in listed]
 
 
 def _ask_library(filters: list[OneHashBloomFilter], key: bytes) -> list[bool]:

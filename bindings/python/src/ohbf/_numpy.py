@@ -12,7 +12,7 @@ from . import _encodings, _in_place, _objects
 from ._batch import Batch
 from ._extension import native
 from ._in_place import Described
-from ._keys import key_bytes, not_a_key
+from ._keys import Instant, not_a_key
 
 if native is not None:
     native.use_numpy(np)  # From now on the extension takes small arrays itself.
@@ -52,17 +52,16 @@ def describe(array: Any) -> Described:
     return describe_all(array) if len(array) else []
 
 
-def mask(batch: Batch, array: Any) -> Any:
-    answers = batch.answers
+def aligned(answers: memoryview, array: Any) -> Any:
     return spread(answers, None if len(answers) == len(array) else valid(array))
 
 
-def spread(answers: bytearray, where: Any) -> Any:
-    """A mask with the answers where `where` is true, or everywhere if it is None."""
-    found = np.frombuffer(answers, bool)
+def spread(answers: memoryview, where: Any) -> Any:
+    """An array with the answers where `where` is true, or everywhere if it is None."""
+    found = np.frombuffer(answers.obj, bool if answers.format == "?" else np.int64)
     if where is None:
         return found
-    result = np.zeros(len(where), bool)
+    result = np.zeros(len(where), found.dtype)
     result[where] = found
     return result
 
@@ -107,7 +106,8 @@ def describe_all(array: Any) -> Described:
     if kind == "M":
         return _describe_instants(array)
     if kind in "SU" and (text := _padded(array)) is not None:
-        return _in_place.padded(text, text.ctypes.data, len(array), text.nbytes // len(array))
+        width = text.nbytes // len(array)
+        return _in_place.padded(text, text.ctypes.data, len(array), width, text=kind == "U")
     if kind == "O":
         return _objects.describe(array.tolist())
     if kind in "SUT":
@@ -116,19 +116,19 @@ def describe_all(array: Any) -> Described:
     raise not_a_key(array.dtype)
 
 
-def scalar_key(key: Any) -> bytes:
-    """The key of a datetime64, a record, raw bytes, or a masked array that stands for one key."""
+def scalar_value(key: Any) -> object:
+    """A plainer form of a datetime64, a record, raw bytes, or a masked array that is one key."""
     if isinstance(key, np.datetime64):
         if int(_ticks(key)) == _NAT:
             raise not_a_key("NaT")
         ticks, unit = _ticks_and_unit(key)
-        return _encodings.instant_key(int(ticks) * unit, _SECOND)
+        return Instant(_encodings.instant_key(int(ticks) * unit, _SECOND))
     if isinstance(key, np.void):
         fields = key.dtype.names
-        return bytes(key.tobytes()) if fields is None else key_bytes(tuple(key[n] for n in fields))
+        return bytes(key.tobytes()) if fields is None else tuple(key[name] for name in fields)
     if any(np.ma.getmaskarray(key).tobytes()):
         raise not_a_key("a masked value")
-    return key_bytes(np.asarray(key)[()])
+    return np.asarray(key)[()]
 
 
 def _has_a_key_in_each_row(array: Any) -> bool:

@@ -42,7 +42,7 @@ def _integers(numbers: list[int]) -> _abi.Keys:
 def _uuids(uuids: list[UUID]) -> _abi.Keys:
     numbers = map(operator.attrgetter("int"), uuids)
     data = b"".join(map(functools.partial(int.to_bytes, length=16, byteorder="big"), numbers))
-    return _abi.Keys(_abi.KEYS_FIXED, 0, len(uuids), data, 0, 16)
+    return _abi.Keys(_abi.KEYS_FIXED | _abi.KEYS_AS_BINARY, 0, len(uuids), data, 0, 16)
 
 
 def _dates(dates: list[date]) -> _abi.Keys:

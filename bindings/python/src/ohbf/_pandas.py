@@ -88,8 +88,7 @@ def describe(chunk: Any) -> Described:
     return _describe_where(keep, chunk) if keep.any() else []
 
 
-def mask(batch: Batch, column: Any) -> Any:
-    answers = batch.answers
+def aligned(answers: memoryview, column: Any) -> Any:
     found = _numpy.spread(answers, None if len(answers) == len(column) else _valid(_data(column)))
     if isinstance(column, pd.Series):
         return pd.Series(found, index=column.index, name=column.name, copy=False)

@@ -31,12 +31,16 @@ def describe(chunk: Any) -> Described:
     return _describe_all(chunk) if len(chunk) else []
 
 
-def mask(batch: Batch, column: Any) -> Any:
+def aligned(answers: memoryview, column: Any) -> Any:
     name = column.name if isinstance(column, pl.Series) else ""
-    found = pl.Series([bytes(batch.answers)]).cast(pl.List(pl.UInt8))[0].cast(pl.Boolean)
+    if answers.format == "?":
+        found = pl.Series([bytes(answers)]).cast(pl.List(pl.UInt8))[0].cast(pl.Boolean)
+    else:
+        found = pl.Series(answers.tolist(), dtype=pl.Int64)
     if len(found) != len(column):
         valid = _valid(column)
-        found = valid.clone().scatter(valid.arg_true(), found) if len(found) else valid
+        zeros = valid.cast(found.dtype).clone()  # at the nulls
+        found = zeros.scatter(valid.arg_true(), found) if len(found) else zeros
     return found.alias(name)
 
 

@@ -11,10 +11,11 @@ import pyarrow.compute as pc
 from . import _arrow, _encodings, _in_place
 from ._batch import CHUNK_INDICES, Batch
 from ._in_place import Described
-from ._keys import key_bytes, not_a_key
+from ._keys import Instant, not_a_key
 
 _MILLISECONDS_IN_A_DAY = 1000 * _encodings.DAY
 _VIEW = pa.binary(16)
+_WITHOUT_VIEWS = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
 _PLAIN_KEYS = {
     kind.id  # which is the same for every width and unit
     for kind in (
@@ -39,7 +40,7 @@ def chunks(batch: Batch, column: Any) -> Iterator[Any]:
         else:
             for chunk in batch.chunks(array, _key_size(array[:_SAMPLE])):
                 # Each slice of views comes with all of the column's buffers, which may be many.
-                yield chunk.cast(pa.large_binary()) if _is_a_view(chunk.type) else chunk
+                yield chunk.cast(_WITHOUT_VIEWS[chunk.type]) if _is_a_view(chunk.type) else chunk
 
 
 def describe(array: Any) -> Described:
@@ -47,13 +48,13 @@ def describe(array: Any) -> Described:
     return describe_where(keep, array) if keep is None or keep.true_count else []
 
 
-def mask(batch: Batch, column: Any) -> Any:
-    answers = batch.answers
-    found = pa.Array.from_buffers(pa.uint8(), len(answers), [None, pa.py_buffer(answers)])
-    found = found.cast(pa.bool_())
+def aligned(answers: memoryview, column: Any) -> Any:
+    stored, kind = (pa.uint8(), pa.bool_()) if answers.format == "?" else (pa.int64(), pa.int64())
+    found = pa.Array.from_buffers(stored, len(answers), [None, pa.py_buffer(answers.obj)])
+    found = found.cast(kind)
     if len(found) != len(column):
         where = valid_in_column(column)
-        found = pc.replace_with_mask(where, where, found)
+        found = pc.replace_with_mask(where.cast(kind), where, found)
     return pa.chunked_array([found]) if isinstance(column, pa.ChunkedArray | pa.Table) else found
 
 
@@ -120,22 +121,22 @@ def _filled(array: Any, value: object) -> Any:
     return array.fill_null(pa.scalar(value, array.type)) if array.null_count else array
 
 
-def scalar_key(scalar: Any) -> bytes:
+def scalar_value(scalar: Any) -> object:
     kind = scalar.type
     if not scalar.is_valid:
         raise not_a_key("a null")
     if _is_transparent(kind) or pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind):
-        return scalar_key(scalar.value)
+        return scalar_value(scalar.value)
     if pa.types.is_struct(kind):
-        return key_bytes(tuple(scalar[i] for i in range(kind.num_fields)))
+        return tuple(scalar[i] for i in range(kind.num_fields))
     # Python's datetime has no nanoseconds, and ends in the year 9999.
     if pa.types.is_timestamp(kind):
-        return _encodings.instant_key(scalar.value, _arrow.TICKS_IN_A_SECOND[kind.unit[0]])
+        return Instant(_encodings.instant_key(scalar.value, _arrow.TICKS_IN_A_SECOND[kind.unit[0]]))
     if pa.types.is_date(kind):
         in_a_day = _MILLISECONDS_IN_A_DAY if pa.types.is_date64(kind) else 1
-        return _encodings.days_key(scalar.value // in_a_day)
+        return Instant(_encodings.days_key(scalar.value // in_a_day))
     if _is_a_plain_key(kind):
-        return key_bytes(scalar.as_py())
+        return scalar.as_py()
     raise not_a_key(kind)
 
 

@@ -1,4 +1,4 @@
-"""What a filter was made for: its kind, growth, capacity, rate and time to live."""
+"""What a filter was made for: its kind, growth, key format, capacity, rate and time to live."""
 
 import ctypes
 from dataclasses import dataclass
@@ -13,6 +13,14 @@ _KINDS: dict[int, Kind] = {
     _abi.KIND_EXPIRING: "expiring",
     _abi.KIND_GROWING: "growing",
 }
+_KEY_FORMATS = {
+    _abi.KEY_FORMAT_TEXT: "text",
+    _abi.KEY_FORMAT_LOWER: "lower",
+    _abi.KEY_FORMAT_HEX: "hex",
+    _abi.KEY_FORMAT_INT: "int",
+    _abi.KEY_FORMAT_WORDS: "words:{}",
+    _abi.KEY_FORMAT_DNA: "dna:{}",
+}
 _GROWTHS: dict[int, Growth] = {0: "default", _abi.STRICT: "strict", _abi.FIXED: "fixed"}
 
 
@@ -22,6 +30,7 @@ class Traits:
 
     kind: Kind
     growth: Growth
+    keys: str
     capacity: int | None
     rate: float | None
     ttl: float | None
@@ -39,6 +48,7 @@ def traits_of(info: _abi.Info, details: _abi.Details, threads: int = 1) -> Trait
     return Traits(
         kind=_KINDS[details.kind],
         growth=_GROWTHS[details.flags & (_abi.STRICT | _abi.FIXED)],
+        keys=_KEY_FORMATS[details.key_format].format(details.window),
         capacity=details.capacity or None,
         rate=details.rate or None,
         ttl=details.ttl_ns / SECOND or None,
