@@ -158,12 +158,13 @@ func writePositions(positions []uint64, index uint64, out wordsOut, room size, b
 }
 
 // Copies len bytes of the bit array, from byte offset on, to out. Bit i is bit
-// i % 8 of byte i / 8. The array has ohbf_info.byte_count bytes.
+// i % 8 of byte i / 8. The first stage's array has ohbf_info.first_byte_count bytes, and those
+// of any later stages follow, up to byte_count.
 //
 //export ohbfgo_read_bits
 func ohbfgo_read_bits(f constHandle, offset uint64, out bytesOut, len size) status {
 	return with(f, func(f *filter.Filter) {
-		bits := f.Bits()
+		bits := f.Arrays()
 		if total := uint64(bits.Size()); offset > total || uint64(len) > total-offset {
 			refuse("%d bytes at offset %d pass the end of the bit array, at %d", len, offset, total)
 		}

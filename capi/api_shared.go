@@ -44,6 +44,19 @@ func ohbfgo_view(data bytesIn, len size, options optionsIn, out handleOut) statu
 	})
 }
 
+// ohbf_contains for the saved filter in data, without making a filter. It is fastest for one
+// that is blocked and has not grown. It is safe on any bytes, but verifies no checksum of the bits.
+//
+//export ohbfgo_contains_saved
+func ohbfgo_contains_saved(data bytesIn, len size, key bytesIn, key_len size) answer {
+	var present bool
+	result := guarded(func() {
+		handles.Shared() // so that later calls can be direct
+		present = must(store.Contains(array[byte](data, len, "data"), array[byte](key, key_len, "key")))
+	})
+	return result.or(present)
+}
+
 // Sets out[i] to whether filters[i] may have the key. It hashes the key once for all
 // the filters that hash alike. An integer key is its 8 little-endian bytes. After an
 // error other than OHBF_ERR_CANNOT_GROW, out has no meaning.

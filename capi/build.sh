@@ -51,9 +51,10 @@ if [ "$system" = linux ] && [ -z "$entry" ]; then
   esac
 fi
 
+tags=
 # A path follows -Xlinker, since -Wl would split it at a comma.
 case $kind-$system in
-static-*) set -- -buildmode=c-archive -tags=ohbf_static "-ldflags=$entry -extar '${AR:-ar}'" ;;
+static-*) tags=ohbf_static && set -- -buildmode=c-archive "-ldflags=$entry -extar '${AR:-ar}'" ;;
 shared-linux)
   exports="-Xlinker --version-script -Xlinker \"$PWD/exports.map\""
   set -- -buildmode=c-shared "-ldflags=-w $entry -extldflags '-Wl,-soname,libohbf.so.0 $exports'"
@@ -67,7 +68,17 @@ shared-windows)
   ;;
 *) set -- -buildmode=c-shared -ldflags=-w ;;
 esac
-"$go" build -trimpath -buildvcs=false "$@" -o "$built" .
+set -- -trimpath -buildvcs=false "$@" -o "$built" .
+
+# Direct calls to compiled Go are only for a build that has been proved not to need the runtime
+# for them. Instrumented code does need it.
+case ${entry:+linux}-${OHBF_DIRECT:-on}-$("$go" env GOFLAGS) in
+*-race* | *-cover* | *-[am]san* | *-gcflags* | -* | *-off-*) "$go" build -tags="$tags" "$@" ;;
+*)
+  GOOS='' GOARCH='' CGO_ENABLED=0 "$go" build -trimpath -buildvcs=false -o "$work/prove" ./internal/prove
+  "$work/prove" "$go" capi/internal/direct.serve -tags="ohbf_proved,$tags" "$@"
+  ;;
+esac
 
 # Start the runtime before the host's constructors: one that called it first would hang. The
 # target's own linker gives the runtime's constructor its priority, whatever the machine.

@@ -28,7 +28,7 @@ func TestSingleCallsDoNotEnterGo(t *testing.T) {
 		f.Traits().Hash = hashing.External
 		status := fromc.AddUint64(h, 2)
 		f.Traits().Hash = hashing.XXH3
-		direct := kernel.Active != kernel.Portable && runtime.GOOS == "linux"
+		direct := kernel.Active != kernel.Portable && runtime.GOOS == "linux" // only the built library calls compiled Go
 		assert.Equal(t, direct, status == OHBF_OK)
 		assert.Equal(t, direct, must(f.DoUint64(probe.Contains, 2)))
 	})

@@ -63,6 +63,7 @@ struct ohbfc_exports {
   __typeof__(ohbfgo_share) *go_share;
   __typeof__(ohbfgo_sync) *go_sync;
   __typeof__(ohbfgo_view) *go_view;
+  __typeof__(ohbfgo_contains_saved) *go_contains_saved;
   __typeof__(ohbfgo_contains_each) *go_contains_each;
   __typeof__(ohbfgo_get_details) *go_get_details;
   __typeof__(ohbfgo_overfull) *go_overfull;
@@ -130,6 +131,7 @@ static const struct ohbfc_exports own_exports = {
   ohbfgo_share,
   ohbfgo_sync,
   ohbfgo_view,
+  ohbfgo_contains_saved,
   ohbfgo_contains_each,
   ohbfgo_get_details,
   ohbfgo_overfull,
@@ -202,6 +204,7 @@ EXPORT(flatten)
 EXPORT(share)
 EXPORT(sync)
 EXPORT(view)
+EXPORT(contains_saved)
 EXPORT(contains_each)
 EXPORT(get_details)
 EXPORT(overfull)
@@ -767,7 +770,8 @@ ohbf_status ohbf_load_stream(ohbf_read_fn read, void *context, const ohbf_option
   return go ? go->go_load_stream((uintptr_t)read, (uintptr_t)context, (uintptr_t)options, (uintptr_t)out) : OHBF_ERR_FORKED;
 }
 
-ohbf_status ohbf_remove(ohbf_filter *f, const void *key, size_t len, bool *was_present) {
+__attribute__((noinline)) static
+ohbf_status ohbf_remove_through_go(ohbf_filter *f, const void *key, size_t len, bool *was_present) {
   const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
   OHBF_HOLD_SIGNALS(OHBF_HOLD_AS_LAST_SEEN);
   if (!go) return OHBF_ERR_FORKED;
@@ -778,7 +782,13 @@ ohbf_status ohbf_remove(ohbf_filter *f, const void *key, size_t len, bool *was_p
   return result;
 }
 
-ohbf_status ohbf_remove_u64(ohbf_filter *f, uint64_t key, bool *was_present) {
+ohbf_status ohbf_remove(ohbf_filter *f, const void *key, size_t len, bool *was_present) {
+  const int result = ohbfc_direct(OHBF_BYTES, OHBF_REMOVE, f, (uintptr_t)key, len, was_present);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_remove_through_go(f, key, len, was_present) : result;
+}
+
+__attribute__((noinline)) static
+ohbf_status ohbf_remove_u64_through_go(ohbf_filter *f, uint64_t key, bool *was_present) {
   const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
   OHBF_HOLD_SIGNALS(OHBF_HOLD_AS_LAST_SEEN);
   if (!go) return OHBF_ERR_FORKED;
@@ -789,8 +799,14 @@ ohbf_status ohbf_remove_u64(ohbf_filter *f, uint64_t key, bool *was_present) {
   return result;
 }
 
-ohbf_status ohbf_remove_hash(ohbf_filter *f, const uint64_t *lanes, size_t count,
-                             bool *was_present) {
+ohbf_status ohbf_remove_u64(ohbf_filter *f, uint64_t key, bool *was_present) {
+  const int result = ohbfc_direct(OHBF_INTEGER, OHBF_REMOVE, f, key, 0, was_present);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_remove_u64_through_go(f, key, was_present) : result;
+}
+
+__attribute__((noinline)) static
+ohbf_status ohbf_remove_hash_through_go(ohbf_filter *f, const uint64_t *lanes, size_t count,
+                                        bool *was_present) {
   const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
   OHBF_HOLD_SIGNALS(OHBF_HOLD_AS_LAST_SEEN);
   if (!go) return OHBF_ERR_FORKED;
@@ -799,6 +815,12 @@ ohbf_status ohbf_remove_hash(ohbf_filter *f, const uint64_t *lanes, size_t count
   const int result = go->go_remove_hash(ohbfc_hold(caller, 0, (uintptr_t)f), (uintptr_t)lanes, count, (uintptr_t)was_present);
   ohbfc_end_call(caller, go->go_free);
   return result;
+}
+
+ohbf_status ohbf_remove_hash(ohbf_filter *f, const uint64_t *lanes, size_t count,
+                             bool *was_present) {
+  const int result = ohbfc_direct(OHBF_HASH, OHBF_REMOVE, f, (uintptr_t)lanes, count, was_present);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_remove_hash_through_go(f, lanes, count, was_present) : result;
 }
 
 ohbf_status ohbf_remove_many(ohbf_filter *f, const ohbf_keys *keys, bool *out) {
@@ -863,6 +885,18 @@ ohbf_status ohbf_view(const void *data, size_t len, const ohbf_options *options,
   const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
   OHBF_HOLD_SIGNALS(OHBF_HOLD_ALL);
   return go ? go->go_view((uintptr_t)data, len, (uintptr_t)options, (uintptr_t)out) : OHBF_ERR_FORKED;
+}
+
+__attribute__((noinline)) static
+int ohbf_contains_saved_through_go(const void *data, size_t len, const void *key, size_t key_len) {
+  const struct ohbfc_exports *go = ohbfc_exports(&own_exports);
+  OHBF_HOLD_SIGNALS(OHBF_HOLD_AS_LAST_SEEN);
+  return go ? go->go_contains_saved((uintptr_t)data, len, (uintptr_t)key, key_len) : OHBF_ERR_FORKED;
+}
+
+int ohbf_contains_saved(const void *data, size_t len, const void *key, size_t key_len) {
+  const int result = ohbfc_direct_contains_saved(data, len, key, key_len);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_saved_through_go(data, len, key, key_len) : result;
 }
 
 ohbf_status ohbf_contains_each(const ohbf_filter *const *filters, size_t count, const void *key,

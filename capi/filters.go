@@ -23,6 +23,11 @@ func with[Handle handle | constHandle](h Handle, use func(*filter.Filter)) statu
 func asking(h constHandle, ask func(*filter.Filter) (bool, error)) answer {
 	var present bool
 	result := with(h, func(f *filter.Filter) { present = must(ask(f)) })
+	return result.or(present)
+}
+
+// or merges a status with the answer that it stands for on success.
+func (result status) or(present bool) answer {
 	if result == OHBF_OK && present {
 		return 1
 	}

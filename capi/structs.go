@@ -137,6 +137,7 @@ func (out infoOut) write(s *shape.Description, rate float64, access stage.Access
 		struct_size: uint32(len(target)), layout: uint32(first.Layout), hash: uint32(s.Hash), seed: s.Seed,
 		blocks: first.Blocks, bit_count: s.BitCount(), byte_count: s.ByteCount(), rate: rate,
 		digest_size: uint16(s.DigestSize(first)), flags: flagFor(accessFlags, access), blocks_per_key: first.BlocksPerKey,
+		first_byte_count: s.Kind.ByteCount(first),
 	}
 	info.k = uint32(copy(info.sizes[:], first.Sizes))
 	if s.DigestCapped(first) {

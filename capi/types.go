@@ -138,21 +138,22 @@ type ohbf_options struct {
 // four bits for each position. One that has grown has the blocks and sizes of its first
 // stage, and the bits of them all.
 type ohbf_info struct {
-	_              structs.HostLayout
-	struct_size    uint32             // sizeof(ohbf_info), so that the struct can grow
-	flags          uint32             // OHBF_CONCURRENT, OHBF_SINGLE_WRITER or 0
-	layout         uint32             // OHBF_LAYOUT_*
-	hash           uint32             // OHBF_HASH_*
-	seed           uint64             // 0 for none
-	blocks         uint64             // 0 when partitioned
-	bit_count      uint64             // the length of the bit array
-	byte_count     uint64             // the same, rounded up to bytes
-	rate           float64            // predicted at capacity (ohbf_plan) or at len (ohbf_describe)
-	digest_size    uint16             // bytes of hash a key; 0 for an external hash
-	digest_capped  uint16             // 1 if the sizes call for more than BLAKE2b's 64 bytes
-	k              uint32             // how many of sizes are used
-	sizes          [OHBF_MAX_K]uint64 // the partitions' sizes, in bits
-	blocks_per_key uint64             // 0 when partitioned
+	_                structs.HostLayout
+	struct_size      uint32             // sizeof(ohbf_info), so that the struct can grow
+	flags            uint32             // OHBF_CONCURRENT, OHBF_SINGLE_WRITER or 0
+	layout           uint32             // OHBF_LAYOUT_*
+	hash             uint32             // OHBF_HASH_*
+	seed             uint64             // 0 for none
+	blocks           uint64             // 0 when partitioned
+	bit_count        uint64             // the length of the bit array
+	byte_count       uint64             // the same, rounded up to bytes
+	rate             float64            // predicted at capacity (ohbf_plan) or at len (ohbf_describe)
+	digest_size      uint16             // bytes of hash a key; 0 for an external hash
+	digest_capped    uint16             // 1 if the sizes call for more than BLAKE2b's 64 bytes
+	k                uint32             // how many of sizes are used
+	sizes            [OHBF_MAX_K]uint64 // the partitions' sizes, in bits
+	blocks_per_key   uint64             // 0 when partitioned
+	first_byte_count uint64             // the bytes of the first stage's array
 }
 
 // A filter's kind, what it was made for, and how it stands. Start from OHBF_DETAILS_INIT.

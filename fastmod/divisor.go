@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/kernel"
 )
@@ -70,13 +71,15 @@ func (d *Divisor) Mod(x uint64) uint64 {
 
 // ModWide returns the remainder of the value with the given lanes, of which
 // there may be any number.
+//
+//direct:nosplit
 func (d *Divisor) ModWide(lanes []uint64) uint64 {
 	if !d.folds(len(lanes)) {
-		return d.horner(lanes, len(lanes), 1)
+		return d.horner(unsafe.SliceData(lanes), len(lanes), 1)
 	}
 	fraction := bias(len(lanes))
 	for j, x := range lanes {
-		fraction += share(x, d.digits[j%foldLanes], d.digits[j%foldLanes+1])
+		fraction += share(x, d.digits[j&(foldLanes-1)], d.digits[j&(foldLanes-1)+1])
 	}
 	r, _ := bits.Mul64(fraction, d.m)
 	return r
@@ -98,11 +101,13 @@ func bias(lanes int) uint64 { return 2 * uint64(lanes) }
 // horner takes in one lane at a time, by Algorithm 4 of Möller and Granlund,
 // "Improved Division by Invariant Integers" (2011). It takes any divisor and any
 // number of lanes.
-func (d *Divisor) horner(src []uint64, lanes, stride int) uint64 {
+//
+//direct:nosplit
+func (d *Divisor) horner(first *uint64, lanes, stride int) uint64 {
 	m := d.m << d.shift
 	var r uint64 // the remainder so far, shifted like m
 	for j := lanes - 1; j >= 0; j-- {
-		x := src[j*stride]
+		x := *(*uint64)(unsafe.Add(unsafe.Pointer(first), 8*j*stride))
 		high, low := r|x>>(64-d.shift), x<<d.shift
 		quotient, fraction := bits.Mul64(d.inverse, high)
 		fraction, carry := bits.Add64(fraction, low, 0)

@@ -162,6 +162,7 @@ typedef struct ohbf_info {
   uint32_t k;                 /* how many of sizes are used */
   uint64_t sizes[OHBF_MAX_K]; /* the partitions' sizes, in bits */
   uint64_t blocks_per_key;    /* 0 when partitioned */
+  uint64_t first_byte_count;  /* the bytes of the first stage's array */
 } ohbf_info;
 
 /* A filter's kind, what it was made for, and how it stands. Start from OHBF_DETAILS_INIT.
@@ -229,7 +230,7 @@ typedef struct ohbf_keys {
 
 #define OHBF_OPTIONS_INIT {sizeof(ohbf_options), 0, 0, 0, 0, 0, 0, 0, 0, 0, NULL, 0, 0}
 #define OHBF_DETAILS_INIT {sizeof(ohbf_details), 0, 0, 0, 0, 0.0, 0, 0, 0, 0, 0, 0, 0}
-#define OHBF_INFO_INIT {sizeof(ohbf_info), 0, 0, 0, 0, 0, 0, 0, 0.0, 0, 0, 0, {0}, 0}
+#define OHBF_INFO_INIT {sizeof(ohbf_info), 0, 0, 0, 0, 0, 0, 0, 0.0, 0, 0, 0, {0}, 0, 0}
 
 /* Stream callbacks move up to len bytes and return how many, like read(2) and
  * write(2): 0 is the end of the input, and a negative number is a failure, with
@@ -302,7 +303,8 @@ ohbf_status ohbf_positions_hash(const ohbf_filter *f, const uint64_t *lanes, siz
                                 uint64_t *out, size_t out_len, uint64_t *block);
 
 /* Copies len bytes of the bit array, from byte offset on, to out. Bit i is bit
- * i % 8 of byte i / 8. The array has ohbf_info.byte_count bytes. */
+ * i % 8 of byte i / 8. The first stage's array has ohbf_info.first_byte_count bytes, and those
+ * of any later stages follow, up to byte_count. */
 ohbf_status ohbf_read_bits(const ohbf_filter *f, uint64_t offset, void *out, size_t len);
 
 /* ---- Single keys ---- */
@@ -494,6 +496,10 @@ ohbf_status ohbf_sync(const ohbf_filter *f);
  * alignment. It copies nothing: data must stay as it is until the filter has been freed
  * and the calls on it have returned. With OHBF_SKIP_CHECKSUM it reads only the header. */
 ohbf_status ohbf_view(const void *data, size_t len, const ohbf_options *options, ohbf_filter **out);
+
+/* ohbf_contains for the saved filter in data, without making a filter. It is fastest for one
+ * that is blocked and has not grown. It is safe on any bytes, but verifies no checksum of the bits. */
+int ohbf_contains_saved(const void *data, size_t len, const void *key, size_t key_len);
 
 /* Sets out[i] to whether filters[i] may have the key. It hashes the key once for all
  * the filters that hash alike. An integer key is its 8 little-endian bytes. After an

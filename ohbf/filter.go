@@ -90,6 +90,9 @@ func (f *Filter) IsConcurrent() bool { return f.core().Access() == stage.Togethe
 // Threads returns the most cores that one batch may use. See [WithThreads].
 func (f *Filter) Threads() int { return f.core().Threads() }
 
-// Bits returns a reader of the bit array as it is at the time of each read.
+// Bits returns a reader of the first stage's array, as it is at the time of each read.
 // Bit i is bit i%8 of byte i/8.
-func (f *Filter) Bits() *io.SectionReader { return f.core().Bits() }
+func (f *Filter) Bits() *io.SectionReader {
+	core := f.core()
+	return io.NewSectionReader(core.Arrays(), 0, int64(core.Traits().Kind.ByteCount(core.Shape())))
+}

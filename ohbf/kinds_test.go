@@ -92,7 +92,7 @@ func TestGrowingHoldsItsRateThroughSaves(t *testing.T) {
 	assert.Equal(t, total, countPresent(f, integersFrom(0, total)))
 	assert.InEpsilon(t, total, f.ApproxCount(), 0.02)
 	assert.InEpsilon(t, f.ExpectedFPRate(), f.CurrentFPRate(), 0.1)
-	assert.EqualValues(t, f.BitCount(), 8*f.Bits().Size())
+	assert.EqualValues(t, must(ohbf.Plan(f.Capacity(), f.Rate(), ohbf.WithLayout(f.Layout()), ohbf.Growing())).Bytes, f.Bits().Size(), "the bits are the first stage's")
 	assert.NoError(t, f.Err())
 }
 

@@ -12,7 +12,7 @@ import (
 // blockedDivision gives each worker a range of blocks. A key has one block, and so
 // one worker.
 type blockedDivision struct {
-	probe   probe.ByBlocks
+	probe   *probe.Array
 	dealers []dealer
 }
 
@@ -32,7 +32,7 @@ type hand struct {
 
 var blockedDivisions = sync.Pool{New: func() any { return new(blockedDivision) }}
 
-func divideByBlocks(workers int, p probe.ByBlocks) division {
+func divideByBlocks(workers int, p *probe.Array) division {
 	d := blockedDivisions.Get().(*blockedDivision)
 	d.probe, d.dealers = p, resized(d.dealers, workers)
 	for i := range d.dealers {
@@ -48,7 +48,7 @@ func (d *blockedDivision) release() {
 
 // ownerOf returns a function from a hash to the worker that owns its block.
 func (d *blockedDivision) ownerOf() func(hash uint64) uint64 {
-	blocks := d.probe.Blocks()
+	blocks := d.probe.Blocks
 	scale := uint64(len(d.dealers)) << 40 / blocks // rounded down, so that the last block has a worker
 	return func(hash uint64) uint64 {
 		block, _ := bits.Mul64(hash, blocks)

@@ -55,20 +55,16 @@ func (j Job) DoInOrder(start, end, workers int) (first error) {
 	return first
 }
 
-// CanDivide reports whether DoDivided takes a probe.
-func CanDivide(p probe.Probe) bool {
-	_, byBlocks := p.(probe.ByBlocks)
-	_, byParts := p.(probe.ByParts)
-	return byBlocks || byParts
-}
+// CanDivide reports whether DoDivided takes an array of bits.
+func CanDivide(a *probe.Array) bool { return a.BlocksPerKey <= 1 }
 
-// DoDivided writes straight to a probe that takes one writer, by giving each worker its own part
+// DoDivided writes straight to an array that takes one writer, by giving each worker its own part
 // of the array. The bits and the answers are those that one worker would give.
-func (j Job) DoDivided(start, end, workers int, p probe.Probe) {
-	if blocks, is := p.(probe.ByBlocks); is {
-		j.divided(start, end, workers, divideByBlocks(workers, blocks))
+func (j Job) DoDivided(start, end, workers int, a *probe.Array) {
+	if parts := a.Parts(workers); parts != nil {
+		j.divided(start, end, workers, divideByRuns(workers, parts))
 	} else {
-		j.divided(start, end, workers, divideByRuns(workers, p.(probe.ByParts).Parts(workers)))
+		j.divided(start, end, workers, divideByBlocks(workers, a))
 	}
 }
 

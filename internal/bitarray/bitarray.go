@@ -21,7 +21,11 @@ type Words []uint64
 // Over views b, which must be a whole number of words. Only an aligned array can be
 // written to.
 func Over(b []byte) Words {
-	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8)
+	words := struct { // unsafe.Slice could panic, and so needs the runtime
+		first    *byte
+		len, cap int
+	}{unsafe.SliceData(b), len(b) / 8, len(b) / 8}
+	return *(*Words)(unsafe.Pointer(&words))
 }
 
 // Bytes views the array as bytes. Access through the view is not atomic.
@@ -37,14 +41,20 @@ func Shift(i uint64) uint64 {
 	return i & 63
 }
 
+// At returns word i. It has no bounds check, since probes must need no runtime: the shape that
+// gives them i also gave the array its length.
+func (w Words) At(i uint64) *uint64 {
+	return (*uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w)), uintptr(8*i)))
+}
+
 // Bit returns bit i, as 0 or 1.
-func (w Words) Bit(i uint64) uint64 { return relaxed.Load(&w[i/64]) >> Shift(i) & 1 }
+func (w Words) Bit(i uint64) uint64 { return relaxed.Load(w.At(i/64)) >> Shift(i) & 1 }
 
 // Set sets bit i.
-func (w Words) Set(i uint64) { relaxed.Store(&w[i/64], w[i/64]|1<<Shift(i)) }
+func (w Words) Set(i uint64) { relaxed.Store(w.At(i/64), *w.At(i / 64)|1<<Shift(i)) }
 
 // SetAtomic sets bit i atomically.
-func (w Words) SetAtomic(i uint64) { atomic.OrUint64(&w[i/64], 1<<Shift(i)) }
+func (w Words) SetAtomic(i uint64) { atomic.OrUint64(w.At(i/64), 1<<Shift(i)) }
 
 // Ordered returns word i with bit 64i+j of the array as its bit j.
 func (w Words) Ordered(i uint64) uint64 {

@@ -8,6 +8,8 @@ package blake
 
 import (
 	"encoding/binary"
+	"runtime"
+	"unsafe"
 
 	"golang.org/x/crypto/blake2b"
 
@@ -36,36 +38,24 @@ type Hasher struct {
 	// prefix is the number of bytes that initial has taken in: 0, or one block.
 	prefix uint64
 	seed   uint64
+	// empty is the last state of the empty key, for which a seed's own block is the last.
+	empty *[8]uint64
 	// lastLane has a one for each bit of the last lane that is part of the digest.
 	lastLane uint64
 	size     uint8
 	level    kernel.Level
 }
 
-// unseeded holds the hashers that filters without a seed share, by digest size.
-var unseeded = func() (hashers [MaxSize + 1]Hasher) {
-	for size := 1; size <= MaxSize; size++ {
-		hashers[size] = prepare(size, 0)
-	}
-	return hashers
-}()
-
 // New returns the hasher for a digest of size bytes, from 1 to MaxSize.
 // A seed other than 0 is the BLAKE2b key.
 func New(size int, seed uint64) *Hasher {
-	if shared := &unseeded[size]; seed == 0 && shared.level == kernel.Active {
-		return shared
-	}
-	h := prepare(size, seed)
-	return &h
-}
-
-func prepare(size int, seed uint64) Hasher {
-	h := Hasher{seed: seed, lastLane: ^uint64(0) >> (-size & 7 * 8), size: uint8(size), level: kernel.Active}
+	h := &Hasher{seed: seed, lastLane: ^uint64(0) >> (-size & 7 * 8), size: uint8(size), level: kernel.Active}
 	h.initial = h.parameters()
 	if seed != 0 {
 		h.prefix = blockSize
-		compress(&h.initial, &[blockWords]uint64{seed}, blockSize, false)
+		h.empty = new([8]uint64)
+		compress(h.empty, &h.initial, &[blockWords]uint64{seed}, blockSize, ^uint64(0))
+		compress(&h.initial, &h.initial, &[blockWords]uint64{seed}, blockSize, 0)
 	}
 	return h
 }
@@ -84,38 +74,105 @@ func (h *Hasher) parameters() [8]uint64 {
 // Lanes returns the number of lanes in a digest.
 func (h *Hasher) Lanes() int { return (int(h.size) + 7) / 8 }
 
+// Block is room for one block of a key.
+type Block = [blockWords]uint64
+
+// MaxShort is the length of the longest key that SumShort takes. Beyond it, the cost of calling
+// x/crypto no longer matters.
+const MaxShort = 8 * blockSize
+
 // Sum hashes key into dst and returns the lanes that hold the digest.
 func (h *Hasher) Sum(dst *[MaxLanes]uint64, key []byte) []uint64 {
-	if len(key) == 0 && h.seed != 0 { // the seed's own block is the last
-		*dst = h.parameters()
-		compress(dst, &[blockWords]uint64{h.seed}, blockSize, true)
+	if len(key) <= h.longestHere() {
+		var room Block
+		return h.SumShort(dst, &room, key)
+	}
+	hashRestByLibrary(dst, &h.initial, h.prefix, key)
+	return h.trim(dst)
+}
+
+// longestHere returns the length up to which this package is faster than x/crypto.
+func (h *Hasher) longestHere() int {
+	if h.level == kernel.Portable {
+		return blockSize
+	}
+	return MaxShort
+}
+
+// SumShort is Sum for a key of at most MaxShort bytes. It needs no runtime.
+//
+//direct:nosplit
+func (h *Hasher) SumShort(dst *[MaxLanes]uint64, room *Block, key []byte) []uint64 {
+	if len(key) == 0 && h.seed != 0 {
+		for i := range dst {
+			dst[i] = h.empty[i]
+		}
 	} else {
-		h.hashRest(dst, &h.initial, h.prefix, key)
+		h.hashShortRest(dst, &h.initial, room, h.prefix, key)
 	}
 	return h.trim(dst)
 }
 
 // trim cuts a key's last state down to its digest.
 func (h *Hasher) trim(state *[8]uint64) []uint64 {
-	lanes := state[:h.Lanes()]
-	lanes[len(lanes)-1] &= h.lastLane
-	return lanes
+	last := (h.size - 1) / 8 & 7
+	state[last] &= h.lastLane
+	return state[:last+1]
 }
 
-// hashRestPortable sets dst to a key's last state. It starts from a state that
-// has taken in count bytes, and takes in the rest.
-func hashRestPortable(dst, state *[8]uint64, count uint64, rest []byte) {
-	if len(rest) > blockSize {
+// hashRest sets dst to a key's last state. It starts from a state that has taken in count bytes,
+// and takes in the rest.
+func (h *Hasher) hashRest(dst, state *[8]uint64, count uint64, rest []byte) {
+	if len(rest) <= h.longestHere() {
+		var room Block
+		h.hashShortRest(dst, state, &room, count, rest)
+	} else {
 		hashRestByLibrary(dst, state, count, rest)
-		return
 	}
-	var padded [blockSize]byte
-	var message [blockWords]uint64
-	for i := range (copy(padded[:], rest) + 7) / 8 {
-		message[i] = binary.LittleEndian.Uint64(padded[8*i:])
+}
+
+//direct:nosplit
+func (h *Hasher) hashShortRest(dst, state *[8]uint64, message *Block, count uint64, rest []byte) {
+	for ; len(rest) > blockSize; state, rest = dst, rest[blockSize:] {
+		count += blockSize
+		h.oneBlock(dst, state, wholeBlock(message, (*[blockSize]byte)(rest)), blockSize, count, 0)
 	}
-	*dst = *state
-	compress(dst, &message, count+uint64(len(rest)), true)
+	for i := range message {
+		message[i] = 0
+	}
+	p, words := unsafe.Pointer(unsafe.SliceData(rest)), len(rest)>>3
+	for i := range words {
+		message[i&(blockWords-1)] = binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, 8*i))[:])
+	}
+	if n := len(rest) & 7; n != 0 {
+		message[words&(blockWords-1)] = lastBytes(p, len(rest), n)
+	}
+	h.oneBlock(dst, state, message, len(rest), count+uint64(len(rest)), ^uint64(0))
+}
+
+// wholeBlock returns a block as words: where it lies if the CPU reads them so, or else in room.
+func wholeBlock(room *[blockWords]uint64, block *[blockSize]byte) *[blockWords]uint64 {
+	if runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" {
+		return (*[blockWords]uint64)(unsafe.Pointer(block))
+	}
+	for i := range room {
+		room[i] = binary.LittleEndian.Uint64(block[8*i:])
+	}
+	return room
+}
+
+// lastBytes returns the last n bytes of a key, from 1 to 7, reading nothing outside it.
+//
+//direct:nosplit
+func lastBytes(key unsafe.Pointer, length, n int) uint64 {
+	switch {
+	case length >= 8:
+		return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(key, length-8))[:]) >> (-n * 8 & 63)
+	case n >= 4:
+		return uint64(binary.LittleEndian.Uint32((*[4]byte)(key)[:])) |
+			uint64(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(key, n-4))[:]))<<((n-4)*8&63)
+	}
+	return uint64(*(*byte)(key)) | uint64(*(*byte)(unsafe.Add(key, n/2)))<<(n/2*8&63) | uint64(*(*byte)(unsafe.Add(key, n-1)))<<((n-1)*8&63)
 }
 
 // SumMany hashes n of the batch's keys, from start on. Lane j of key start+i

@@ -23,29 +23,29 @@ var sigma = [10][blockWords]uint8{
 	{10, 2, 8, 4, 7, 6, 1, 5, 15, 11, 9, 14, 3, 12, 13, 0},
 }
 
-// compress takes one block of message into state: it is the function F of
-// RFC 7693. The count is of all the bytes so far, this block's included.
-func compress(state *[8]uint64, message *[blockWords]uint64, count uint64, last bool) {
+// compress takes one block of message into a state, and writes the result to out: it is the
+// function F of RFC 7693. The count is of all the bytes so far, this block's included. For a key's
+// last block final is all ones, and otherwise zero.
+//
+//direct:nosplit
+func compress(out, state *[8]uint64, message *[blockWords]uint64, count, final uint64) {
 	v0, v1, v2, v3, v4, v5, v6, v7 := state[0], state[1], state[2], state[3], state[4], state[5], state[6], state[7]
-	v8, v9, v10, v11, v12, v13, v14, v15 := iv[0], iv[1], iv[2], iv[3], iv[4]^count, iv[5], iv[6], iv[7]
-	if last {
-		v14 = ^v14
+	v8, v9, v10, v11, v12, v13, v14, v15 := iv[0], iv[1], iv[2], iv[3], iv[4]^count, iv[5], iv[6]^final, iv[7]
+	for round := range uint(12) {
+		order := &sigma[round%uint(len(sigma))]
+		v0, v4, v8, v12 = mix(v0, v4, v8, v12, message[order[0]%blockWords], message[order[1]%blockWords])
+		v1, v5, v9, v13 = mix(v1, v5, v9, v13, message[order[2]%blockWords], message[order[3]%blockWords])
+		v2, v6, v10, v14 = mix(v2, v6, v10, v14, message[order[4]%blockWords], message[order[5]%blockWords])
+		v3, v7, v11, v15 = mix(v3, v7, v11, v15, message[order[6]%blockWords], message[order[7]%blockWords])
+		v0, v5, v10, v15 = mix(v0, v5, v10, v15, message[order[8]%blockWords], message[order[9]%blockWords])
+		v1, v6, v11, v12 = mix(v1, v6, v11, v12, message[order[10]%blockWords], message[order[11]%blockWords])
+		v2, v7, v8, v13 = mix(v2, v7, v8, v13, message[order[12]%blockWords], message[order[13]%blockWords])
+		v3, v4, v9, v14 = mix(v3, v4, v9, v14, message[order[14]%blockWords], message[order[15]%blockWords])
 	}
-	for round := range 12 {
-		order := &sigma[round%len(sigma)]
-		word := func(i int) uint64 { return message[order[i]%blockWords] }
-		v0, v4, v8, v12 = mix(v0, v4, v8, v12, word(0), word(1))
-		v1, v5, v9, v13 = mix(v1, v5, v9, v13, word(2), word(3))
-		v2, v6, v10, v14 = mix(v2, v6, v10, v14, word(4), word(5))
-		v3, v7, v11, v15 = mix(v3, v7, v11, v15, word(6), word(7))
-		v0, v5, v10, v15 = mix(v0, v5, v10, v15, word(8), word(9))
-		v1, v6, v11, v12 = mix(v1, v6, v11, v12, word(10), word(11))
-		v2, v7, v8, v13 = mix(v2, v7, v8, v13, word(12), word(13))
-		v3, v4, v9, v14 = mix(v3, v4, v9, v14, word(14), word(15))
-	}
-	for i, word := range [8]uint64{v0 ^ v8, v1 ^ v9, v2 ^ v10, v3 ^ v11, v4 ^ v12, v5 ^ v13, v6 ^ v14, v7 ^ v15} {
-		state[i] ^= word
-	}
+	out[0], out[1] = state[0]^v0^v8, state[1]^v1^v9
+	out[2], out[3] = state[2]^v2^v10, state[3]^v3^v11
+	out[4], out[5] = state[4]^v4^v12, state[5]^v5^v13
+	out[6], out[7] = state[6]^v6^v14, state[7]^v7^v15
 }
 
 // mix is the function G of RFC 7693. It is just small enough to inline.

@@ -25,7 +25,7 @@ var streams = sync.Pool{New: func() any {
 	return &stream{hash: digest, restore: digest.(encoding.BinaryUnmarshaler)}
 }}
 
-// hashRestByLibrary is hashRestPortable through x/crypto. The rest is not empty.
+// hashRestByLibrary is hashRest through x/crypto. The rest is not empty.
 func hashRestByLibrary(dst, state *[8]uint64, count uint64, rest []byte) {
 	s := streams.Get().(*stream)
 	if err := s.restore.UnmarshalBinary(appendState(s.buffer[:0], state, count)); err != nil {

@@ -2,7 +2,6 @@ package blake
 
 import (
 	"testing"
-	"unsafe"
 
 	"github.com/stretchr/testify/require"
 
@@ -10,14 +9,6 @@ import (
 	"github.com/ohbf/ohbf/internal/relaxed"
 	"github.com/ohbf/ohbf/internal/testkit"
 )
-
-func TestAHasherIsSmallAndSharedWhenUnseeded(t *testing.T) {
-	require.LessOrEqual(t, unsafe.Sizeof(Hasher{}), uintptr(96))
-	require.Same(t, New(23, 0), New(23, 0))
-	require.Equal(t, 1.0, testing.AllocsPerRun(10, func() { kept = New(23, 7) }))
-}
-
-var kept *Hasher
 
 func TestAlternatingHashersAllocateNothing(t *testing.T) {
 	lengths := []int{0, 16, blockSize, blockSize + 1, 2000}

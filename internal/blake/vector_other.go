@@ -4,8 +4,8 @@ package blake
 
 import "github.com/ohbf/ohbf/internal/keys"
 
-func (h *Hasher) hashRest(dst, state *[8]uint64, count uint64, rest []byte) {
-	hashRestPortable(dst, state, count, rest)
+func (*Hasher) oneBlock(out, in *[8]uint64, message *[blockWords]uint64, _ int, count, final uint64) {
+	compress(out, in, message, count, final)
 }
 
 func (h *Hasher) sumVectors([]uint64, *keys.Batch, int, int) bool { return false }

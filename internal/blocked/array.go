@@ -4,8 +4,10 @@
 package blocked
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/relaxed"
@@ -14,9 +16,10 @@ import (
 // Bits is the size of a block.
 const Bits = 512
 
-// Array probes a bit array.
+// Array probes a bit array. Its calls for one hash need no runtime.
 type Array struct {
-	words bitarray.Words
+	words *uint64
+	count int // of words
 	*Tables
 }
 
@@ -51,13 +54,31 @@ func NewTables(sizes []uint64) *Tables {
 	return t
 }
 
+// HasSizes reports whether the partitions have these sizes, each as 8 little-endian bytes.
+//
+//direct:nosplit
+func (t *Tables) HasSizes(sizes []byte) bool {
+	for _, p := range t.parts {
+		if len(sizes) < 8 || binary.LittleEndian.Uint64(sizes) != p.size {
+			return false
+		}
+		sizes = sizes[8:]
+	}
+	return len(sizes) == 0
+}
+
 // Over lays blocks over words.
-func (t *Tables) Over(words bitarray.Words) Array { return Array{words, t} }
+func (t *Tables) Over(words bitarray.Words) Array { return Array{words.At(0), len(words), t} }
+
+// Nth returns array i of those that lie end to end in words, with so many blocks each.
+func (t *Tables) Nth(words bitarray.Words, i, blocks uint64) Array {
+	return Array{words.At(8 * i * blocks), int(8 * blocks), t}
+}
 
 func (t *Tables) hasKernels() bool { return t.single != nil }
 
 // Blocks returns the number of blocks.
-func (a *Array) Blocks() uint64 { return uint64(len(a.words) / 8) }
+func (a *Array) Blocks() uint64 { return uint64(a.count) / 8 }
 
 // bit returns the hash's bit, counted from the start of the block. The
 // remainder is exact because 32 bits of hash and 10 of size fit in 52.
@@ -71,13 +92,14 @@ func (a *Array) Block(hash uint64) uint64 {
 	return index
 }
 
-func (a *Array) block(hash uint64) *[8]uint64 { return (*[8]uint64)(a.words[8*a.Block(hash):]) }
-
-// Words returns the array.
-func (a *Array) Words() bitarray.Words { return a.words }
+func (a *Array) block(hash uint64) *[8]uint64 {
+	return (*[8]uint64)(unsafe.Add(unsafe.Pointer(a.words), uintptr(64*a.Block(hash))))
+}
 
 // AddAtomic is Add for an array that has other writers. Atomic writes are slow,
 // so it leaves out those that would change nothing.
+//
+//direct:nosplit
 func (a *Array) AddAtomic(hash uint64) {
 	var missing [8]uint64
 	var words uint32
@@ -85,20 +107,22 @@ func (a *Array) AddAtomic(hash uint64) {
 	if a.hasKernels() {
 		words = missingVector(a, hash, &missing)
 	} else {
-		for i := range a.parts {
-			bit := a.parts[i].bit(hash)
+		for i, parts := 0, a.parts; i < len(parts); i++ {
+			bit := parts[i].bit(hash)
 			absent := ^relaxed.Load(&block[bit/64]) >> bitarray.Shift(bit) & 1
 			missing[bit/64] |= absent << bitarray.Shift(bit)
 			words |= uint32(absent) << (bit / 64)
 		}
 	}
 	for ; words != 0; words &= words - 1 {
-		i := bits.TrailingZeros32(words) % 8
+		i := bits.TrailingZeros32(words) & 7
 		atomic.OrUint64(&block[i], missing[i])
 	}
 }
 
 // Add sets the hash's bits.
+//
+//direct:nosplit
 func (a *Array) Add(hash uint64) {
 	if a.hasKernels() {
 		addVector(a, hash)
@@ -112,6 +136,8 @@ func (a *Array) Add(hash uint64) {
 }
 
 // Contains reports whether all the hash's bits are set.
+//
+//direct:nosplit
 func (a *Array) Contains(hash uint64) bool {
 	if a.hasKernels() {
 		return containsVector(a, hash)
@@ -125,6 +151,8 @@ func (a *Array) Contains(hash uint64) bool {
 }
 
 // TestAndAdd is Contains, then Add.
+//
+//direct:nosplit
 func (a *Array) TestAndAdd(hash uint64) bool {
 	if a.hasKernels() {
 		return testAndAddVector(a, hash)

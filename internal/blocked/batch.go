@@ -74,7 +74,7 @@ func (a *Array) Prefetch(hashes []uint64) {
 		for i, hash := range hashes[:n] {
 			offsets[i] = a.Block(hash) * Bits / 8
 		}
-		prefetch.Lines(unsafe.Pointer(&a.words[0]), offsets[:n])
+		prefetch.Lines(unsafe.Pointer(a.words), offsets[:n])
 		hashes = hashes[n:]
 	}
 }

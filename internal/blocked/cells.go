@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/cells"
 	"github.com/ohbf/ohbf/internal/prefetch"
 )
@@ -13,26 +14,27 @@ import (
 
 const cellLines = cells.Bits
 
-// Bits writes the k positions of each hash to dst, one hash after another, as indexes
-// into an array of this many blocks.
-func (t *Tables) Bits(dst, hashes []uint64, blocks uint64) {
-	parts := t.parts
-	for i, hash := range hashes {
-		block, _ := bits.Mul64(hash, blocks)
-		own := dst[i*len(parts):][:len(parts)]
-		for p := range parts {
-			own[p] = block*Bits + parts[p].bit(hash)
-		}
+// Bits writes the k positions of a hash to dst, from index at on, in an array of this many
+// blocks that starts at a position.
+//
+//direct:nosplit
+func (t *Tables) Bits(dst bitarray.Words, at, hash, blocks, start uint64) {
+	block, _ := bits.Mul64(hash, blocks)
+	start += block * Bits
+	for p, parts := 0, t.parts; p < len(parts); p++ {
+		*dst.At(at + uint64(p)) = start + parts[p].bit(hash)
 	}
 }
 
-// AllCellsIn is cells.Array.AllIn of the hash's positions. It reads each cell as soon
-// as it knows where that lies.
-func (t *Tables) AllCellsIn(a cells.Array, hash uint64, set cells.Set) bool {
-	index, _ := bits.Mul64(hash, uint64(len(a))/(8*cellLines))
-	block, all := (*[8 * cellLines]uint64)(a[8*cellLines*index:]), uint32(1)
-	for _, p := range t.parts {
-		all &= set.Holds(block[:], p.bit(hash))
+// AllCellsIn is cells.Array.AllIn of those positions. It reads each cell as soon as it knows
+// where that lies.
+//
+//direct:nosplit
+func (t *Tables) AllCellsIn(a cells.Array, hash, blocks, start uint64, set cells.Set) bool {
+	block, _ := bits.Mul64(hash, blocks)
+	all, own := uint32(1), cells.Array((*[8 * cellLines]uint64)(unsafe.Pointer(bitarray.Words(a).At((start + block*Bits) / 16)))[:])
+	for p, parts := 0, t.parts; p < len(parts); p++ {
+		all &= set.Holds(own, parts[p].bit(hash))
 	}
 	return all == 1
 }
@@ -47,7 +49,7 @@ func (t *Tables) AllCellsInMany(a cells.Array, hashes []uint64, set cells.Set, o
 		if next := i + ahead; i%step == 0 && next < len(hashes) {
 			prefetchCells(a, hashes[next], hashes[min(next+1, len(hashes)-1)])
 		}
-		out[i] = t.AllCellsIn(a, hash, set)
+		out[i] = t.AllCellsIn(a, hash, uint64(len(a))/(8*cellLines), 0, set)
 	}
 }
 

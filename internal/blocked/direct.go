@@ -62,7 +62,7 @@ func (a *Array) Direct(hasher *xxh.Hasher, w Control) (d Direct) {
 	d = Direct{
 		readsHashes: hasher == nil, stripeOffsets: w.StripeOffsets,
 		table: uintptr(unsafe.Pointer(a.single)),
-		base:  uintptr(unsafe.Pointer(&a.words[0])), bytes: 8 * uintptr(len(a.words)),
+		base:  uintptr(unsafe.Pointer(a.words)), bytes: 8 * uintptr(a.count),
 		count: uintptr(unsafe.Pointer(w.Stripe)), stages: uintptr(unsafe.Pointer(w.Stages)),
 		locks: uintptr(unsafe.Pointer(w.Locks)),
 	}

@@ -8,11 +8,13 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/zeebo/xxh3"
 
+	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/kernel"
 	"github.com/ohbf/ohbf/internal/keylock"
 	"github.com/ohbf/ohbf/internal/shape"
@@ -30,6 +32,8 @@ type twins struct {
 	locks           *keylock.Table
 	counted         uint64
 }
+
+func (a *Array) all() bitarray.Words { return unsafe.Slice(a.words, a.count) }
 
 func newTwins(t *testing.T, sizes []uint64, hasher *xxh.Hasher, concurrent bool) *twins {
 	const words = 8 * 20
@@ -74,7 +78,7 @@ func (w *twins) check(t *testing.T, hash uint64, add, lookUp, testAndAdd func() 
 	for _, stripe := range w.stripes {
 		count += uint64(stripe.Count)
 	}
-	if !agrees || !slices.Equal(w.array.words, w.portable.words) || !contains() || testAndAdd() != present || count != w.counted {
+	if !agrees || !slices.Equal(w.array.all(), w.portable.all()) || !contains() || testAndAdd() != present || count != w.counted {
 		t.Fatalf("the kernels differ from the portable code on hash %#x, with %d partitions", hash, len(w.array.parts))
 	}
 }
@@ -108,8 +112,8 @@ func TestDirectKernelsHashEveryLength(t *testing.T) {
 						func() uint8 { return w.ContainsBytes(key) }, func() uint8 { return w.TestAndAddBytes(key) })
 				}
 			}
-			clear(w.array.words)
-			clear(w.portable.words)
+			clear(w.array.all())
+			clear(w.portable.all())
 			for _, key := range append(testkit.Words(r, 200), 0, math.MaxUint64) {
 				w.check(t, xxh3.HashSeed(binary.LittleEndian.AppendUint64(nil, key), seed), func() uint8 { return w.AddInteger(key) },
 					func() uint8 { return w.ContainsInteger(key) }, func() uint8 { return w.TestAndAddInteger(key) })
@@ -139,7 +143,7 @@ func TestDirectKernelsDeclineWhatIsNotTheirs(t *testing.T) {
 		declinesWrites := func(why string) {
 			assert.EqualValues(t, Declined, w.AddInteger(1), why)
 			assert.EqualValues(t, Declined, w.TestAndAddBytes([]byte("key")), why)
-			assert.Zero(t, w.array.words.Count(0, 64*uint64(len(w.array.words))), why)
+			assert.Zero(t, w.array.all().Count(0, 64*uint64(len(w.array.all()))), why)
 		}
 		if w.turn != nil {
 			w.turn.Acquire(keylock.AmongThreads)

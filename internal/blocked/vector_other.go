@@ -11,10 +11,13 @@ func vectorTables(*Tables) (single, batch *table) { return nil, nil }
 
 func (t *Tables) sumOfProducts(blocks []uint64) float64 { return t.sumOfProductsPortable(blocks) }
 
-func addVector(*Array, uint64)                              { panic(noKernel) }
-func containsVector(*Array, uint64) bool                    { panic(noKernel) }
-func testAndAddVector(*Array, uint64) bool                  { panic(noKernel) }
-func missingVector(*Array, uint64, *[8]uint64) uint32       { panic(noKernel) }
+// Single calls need no runtime, and so cannot panic.
+
+func addVector(*Array, uint64)                        {}
+func containsVector(*Array, uint64) bool              { return true }
+func testAndAddVector(*Array, uint64) bool            { return true }
+func missingVector(*Array, uint64, *[8]uint64) uint32 { return 0 }
+
 func addManyVector(*Array, []uint64, *Hashes)               { panic(noKernel) }
 func containsManyVector(*Array, []uint64, *Hashes, *bool)   { panic(noKernel) }
 func testAndAddManyVector(*Array, []uint64, *Hashes, *bool) { panic(noKernel) }

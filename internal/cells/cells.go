@@ -26,7 +26,7 @@ type Array bitarray.Words
 
 // at returns cell i's word, and where the cell lies in it.
 func (a Array) at(i uint64) (word *uint64, shift uint64) {
-	return &a[i/perWord], bitarray.Shift(Bits * i)
+	return bitarray.Words(a).At(i / perWord), bitarray.Shift(Bits * i)
 }
 
 // Prefetch starts fetching the cells.
@@ -43,6 +43,8 @@ func (a Array) Prefetch(cells []uint64) {
 }
 
 // AllIn reports whether each of the cells holds a value of the set.
+//
+//direct:nosplit
 func (a Array) AllIn(cells []uint64, set Set) bool {
 	all := uint32(1)
 	for _, i := range cells {
@@ -65,6 +67,8 @@ func lowered(word, shift uint64) uint64 {
 }
 
 // Increment counts up in each of the cells.
+//
+//direct:nosplit
 func (a Array) Increment(cells []uint64) {
 	for _, i := range cells {
 		word, shift := a.at(i)
@@ -73,6 +77,8 @@ func (a Array) Increment(cells []uint64) {
 }
 
 // Decrement counts down in each of the cells, but not below 0.
+//
+//direct:nosplit
 func (a Array) Decrement(cells []uint64) {
 	for _, i := range cells {
 		word, shift := a.at(i)
@@ -81,6 +87,8 @@ func (a Array) Decrement(cells []uint64) {
 }
 
 // Fill puts a value in each of the cells.
+//
+//direct:nosplit
 func (a Array) Fill(cells []uint64, value uint64) {
 	for _, i := range cells {
 		word, shift := a.at(i)
@@ -91,6 +99,8 @@ func (a Array) Fill(cells []uint64, value uint64) {
 func replaced(word, shift, value uint64) uint64 { return word&^(Max<<shift) | value<<shift }
 
 // IncrementAtomic is Increment for an array that has other writers.
+//
+//direct:nosplit
 func (a Array) IncrementAtomic(cells []uint64) {
 	for _, i := range cells {
 		word, shift := a.at(i)
@@ -99,6 +109,8 @@ func (a Array) IncrementAtomic(cells []uint64) {
 }
 
 // DecrementAtomic is Decrement for an array that has other writers.
+//
+//direct:nosplit
 func (a Array) DecrementAtomic(cells []uint64) {
 	for _, i := range cells {
 		word, shift := a.at(i)
@@ -106,13 +118,20 @@ func (a Array) DecrementAtomic(cells []uint64) {
 	}
 }
 
-// FillAtomic is Fill for an array that has other writers. It asks for the value
-// after it has read each cell, so the value is never older than what it replaces.
-func (a Array) FillAtomic(cells []uint64, value func() uint64) {
-	for _, i := range cells {
-		word, shift := a.at(i)
-		Update(word, func(old uint64) uint64 { return replaced(old, shift, value()) })
-	}
+// FillAtomic is Fill for one cell of an array that has other writers. Read the value between Peek
+// and this, so that it is never older than what it replaces. It reports whether the word was still old.
+//
+//direct:nosplit
+func (a Array) FillAtomic(i, old, value uint64) (done bool) {
+	word, shift := a.at(i)
+	changed := replaced(old, shift, value)
+	return changed == old || atomic.CompareAndSwapUint64(word, old, changed)
+}
+
+// Peek returns the word that holds cell i.
+func (a Array) Peek(i uint64) uint64 {
+	word, _ := a.at(i)
+	return atomic.LoadUint64(word)
 }
 
 // Update changes a word atomically. It leaves out a write that would change nothing.

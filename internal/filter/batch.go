@@ -84,7 +84,7 @@ const mostInATurn = 512 * batch.ShareSize
 // first stage whatever their order. It returns how many those were, or 0 if too few to share.
 func (f *Filter) applyFreely(j *batch.Job, start, threads int) (n int, err error) {
 	together := f.writers.Access == stage.Together
-	if together && j.Op != probe.Add || !together && !batch.CanDivide(f.first.Probe) {
+	if together && j.Op != probe.Add || !together && !batch.CanDivide(&f.first.Array) {
 		return 0, nil
 	}
 	if !together {
@@ -99,7 +99,7 @@ func (f *Filter) applyFreely(j *batch.Job, start, threads int) (n int, err error
 	case together:
 		return n, j.DoInAnyOrder(start, start+n, workers)
 	}
-	j.DoDivided(start, start+n, workers, f.first.Probe)
+	j.DoDivided(start, start+n, workers, &f.first.Array)
 	f.tally.Count(f.tally.Own(), f.counted(j.Op, n, probe.CountAbsent(batch.Answers(j.Op, j.Out, start, start+n))))
 	return n, nil
 }
@@ -110,7 +110,7 @@ type runTaker Filter
 // RunLimits suits the first stage. The later stages of a filter with strict growth may use more
 // of a hash than its first does.
 func (t *runTaker) RunLimits() (hashes, lanes int) {
-	hashes, lanes = t.first.Probe.RunLimits()
+	hashes, lanes = t.first.RunLimits()
 	if t.attached.Load() != nil {
 		hashes = min(hashes, probe.LeastRoom)
 	}

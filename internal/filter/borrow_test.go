@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/ohbf/ohbf/internal/hashing"
 	"github.com/ohbf/ohbf/internal/keys"
 	"github.com/ohbf/ohbf/internal/probe"
 	"github.com/ohbf/ohbf/internal/shape"
@@ -19,8 +20,8 @@ func newFilter(t *testing.T, layout shape.Layout, o Options) *Filter {
 	return f
 }
 
-// movingProbe grows the stack, and so moves it, in the middle of a call.
-type movingProbe struct{ probe.Probe }
+// movingHasher grows the stack, and so moves it, in the middle of a call.
+type movingHasher struct{ hashing.Hasher }
 
 func deepen(frames int) byte {
 	var frame [1 << 10]byte
@@ -30,21 +31,21 @@ func deepen(frames int) byte {
 	return frame[frames/2]
 }
 
-func (p movingProbe) Do(op probe.Op, hash []uint64, now uint64) bool {
+func (h movingHasher) Sum(room *hashing.Digest, key []byte) []uint64 {
 	deepen(100)
-	return p.Probe.Do(op, hash, now)
+	return h.Hasher.Sum(room, key)
 }
 
-func (p movingProbe) DoRun(op probe.Op, r *probe.Run) {
+func (h movingHasher) SumRun(dst []uint64, batch *keys.Batch, start, n int) {
 	deepen(500)
 	runtime.GC()
-	p.Probe.DoRun(op, r)
+	h.Hasher.SumRun(dst, batch, start, n)
 }
 
 func TestBorrowedMemoryFollowsAMovingStack(t *testing.T) {
 	for _, layout := range []shape.Layout{shape.Partitioned, shape.Blocked} {
 		moved, still := newFilter(t, layout, Options{Access: Some(stage.Together)}), newFilter(t, layout, Options{})
-		moved.first.Probe = movingProbe{moved.first.Probe}
+		moved.hasher = movingHasher{moved.hasher}
 		use := func(f *Filter) (out [3000]bool) { // enough to make it grow
 			var words [len(out)]uint64
 			for i := range words {

@@ -58,9 +58,9 @@ func (f *Filter) CopyTo(to *Filter, d *shape.Description, stages []*stage.Stage)
 		target := to.all()[i]
 		for start := 0; start < len(target.Words); start += PieceWords {
 			if piece := target.Words[start:min(start+PieceWords, len(target.Words))]; flat {
-				s.Probe.Marks(piece, start, now)
+				s.ReadMarks(piece, start, now)
 			} else {
-				s.Copy(piece, start, d.Stages[i])
+				s.Copy(piece, start, d.Stages[i].Swept)
 			}
 		}
 		if flat {
@@ -96,11 +96,14 @@ func (f *Filter) Clear() error {
 	f.writers.Clear(f.first.Words)
 	atomic.StoreUint64(f.first.Held, 0)
 	if f.traits.ManualClock {
-		atomic.StoreUint64(f.clock, 0)
+		atomic.StoreUint64(f.clock(), 0)
 		atomic.StoreUint64(f.first.Swept, 0)
 	}
 	atomic.StoreUint64(&f.first.Control.Strain, 0)
-	f.unreached.Store(nil)
+	if rare := f.rare.Load(); rare != nil {
+		rare.unreached.Store(nil)
+		rare.badText.Store(nil)
+	}
 	f.startOver()
 	return nil
 }

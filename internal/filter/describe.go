@@ -60,7 +60,7 @@ func (f *Filter) Snapshot() (shape.Description, []*stage.Stage, error) {
 		d.Extra = stage.Watching
 	}
 	d.Mark, d.Skew = atomic.LoadUint64(&c.Mark), atomic.LoadUint64(&c.Skew)
-	d.Clock = atomic.LoadUint64(f.clock) // after the stages, so that it is never behind them
+	d.Clock = atomic.LoadUint64(f.clock()) // after the stages, so that it is never behind them
 	f.MustBeOpen()
 	return d, stages, err
 }
@@ -74,7 +74,7 @@ func (f *Filter) Restore(d *shape.Description) {
 		f.all()[i].Restore(s)
 	}
 	c := f.first.Control
-	c.Extra, c.Strain, c.Skew, c.Mark, *f.clock, *f.inUse = d.Extra, d.Strain, d.Skew, d.Mark, d.Clock, uint64(len(d.Stages))
+	c.Extra, c.Strain, c.Skew, c.Mark, *f.clock(), *f.inUse = d.Extra, d.Strain, d.Skew, d.Mark, d.Clock, uint64(len(d.Stages))
 	f.tally.Update(func(uint64) uint64 { return d.Len })
 	if len(d.Stages) > 1 || f.isWatching() {
 		f.stopFreeAdds()
@@ -165,7 +165,7 @@ func (f *Filter) Overfull() (overfull, known bool) {
 // Metadata returns the caller's own bytes, which are saved with the filter.
 func (f *Filter) Metadata() string {
 	f.MustBeOpen()
-	if metadata := f.metadata.Load(); metadata != nil {
+	if metadata := f.peek().metadata.Load(); metadata != nil {
 		return *metadata
 	}
 	return ""
@@ -178,14 +178,14 @@ func (f *Filter) SetMetadata(metadata string) error {
 	}
 	err := cmp.Or(f.checkWritable(), shape.CheckMetadata(len(metadata)))
 	if err == nil {
-		f.metadata.Store(&metadata)
+		f.more().metadata.Store(&metadata)
 	}
 	return err
 }
 
-// Bits returns a reader of the arrays of the stages that the filter has now, one after another,
+// Arrays returns a reader of the arrays of the stages that the filter has now, one after another,
 // as they are at the time of each read.
-func (f *Filter) Bits() *io.SectionReader {
+func (f *Filter) Arrays() *io.SectionReader {
 	d, stages, _ := f.Snapshot()
 	return io.NewSectionReader(bitsReader{f, stages}, 0, int64(d.ByteCount()))
 }
@@ -199,7 +199,7 @@ type bitsReader struct {
 func (r bitsReader) ReadAt(dst []byte, offset int64) (int, error) {
 	rest, skip := dst, uint64(offset)
 	for _, s := range r.stages {
-		if size := (r.f.Traits().Kind.CellBits()*s.Positions() + 7) / 8; skip >= size {
+		if size := r.f.Traits().Kind.ByteCount(s.Shape); skip >= size {
 			skip -= size
 		} else {
 			n := min(uint64(len(rest)), size-skip)

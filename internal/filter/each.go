@@ -81,7 +81,7 @@ func (q *Query) inAlike(filters []*Filter, out []bool) (n int, first error) {
 	hash := q.hashFor(like).digest[:1]
 	var room [shape.MaxK]uint64
 	var wanted [8]uint64
-	for _, position := range probe.Positions(&room, like.first.Shape, hash) {
+	for _, position := range like.first.Positions(&room, hash) {
 		wanted[position/64%8] |= 1 << bitarray.Shift(position)
 	}
 	missing := func(block *[8]uint64, word int) uint64 { return wanted[word] &^ relaxed.Load(&block[word]) }

@@ -18,8 +18,10 @@
 package filter
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/blocked"
 	"github.com/ohbf/ohbf/internal/errs"
@@ -52,26 +54,48 @@ type Filter struct {
 	countInFile bool
 	threads     uint16
 	hasher      hashing.Hasher
+	short       *hashing.Short
+	pace        probe.Pace
 	traits      shape.Traits
 
 	first   stage.Stage // whose Control is also the filter's
 	tally   stage.Tally
 	writers stage.Writers
-	clock   *uint64 // a manual one
 
 	// attached lists the stages that this process has, once there has been more than one. They
 	// may be more than are in use, after a clear, or fewer, after another process has grown the file.
-	attached  atomic.Pointer[[]*stage.Stage]
+	attached  atomic.Pointer[stageList]
 	onlyFirst [1]*stage.Stage
-	attaching sync.Mutex // held to change that list
 	store     Store
 	host      *Host
 
+	rare atomic.Pointer[rare]
+}
+
+// rare is what most filters never need. It is apart so that a small filter takes under 1 KiB.
+type rare struct {
+	attaching sync.Mutex // held to attach a stage
 	metadata  atomic.Pointer[string]
 	failure   atomic.Pointer[failure] // the latest failure to grow
 	unreached atomic.Pointer[error]   // the first failure to reach a stage
 	badText   atomic.Pointer[error]   // the first text that was no key of the key format
 }
+
+// more returns that part, and first makes it if need be.
+func (f *Filter) more() *rare {
+	if f.rare.Load() == nil {
+		f.rare.CompareAndSwap(nil, new(rare))
+	}
+	return f.rare.Load()
+}
+
+// peek is more for a caller that only reads.
+func (f *Filter) peek() *rare { return cmp.Or(f.rare.Load(), &nothingRare) }
+
+var nothingRare rare
+
+// clock returns a manual clock, which follows the word swept in every format.
+func (f *Filter) clock() *uint64 { return (*uint64)(unsafe.Add(unsafe.Pointer(f.first.Swept), 8)) }
 
 // Host is what a program in another language lends the library: memory that outlives the Go
 // runtime, as it must in the child of a fork. A host frees its filters itself, and never during
@@ -87,7 +111,7 @@ var goLocks keylock.Table
 // Allocate returns the place of an empty stage, in memory of its own. The host may be nil.
 func (h *Host) Allocate(s shape.Shape, kind shape.Kind, stripes int) (stage.Place, error) {
 	if h != nil {
-		return stage.Allocate(s, kind, stripes, h.Heap)
+		return stage.Allocate(s, kind, stripes, &h.Heap)
 	}
 	memory.MakeRoom(kind.Bytes(s))
 	return stage.Allocate(s, kind, stripes, nil)
@@ -112,9 +136,9 @@ type Parts struct {
 	Stripes int // of the tally, which starts in the first place's control area
 
 	// These are nil unless they lie in a shared file.
-	InUse, Clock *uint64
-	Locks        *keylock.Table
-	Store        Store
+	InUse *uint64
+	Locks *keylock.Table
+	Store Store
 }
 
 // New makes an empty filter that holds capacity keys at a false-positive rate.
@@ -164,13 +188,10 @@ func Assemble(d *shape.Description, parts Parts, o *Options) *Filter {
 		hasher: d.Hash.New(digestSize, d.Seed), traits: d.Traits,
 		tally:   stage.TallyAt(first.Control, parts.Stripes),
 		writers: stage.Writers{Access: o.Access.Or(stage.InTurns), Turn: &first.Control.Turn, Locks: &goLocks},
-		clock:   parts.Clock, store: parts.Store, host: o.Host,
+		store:   parts.Store, host: o.Host,
 	}
 	if f.inUse == nil {
 		f.inUse = &f.ownCount
-	}
-	if f.clock == nil {
-		f.clock = &first.Control.Clock
 	}
 	if d.Shared {
 		f.writers.Locks, f.writers.Shared = parts.Locks, true
@@ -178,9 +199,12 @@ func Assemble(d *shape.Description, parts Parts, o *Options) *Filter {
 		f.writers.Locks = o.Host.Locks
 	}
 	if d.Metadata != "" {
-		f.metadata.Store(new(d.Metadata))
+		f.more().metadata.Store(new(d.Metadata))
 	}
-	f.first, f.onlyFirst[0] = f.stageAt(first), &f.first
+	if f.pace = probe.PaceOf(d.TTL); !f.formats() { // whose texts take the runtime
+		f.short = f.hasher.Short()
+	}
+	f.first, f.onlyFirst[0] = f.stageAt(0, first), &f.first
 	for _, place := range parts.Places[1:] {
 		f.attach(place)
 	}
@@ -188,22 +212,27 @@ func Assemble(d *shape.Description, parts Parts, o *Options) *Filter {
 	return f
 }
 
-func (f *Filter) stageAt(place stage.Place) stage.Stage {
+func (f *Filter) stageAt(i int, place stage.Place) stage.Stage {
 	if f.host == nil {
 		place.Region.Watch()
 	}
-	return stage.New(place, f.traits.Kind, f.writers.Access)
+	s := stage.New(place, f.traits.Kind, f.writers.Access)
+	if f.traits.FillsByCount(i) {
+		s.FullWith, _ = f.traits.Demand(i)
+	}
+	return s
 }
 
 // chooseDirect describes the filter to the direct kernels. They exist for one block of bits a
 // key, with XXH3 or an external hash, and serve until the filter grows.
 func (f *Filter) chooseDirect() {
-	array, control := probe.OneBlock(f.first.Probe), f.writers.ForKernels(f.tally)
+	array, isOneBlock := f.first.OneBlock()
+	control := f.writers.ForKernels(f.tally)
 	if control.Stages = f.inUse; f.traits.Growth == shape.Strict { // which tells new keys from repeats from the start
 		control.Stripe = nil
 	}
 	switch {
-	case array == nil || f.formats():
+	case !isOneBlock || f.formats():
 	case f.traits.Hash == hashing.XXH3:
 		f.direct = array.Direct(new(xxh.New(f.traits.Seed)), control)
 	case f.traits.Hash == hashing.External:
@@ -231,8 +260,10 @@ func (f *Filter) Close() {
 	if !f.traits.Shared {
 		f.tally.Grant(0)
 	}
-	f.attaching.Lock()
-	defer f.attaching.Unlock()
+	if rare := f.rare.Load(); rare != nil { // whoever makes it later sees that the filter is closed
+		rare.attaching.Lock()
+		defer rare.attaching.Unlock()
+	}
 	for _, s := range f.all() {
 		s.Region.Release()
 	}

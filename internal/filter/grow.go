@@ -31,7 +31,7 @@ func (f *Filter) stagesToWrite(n int, now uint64) (stages []*stage.Stage, blind 
 	if atomic.LoadUint64(&f.first.Control.Strain) == 0 || f.traits.Growth == shape.Fixed {
 		return f.withoutIdle(stages, now), false, nil
 	}
-	if last := f.failure.Load(); last != nil && last.keysLeft.Add(-int64(n)) > 0 && time.Now().Before(last.retryAt) {
+	if last := f.peek().failure.Load(); last != nil && last.keysLeft.Add(-int64(n)) > 0 && time.Now().Before(last.retryAt) {
 		return stages, false, last.error
 	}
 	err = f.relieve(stages, now)
@@ -100,7 +100,7 @@ func (f *Filter) fail(start time.Time, err error) error {
 	const leastKeys, leastWait = 1024, 100 * time.Millisecond
 	latest := &failure{error: err, retryAt: time.Now().Add(max(leastWait, 20*time.Since(start)))}
 	latest.keysLeft.Store(int64(max(leastKeys, f.length()/64)))
-	f.failure.Store(latest)
+	f.more().failure.Store(latest)
 	return err
 }
 
@@ -118,7 +118,7 @@ func (f *Filter) relieve(stages []*stage.Stage, now uint64) error {
 			"it went on taking keys while it could not get a stage, so its rate is %.2g where %v was asked for, and no new stage can lower that; add the keys to a new filter", rate, f.traits.Rate))
 	}
 	atomic.StoreUint64(&c.Strain, 0)
-	f.failure.Store(nil)
+	f.more().failure.Store(nil)
 	return nil
 }
 
@@ -128,13 +128,13 @@ func (f *Filter) relieve(stages []*stage.Stage, now uint64) error {
 func (f *Filter) Err() error {
 	defer f.MustBeOpen()
 	f.MustBeOpen()
-	if err := f.unreached.Load(); err != nil {
+	if err := f.peek().unreached.Load(); err != nil {
 		return *err
 	}
-	if last := f.failure.Load(); last != nil && atomic.LoadUint64(&f.first.Control.Strain) != 0 {
+	if last := f.peek().failure.Load(); last != nil && atomic.LoadUint64(&f.first.Control.Strain) != 0 {
 		return last.error
 	}
-	if err := f.badText.Load(); err != nil {
+	if err := f.peek().badText.Load(); err != nil {
 		return *err
 	}
 	return nil

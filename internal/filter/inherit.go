@@ -13,14 +13,14 @@ import (
 //
 // inheritStore gets the value that was behind the old filter's Store.
 func Inherit(old *Filter, host *Host, inheritStore func(unsafe.Pointer) Store) (*Filter, error) {
-	parts := Parts{Stripes: old.tally.Stripes(), InUse: old.inUse, Clock: old.clock, Locks: old.writers.Locks}
+	parts := Parts{Stripes: old.tally.Stripes(), InUse: old.inUse, Locks: old.writers.Locks}
 	for _, s := range old.all() {
-		place := s.Place
+		place := s.Place()
 		var err error
 		if place.Shape, err = shape.New(s.Layout, s.Sizes, s.Blocks, s.BlocksPerKey); err != nil {
 			return nil, err
 		}
-		place.Region = s.Region.Inherit(host.Heap)
+		place.Region = s.Region.Inherit(&host.Heap)
 		parts.Places = append(parts.Places, place)
 	}
 	if old.traits.Shared {

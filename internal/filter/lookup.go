@@ -1,9 +1,6 @@
 package filter
 
 import (
-	"slices"
-	"sync/atomic"
-
 	"github.com/ohbf/ohbf/internal/borrow"
 	"github.com/ohbf/ohbf/internal/probe"
 	"github.com/ohbf/ohbf/internal/stage"
@@ -12,24 +9,27 @@ import (
 // A key is present if any stage has it. If this process cannot reach a stage, any key may be.
 
 func (f *Filter) contains(hash []uint64) (bool, error) {
-	now := f.now()
-	if atomic.LoadUint64(f.inUse) == 1 {
-		return f.first.Probe.Do(probe.Contains, hash, now), nil
-	}
+	var room probe.Cells
 	stages, err := f.stages()
-	return err != nil || f.holder(stages, hash, now) != nil, err
+	return err != nil || f.holder(stages, hash, f.now(), &room) != nil, err
 }
 
 // holder returns a stage that has the key, or nil. Where keys can be removed it is the oldest:
 // only the newest stage ever gains a position, so that is the stage that the key was added to.
-func (f *Filter) holder(stages []*stage.Stage, hash []uint64, now uint64) *stage.Stage {
-	oldestFirst := f.traits.Kind.Counts()
-	for i, s := range slices.Backward(stages) { // the newest has the most keys
-		if oldestFirst {
-			s = stages[len(stages)-1-i]
+//
+//direct:nosplit
+func (f *Filter) holder(stages []*stage.Stage, hash []uint64, now uint64, room *probe.Cells) *stage.Stage {
+	if f.traits.Kind.Counts() {
+		for _, s := range stages {
+			if s.DoQuickly(probe.Contains, hash, now, room) {
+				return s
+			}
 		}
-		if s.Probe.Do(probe.Contains, hash, now) {
-			return s
+		return nil
+	}
+	for i := len(stages) - 1; i >= 0; i-- { // the newest has the most keys
+		if stages[i].DoQuickly(probe.Contains, hash, now, room) {
+			return stages[i]
 		}
 	}
 	return nil

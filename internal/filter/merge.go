@@ -131,11 +131,11 @@ func (p *pair) checkRate() error {
 			if i < len(side) && s == nil {
 				s, marks = side[i], side[i].Marks(0)
 			} else if i < len(side) {
-				marks.Also = side[i].Probe
+				marks.Also = &side[i].Array
 			}
 		}
-		rate += (1 - rate) * marks.Rate(s.Shape)
-		keys += s.KeysThatSet(marks.Count(0, s.Positions()))
+		rate += (1 - rate) * marks.Rate()
+		keys += s.KeysThatSet(marks.Count(0, s.Shape.Positions()))
 	}
 	if rate <= p.ours.Rate || p.ours.Growth == shape.Default && rate <= shape.RateLimit*p.ours.Rate {
 		return nil
@@ -194,5 +194,5 @@ func (f *Filter) Equal(other *Filter) (bool, error) {
 	if ours.ManualClock && probe.SliceOf(other.now()) != probe.SliceOf(now) {
 		return f == other, nil
 	}
-	return f == other || slices.EqualFunc(ourStages, theirStages, func(a, b *stage.Stage) bool { return a.Equal(b, now) }), nil
+	return f == other || slices.EqualFunc(ourStages, theirStages, func(a, b *stage.Stage) bool { return a.Equal(&b.Array, now) }), nil
 }

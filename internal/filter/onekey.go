@@ -22,7 +22,7 @@ func (f *Filter) misread(err error) {
 	} else if f.host != nil {
 		panic(err)
 	}
-	f.badText.CompareAndSwap(nil, new(err))
+	f.more().badText.CompareAndSwap(nil, new(err))
 }
 
 // keyOf appends the key of one text. With windows, that is its only window.

@@ -13,37 +13,52 @@ import (
 
 // Past its capacity, a filter tells new keys from repeats: a repeat stays in the stage that has it,
 // and a new key goes to a stage with room. So duplicates never make it grow. place says what a
-// write does, and placeRun gets the same result faster. Both run during a turn.
+// write does, and placeRun and PlaceQuickly get the same result faster. All run during a turn.
 
 // touchesRepeats reports whether an operation changes the positions of a key that is there.
+//
+//direct:nosplit
 func (f *Filter) touchesRepeats(op probe.Op) bool {
 	return f.traits.Kind.Counts() || op == probe.Add && f.traits.Kind.Expires()
 }
 
+// writesTo reports whether an operation changes the positions of a key that is present, or is not.
+//
+//direct:nosplit
+func (f *Filter) writesTo(op probe.Op, present bool) bool {
+	return present && f.touchesRepeats(op) || !present && op != probe.Remove
+}
+
+// needsKeyLock reports whether an operation can race, even during a turn, with one that needs none.
+func (f *Filter) needsKeyLock(op probe.Op) bool {
+	return f.writers.Access == stage.Together && op != probe.Add
+}
+
 func (f *Filter) place(op probe.Op, hash []uint64, now uint64) (present bool, err error) {
+	var room probe.Cells
 	stages, blind, err := f.stagesToWrite(1, now)
-	holder := f.holder(stages, hash, now)
-	present = holder != nil
-	counted, target := f.countedOne(op, present), holder
-	if counted > 0 && err == nil && f.freeAdds(true, now) > 0 {
+	target := f.holder(stages, hash, now, &room)
+	present = target != nil
+	if f.countedOne(op, present) > 0 && err == nil && f.freeAdds(true, now) > 0 {
 		target = &f.first
 	} else if !present && op != probe.Remove {
 		target, err = f.withRoom(stages, now, err)
-		f.charge(target, 1)
 	}
-
-	switch {
-	case target == nil || present && !f.touchesRepeats(op):
-	case op == probe.Remove:
-		if present = f.writers.Write(target, op, hash, now); present && !target.Probe.Do(probe.Contains, hash, now) {
-			f.refund(target)
-		}
-	default:
-		present = f.writers.Write(target, op, hash, now) || present
+	if f.writesTo(op, present) {
+		found := f.writeTo(target, op, hash, now)
+		f.settle(target, present, op == probe.Remove && !target.Do(probe.Contains, hash, now))
+		present = found || present && op != probe.Remove
 	}
 	f.tally.Count(f.tally.Own(), f.countedOne(op, present))
 	f.renewGrant()
 	return present || op != probe.Remove && blind, err
+}
+
+func (f *Filter) writeTo(s *stage.Stage, op probe.Op, hash []uint64, now uint64) (present bool) {
+	if f.needsKeyLock(op) {
+		defer f.writers.Lock(hash[0]).Release()
+	}
+	return s.Do(op, hash, now)
 }
 
 func (f *Filter) placeRun(op probe.Op, r *probe.Run) error {
@@ -61,14 +76,14 @@ func (f *Filter) placeRun(op probe.Op, r *probe.Run) error {
 	}
 	stages, _, err := f.stagesToWrite(n, r.Now)
 	target := f.knownRoom(stages, n, r.Now)
-	if err != nil || target == nil || op == probe.Remove {
+	if err != nil || target == nil || !f.staysWatching() || op == probe.Remove {
 		return cmp.Or(err, f.placeEach(op, r, stages))
 	}
 
 	var room [keys.MaxLanes]uint64
 	var touch func(s *stage.Stage, key int)
 	if f.touchesRepeats(op) {
-		touch = func(s *stage.Stage, key int) { s.Probe.Do(probe.Add, r.Hash(borrow.Slice(room[:]), key), r.Now) }
+		touch = func(s *stage.Stage, key int) { s.Do(probe.Add, r.Hash(borrow.Slice(room[:]), key), r.Now) }
 	}
 	search(stages, r, touch)
 	f.addAbsent(op, r, target)
@@ -112,14 +127,14 @@ func (f *Filter) addAbsent(op probe.Op, r *probe.Run, target *stage.Stage) {
 	for j, i := range list[:n] {
 		// An earlier key of this run has completed this one, whose other cells may be older.
 		if r.Out[i] = repeated[j]; repeated[j] && op == probe.Add && f.traits.Kind.Expires() {
-			target.Probe.Do(op, r.Hash(borrow.Slice(room[:]), int(i)), r.Now)
+			target.Do(op, r.Hash(borrow.Slice(room[:]), int(i)), r.Now)
 		}
 	}
 }
 
 // writeRunTo does a run on one stage, during a turn.
 func (f *Filter) writeRunTo(s *stage.Stage, op probe.Op, r *probe.Run) {
-	if f.writers.Access != stage.Together || op == probe.Add {
+	if !f.needsKeyLock(op) {
 		s.DoRun(op, r)
 		return
 	}
@@ -127,12 +142,14 @@ func (f *Filter) writeRunTo(s *stage.Stage, op probe.Op, r *probe.Run) {
 	s.DoRun(probe.Contains, r)
 	for i, found := range r.Out {
 		if !found || f.traits.Kind.Counts() {
-			r.Out[i] = f.writers.Write(s, op, r.Hash(borrow.Slice(room[:]), i), r.Now)
+			r.Out[i] = f.writeTo(s, op, r.Hash(borrow.Slice(room[:]), i), r.Now)
 		}
 	}
 }
 
 // charge counts new keys towards filling a stage.
+//
+//direct:nosplit
 func (f *Filter) charge(s *stage.Stage, n int) {
 	f.writers.Add(s.Held, uint64(n))
 	if room := atomic.LoadUint64(&s.Control.Room); room > 0 { // a stage that fills by count keeps none
@@ -140,9 +157,16 @@ func (f *Filter) charge(s *stage.Stage, n int) {
 	}
 }
 
-// refund notes that a key has left a stage, so that steady adds and removes need no measuring.
-func (f *Filter) refund(s *stage.Stage) {
-	if f.isWatching() {
+// settle notes what a write has done to a stage's room. A key that has left gives its room back,
+// so steady adds and removes need no measuring.
+//
+//direct:nosplit
+func (f *Filter) settle(s *stage.Stage, wasPresent, hasLeft bool) {
+	switch {
+	case !f.isWatching():
+	case hasLeft:
 		relaxed.Set(&s.Control.Room, atomic.LoadUint64(&s.Control.Room)+1)
+	case !wasPresent:
+		f.charge(s, 1)
 	}
 }

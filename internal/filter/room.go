@@ -20,15 +20,20 @@ import (
 // Each step depends only on the sequence of keys, and files keep the numbers. All of it runs
 // during a turn.
 
+//direct:nosplit
 func (f *Filter) isWatching() bool {
 	return f.traits.Growth == shape.Strict || atomic.LoadUint64(&f.first.Control.Extra) == stage.Watching
 }
 
 // staysWatching reports that the next add will not change that.
+//
+//direct:nosplit
 func (f *Filter) staysWatching() bool { return f.isWatching() && f.spareRoom() == 0 }
 
 // spareRoom returns the first stage's room, if that is enough to stop watching for. Where a
 // remove lowers the len, the len says too little of the new keys.
+//
+//direct:nosplit
 func (f *Filter) spareRoom() uint64 {
 	c := f.first.Control
 	if f.traits.Growth == shape.Strict || f.traits.Kind.Counts() || atomic.LoadUint64(f.inUse) != 1 || atomic.LoadUint64(&c.Strain) != 0 {
@@ -81,25 +86,26 @@ func (f *Filter) startOver() {
 	f.renewGrant()
 }
 
-// roomAsKnown returns how many new keys stage i is known to have room for.
-func (f *Filter) roomAsKnown(i int, s *stage.Stage) uint64 {
-	if !f.traits.FillsByCount(i) {
+// roomAsKnown returns how many new keys a stage is known to have room for.
+//
+//direct:nosplit
+func roomAsKnown(s *stage.Stage) uint64 {
+	if s.FullWith == 0 {
 		return atomic.LoadUint64(&s.Control.Room)
 	}
-	keys, _ := f.traits.Demand(i)
-	return keys - min(keys, atomic.LoadUint64(s.Held))
+	return s.FullWith - min(s.FullWith, atomic.LoadUint64(s.Held))
 }
 
 // needsMeasuring reports whether a stage that is not known to have room may have some. One that
 // was found full gains room only as keys expire, a slice of time later.
-func (f *Filter) needsMeasuring(i int, s *stage.Stage, now uint64) bool {
-	return !f.traits.FillsByCount(i) && atomic.LoadUint64(&s.Control.FullAt) != probe.SliceOf(now)+1
+func needsMeasuring(s *stage.Stage, now uint64) bool {
+	return s.FullWith == 0 && atomic.LoadUint64(&s.Control.FullAt) != probe.SliceOf(now)+1
 }
 
 // room returns how many new keys stage i has room for, and measures it if need be.
 func (f *Filter) room(i int, s *stage.Stage, now uint64) uint64 {
-	room := f.roomAsKnown(i, s)
-	if room > 0 || !f.needsMeasuring(i, s, now) {
+	room := roomAsKnown(s)
+	if room > 0 || !needsMeasuring(s, now) {
 		return room
 	}
 	switch length := f.length(); {
@@ -125,13 +131,17 @@ func (f *Filter) firstOpen(stages int) int {
 	return stages - 1
 }
 
-// knownRoom returns the stage that the next n new keys would all go to, or nil if that takes
-// measuring or growing to find out.
+// knownRoom returns the stage that the next n new keys of a filter that is watching would all go to, or
+// nil if that takes measuring or growing to find out.
+//
+//direct:nosplit
 func (f *Filter) knownRoom(stages []*stage.Stage, n int, now uint64) *stage.Stage {
-	for i := f.firstOpen(len(stages)); i < len(stages) && f.staysWatching(); i++ {
-		if room := f.roomAsKnown(i, stages[i]); room >= uint64(n) {
-			return stages[i]
-		} else if room > 0 || f.needsMeasuring(i, stages[i], now) {
+	for i, s := range stages {
+		if i < f.firstOpen(len(stages)) {
+			continue
+		} else if room := roomAsKnown(s); room >= uint64(n) {
+			return s
+		} else if room > 0 || needsMeasuring(s, now) {
 			break
 		}
 	}

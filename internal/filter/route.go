@@ -2,7 +2,6 @@ package filter
 
 import (
 	"github.com/ohbf/ohbf/internal/blocked"
-	"github.com/ohbf/ohbf/internal/hashing"
 	"github.com/ohbf/ohbf/internal/keys"
 	"github.com/ohbf/ohbf/internal/probe"
 )
@@ -70,23 +69,13 @@ func (f *Filter) TestAndAddUint64Slowly(key uint64) uint8 {
 }
 
 func (f *Filter) slowly(op probe.Op, key []byte) uint8 {
-	if f.formats() {
-		return answerOf(f.doText(op, key))
-	}
-	var room hashing.Digest
-	return answerOf(f.do(op, f.hashOf(&room, key)))
-}
-
-func answerOf(present bool, _ error) (answer uint8) {
-	if present {
-		answer = 1
-	}
-	return answer
+	present, _ := f.Do(op, key)
+	return answer(present)
 }
 
 //go:noinline
 func (f *Filter) slowlyUint64(op probe.Op, key uint64) uint8 {
 	bytes := keys.Integer(key)
-	var room hashing.Digest
-	return answerOf(f.do(op, f.hashOf(&room, bytes[:])))
+	present, _ := f.doKey(op, bytes[:])
+	return answer(present)
 }

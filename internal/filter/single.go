@@ -26,6 +26,9 @@ func (f *Filter) doKey(op probe.Op, key []byte) (present bool, err error) {
 	return f.do(op, f.hashOf(&room, key))
 }
 
+// Contains is Do for a lookup.
+func (f *Filter) Contains(key []byte) (bool, error) { return f.Do(probe.Contains, key) }
+
 // DoUint64 is Do for an integer.
 func (f *Filter) DoUint64(op probe.Op, key uint64) (present bool, err error) {
 	bytes := keys.Integer(key)
@@ -38,10 +41,11 @@ func (f *Filter) DoHash(op probe.Op, lanes []uint64) (present bool, err error) {
 }
 
 func (f *Filter) do(op probe.Op, hash []uint64) (present bool, err error) {
-	if op == probe.Contains {
+	if answer := f.tryQuickly(op, hash); answer != Declined {
+		present = answer != 0
+	} else if op == probe.Contains {
 		present, err = f.contains(hash)
 	} else {
-		f.mustAllow(op)
 		present, err = f.write(op, hash)
 	}
 	f.MustBeOpen()
@@ -65,7 +69,7 @@ func (f *Filter) LocateHash(lanes []uint64) (block uint64, positions []uint64) {
 func (f *Filter) locate(hash []uint64) (block uint64, positions []uint64) {
 	var room [shape.MaxK]uint64
 	s := f.first.Shape
-	positions = append(positions, probe.Positions(&room, s, hash)[:len(s.Sizes)]...)
+	positions = append(positions, f.first.Positions(&room, hash)[:len(s.Sizes)]...)
 	block = positions[0] / s.Span()
 	start := block * s.Span()
 	for i, size := range s.Sizes {

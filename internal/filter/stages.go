@@ -1,7 +1,6 @@
 package filter
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"github.com/ohbf/ohbf/internal/errs"
@@ -13,28 +12,53 @@ import (
 // This file keeps the list of stages: it reaches those that other processes add, and puts stages
 // into use and out of it.
 
+// stageList only ever gains stages, so a direct call can read it where the garbage collector
+// cannot see.
+type stageList struct {
+	count  atomic.Uint32
+	stages [shape.MaxStages]*stage.Stage
+}
+
 // all returns the stages that this process has, in use or not.
+//
+//direct:nosplit
 func (f *Filter) all() []*stage.Stage {
 	if list := f.attached.Load(); list != nil {
-		return *list
+		return list.stages[:min(list.count.Load(), shape.MaxStages)]
 	}
 	return f.onlyFirst[:]
 }
 
-// attach adds a stage to that list.
+// attach adds a stage to those.
 func (f *Filter) attach(place stage.Place) {
-	f.attached.Store(new(append(slices.Clip(f.all()), new(f.stageAt(place)))))
+	i, list := len(f.all()), f.attached.Load()
+	if list == nil {
+		list = &stageList{stages: [shape.MaxStages]*stage.Stage{&f.first}}
+	}
+	list.stages[i] = new(f.stageAt(i, place))
+	list.count.Store(uint32(i) + 1)
+	f.attached.Store(list)
+}
+
+// reached returns the stages in use, or none if this process lacks one, or the filter is closed.
+//
+//direct:nosplit
+func (f *Filter) reached() []*stage.Stage {
+	if count, all := atomic.LoadUint64(f.inUse), f.all(); count <= uint64(len(all)) && uint(count) <= uint(len(all)) {
+		return all[:uint(count)]
+	}
+	return nil
 }
 
 // stages returns the stages in use. With an error, it returns those that it could reach.
 func (f *Filter) stages() ([]*stage.Stage, error) {
-	count, all := atomic.LoadUint64(f.inUse), f.all()
-	if count-1 < uint64(len(all)) {
-		return all[:count], nil
+	if stages := f.reached(); len(stages) > 0 {
+		return stages, nil
 	}
+	count := atomic.LoadUint64(f.inUse)
 	if err := f.reach(count); err != nil {
 		err = errs.New(errs.ErrCannotGrow, "this process cannot reach the newest stage, so every key reads as present: %w", err)
-		f.unreached.CompareAndSwap(nil, &err)
+		f.more().unreached.CompareAndSwap(nil, &err)
 		return f.all(), err
 	}
 	return f.all()[:count], nil
@@ -42,8 +66,8 @@ func (f *Filter) stages() ([]*stage.Stage, error) {
 
 // reach attaches stages until this process has so many.
 func (f *Filter) reach(count uint64) error {
-	f.attaching.Lock()
-	defer f.attaching.Unlock()
+	f.more().attaching.Lock()
+	defer f.more().attaching.Unlock()
 	if f.MustBeOpen(); count < 1 || count > shape.MaxStages {
 		return errs.Corrupt("it has %d stages, and a filter has from 1 to %d", count, shape.MaxStages)
 	}
@@ -91,8 +115,11 @@ func (f *Filter) stopFreeAdds() {
 
 // prepare returns stage i, which it first makes with this shape if need be.
 func (f *Filter) prepare(i int, s shape.Shape) (*stage.Stage, error) {
-	f.attaching.Lock()
-	defer f.attaching.Unlock()
+	if all := f.all(); i < len(all) {
+		return all[i], nil
+	}
+	f.more().attaching.Lock()
+	defer f.more().attaching.Unlock()
 	if f.MustBeOpen(); i == len(f.all()) {
 		place, err := f.create(s)
 		if err != nil {
@@ -117,7 +144,7 @@ func (f *Filter) create(s shape.Shape) (stage.Place, error) {
 func (f *Filter) use(i int) {
 	f.stopFreeAdds()
 	atomic.CompareAndSwapUint64(f.inUse, uint64(i), uint64(i)+1)
-	if i == 1 && f.writers.Access == stage.Together { // see writeTogether
+	if i == 1 && f.writers.Access == stage.Together { // see WriteQuickly
 		f.writers.Drain()
 	}
 }
@@ -135,10 +162,17 @@ func (f *Filter) retire(i int, s *stage.Stage) {
 // retired: so long that a steady stream cannot need it.
 const idleSlices = 3 * shape.SlicesInTTL
 
-// withoutIdle retires the stages that a burst has left behind. A shared file keeps them, since it
-// cannot shrink, and a writer that has been stopped may still be about to write to one.
+// isIdle reports whether a burst has left a later stage behind. A shared file keeps such stages,
+// since it cannot shrink, and a writer that has been stopped may still be about to write to one.
+//
+//direct:nosplit
+func (f *Filter) isIdle(s *stage.Stage, now uint64) bool {
+	return s != &f.first && !f.traits.Shared && probe.SliceOf(now) > probe.SliceOf(atomic.LoadUint64(s.Swept))+idleSlices
+}
+
+// withoutIdle retires those.
 func (f *Filter) withoutIdle(stages []*stage.Stage, now uint64) []*stage.Stage {
-	for i := len(stages) - 1; i > 0 && !f.traits.Shared && probe.SliceOf(now) > probe.SliceOf(atomic.LoadUint64(stages[i].Swept))+idleSlices; i-- {
+	for i := len(stages) - 1; f.isIdle(stages[i], now); i-- {
 		f.retire(i, stages[i])
 		stages = stages[:i]
 	}

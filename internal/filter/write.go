@@ -12,10 +12,12 @@ import (
 )
 
 // A write within the tally's grant goes straight to the first stage, as if the filter could not
-// grow. Any other goes to place.go, during a turn.
+// grow. Any other goes to place.go, during a turn. Single calls try quick.go first.
 
 // counted returns what an operation on n keys, so many of them absent, adds to the len. Where a
 // remove can undo a test-and-add, that counts every key.
+//
+//direct:nosplit
 func (f *Filter) counted(op probe.Op, n, absent int) int {
 	switch {
 	case op == probe.Remove:
@@ -26,6 +28,7 @@ func (f *Filter) counted(op probe.Op, n, absent int) int {
 	return absent
 }
 
+//direct:nosplit
 func (f *Filter) countedOne(op probe.Op, present bool) int {
 	absent := 1
 	if present {
@@ -39,49 +42,26 @@ func (f *Filter) countRun(stripe *stage.Stripe, op probe.Op, r *probe.Run) {
 }
 
 // granted reports whether a stripe may count n more keys. They must then be counted in that one.
+//
+//direct:nosplit
 func (f *Filter) granted(stripe *stage.Stripe, n int) bool {
 	return f.traits.Growth != shape.Strict && stage.Granted(stripe, n)
 }
 
+// write does what a quick call has declined.
 func (f *Filter) write(op probe.Op, hash []uint64) (present bool, err error) {
-	now, stripe, together := f.now(), f.tally.Own(), f.writers.Access == stage.Together
-	if together && f.granted(stripe, 1) {
-		if present, done := f.writeTogether(op, hash, now); done {
-			f.tally.Count(stripe, f.countedOne(op, present))
-			return present, nil
-		}
-	}
+	f.mustAllow(op)
 	f.writers.Begin()
 	defer f.writers.End()
-	if together || !f.granted(stripe, 1) {
-		return f.place(op, hash, now)
-	}
-	present = f.first.Probe.Do(op, hash, now)
-	f.tally.Count(stripe, f.countedOne(op, present))
-	return present, nil
+	return f.place(op, hash, f.now())
 }
 
 // addsNeedALock reports whether an add must not land in the first stage after a second has begun.
 // It could make that stage claim a key of the second, whose remove would then harm other keys.
+//
+//direct:nosplit
 func (f *Filter) addsNeedALock() bool {
 	return f.traits.Kind.Counts() && f.traits.Growth != shape.Fixed
-}
-
-// writeTogether writes to the first stage without a turn, unless the filter has grown. Whoever
-// grows it waits for the holders of key locks, so what they find here stays true until they end.
-func (f *Filter) writeTogether(op probe.Op, hash []uint64, now uint64) (present, done bool) {
-	p := f.first.Probe
-	if op == probe.Add && !f.addsNeedALock() {
-		return p.Do(op, hash, now), true
-	}
-	if op == probe.TestAndAdd && !f.traits.Kind.Counts() && p.Do(probe.Contains, hash, now) {
-		return true, true
-	}
-	defer f.writers.Lock(hash[0]).Release()
-	if atomic.LoadUint64(f.inUse) != 1 {
-		return false, false
-	}
-	return p.Do(op, hash, now), true
 }
 
 // mostAtOnce is how many runs may be under way on the strength of one stripe's grant.
@@ -91,7 +71,7 @@ func (f *Filter) writeRun(op probe.Op, r *probe.Run) error {
 	stripe, together := f.tally.Own(), f.writers.Access == stage.Together
 	if together && f.granted(stripe, mostAtOnce*r.Len()) {
 		if op != probe.Add {
-			return f.settleTogether(stripe, op, r)
+			return f.settleTogether(op, r)
 		} else if f.addRunTogether(stripe, r) {
 			return nil
 		}
@@ -101,44 +81,44 @@ func (f *Filter) writeRun(op probe.Op, r *probe.Run) error {
 	if together || !f.granted(stripe, r.Len()) {
 		return f.placeRun(op, r)
 	}
-	f.first.Probe.DoRun(op, r)
+	f.first.Array.DoRun(op, r)
 	f.countRun(stripe, op, r)
 	return nil
 }
 
 func (f *Filter) addRunTogether(stripe *stage.Stripe, r *probe.Run) (done bool) {
-	if f.addsNeedALock() { // any lock will do
+	if f.addsNeedALock() { // any lock will do: see WriteQuickly
 		defer f.writers.Lock(r.Hashes[0]).Release()
 		if atomic.LoadUint64(f.inUse) != 1 {
 			return false
 		}
 	}
-	f.first.Probe.DoRun(probe.Add, r)
+	f.first.Array.DoRun(probe.Add, r)
 	f.countRun(stripe, probe.Add, r)
 	return true
 }
 
 // settleTogether looks the whole run up first. That fetches its memory, and a key that a
 // test-and-add finds may need no lock.
-func (f *Filter) settleTogether(stripe *stage.Stripe, op probe.Op, r *probe.Run) (first error) {
-	var room [keys.MaxLanes]uint64
-	f.first.Probe.DoRun(probe.Contains, r)
-	counted := 0
+func (f *Filter) settleTogether(op probe.Op, r *probe.Run) (first error) {
+	var lanes [keys.MaxLanes]uint64
+	var room probe.Cells
+	var held stage.Held
+	defer held.Release()
+	f.first.Array.DoRun(probe.Contains, r)
 	for i, found := range r.Out {
 		if found && !f.traits.Kind.Counts() {
 			continue
 		}
-		hash := r.Hash(borrow.Slice(room[:]), i)
-		present, done := f.writeTogether(op, hash, r.Now)
-		if done {
-			counted += f.countedOne(op, present)
+		hash := r.Hash(borrow.Slice(lanes[:]), i)
+		answer := f.writeOrPlace(op, hash, r.Now, &room, &held)
+		if held.Release(); answer != Declined {
+			r.Out[i] = answer != 0
 		} else {
 			var err error
-			present, err = f.write(op, hash)
+			r.Out[i], err = f.write(op, hash)
 			first = cmp.Or(first, err)
 		}
-		r.Out[i] = present
 	}
-	f.tally.Count(stripe, counted)
 	return first
 }

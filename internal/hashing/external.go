@@ -9,6 +9,8 @@ func newExternalHasher(int, uint64) Hasher { return externalHasher{} }
 
 func (externalHasher) Sum(*Digest, []byte) []uint64 { panic("hashing: an external hash takes no keys") }
 
+func (externalHasher) Short() *Short { return nil }
+
 func (externalHasher) Lanes(batch *keys.Batch) int { return batch.Width }
 
 // SumRun copies only the lowest lanes, if dst has no room for more.

@@ -4,7 +4,9 @@ package hashing
 import (
 	"fmt"
 
+	"github.com/ohbf/ohbf/internal/kernel"
 	"github.com/ohbf/ohbf/internal/keys"
+	"github.com/ohbf/ohbf/internal/memo"
 )
 
 // Hash is a hash function, by the number that files store.
@@ -44,8 +46,25 @@ func (h Hash) DigestSize(need int) int { return min(max(need, hashes[h].least), 
 // Adjustable reports whether the digest's size follows the filter's need.
 func (h Hash) Adjustable() bool { return hashes[h].least < hashes[h].most }
 
-// New returns the hasher for a digest of a size that DigestSize gave.
-func (h Hash) New(digestSize int, seed uint64) Hasher { return hashes[h].newHasher(digestSize, seed) }
+type hasherKey struct {
+	hash       Hash
+	level      kernel.Level // tests make filters for each kernel in one process
+	digestSize uint8
+	seed       uint64
+}
+
+var hashers memo.Table[hasherKey, Hasher]
+
+// New returns the hasher for a digest of a size that DigestSize gave. Filters share it.
+func (h Hash) New(digestSize int, seed uint64) Hasher {
+	key := hasherKey{h, kernel.Active, uint8(digestSize), seed}
+	hasher, seen := hashers.Get(key)
+	if !seen {
+		hasher = hashes[h].newHasher(digestSize, seed)
+		hashers.Put(key, hasher)
+	}
+	return hasher
+}
 
 // Digest is room for the hash of one key.
 type Digest = [8]uint64
@@ -55,6 +74,8 @@ type Digest = [8]uint64
 type Hasher interface {
 	// Sum hashes one key into room, and returns the lanes that it filled.
 	Sum(room *Digest, key []byte) []uint64
+	// Short returns what hashes keys without the runtime, or nil.
+	Short() *Short
 	// Lanes returns the number of lanes in each of the batch's hashes.
 	Lanes(batch *keys.Batch) int
 	// SumRun fills dst with the hashes of n of the batch's keys, from start on.

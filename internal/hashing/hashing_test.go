@@ -12,7 +12,7 @@ import (
 // These calls name each type, so the compiler sees into them. Were a method to
 // keep an argument, the argument would move to the heap.
 func TestHashersKeepNothing(t *testing.T) {
-	xxhs, blakes := newXXHHasher(8, 1).(*xxhHasher), newBlakeHasher(8, 1).(blakeHasher)
+	xxhs, blakes := newXXHHasher(8, 1).(*xxhHasher), newBlakeHasher(8, 1).(*blakeHasher)
 	allocations := testing.AllocsPerRun(10, func() {
 		var key [16]byte
 		var room Digest
@@ -26,5 +26,11 @@ func TestHashersKeepNothing(t *testing.T) {
 	})
 	if !relaxed.RaceDetector { // the detector makes sync.Pool drop items
 		assert.Zero(t, allocations)
+	}
+}
+
+func TestFiltersShareTheirHashers(t *testing.T) {
+	for _, h := range []Hash{BLAKE2b, XXH3} {
+		assert.True(t, h.New(8, 1) == h.New(8, 1) && h.New(8, 1) != h.New(8, 2), h)
 	}
 }

@@ -5,9 +5,18 @@ import (
 	"github.com/ohbf/ohbf/internal/xxh"
 )
 
-type xxhHasher struct{ xxh.Hasher }
+type xxhHasher struct {
+	xxh.Hasher
+	short Short
+}
 
-func newXXHHasher(_ int, seed uint64) Hasher { return &xxhHasher{xxh.New(seed)} }
+func newXXHHasher(_ int, seed uint64) Hasher {
+	h := &xxhHasher{Hasher: xxh.New(seed)}
+	h.short.xxh = &h.Hasher
+	return h
+}
+
+func (h *xxhHasher) Short() *Short { return &h.short }
 
 func (h *xxhHasher) Sum(room *Digest, key []byte) []uint64 {
 	room[0] = h.Hasher.Sum(key)

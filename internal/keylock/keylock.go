@@ -49,19 +49,20 @@ func (t *Table) For(hash uint64) *Lock { return &t[hash*Multiplier>>(64-Bits)] }
 
 // Acquire waits for the lock and takes it.
 func (l *Lock) Acquire(patience Patience) {
-	if !l.try() {
+	if !l.Try() {
 		l.await(patience)
 	}
 }
 
-func (l *Lock) try() bool { return l.word.CompareAndSwap(0, 1) }
+// Try takes the lock if it is free.
+func (l *Lock) Try() bool { return l.word.CompareAndSwap(0, 1) }
 
 // await spins first, since a holder needs only nanoseconds. A longer wait means
 // that the holder is not running, and then it needs the core.
 func (l *Lock) await(patience Patience) {
 	const spins, yields = 1000, 10
 	for tries := range spins + yields {
-		if l.word.Load() == 0 && l.try() {
+		if l.word.Load() == 0 && l.Try() {
 			return
 		}
 		if tries >= spins {
@@ -70,7 +71,7 @@ func (l *Lock) await(patience Patience) {
 	}
 	var mark uint32
 	var since time.Time
-	for pause := 50 * time.Microsecond; !l.try(); pause = min(2*pause, 2*time.Millisecond) {
+	for pause := 50 * time.Microsecond; !l.Try(); pause = min(2*pause, 2*time.Millisecond) {
 		switch now := l.word.Load(); {
 		case patience == AmongThreads || now == 0:
 		case now == 1:

@@ -11,7 +11,7 @@ import (
 )
 
 // Heap supplies small regions from outside the Go heap: zeroed, and aligned to
-// 64 bytes. A nil Heap stands for Go's own.
+// 64 bytes. A nil *Heap stands for Go's own.
 type Heap interface {
 	Alloc(size int) ([]byte, error)
 	Free(region []byte)
@@ -31,13 +31,13 @@ const (
 type Region struct {
 	Bytes  []byte
 	Source Source
-	heap   Heap
+	heap   *Heap
 	watch  *watch // nil unless the garbage collector unmaps it
 }
 
 // Alloc returns size zeroed bytes: from the heap if they are few, and otherwise
 // in a mapping of their own.
-func Alloc(size uint64, heap Heap) (*Region, error) {
+func Alloc(size uint64, heap *Heap) (*Region, error) {
 	if err := addressable(size); err != nil {
 		return nil, err
 	}
@@ -47,12 +47,12 @@ func Alloc(size uint64, heap Heap) (*Region, error) {
 	if heap == nil {
 		return &Region{Bytes: fromGoHeap(size)}, nil
 	}
-	b, err := heap.Alloc(int(size))
+	b, err := (*heap).Alloc(int(size))
 	if err != nil {
 		return nil, err
 	}
 	if err := leaveSpare(len(b)); err != nil {
-		heap.Free(b)
+		(*heap).Free(b)
 		return nil, err
 	}
 	return &Region{Bytes: b, heap: heap}, nil
@@ -71,7 +71,7 @@ func fromGoHeap(size uint64) []byte {
 
 // Inherit takes charge of a region's memory in the child of a fork. The old Region belongs to the
 // parent's Go runtime, and may be nil.
-func (r *Region) Inherit(heap Heap) *Region {
+func (r *Region) Inherit(heap *Heap) *Region {
 	if r == nil {
 		return nil
 	}
@@ -95,7 +95,7 @@ func (r *Region) Release() {
 	case r.Source != FromHeap:
 		releaseMapping(r.Bytes)
 	case r.heap != nil:
-		r.heap.Free(r.Bytes)
+		(*r.heap).Free(r.Bytes)
 	}
 }
 

@@ -56,6 +56,3 @@ func NewTables(sizes []uint64) *Tables {
 
 // Over lays the partitions over words.
 func (t *Tables) Over(words bitarray.Words) Array { return Array{words, t} }
-
-// Words returns the array.
-func (a *Array) Words() bitarray.Words { return a.words }

@@ -81,20 +81,21 @@ func TestSingleCallsMatchTheModel(t *testing.T) {
 				for round := range testkit.OrShort(60, 12) {
 					a.uncached = round%2 == 0
 					hash := nearAMultiple(r, 1+r.IntN(10), m.sizes[r.IntN(k)])
-					require.Equal(t, m.contains(hash), a.Contains(hash))
+					room := []*Indexes{nil, new(Indexes)}[hash[0]&1]
+					require.Equal(t, m.contains(hash), a.Contains(a.words, hash, room))
 					switch present := m.testAndAdd(hash); round % 3 {
 					case 0:
-						a.Add(hash)
+						a.Add(a.words, hash)
 					case 1:
-						a.AddAtomic(hash)
+						a.AddAtomic(a.words, hash, room)
 					default:
-						require.Equal(t, present, a.TestAndAdd(hash))
+						require.Equal(t, present, a.TestAndAdd(a.words, hash))
 					}
-					require.True(t, a.Contains(hash) && a.TestAndAdd(hash))
+					require.True(t, a.Contains(a.words, hash, room) && a.TestAndAdd(a.words, hash))
 
 					bit := m.bits(hash)[r.IntN(k)]
 					a.words[bit/64] &^= 1 << bitarray.Shift(bit)
-					require.False(t, a.Contains(hash) || a.TestAndAdd(hash), "one bit is clear")
+					require.False(t, a.Contains(a.words, hash, room) || a.TestAndAdd(a.words, hash), "one bit is clear")
 				}
 				m.requireEqual(t, a.words)
 			}

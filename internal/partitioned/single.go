@@ -1,7 +1,19 @@
 package partitioned
 
+import "github.com/ohbf/ohbf/internal/bitarray"
+
+// These calls for one hash need no runtime.
+
+// Indexes is room for the bits of one hash, which makes some calls faster. It may be nil.
+type Indexes = [64]uint32
+
+// WantsRoom reports whether a lookup is one of those. An atomic add always is.
+func (t *Tables) WantsRoom() bool { return t.uncached }
+
 // position returns the hash's position within the partition.
-func (p partition) position(hash []uint64) uint64 {
+//
+//direct:nosplit
+func (p *partition) position(hash []uint64) uint64 {
 	if len(hash) == 1 {
 		return p.size.Mod(hash[0])
 	}
@@ -9,39 +21,53 @@ func (p partition) position(hash []uint64) uint64 {
 }
 
 // Add sets the hash's bits.
-func (a *Array) Add(hash []uint64) {
-	if a.vectors.take(len(hash)) {
-		a.vectors.add(a.words, hash, len(hash), 1)
+//
+//direct:nosplit
+func (t *Tables) Add(words bitarray.Words, hash []uint64) {
+	if t.vectors.take(len(hash)) {
+		t.vectors.add(words, hash, len(hash), 1)
 		return
 	}
-	for _, p := range a.parts {
-		a.words.Set(p.start + p.position(hash))
+	for i, parts := 0, t.parts; i < len(parts); i++ {
+		words.Set(parts[i].start + parts[i].position(hash))
 	}
 }
 
 // AddAtomic is Add for an array that others are using.
-func (a *Array) AddAtomic(hash []uint64) {
-	if a.vectors.take(len(hash)) {
-		a.vectors.addAtomic(a.words, hash)
+//
+//direct:nosplit
+func (t *Tables) AddAtomic(words bitarray.Words, hash []uint64, room *Indexes) {
+	if room != nil && t.vectors.take(len(hash)) {
+		t.vectors.locate(hash, room)
+		for i := range t.parts {
+			words.SetAtomic(uint64(room[i&63]))
+		}
 		return
 	}
-	for _, p := range a.parts {
-		a.words.SetAtomic(p.start + p.position(hash))
+	for i, parts := 0, t.parts; i < len(parts); i++ {
+		words.SetAtomic(parts[i].start + parts[i].position(hash))
 	}
 }
 
-// Contains reports whether all the hash's bits are set.
-func (a *Array) Contains(hash []uint64) bool {
-	if a.vectors.take(len(hash)) {
-		if a.uncached {
-			return a.vectors.containsUncached(a.words, hash)
-		}
-		var present [1]bool
-		a.vectors.contains(a.words, hash, len(hash), present[:])
-		return present[0]
+// Contains reports whether all the hash's bits are set. Where every probe waits for memory, it
+// stops at the first clear bit: a mispredicted branch costs less than the probes that it saves.
+//
+//direct:nosplit
+func (t *Tables) Contains(words bitarray.Words, hash []uint64, room *Indexes) bool {
+	if t.vectors.take(len(hash)) && !t.uncached {
+		return t.vectors.containsOne(words, hash)
 	}
-	for _, p := range a.parts {
-		if a.words.Bit(p.start+p.position(hash)) == 0 {
+	if room != nil && t.vectors.take(len(hash)) {
+		t.vectors.locate(hash, room)
+		for i := range t.parts {
+			if words.Bit(uint64(room[i&63])) == 0 {
+				return false
+			}
+		}
+		return true
+	}
+	for i, parts := 0, t.parts; i < len(parts); i++ {
+		if words.Bit(parts[i].start+parts[i].position(hash)) == 0 {
 			return false
 		}
 	}
@@ -49,17 +75,17 @@ func (a *Array) Contains(hash []uint64) bool {
 }
 
 // TestAndAdd is Contains, then Add.
-func (a *Array) TestAndAdd(hash []uint64) bool {
-	if a.vectors.take(len(hash)) {
-		var present [1]bool
-		a.vectors.testAndAdd(a.words, hash, len(hash), present[:])
-		return present[0]
+//
+//direct:nosplit
+func (t *Tables) TestAndAdd(words bitarray.Words, hash []uint64) bool {
+	if t.vectors.take(len(hash)) {
+		return t.vectors.testAndAddOne(words, hash)
 	}
 	all := uint64(1)
-	for _, p := range a.parts {
-		bit := p.start + p.position(hash)
-		all &= a.words.Bit(bit)
-		a.words.Set(bit)
+	for i, parts := 0, t.parts; i < len(parts); i++ {
+		bit := parts[i].start + parts[i].position(hash)
+		all &= words.Bit(bit)
+		words.Set(bit)
 	}
 	return all == 1
 }

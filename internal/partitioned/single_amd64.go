@@ -4,6 +4,7 @@ package partitioned
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/kernel"
@@ -68,7 +69,7 @@ func (t *vectorTable) take(lanes int) bool { return uint(lanes-1) < uint(t.lanes
 // locateOne sets indexes[i] to the index in the array of the hash's bit in partition i.
 //
 //go:noescape
-func locateOne(t *vectorTable, hash []uint64, indexes *[maxVectorParts]uint32)
+func locateOne(t *vectorTable, hash []uint64, indexes *Indexes)
 
 // These kernels take one or more hashes in turn. Lane j of hash i is at j*n+i.
 
@@ -81,35 +82,29 @@ func containsEach(t *vectorTable, words, hashes *uint64, lanes, n int, out *bool
 //go:noescape
 func testAndAddEach(t *vectorTable, words, hashes *uint64, lanes, n int, out *bool)
 
+//direct:nosplit
 func (t *vectorTable) add(words bitarray.Words, hashes []uint64, lanes, n int) {
-	addEach(t, &words[0], &hashes[0], lanes, n)
+	addEach(t, unsafe.SliceData(words), unsafe.SliceData(hashes), lanes, n)
 }
 
 func (t *vectorTable) contains(words bitarray.Words, hashes []uint64, lanes int, out []bool) {
-	containsEach(t, &words[0], &hashes[0], lanes, len(out), &out[0])
+	containsEach(t, unsafe.SliceData(words), unsafe.SliceData(hashes), lanes, len(out), unsafe.SliceData(out))
 }
 
 func (t *vectorTable) testAndAdd(words bitarray.Words, hashes []uint64, lanes int, out []bool) {
-	testAndAddEach(t, &words[0], &hashes[0], lanes, len(out), &out[0])
+	testAndAddEach(t, unsafe.SliceData(words), unsafe.SliceData(hashes), lanes, len(out), unsafe.SliceData(out))
 }
 
-func (t *vectorTable) addAtomic(words bitarray.Words, hash []uint64) {
-	var indexes [maxVectorParts]uint32
-	locateOne(t, hash, &indexes)
-	for _, bit := range indexes[:t.parts] {
-		words.SetAtomic(uint64(bit))
-	}
+//direct:nosplit
+func (t *vectorTable) containsOne(words bitarray.Words, hash []uint64) (present bool) {
+	containsEach(t, unsafe.SliceData(words), unsafe.SliceData(hash), len(hash), 1, &present)
+	return present
 }
 
-// containsUncached stops at the first clear bit. Where every probe waits for
-// memory, a mispredicted branch costs less than the probes that it saves.
-func (t *vectorTable) containsUncached(words bitarray.Words, hash []uint64) bool {
-	var indexes [maxVectorParts]uint32
-	locateOne(t, hash, &indexes)
-	for _, bit := range indexes[:t.parts] {
-		if words.Bit(uint64(bit)) == 0 {
-			return false
-		}
-	}
-	return true
+//direct:nosplit
+func (t *vectorTable) testAndAddOne(words bitarray.Words, hash []uint64) (present bool) {
+	testAndAddEach(t, unsafe.SliceData(words), unsafe.SliceData(hash), len(hash), 1, &present)
+	return present
 }
+
+func (t *vectorTable) locate(hash []uint64, indexes *Indexes) { locateOne(t, hash, indexes) }

@@ -14,7 +14,8 @@ func newVectorTable([]partition, kernel.Level) vectorTable { return vectorTable{
 
 func (*vectorTable) take(int) bool                                    { return false }
 func (*vectorTable) add(bitarray.Words, []uint64, int, int)           {}
-func (*vectorTable) addAtomic(bitarray.Words, []uint64)               {}
 func (*vectorTable) contains(bitarray.Words, []uint64, int, []bool)   {}
-func (*vectorTable) containsUncached(bitarray.Words, []uint64) bool   { return false }
+func (*vectorTable) locate([]uint64, *Indexes)                        {}
 func (*vectorTable) testAndAdd(bitarray.Words, []uint64, int, []bool) {}
+func (*vectorTable) containsOne(bitarray.Words, []uint64) bool        { return true }
+func (*vectorTable) testAndAddOne(bitarray.Words, []uint64) bool      { return true }

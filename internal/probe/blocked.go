@@ -1,6 +1,9 @@
 package probe
 
 import (
+	"sync"
+	"sync/atomic"
+
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/blocked"
 	"github.com/ohbf/ohbf/internal/borrow"
@@ -10,146 +13,16 @@ import (
 
 // blockedLayout uses the lowest lane of a hash. Where a key has several blocks, each lies in an
 // array of its own, and the hash is mixed anew for each array after the first.
-type blockedLayout struct{ *blocked.Tables }
+type blockedLayout struct{}
 
-func newBlocked(sizes []uint64) layout { return blockedLayout{blocked.NewTables(sizes)} }
+func newBlocked(sizes []uint64) *tables {
+	return &tables{layout: blockedLayout{}, lanes: 1, longestRun: blocked.Run, blocked: blocked.NewTables(sizes)}
+}
 
 // mix is a bijection in which every bit affects both halves.
 func mix(hash uint64) uint64 {
 	hash = (hash ^ hash>>32) * 0x9e3779b97f4a7c15
 	return hash ^ hash>>29
-}
-
-func (blockedLayout) lanes() int { return 1 }
-
-func (l blockedLayout) positions(dst, hashes []uint64, s shape.Shape, _ int) {
-	if s.BlocksPerKey == 1 {
-		l.Bits(dst, hashes, s.Blocks)
-		return
-	}
-	blocks, k := s.Blocks/s.BlocksPerKey, len(s.Sizes)
-	for _, hash := range hashes {
-		for array := range s.BlocksPerKey {
-			l.Bits(dst, []uint64{hash}, blocks)
-			for i := range dst[:k] {
-				dst[i] += array * blocks * shape.BlockBits
-			}
-			dst, hash = dst[k:], mix(hash)
-		}
-	}
-}
-
-// rate is, for each array, the mean over its blocks of the product of their partitions' fill.
-func (l blockedLayout) rate(s shape.Shape, marks Marks) float64 {
-	rate, blocks := 1.0, s.Blocks/s.BlocksPerKey
-	for array := range s.BlocksPerKey {
-		var sum float64
-		marks.each(array*blocks, (array+1)*blocks, func(piece bitarray.Words, _ uint64) { sum += l.SumOfProducts(piece) })
-		for _, size := range s.Sizes {
-			sum /= float64(size)
-		}
-		rate *= min(1, sum/float64(blocks))
-	}
-	return rate
-}
-
-func (l blockedLayout) allIn(a cells.Array, s shape.Shape, hash []uint64, set cells.Set) bool {
-	if s.BlocksPerKey == 1 {
-		return l.AllCellsIn(a, hash[0], set)
-	}
-	for h, size := hash[0], len(a)/int(s.BlocksPerKey); len(a) > 0; h, a = mix(h), a[size:] {
-		if !l.AllCellsIn(a[:size], h, set) {
-			return false
-		}
-	}
-	return true
-}
-
-func (l blockedLayout) allInRun(a cells.Array, s shape.Shape, r *Run, set cells.Set) {
-	l.AllCellsInMany(a[:len(a)/int(s.BlocksPerKey)], r.Hashes, set, r.Out)
-	for i := 0; s.BlocksPerKey > 1 && i < len(r.Hashes); i++ { // the first array rules out most absent keys
-		r.Out[i] = r.Out[i] && l.allIn(a, s, r.Hashes[i:], set)
-	}
-}
-
-func (l blockedLayout) bits(a Array) Probe {
-	if a.BlocksPerKey == 1 {
-		return &blockedBits{l.Over(a.Words), a.Atomic}
-	}
-	p, size := &severalBlocks{words: a.Words}, len(a.Words)/int(a.BlocksPerKey)
-	for start := 0; start < len(a.Words); start += size {
-		p.arrays = append(p.arrays, blockedBits{l.Over(a.Words[start : start+size]), a.Atomic})
-	}
-	return p
-}
-
-// blockedBits is the probe of one array of blocks.
-type blockedBits struct {
-	blocked.Array
-	atomic bool
-}
-
-// OneBlock returns the array of a probe that gives a key one block of bits, or nil.
-func OneBlock(p Probe) *blocked.Array {
-	if bits, is := p.(*blockedBits); is {
-		return &bits.Array
-	}
-	return nil
-}
-
-func (p *blockedBits) Do(op Op, hash []uint64, _ uint64) bool { return p.do(op, hash[0]) }
-
-func (p *blockedBits) do(op Op, hash uint64) (present bool) {
-	switch {
-	case op == Contains:
-		return p.Contains(hash)
-	case p.atomic:
-		present = op == TestAndAdd && p.Contains(hash)
-		p.AddAtomic(hash)
-	case op == Add:
-		p.Add(hash)
-	default:
-		return p.TestAndAdd(hash)
-	}
-	return present
-}
-
-func (p *blockedBits) DoRun(op Op, r *Run) {
-	switch next := (*blocked.Hashes)(r.Next); {
-	case op == Contains:
-		p.ContainsMany(r.Hashes, next, r.Out)
-	case op == TestAndAdd:
-		p.TestAndAddMany(r.Hashes, next, r.Out)
-	case p.atomic:
-		p.AddManyAtomic(r.Hashes, next)
-	default:
-		p.AddMany(r.Hashes, next)
-	}
-}
-
-func (p *blockedBits) Prefetch(first *Run) { p.Array.Prefetch(first.Hashes) }
-
-func (p *blockedBits) RunLimits() (hashes, lanes int) { return blocked.Run, 1 }
-
-func (p *blockedBits) Marks(room bitarray.Words, start int, _ uint64) bitarray.Words {
-	return p.Words()[start:][:len(room)]
-}
-
-// severalBlocks has a key if each of its arrays has.
-type severalBlocks struct {
-	arrays []blockedBits
-	words  bitarray.Words
-}
-
-func (p *severalBlocks) Do(op Op, hash []uint64, _ uint64) bool {
-	present, h := true, hash[0]
-	for i := range p.arrays {
-		if present = p.arrays[i].do(op, h) && present; !present && op == Contains {
-			break
-		}
-		h = mix(h)
-	}
-	return present
 }
 
 func mixAll(dst, hashes []uint64) []uint64 {
@@ -160,30 +33,138 @@ func mixAll(dst, hashes []uint64) []uint64 {
 	return dst
 }
 
-func (p *severalBlocks) DoRun(op Op, r *Run) {
+// usual holds the tables for the sizes that are chosen for blocks, by their number less one.
+var usual [16]atomic.Pointer[blocked.Tables]
+
+// PrepareUsualBlocks lets InUsualBlocks answer.
+var PrepareUsualBlocks = sync.OnceFunc(func() {
+	for i, sizes := range shape.BlockSizes {
+		usual[i].Store(blocked.NewTables(sizes))
+	}
+})
+
+// InUsualBlocks looks a hash up in an array of bits that has no probe, given its sizes as files
+// store them. It has no answer unless those are the ones that are chosen for blocks.
+//
+//direct:nosplit
+func InUsualBlocks(words bitarray.Words, sizes []byte, hash uint64) (present, answered bool) {
+	tables := usual[(len(sizes)/8-1)&15].Load()
+	if tables == nil || !tables.HasSizes(sizes) {
+		return false, false
+	}
+	array := tables.Over(words)
+	return array.Contains(hash), true
+}
+
+func (a *Array) nth(i uint64) blocked.Array { return a.blocked.Nth(a.Words, i, a.arrayBlocks) }
+
+// OneBlock returns the array, if it gives a key one block of bits.
+func (a *Array) OneBlock() (array blocked.Array, is bool) {
+	if is = a.kind == shape.Plain && a.BlocksPerKey == 1; is {
+		array = a.nth(0)
+	}
+	return array, is
+}
+
+//direct:nosplit
+func (a *Array) doInBlocks(op Op, hash uint64) bool {
+	present := true
+	for i := range a.BlocksPerKey {
+		switch p := a.nth(i); {
+		case op == Contains:
+			present = p.Contains(hash) && present
+		case a.atomic:
+			present = op == TestAndAdd && p.Contains(hash) && present
+			p.AddAtomic(hash)
+		case op == Add:
+			p.Add(hash)
+			present = false
+		default:
+			present = p.TestAndAdd(hash) && present
+		}
+		hash = mix(hash)
+	}
+	return present
+}
+
+//direct:nosplit
+func (a *Array) positionsInBlocks(dst []uint64, at, hash uint64) {
+	for i := range a.BlocksPerKey {
+		a.blocked.Bits(dst, at+i*uint64(len(a.Sizes)), hash, a.arrayBlocks, i*a.arrayBlocks*shape.BlockBits)
+		hash = mix(hash)
+	}
+}
+
+func (a *Array) runInNth(i uint64, op Op, r *Run) {
+	switch p, next := a.nth(i), (*blocked.Hashes)(r.Next); {
+	case op == Contains:
+		p.ContainsMany(r.Hashes, next, r.Out)
+	case op == TestAndAdd:
+		p.TestAndAddMany(r.Hashes, next, r.Out)
+	case a.atomic:
+		p.AddManyAtomic(r.Hashes, next)
+	default:
+		p.AddMany(r.Hashes, next)
+	}
+}
+
+func (blockedLayout) bitsRun(a *Array, op Op, r *Run) {
+	if a.runInNth(0, op, r); a.BlocksPerKey == 1 {
+		return
+	}
 	var hashes, next blocked.Hashes
 	var out [blocked.Run]bool
-	p.arrays[0].DoRun(op, r)
 	own := Run{Hashes: r.Hashes, Next: r.Next, Out: out[:len(r.Hashes)]}
-	for i := 1; i < len(p.arrays); i++ {
+	for i := uint64(1); i < a.BlocksPerKey; i++ {
 		mixAll(next[:], own.Next[:len(r.Hashes)])
 		own.Hashes, own.Next = mixAll(hashes[:], own.Hashes), next[:]
-		p.arrays[i].DoRun(op, borrow.Pointer(&own))
-		if op.Answers() {
+		if a.runInNth(i, op, borrow.Pointer(&own)); op.Answers() {
 			KeepBoth(r.Out, own.Out)
 		}
 	}
 }
 
-func (p *severalBlocks) Prefetch(first *Run) {
+func (blockedLayout) prefetchBits(a *Array, first *Run) {
+	p := a.nth(0)
+	if p.Prefetch(first.Hashes); a.BlocksPerKey == 1 {
+		return
+	}
 	var room blocked.Hashes
-	for i, hashes := 0, first.Hashes; i < len(p.arrays); i, hashes = i+1, mixAll(room[:], hashes) {
-		p.arrays[i].Array.Prefetch(hashes)
+	for i, hashes := uint64(1), first.Hashes; i < a.BlocksPerKey; i++ {
+		p, hashes = a.nth(i), mixAll(room[:], hashes)
+		p.Prefetch(hashes)
 	}
 }
 
-func (p *severalBlocks) RunLimits() (hashes, lanes int) { return blocked.Run, 1 }
+func (blockedLayout) positions(a *Array, dst []uint64, r *Run) {
+	k := uint64(a.PositionsPerKey())
+	_ = dst[uint64(len(r.Hashes))*k-1]
+	for i, hash := range r.Hashes {
+		if a.BlocksPerKey == 1 {
+			a.blocked.Bits(dst, uint64(i)*k, hash, a.arrayBlocks, 0)
+		} else {
+			a.positionsInBlocks(dst, uint64(i)*k, hash)
+		}
+	}
+}
 
-func (p *severalBlocks) Marks(room bitarray.Words, start int, _ uint64) bitarray.Words {
-	return p.words[start:][:len(room)]
+func (blockedLayout) allCellsIn(a *Array, r *Run, set cells.Set) {
+	a.blocked.AllCellsInMany(a.cells()[:len(a.Words)/int(a.BlocksPerKey)], r.Hashes, set, r.Out)
+	for i := 0; a.BlocksPerKey > 1 && i < len(r.Hashes); i++ { // the first array rules out most absent keys
+		r.Out[i] = r.Out[i] && a.allIn(nil, r.Hashes[i], set)
+	}
+}
+
+// rate is, for each array, the mean over its blocks of the product of their partitions' fill.
+func (blockedLayout) rate(marks Marks) float64 {
+	rate, a := 1.0, marks.Array
+	for i := range a.BlocksPerKey {
+		var sum float64
+		marks.each(i*a.arrayBlocks, (i+1)*a.arrayBlocks, func(piece bitarray.Words, _ uint64) { sum += a.blocked.SumOfProducts(piece) })
+		for _, size := range a.Sizes {
+			sum /= float64(size)
+		}
+		rate *= min(1, sum/float64(a.arrayBlocks))
+	}
+	return rate
 }

@@ -7,45 +7,37 @@ import (
 
 // counts keeps, in each cell, the number of adds that no remove has undone. A test-and-add counts
 // a key that it finds too, so that removes pair with adds.
-type counts struct{ cellProbe }
+type counts struct{ inCells }
 
-func newCounts(a Array) Probe { return &counts{newCellProbe(a)} }
-
-func (p *counts) write(op Op, own []uint64) (present bool) {
-	present = op != Add && p.cells.AllIn(own, cells.NonZero)
+//direct:nosplit
+func (a *Array) count(op Op, own []uint64) (present bool) {
+	present = op != Add && a.cells().AllIn(own, cells.NonZero)
 	switch {
-	case op != Remove && p.atomic:
-		p.cells.IncrementAtomic(own)
+	case op != Remove && a.atomic:
+		a.cells().IncrementAtomic(own)
 	case op != Remove:
-		p.cells.Increment(own)
-	case present && p.atomic:
-		p.cells.DecrementAtomic(own)
+		a.cells().Increment(own)
+	case present && a.atomic:
+		a.cells().DecrementAtomic(own)
 	case present:
-		p.cells.Decrement(own)
+		a.cells().Decrement(own)
 	}
 	return present
 }
 
-func (p *counts) Do(op Op, hash []uint64, _ uint64) bool {
-	if op == Contains {
-		return p.allIn(hash, cells.NonZero)
-	}
-	return p.write(op, p.cellsOf(new(keyCells), hash))
-}
-
-func (p *counts) DoRun(op Op, r *Run) {
+func (counts) doRun(a *Array, op Op, r *Run) {
 	switch {
 	case op == Contains:
-		p.allInRun(r, cells.NonZero)
+		a.allCellsIn(a, r, cells.NonZero)
 	case op != Add:
-		p.eachKey(r, func(i int, own []uint64) { r.Out[i] = p.write(op, own) })
-	case p.atomic:
-		p.eachKey(r, func(_ int, own []uint64) { p.cells.IncrementAtomic(own) })
+		a.eachKey(r, func(i int, own []uint64) { r.Out[i] = a.count(op, own) })
+	case a.atomic:
+		a.eachKey(r, func(_ int, own []uint64) { a.cells().IncrementAtomic(own) })
 	default:
-		p.eachKey(r, func(_ int, own []uint64) { p.cells.Increment(own) })
+		a.eachKey(r, func(_ int, own []uint64) { a.cells().Increment(own) })
 	}
 }
 
-func (p *counts) Marks(room bitarray.Words, start int, _ uint64) bitarray.Words {
-	return p.marksOf(room, start, cells.NonZero)
+func (counts) marks(a *Array, room bitarray.Words, start int, _ uint64) bitarray.Words {
+	return a.marksOf(room, start, cells.NonZero)
 }

@@ -9,8 +9,8 @@ import (
 // Marks is which of an array's positions are set, at the tick Now. So one piece of code measures
 // every kind, and even an array that does not exist yet: a union.
 type Marks struct {
-	Probe Probe
-	Also  Probe // of the other array of a union, or nil
+	Array *Array
+	Also  *Array // the other array of a union, or nil
 	Now   uint64
 }
 
@@ -23,10 +23,10 @@ func (m Marks) each(first, end uint64, visit func(piece bitarray.Words, position
 	for start := 8 * first; start < 8*end; start += pieceWords {
 		n := min(pieceWords, 8*end-start)
 		room := bitarray.Words(borrow.Slice(rooms[0][:n]))
-		piece := m.Probe.Marks(room, int(start), m.Now)
+		piece := m.Array.ReadMarks(room, int(start), m.Now)
 		if m.Also != nil {
 			piece.CopyTo(room)
-			room.Or(m.Also.Marks(borrow.Slice(rooms[1][:n]), int(start), m.Now))
+			room.Or(m.Also.ReadMarks(borrow.Slice(rooms[1][:n]), int(start), m.Now))
 			piece = room
 		}
 		visit(piece, 64*start)
@@ -43,4 +43,4 @@ func (m Marks) Count(start, end uint64) (count uint64) {
 }
 
 // Rate returns the chance that a random hash finds all its positions marked.
-func (m Marks) Rate(s shape.Shape) float64 { return layoutOf(s).rate(s, m) }
+func (m Marks) Rate() float64 { return m.Array.rate(m) }

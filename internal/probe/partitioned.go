@@ -1,78 +1,58 @@
 package probe
 
 import (
-	"github.com/ohbf/ohbf/internal/bitarray"
+	"github.com/ohbf/ohbf/internal/cells"
 	"github.com/ohbf/ohbf/internal/keys"
 	"github.com/ohbf/ohbf/internal/partitioned"
 	"github.com/ohbf/ohbf/internal/shape"
 )
 
-type partitionedLayout struct{ *partitioned.Tables }
+type partitionedLayout struct{}
 
-func newPartitioned(sizes []uint64) layout { return partitionedLayout{partitioned.NewTables(sizes)} }
-
-func (l partitionedLayout) lanes() int { return keys.MaxLanes }
-
-func (l partitionedLayout) positions(dst, hashes []uint64, _ shape.Shape, n int) {
-	l.Bits(dst, hashes, len(hashes)/n)
+func newPartitioned(sizes []uint64) *tables {
+	return &tables{layout: partitionedLayout{}, lanes: keys.MaxLanes, longestRun: partitioned.Run, partitioned: partitioned.NewTables(sizes)}
 }
 
-func (partitionedLayout) rate(s shape.Shape, marks Marks) float64 {
-	rate, start := 1.0, uint64(0)
-	for _, size := range s.Sizes {
-		rate *= float64(marks.Count(start, start+size)) / float64(size)
-		start += size
-	}
-	return rate
-}
-
-func (l partitionedLayout) bits(a Array) Probe { return &partitionedBits{l.Over(a.Words), a.Atomic} }
-
-type partitionedBits struct {
-	partitioned.Array
-	atomic bool
-}
-
-func (p *partitionedBits) Do(op Op, hash []uint64, _ uint64) (present bool) {
-	switch {
-	case op == Contains:
-		return p.Contains(hash)
-	case p.atomic:
-		if present = op == TestAndAdd && p.Contains(hash); !present {
-			p.AddAtomic(hash)
-		}
-	case op == Add:
-		p.Add(hash)
-	default:
-		return p.TestAndAdd(hash)
-	}
-	return present
-}
-
-func (p *partitionedBits) DoRun(op Op, r *Run) {
-	switch {
+func (partitionedLayout) bitsRun(a *Array, op Op, r *Run) {
+	switch p := a.partitioned.Over(a.Words); {
 	case op == Contains:
 		p.ContainsMany(r.Hashes, r.Lanes, r.Out)
 	case op == TestAndAdd:
 		p.TestAndAddMany(r.Hashes, r.Lanes, r.Out)
-	case p.atomic:
+	case a.atomic:
 		p.AddManyAtomic(r.Hashes, r.Lanes)
 	default:
 		p.AddMany(r.Hashes, r.Lanes)
 	}
 }
 
-// Prefetch has nothing to do: this probe prefetches within each run.
-func (p *partitionedBits) Prefetch(*Run) {}
+// prefetchBits has nothing to do: this layout prefetches within each run.
+func (partitionedLayout) prefetchBits(*Array, *Run) {}
 
-func (p *partitionedBits) RunLimits() (hashes, lanes int) { return partitioned.Run, keys.MaxLanes }
-
-func (p *partitionedBits) Marks(room bitarray.Words, start int, _ uint64) bitarray.Words {
-	return p.Words()[start:][:len(room)]
+func (partitionedLayout) positions(a *Array, dst []uint64, r *Run) {
+	a.partitioned.Bits(dst, r.Hashes, r.Lanes)
 }
 
-// Parts is ByParts's.
-func (p *partitionedBits) Parts(n int) []func(Op, *Run) {
+func (partitionedLayout) allCellsIn(a *Array, r *Run, set cells.Set) {
+	a.eachKey(r, func(i int, own []uint64) { r.Out[i] = a.cells().AllIn(own, set) })
+}
+
+func (partitionedLayout) rate(marks Marks) float64 {
+	rate, start := 1.0, uint64(0)
+	for _, size := range marks.Array.Sizes {
+		rate *= float64(marks.Count(start, start+size)) / float64(size)
+		start += size
+	}
+	return rate
+}
+
+// Parts divides a partitioned array of bits among n writers, or returns nil for any other. A
+// part sees every hash, and its test-and-add answers for the positions that lie in it.
+func (a *Array) Parts(n int) []func(Op, *Run) {
+	if a.kind != shape.Plain || a.partitioned == nil {
+		return nil
+	}
+	p := a.partitioned.Over(a.Words)
 	parts := make([]func(Op, *Run), n)
 	for i := range parts {
 		part := p.Part(i, n)

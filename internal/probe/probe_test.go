@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"math/bits"
 	"slices"
 	"testing"
 	"time"
@@ -9,43 +10,35 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
-	"github.com/ohbf/ohbf/internal/cells"
 	"github.com/ohbf/ohbf/internal/hashing"
 	"github.com/ohbf/ohbf/internal/shape"
+	"github.com/ohbf/ohbf/internal/testkit"
 )
 
 func arrayFor(t *testing.T, kind shape.Kind, layout shape.Layout, capacity uint64, rate float64) Array {
 	s, err := (&shape.Traits{Kind: kind, Hash: hashing.XXH3, Capacity: capacity, Rate: rate}).FirstShape(layout)
 	require.NoError(t, err)
-	return Array{Shape: s, Words: make(bitarray.Words, kind.Bytes(s)/8), Swept: new(uint64)}
+	return New(s, kind, make(bitarray.Words, kind.Bytes(s)/8), new(uint64), false)
 }
 
 // These calls name each type, so the compiler sees into them. Were a method to
 // keep an argument, the argument would move to the heap.
 func TestProbesKeepNothing(t *testing.T) {
-	inBlocks, inPartitions := arrayFor(t, shape.Plain, shape.Blocked, 1000, 0.01), arrayFor(t, shape.Plain, shape.Partitioned, 1000, 0.01)
-	blocks, partitions := newBits(inBlocks).(*blockedBits), newBits(inPartitions).(*partitionedBits)
-	several := newBits(arrayFor(t, shape.Plain, shape.Blocked, 1000, 1e-9)).(*severalBlocks)
-	inCells := arrayFor(t, shape.Counting, shape.Blocked, 1000, 0.01)
-	blockLayout, partitionLayout := layoutOf(inBlocks.Shape).(blockedLayout), layoutOf(inPartitions.Shape).(partitionedLayout)
+	blocks, several := arrayFor(t, shape.Plain, shape.Blocked, 1000, 0.01), arrayFor(t, shape.Plain, shape.Blocked, 1000, 1e-9)
+	partitions, inCells := arrayFor(t, shape.Plain, shape.Partitioned, 1000, 0.01), arrayFor(t, shape.Counting, shape.Blocked, 1000, 0.01)
 	allocations := testing.AllocsPerRun(10, func() {
 		var buffer [LeastRoom]uint64
 		var out [1]bool
 		r := Run{Hashes: buffer[:1], Lanes: 1, Next: buffer[:], Out: out[:]}
 		for _, op := range []Op{Add, Contains, TestAndAdd} {
-			blocks.Do(op, r.Hashes, 0)
-			blocks.DoRun(op, &r)
-			several.Do(op, r.Hashes, 0)
-			several.DoRun(op, &r)
-			partitions.Do(op, r.Hashes, 0)
-			partitions.DoRun(op, &r)
+			blockedLayout{}.bitsRun(&blocks, op, &r)
+			blockedLayout{}.bitsRun(&several, op, &r)
+			partitionedLayout{}.bitsRun(&partitions, op, &r)
 		}
-		blocks.Prefetch(&r)
-		several.Prefetch(&r)
-		blockLayout.allIn(cells.Array(inCells.Words), inCells.Shape, r.Hashes, 1)
-		blockLayout.allInRun(cells.Array(inCells.Words), inCells.Shape, &r, 1)
-		blockLayout.positions(new(keyCells)[:], r.Hashes, inBlocks.Shape, 1)
-		partitionLayout.positions(new(keyCells)[:], r.Hashes, inPartitions.Shape, 1)
+		blockedLayout{}.prefetchBits(&several, &r)
+		blockedLayout{}.allCellsIn(&inCells, &r, 1)
+		blockedLayout{}.positions(&several, new(Cells)[:], &r)
+		partitionedLayout{}.positions(&partitions, new(Cells)[:], &r)
 	})
 	assert.Zero(t, allocations)
 }
@@ -57,15 +50,15 @@ func TestSteadyTrafficSweepsALittleInEachCall(t *testing.T) {
 	now := uint64(1_800_000_000 * time.Second)
 	for _, atomic := range []bool{false, true} {
 		a := arrayFor(t, shape.Expiring, shape.Blocked, 100_000, 0.01)
-		a.Atomic, *a.Swept = atomic, TickAt(now, ttl)
+		a.atomic, *a.Swept = atomic, PaceOf(ttl).Tick(now, ttl)
 		for i := range a.Words {
 			a.Words[i] = stampOf(*a.Swept) * 0x1111111111111111
 		}
-		p, most := newStamps(a), 0
+		most := 0
 		for range 2 * callsInTTL {
 			now += uint64(ttl / callsInTTL)
 			before := slices.Clone(a.Words)
-			p.Do(Add, []uint64{0}, TickAt(now, ttl))
+			a.Do(Add, []uint64{0}, PaceOf(ttl).Tick(now, ttl))
 			changed := 0
 			for i := range before {
 				if a.Words[i] != before[i] {
@@ -80,8 +73,23 @@ func TestSteadyTrafficSweepsALittleInEachCall(t *testing.T) {
 	}
 }
 
+func TestTicksAreExact(t *testing.T) {
+	r := testkit.Random(1)
+	for range 100_000 {
+		ttl, nanoseconds := max(time.Millisecond, time.Duration(r.Int64()>>r.IntN(44))), uint64(r.Int64()>>r.IntN(8))
+		if r.IntN(2) == 0 { // at the start of a tick, or just before
+			nanoseconds = max(1, nanoseconds-nanoseconds%uint64(ttl)) - r.Uint64N(2)
+		}
+		high, low := bits.Mul64(nanoseconds, slicesInTTL<<tickBits)
+		want, _ := bits.Div64(high, low, uint64(ttl))
+		if got := PaceOf(ttl).Tick(nanoseconds, ttl); got != want {
+			t.Fatalf("%d ns with a ttl of %d is tick %d, not %d", nanoseconds, ttl, want, got)
+		}
+	}
+}
+
 func TestALateSweepGivesBackOnlyLiveCells(t *testing.T) {
-	p := &stamps{swept: new(uint64(20 << tickBits))} // the stamps 13 to 15 and 1 to 8 are live, and 9 to 12 are dead
+	p := &Array{Swept: new(uint64(20 << tickBits))} // the stamps 13 to 15 and 1 to 8 are live, and 9 to 12 are dead
 	word := uint64(0x7000)
 	p.giveBack(&word, 0x6a06)
 	assert.EqualValues(t, 0x7006, word)

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"unsafe"
-
-	"github.com/ohbf/ohbf/internal/borrow"
-	"github.com/ohbf/ohbf/internal/shape"
 )
 
 // The most hashes in any run, and the most words that they take. The buffer of a run's hashes
@@ -86,9 +83,3 @@ func combine(dst, src []byte, with func(a, b uint64) uint64) {
 }
 
 var order = binary.LittleEndian
-
-func positionsOf(l layout, room *[shape.MaxK]uint64, s shape.Shape, hash []uint64) []uint64 {
-	own := borrow.Pointer(room)[:s.PositionsPerKey()]
-	l.positions(own, borrow.Slice(hash[:min(len(hash), l.lanes())]), s, 1)
-	return own
-}

@@ -10,109 +10,109 @@ import (
 
 // stamps writes the time in a key's cells. timeline.go explains the stamps, and sweep.go
 // clears the dead ones.
-type stamps struct {
-	cellProbe
-	swept *uint64
+type stamps struct{ inCells }
+
+func (a *Array) sweptTick() uint64 { return atomic.LoadUint64(a.Swept) }
+
+// stillIn reports whether the stamps just read meant what swept says. If a writer has
+// moved on to another slice meanwhile, a renewed cell may have looked dead.
+func (a *Array) stillIn(swept uint64) bool {
+	relaxed.Fence()
+	return SliceOf(a.sweptTick()) == SliceOf(swept)
 }
 
-func newStamps(a Array) Probe { return &stamps{newCellProbe(a), a.Swept} }
-
-// Timed is a probe whose words cannot be taken at face value, since time changes their meaning.
-type Timed interface {
-	// Copy copies the words from start on, so that they are right beside an earlier value of
-	// swept. No one else may be using dst.
-	Copy(dst bitarray.Words, start int, asOf uint64)
-	// Equal compares the cells that are live at the tick now with those of a probe like this one.
-	Equal(other Probe, now uint64) bool
-}
-
-func (p *stamps) sweptTick() uint64 { return atomic.LoadUint64(p.swept) }
-
-func (p *stamps) stamp() uint64 { return stampOf(p.sweptTick()) }
-
-// settled calls read with the stamps that are live at the tick now, until what it read meant
-// what swept says, or it returns true. If a writer has moved on to another slice meanwhile, a
-// renewed cell may have looked dead.
-func (p *stamps) settled(now uint64, read func(live cells.Set) (found bool)) bool {
+// isLive does not read an array whose keys have all expired.
+//
+//direct:nosplit
+func (a *Array) isLive(own []uint64, hash, now uint64) bool {
 	for {
-		swept := p.sweptTick()
-		if read(liveStamps(swept, now)) {
-			return true
-		}
-		if relaxed.Fence(); SliceOf(p.sweptTick()) == SliceOf(swept) {
-			return false
+		swept := a.sweptTick()
+		live := liveStamps(swept, now)
+		if present := live != 0 && a.allIn(own, hash, live); a.stillIn(swept) {
+			return present
 		}
 	}
 }
 
-// write renews a key's cells, unless a test-and-add finds it. The caller has brought the sweep
+// stamp renews a key's cells, unless a test-and-add finds it. The caller has brought the sweep
 // up to its time.
-func (p *stamps) write(op Op, own []uint64, now uint64) (present bool) {
-	switch {
-	case op == TestAndAdd && p.settled(now, func(live cells.Set) bool { return p.cells.AllIn(own, live) }):
-		return true
-	case p.atomic:
-		p.cells.FillAtomic(own, p.stamp)
-	default:
-		p.cells.Fill(own, p.stamp())
+//
+//direct:nosplit
+func (a *Array) stamp(op Op, own []uint64, now uint64) (present bool) {
+	for op == TestAndAdd {
+		swept := a.sweptTick()
+		if a.cells().AllIn(own, liveStamps(swept, now)) {
+			return true
+		} else if a.stillIn(swept) {
+			break
+		}
+	}
+	if !a.atomic {
+		a.cells().Fill(own, stampOf(a.sweptTick()))
+		return false
+	}
+	for _, i := range own {
+		for done := false; !done; {
+			old := a.cells().Peek(i)
+			done = a.cells().FillAtomic(i, old, stampOf(a.sweptTick()))
+		}
 	}
 	return false
 }
 
-// Do does not read an array whose keys have all expired.
-func (p *stamps) Do(op Op, hash []uint64, now uint64) bool {
-	if op == Contains {
-		return p.settled(now, func(live cells.Set) bool { return live != 0 && p.allIn(hash, live) })
+// settled calls read with the stamps that are live at the tick now, until they still were afterwards.
+func (a *Array) settled(now uint64, read func(live cells.Set)) {
+	for done := false; !done; {
+		swept := a.sweptTick()
+		read(liveStamps(swept, now))
+		done = a.stillIn(swept)
 	}
-	p.catchUp(now)
-	return p.write(op, p.cellsOf(new(keyCells), hash), now)
 }
 
-func (p *stamps) DoRun(op Op, r *Run) {
+func (stamps) doRun(a *Array, op Op, r *Run) {
 	if op == Contains {
-		p.settled(r.Now, func(live cells.Set) bool {
+		a.settled(r.Now, func(live cells.Set) {
 			if live == 0 {
 				clear(r.Out)
 			} else {
-				p.allInRun(r, live)
+				a.allCellsIn(a, r, live)
 			}
-			return false
 		})
 		return
 	}
-	p.catchUp(r.Now)
-	p.eachKey(r, func(i int, own []uint64) {
-		if present := p.write(op, own, r.Now); op != Add {
+	a.catchUp(r.Now)
+	a.eachKey(r, func(i int, own []uint64) {
+		if present := a.stamp(op, own, r.Now); op != Add {
 			r.Out[i] = present
 		}
 	})
 }
 
-func (p *stamps) Marks(room bitarray.Words, start int, now uint64) bitarray.Words {
-	p.settled(now, func(live cells.Set) bool {
-		p.marksOf(room, start, live)
-		return false
-	})
+func (stamps) marks(a *Array, room bitarray.Words, start int, now uint64) bitarray.Words {
+	a.settled(now, func(live cells.Set) { a.marksOf(room, start, live) })
 	return room
 }
 
-// Copy allows for writers that have moved so far on that their stamps would read as dead beside
-// asOf. It then gives each live cell the stamp of asOf's own slice.
-func (p *stamps) Copy(dst bitarray.Words, start int, asOf uint64) {
-	p.settled(0, func(live cells.Set) bool {
-		bitarray.Words(p.cells[start:]).CopyTo(dst)
-		if SliceOf(p.sweptTick()) > SliceOf(asOf)+slicesAhead {
+// Copy copies the words from start on, so that they are right beside an earlier value of swept.
+// No one else may be using dst. Writers may have moved so far on that their stamps would read as
+// dead beside that value, and each live cell then gets the stamp of its slice.
+func (a *Array) Copy(dst bitarray.Words, start int, asOf uint64) {
+	a.settled(0, func(live cells.Set) {
+		a.Words[start:].CopyTo(dst)
+		if a.kind.Expires() && SliceOf(a.sweptTick()) > SliceOf(asOf)+slicesAhead {
 			matcher := live.Matcher()
 			for i, word := range dst {
 				dst[i] = matcher.Marks(word) * stampOf(asOf)
 			}
 		}
-		return false
 	})
 }
 
-// Equal leaves out dead cells, which one array may have swept before the other.
-func (p *stamps) Equal(other Probe, now uint64) bool {
-	q := other.(*stamps)
-	return p.cells.Equal(new(liveStamps(p.sweptTick(), now).Matcher()), q.cells, new(liveStamps(q.sweptTick(), now).Matcher()))
+// Equal compares two arrays of one kind. It leaves out dead cells, which one may have swept
+// before the other.
+func (a *Array) Equal(other *Array, now uint64) bool {
+	if same := a.Same(other.Shape); !same || !a.kind.Expires() {
+		return same && a.Words.Equal(other.Words)
+	}
+	return a.cells().Equal(new(liveStamps(a.sweptTick(), now).Matcher()), other.cells(), new(liveStamps(other.sweptTick(), now).Matcher()))
 }

@@ -6,49 +6,63 @@ import (
 
 	"github.com/ohbf/ohbf/internal/cells"
 	"github.com/ohbf/ohbf/internal/relaxed"
+	"github.com/ohbf/ohbf/internal/shape"
 )
 
-// catchUp sweeps the words that have come due since the last write. Their number is
-// in proportion to the time that has passed, so steady traffic sweeps a little in
-// each call. Writers may race: each sweeps what it finds due, and none waits.
-func (p *stamps) catchUp(now uint64) {
+// due returns the words that have come due between two ticks: the first, and how many, round the
+// end of the array. Their number is in proportion to the time that has passed, so steady traffic
+// sweeps a little in each call.
+//
+//direct:nosplit
+func (a *Array) due(swept, now uint64) (from, count int, worthIt bool) {
 	const fewWords = 64 // not worth a write to the control word, within one slice
+	from, count = a.sweepPosition(swept), len(a.Words)
+	if now-swept < sweepTicks {
+		if count = a.sweepPosition(now) - from; now%sweepTicks < swept%sweepTicks {
+			count += len(a.Words)
+		}
+	}
+	return from, count, now > swept && (count >= fewWords || SliceOf(now) != SliceOf(swept))
+}
+
+// IsDue reports whether a write at the tick now must sweep first.
+//
+//direct:nosplit
+func (a *Array) IsDue(now uint64) (due bool) {
+	if a.kind == shape.Expiring {
+		_, _, due = a.due(a.sweptTick(), now)
+	}
+	return due
+}
+
+// catchUp sweeps what is due. Writers may race: each sweeps what it finds due, and none waits.
+func (a *Array) catchUp(now uint64) {
 	for {
-		swept := p.sweptTick()
-		if now <= swept {
+		swept := a.sweptTick()
+		from, count, worthIt := a.due(swept, now)
+		if !worthIt {
 			return
 		}
-		from, due := p.sweepPosition(swept), len(p.cells)
-		if now-swept < sweepTicks {
-			due = p.sweepPosition(now) - from
-			if now%sweepTicks < swept%sweepTicks {
-				due += len(p.cells)
-			}
-		}
-		if due < fewWords && SliceOf(now) == SliceOf(swept) {
-			return
-		}
-		end := min(from+due, len(p.cells))
-		p.sweep(p.cells[from:end], now)
-		p.sweep(p.cells[:from+due-end], now)
-		if atomic.CompareAndSwapUint64(p.swept, swept, now) {
+		end := min(from+count, len(a.Words))
+		a.sweep(a.Words[from:end], now)
+		a.sweep(a.Words[:from+count-end], now)
+		if atomic.CompareAndSwapUint64(a.Swept, swept, now) {
 			return
 		}
 	}
 }
 
 // sweepPosition returns the index of the word that comes due at a tick.
-func (p *stamps) sweepPosition(tick uint64) int {
-	high, low := bits.Mul64(tick%sweepTicks, uint64(len(p.cells)))
-	position, _ := bits.Div64(high, low, sweepTicks)
+func (a *Array) sweepPosition(tick uint64) int {
+	position, _ := bits.Mul64(tick*(1<<64/sweepTicks), uint64(len(a.Words)))
 	return int(position)
 }
 
 // sweep clears the cells of these words that are dead at the tick now.
-func (p *stamps) sweep(words []uint64, now uint64) {
-	swept := p.sweptTick()
+func (a *Array) sweep(words []uint64, now uint64) {
+	swept := a.sweptTick()
 	live := liveStamps(swept, now).Matcher()
-	if !p.atomic {
+	if !a.atomic {
 		for i, word := range words {
 			if word != 0 { // a write would make an untouched page resident
 				relaxed.Store(&words[i], live.Keep(word))
@@ -59,14 +73,14 @@ func (p *stamps) sweep(words []uint64, now uint64) {
 	for i := range words {
 		var cleared uint64
 		cells.Update(&words[i], func(word uint64) uint64 {
-			if latest := p.sweptTick(); SliceOf(latest) != SliceOf(swept) { // read after the word, whose stamps it explains
+			if latest := a.sweptTick(); SliceOf(latest) != SliceOf(swept) { // read after the word, whose stamps it explains
 				swept, live = latest, liveStamps(latest, now).Matcher()
 			}
 			cleared = word ^ live.Keep(word)
 			return word ^ cleared
 		})
-		if cleared != 0 && SliceOf(p.sweptTick()) > SliceOf(swept)+slicesAhead {
-			p.giveBack(&words[i], cleared)
+		if cleared != 0 && SliceOf(a.sweptTick()) > SliceOf(swept)+slicesAhead {
+			a.giveBack(&words[i], cleared)
 		}
 	}
 }
@@ -74,10 +88,10 @@ func (p *stamps) sweep(words []uint64, now uint64) {
 // giveBack restores those of the cells that a sweep has just cleared whose stamps are live
 // now. The sweeper was held up just before its swap, perhaps for so long that the word was
 // swept, stamped anew, and looked the same. At worst this makes a false positive likelier.
-func (p *stamps) giveBack(word *uint64, cleared uint64) {
+func (a *Array) giveBack(word *uint64, cleared uint64) {
 	inUse := cells.NonZero.Matcher()
 	cells.Update(word, func(now uint64) uint64 {
-		live := liveStamps(p.sweptTick(), 0).Matcher()
+		live := liveStamps(a.sweptTick(), 0).Matcher()
 		return now | live.Keep(cleared)&^(inUse.Marks(now)*cells.Max)
 	})
 }

@@ -38,15 +38,31 @@ func SliceOf(tick uint64) uint64 { return tick >> tickBits }
 
 func stampOf(tick uint64) uint64 { return SliceOf(tick)%stampCount + 1 }
 
-// TickAt converts nanoseconds since 1970, of which there are fewer than 2^63.
-func TickAt(nanoseconds uint64, ttl time.Duration) uint64 {
-	high, low := bits.Mul64(nanoseconds&math.MaxInt64, slicesInTTL<<tickBits)
-	tick, _ := bits.Div64(high, low, uint64(ttl)) // the least ttl keeps it from overflowing
+// Pace turns times into ticks, for one ttl.
+type Pace struct{ reciprocal uint64 } // the ticks in a nanosecond, times 2^64, rounded down
+
+// PaceOf returns the pace for a ttl, which is 0 or at least a millisecond.
+func PaceOf(ttl time.Duration) (p Pace) {
+	if ttl != 0 {
+		p.reciprocal, _ = bits.Div64(slicesInTTL<<tickBits, 0, uint64(ttl))
+	}
+	return p
+}
+
+// Tick converts nanoseconds since 1970, of which there are fewer than 2^63, without dividing.
+func (p Pace) Tick(nanoseconds uint64, ttl time.Duration) uint64 {
+	nanoseconds &= math.MaxInt64
+	tick, _ := bits.Mul64(nanoseconds, p.reciprocal) // the true one, or one less
+	if nanoseconds*(slicesInTTL<<tickBits)-tick*uint64(ttl) >= uint64(ttl) {
+		tick++
+	}
 	return tick
 }
 
 // liveStamps returns the stamps of the cells that are live at the tick now. A time
 // before swept counts as swept: the clock has gone back, or another writer is ahead.
+//
+//direct:nosplit
 func liveStamps(swept, now uint64) cells.Set {
 	current := SliceOf(max(now, swept))
 	count := slicesInTTL + 1 + slicesAhead - min(current-SliceOf(swept), slicesInTTL+1+slicesAhead)

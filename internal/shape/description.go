@@ -50,7 +50,7 @@ func (d *Description) BitCount() uint64 {
 // ByteCount is BitCount, rounded up to bytes.
 func (d *Description) ByteCount() (count uint64) {
 	for _, s := range d.Stages {
-		count += (d.Kind.CellBits()*s.Positions() + 7) / 8
+		count += d.Kind.ByteCount(s.Shape)
 	}
 	return count
 }

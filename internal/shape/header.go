@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -26,10 +27,18 @@ const (
 	AtVersion  = 8
 	AtChecksum = 56
 
-	atHeaderSize = 12
-	fieldsSize   = 120
-	recordSize   = 40 // of a stage, less its sizes
-	maxHeader    = fieldsSize + MaxStages*(recordSize+8*MaxK) + MaxMetadata + LineSize
+	fieldsSize = 120
+	recordSize = 40 // of a stage, less its sizes
+	maxHeader  = fieldsSize + MaxStages*(recordSize+8*MaxK) + MaxMetadata + LineSize
+)
+
+// In the header of a filter of one stage, these have fixed offsets.
+const (
+	AtHeaderSize = 12
+	AtTraits     = 16 // the hash, kind, growth, flags, key format and number of stages
+	AtSeed       = 24
+	AtStage      = fieldsSize // its layout, blocks a key and k, and then its blocks
+	AtSizes      = fieldsSize + recordSize
 )
 
 // The bits of a header's flags.
@@ -96,7 +105,7 @@ func appendWords(b []byte, words ...uint64) []byte {
 
 // HeaderSizeIn returns the length of the header that starts with this line.
 func HeaderSizeIn(line []byte) (uint64, error) {
-	size := uint64(le.Uint32(line[atHeaderSize:]))
+	size := uint64(le.Uint32(line[AtHeaderSize:]))
 	if size < fieldsSize || size > maxHeader || size%LineSize != 0 {
 		return 0, errs.Corrupt("the header cannot have %d bytes", size)
 	}
@@ -134,8 +143,9 @@ func (c *cursor) word() uint64 {
 	return le.Uint64(b[:])
 }
 
-// ReadHeader returns what a header says, if its checksum is right.
-func ReadHeader(header []byte) (d Description, err error) {
+// ReadHeader returns what a header says, if its checksum is right. The stages are in room if
+// they fit, and the metadata is still the header's own bytes.
+func ReadHeader(header []byte, room []Stage) (d Description, err error) {
 	c := cursor(header[16:])
 	b := c.bytes()
 	d.Traits = Traits{Hash: hashing.Hash(b[0]), Kind: Kind(b[1]), Growth: Growth(b[2])}
@@ -143,31 +153,35 @@ func ReadHeader(header []byte) (d Description, err error) {
 	d.Format, d.Seed, d.Capacity, d.Len, d.Rate = Format, c.word(), c.word(), c.word(), math.Float64frombits(c.word())
 	c.word() // the checksum
 	d.TTL, d.Clock, d.Skew, d.Mark, d.Extra, d.Strain = time.Duration(c.word()), c.word(), c.word(), c.word(), c.word(), c.word()
-	metadataSize, stages := c.word(), int(b[6])
+	metadataSize, stages, padding := c.word(), int(b[6]), uint64(b[7])
 	if err := d.ReadFlags(b[3]); err != nil {
 		return d, err
 	}
 	if stages < 1 || stages > MaxStages {
 		return d, errs.Corrupt("it has %d stages, and a filter has from 1 to %d", stages, MaxStages)
 	}
-	d.Stages = make([]Stage, stages)
+	d.Stages = slices.Grow(room[:0], stages)[:stages]
 	for i := range d.Stages {
 		s, b, blocks := &d.Stages[i], c.bytes(), c.word()
 		s.Held, s.Room, s.Swept = c.word(), c.word(), c.word()
+		padding |= le.Uint64(b[:]) >> 24
 		if s.Shape, err = ReadShape(Layout(b[0]), c.take(8*uint64(b[2])), blocks, uint64(b[1])); err != nil {
 			return d, err
 		}
 	}
-	d.Metadata = string(c.take(metadataSize))
+	metadata := c.take(metadataSize)
+	d.Metadata = unsafe.String(unsafe.SliceData(metadata), len(metadata))
 	if err := d.CheckStored(); err != nil {
 		return d, err
 	}
-	var room [8 * LineSize]byte
-	if !bytes.Equal(header, d.Header(room[:])) {
+	if uint64(len(header)) != d.HeaderSize() || uint64(len(metadata)) != metadataSize || padding != 0 || !IsZero(c) {
 		return d, errs.Corrupt("the header's lengths or padding are wrong")
 	}
 	return d, nil
 }
+
+// IsZero reports whether all the bytes are.
+func IsZero(b []byte) bool { return bytes.Count(b, []byte{0}) == len(b) }
 
 // ReadFlags takes in a header's flags, and refuses any number in the traits that a later
 // version may give a meaning.

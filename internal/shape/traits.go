@@ -49,8 +49,11 @@ func (k Kind) Expires() bool { return kinds[k].expires }
 // OnlyGains reports whether a key, once added, is there for good.
 func (k Kind) OnlyGains() bool { return !k.Counts() && !k.Expires() }
 
-// Bytes returns the size of a stage's array, in whole cache lines.
-func (k Kind) Bytes(s Shape) uint64 { return WholeLines((k.CellBits()*s.Positions() + 7) / 8) }
+// ByteCount returns the size of a stage's array, rounded up to bytes.
+func (k Kind) ByteCount(s Shape) uint64 { return (k.CellBits()*s.Positions() + 7) / 8 }
+
+// Bytes returns the same, in whole cache lines.
+func (k Kind) Bytes(s Shape) uint64 { return WholeLines(k.ByteCount(s)) }
 
 func (k Kind) String() string {
 	if kinds[k].name == "" {

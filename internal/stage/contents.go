@@ -27,37 +27,16 @@ func (s *Stage) Restore(d shape.Stage) {
 }
 
 // Marks returns which positions are set.
-func (s *Stage) Marks(now uint64) probe.Marks { return probe.Marks{Probe: s.Probe, Now: now} }
+func (s *Stage) Marks(now uint64) probe.Marks { return probe.Marks{Array: &s.Array, Now: now} }
 
 // Rate returns the chance that a key never added is reported present.
-func (s *Stage) Rate(now uint64) float64 { return s.Marks(now).Rate(s.Shape) }
+func (s *Stage) Rate(now uint64) float64 { return s.Marks(now).Rate() }
 
 // Set returns how many positions are set.
-func (s *Stage) Set(now uint64) uint64 { return s.Marks(now).Count(0, s.Positions()) }
+func (s *Stage) Set(now uint64) uint64 { return s.Marks(now).Count(0, s.Shape.Positions()) }
 
 // Keys estimates the number of distinct keys.
 func (s *Stage) Keys(now uint64) float64 { return s.KeysThatSet(s.Set(now)) }
-
-// Copy copies the words from start on, as they were when d described the stage or later. No one
-// else may be using dst.
-func (s *Stage) Copy(dst bitarray.Words, start int, d shape.Stage) {
-	if timed, is := s.Probe.(probe.Timed); is {
-		timed.Copy(dst, start, d.Swept)
-	} else {
-		s.Words[start:].CopyTo(dst)
-	}
-}
-
-// Equal reports whether two stages of one kind have the same shape and keys.
-func (s *Stage) Equal(other *Stage, now uint64) bool {
-	if !s.Same(other.Shape) {
-		return false
-	}
-	if timed, is := s.Probe.(probe.Timed); is {
-		return timed.Equal(other.Probe, now)
-	}
-	return s.Words.Equal(other.Words)
-}
 
 // HasStrayBits reports whether a piece of an array, which starts at a word that is a multiple of
 // 32, has anything set outside the partitions.

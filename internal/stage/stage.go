@@ -68,30 +68,38 @@ func Within(s shape.Shape, memory []byte, size uint64, region *memory.Region) Pl
 }
 
 // Allocate returns the place of an empty stage, with a control area of so many stripes.
-func Allocate(s shape.Shape, kind shape.Kind, stripes int, heap memory.Heap) (Place, error) {
+func Allocate(s shape.Shape, kind shape.Kind, stripes int, heap *memory.Heap) (Place, error) {
 	size := kind.Bytes(s)
-	region, err := memory.Alloc(size+uint64(stripes)*ControlSize, heap)
+	control := max(ControlSize, uint64(stripes)*ControlSize-shape.LineSize) // a stripe uses only its first line
+	region, err := memory.Alloc(size+control, heap)
 	if err != nil {
 		return Place{}, errs.New(errs.ErrOutOfMemory, "cannot allocate %d bytes: %w", size, err)
 	}
 	return Within(s, region.Bytes, size, region), nil
 }
 
-// Stage is an array with its probe.
+// Stage is an array with its control words.
 type Stage struct {
-	Place
-	Probe probe.Probe
+	probe.Array
+	Control *Control
+	Held    *uint64
+	Region  *memory.Region
+	// FullWith is the keys that fill a stage that fills by count, and otherwise 0.
+	FullWith uint64
 }
 
 // New returns the stage that lies in a place.
 func New(p Place, kind shape.Kind, access Access) Stage {
-	return Stage{p, probe.New(kind, probe.Array{Shape: p.Shape, Words: p.Words, Swept: p.Swept, Atomic: access == Together})}
+	return Stage{Array: probe.New(p.Shape, kind, p.Words, p.Swept, access == Together), Control: p.Control, Held: p.Held, Region: p.Region}
 }
+
+// Place returns where the stage lies.
+func (s *Stage) Place() Place { return Place{s.Shape, s.Words, s.Control, s.Held, s.Swept, s.Region} }
 
 // narrow returns the run with only the lanes that the probe uses, and whether the probe can take
 // it whole. The stages of one filter can differ in both.
 func (s *Stage) narrow(r *probe.Run) (own probe.Run, fits bool) {
-	length, lanes := s.Probe.RunLimits()
+	length, lanes := s.RunLimits()
 	own, n := *r, r.Len()
 	own.Lanes = min(lanes, r.Lanes)
 	own.Hashes = r.Hashes[:n*own.Lanes]
@@ -101,14 +109,14 @@ func (s *Stage) narrow(r *probe.Run) (own probe.Run, fits bool) {
 // Prefetch is the probe's, for a run of any size.
 func (s *Stage) Prefetch(first *probe.Run) {
 	if own, fits := s.narrow(first); fits {
-		s.Probe.Prefetch(borrow.Pointer(&own))
+		s.Array.Prefetch(borrow.Pointer(&own))
 	}
 }
 
 // DoRun is the probe's, for a run of any size.
 func (s *Stage) DoRun(op probe.Op, r *probe.Run) {
 	if own, fits := s.narrow(r); fits {
-		s.Probe.DoRun(op, borrow.Pointer(&own))
+		s.Array.DoRun(op, borrow.Pointer(&own))
 	} else {
 		s.doInPieces(op, borrow.Pointer(&own))
 	}
@@ -122,13 +130,13 @@ func (s *Stage) doInPieces(op probe.Op, r *probe.Run) {
 	if !op.Answers() {
 		out = unwanted[:]
 	}
-	length, _ := s.Probe.RunLimits()
+	length, _ := s.RunLimits()
 	for start, n := 0, r.Len(); start < n; start += length {
 		for i := range min(length, n-start) {
 			list[i] = uint8(start + i)
 		}
 		piece := r.Pick(list[:min(length, n-start)], room[:], out[start:])
-		s.Probe.Prefetch(borrow.Pointer(&piece))
-		s.Probe.DoRun(op, borrow.Pointer(&piece))
+		s.Array.Prefetch(borrow.Pointer(&piece))
+		s.Array.DoRun(op, borrow.Pointer(&piece))
 	}
 }

@@ -55,6 +55,8 @@ func (t *Tally) stripe(offset uintptr) *Stripe {
 }
 
 // Own returns a stripe for the calling thread. It need not be the same each time.
+//
+//direct:nosplit
 func (t *Tally) Own() *Stripe {
 	// A hash of the stack's address tends to stay the same for one thread, and to
 	// differ between threads.
@@ -70,6 +72,8 @@ func Granted(s *Stripe, n int) bool {
 }
 
 // Count adds n, which may be negative, to a stripe.
+//
+//direct:nosplit
 func (t *Tally) Count(s *Stripe, n int) {
 	if t.offsets == 0 {
 		relaxed.Add((*uint64)(unsafe.Pointer(&s.Count)), uint64(n))

@@ -2,11 +2,11 @@ package stage
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/blocked"
 	"github.com/ohbf/ohbf/internal/keylock"
-	"github.com/ohbf/ohbf/internal/probe"
 	"github.com/ohbf/ohbf/internal/relaxed"
 )
 
@@ -68,16 +68,48 @@ func (w *Writers) Lock(hash uint64) *keylock.Lock {
 // Drain returns once whoever held a key's lock at its start has let go.
 func (w *Writers) Drain() { w.Locks.Drain(w.patience()) }
 
-// Write does an operation on a stage, during a turn.
-func (w *Writers) Write(s *Stage, op probe.Op, hash []uint64, now uint64) (present bool) {
-	if w.Access == Together && op != probe.Add {
-		defer w.Lock(hash[0]).Release()
+// Held is the locks that a call without the runtime has taken, as addresses. Whoever makes the
+// call releases them afterwards, even if it has ended in a fault.
+type Held struct{ turn, key uintptr }
+
+// TryBegin is Begin without the wait.
+//
+//direct:nosplit
+func (w *Writers) TryBegin(h *Held) bool { return w.Access == Alone || try(w.Turn, &h.turn) }
+
+// TryLock is Lock without the wait.
+//
+//direct:nosplit
+func (w *Writers) TryLock(hash uint64, h *Held) bool { return try(w.Locks.For(hash), &h.key) }
+
+func try(lock *keylock.Lock, held *uintptr) bool {
+	if !lock.Try() {
+		return false
 	}
-	return s.Probe.Do(op, hash, now)
+	*held = uintptr(unsafe.Pointer(lock))
+	return true
+}
+
+// Release releases the locks.
+//
+//direct:nosplit
+func (h *Held) Release() {
+	release(&h.key)
+	release(&h.turn)
+}
+
+// release forgets a lock before it writes to it, so that a fault on the lock itself is not met twice.
+func release(held *uintptr) {
+	if address := atomic.LoadUintptr(held); address != 0 {
+		*held = 0
+		(*keylock.Lock)(unsafe.Add(nil, address)).Release()
+	}
 }
 
 // Add adds to a control word, during a turn. In a shared file, a writer that was stopped for long
 // may have lost its turn without knowing.
+//
+//direct:nosplit
 func (w *Writers) Add(word *uint64, n uint64) {
 	if w.Access == Together {
 		atomic.AddUint64(word, n)

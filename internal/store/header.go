@@ -29,9 +29,16 @@ type header struct {
 	partBytes uint64
 }
 
-// readHeader reads exactly one header, into room if it fits.
-func readHeader(r io.Reader, room []byte) (h header, err error) {
-	line := slices.Grow(room[:0], shape.LineSize)[:shape.LineSize]
+// headerRoom is the memory behind a header, its stages and its metadata, until it is used again.
+type headerRoom struct {
+	bytes, copy []byte // apart, since C may not be given memory that has Go pointers
+	stages      [shape.MaxStages]shape.Stage
+}
+
+// readHeader reads exactly one header.
+func readHeader(r io.Reader, room *headerRoom) (h header, err error) {
+	room.bytes = slices.Grow(room.bytes[:0], 8*shape.LineSize)
+	line := room.bytes[:shape.LineSize]
 	n, err := io.ReadFull(r, line)
 	if seen := min(n, len(shape.Magic)); string(line[:seen]) != shape.Magic[:seen] {
 		return h, errs.Corrupt("this is not an ohbf file: it starts with %q", string(line[:seen]))
@@ -53,6 +60,7 @@ func readHeader(r io.Reader, room []byte) (h header, err error) {
 		return h, err
 	}
 	h.bytes = slices.Grow(line, int(size)-len(line))[:size]
+	room.bytes = h.bytes
 	if _, err = io.ReadFull(r, h.bytes[len(line):]); err != nil {
 		return h, truncated(err)
 	}
@@ -60,8 +68,8 @@ func readHeader(r io.Reader, room []byte) (h header, err error) {
 		return h, err
 	}
 	if version < shape.Format {
-		err = h.readOld()
-	} else if h.Description, err = shape.ReadHeader(h.bytes); err == nil {
+		err = h.readOld(room)
+	} else if h.Description, err = shape.ReadHeader(h.bytes, room.stages[:]); err == nil {
 		h.fileSize = h.FileSize()
 	}
 	return h, err

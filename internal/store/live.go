@@ -80,7 +80,7 @@ func headerAt(file livefile.File, offset uint64) (header, error) {
 	if _, err := file.Size(); err != nil { // it is not a regular file
 		return header{}, err
 	}
-	return readHeader(io.NewSectionReader(file, int64(offset), math.MaxInt64-int64(offset)), nil)
+	return readHeader(io.NewSectionReader(file, int64(offset), math.MaxInt64-int64(offset)), new(headerRoom))
 }
 
 func needBytes(file livefile.File, needs uint64) error {
@@ -147,7 +147,7 @@ func (s *liveStore) mapRoot(file livefile.File, h *header) (parts filter.Parts, 
 		own := apart.placeIn(b[root:], region)
 		first.Words, first.Held, parts.InUse = own.Words, own.Held, wordAt(b, atState)
 	case state != 0:
-		first.Swept, parts.Clock = wordAt(b, atState), wordAt(b, atState+8)
+		first.Swept = wordAt(b, atState)
 	}
 	parts.Places = []stage.Place{first}
 	return parts, nil

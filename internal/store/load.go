@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/ohbf/ohbf/internal/errs"
 	"github.com/ohbf/ohbf/internal/files"
@@ -53,6 +55,7 @@ func Inspect(path string) (shape.Description, error) {
 	}
 	defer l.close()
 	h, err := l.firstHeader()
+	h.Stages, h.Metadata = slices.Clone(h.Stages), strings.Clone(h.Metadata)
 	if errors.Is(err, errLive) {
 		var live *filter.Filter
 		if live, err = attach(path, false, filter.Options{}, func(*shape.Description) error { return nil }); err == nil {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -48,13 +49,13 @@ type loader struct {
 	buffer   []byte
 	data     bytes.Reader // of that buffer
 	buffered bufio.Reader // reads a small file in one system call
-	room     []byte       // apart, since C may not be given memory that has Go pointers
+	room     headerRoom
 
 	verify, stray bool
 	sum           *xxh3.Hasher // of the bytes since the last header began
 }
 
-var loaders = sync.Pool{New: func() any { return &loader{room: make([]byte, 16*shape.LineSize), sum: xxh3.New()} }}
+var loaders = sync.Pool{New: func() any { return &loader{sum: xxh3.New()} }}
 
 func newLoader(how placement, size int64) *loader {
 	l := loaders.Get().(*loader)
@@ -75,7 +76,7 @@ func (l *loader) putBack() {
 }
 
 func (l *loader) header() (header, error) {
-	h, err := readHeader(l.from, l.room)
+	h, err := readHeader(l.from, &l.room)
 	l.sum.Reset()
 	l.note(h.bytes)
 	return h, err
@@ -89,8 +90,8 @@ func (l *loader) note(b []byte) {
 
 // take returns the next few bytes, which last until the next header or take.
 func (l *loader) take(n int) ([]byte, error) {
-	_, err := io.ReadFull(l.from, l.room[:n])
-	return l.room[:n], truncated(err)
+	_, err := io.ReadFull(l.from, l.room.bytes[:n])
+	return l.room.bytes[:n], truncated(err)
 }
 
 // firstHeader also checks the header against the data's size.
@@ -111,7 +112,7 @@ func (l *loader) firstHeader() (h header, err error) {
 func (l *loader) load(o *filter.Options) (*filter.Filter, error) {
 	l.verify, l.host = !o.SkipChecksum, o.Host
 	h, err := l.firstHeader()
-	if err == nil {
+	if h.Metadata = strings.Clone(h.Metadata); err == nil {
 		err = o.Accept(&h.Description)
 	}
 	var mapped *memory.Region

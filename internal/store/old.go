@@ -1,13 +1,14 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/ohbf/ohbf/internal/errs"
 	"github.com/ohbf/ohbf/internal/hashing"
@@ -55,16 +56,16 @@ func (u unread) number(offset, size int) (n uint64) {
 	return n
 }
 
-func (h *header) readOld() error {
-	var room [8 * shape.LineSize]byte
-	u := unread(append(room[:0], h.bytes...))
+func (h *header) readOld(room *headerRoom) error {
+	room.copy = append(room.copy[:0], h.bytes...)
+	u := unread(room.copy)
 	atSizes, sizes, atMetadata, metadata := oldSizes(u)
 	clear(u[:len(shape.Magic)])
 	clear(u[atSizes:][:sizes])
 	clear(u[atMetadata:][:metadata])
 	u.number(atOldK, 2)
 	u.number(shape.AtChecksum, 8)
-	h.Format, h.Metadata = int(u.number(shape.AtVersion, 4)), string(h.bytes[atMetadata:][:metadata])
+	h.Format, h.Metadata = int(u.number(shape.AtVersion, 4)), unsafe.String(unsafe.SliceData(h.bytes[atMetadata:]), metadata)
 	layout, blocks, bitCount := shape.Layout(u.number(12, 1)), u.number(24, 8), u.number(32, 8)
 	h.Hash, h.Seed, h.Len, h.Kind, h.Growth = hashing.Hash(u.number(13, 1)), u.number(16, 8), u.number(40, 8), shape.Plain, shape.Fixed
 	var flags byte
@@ -78,7 +79,7 @@ func (h *header) readOld() error {
 	if err != nil {
 		return err
 	}
-	h.Stages, h.fileSize = []shape.Stage{{Shape: first}}, uint64(len(u))+h.Kind.Bytes(first)+oldTrailerSize
+	h.Stages, h.fileSize = append(room.stages[:0], shape.Stage{Shape: first}), uint64(len(u))+h.Kind.Bytes(first)+oldTrailerSize
 	wantedBits := h.Kind.CellBits() * first.Positions()
 	switch {
 	case h.Growth == shape.Strict && h.Shared:
@@ -96,7 +97,7 @@ func (h *header) readOld() error {
 		return err
 	}
 	suitsFormat1 := h.MadeAs() == shape.Plain && h.Metadata == "" && !h.Shared
-	if bitCount != wantedBits || suitsFormat1 && h.Format != 1 || !isZero(u) {
+	if bitCount != wantedBits || suitsFormat1 && h.Format != 1 || !shape.IsZero(u) {
 		return errs.Corrupt("the header's version, bit count or padding is wrong")
 	}
 	return nil
@@ -131,8 +132,6 @@ func oldKeyFormat(metadata string) (format keyformat.Format) {
 	return format
 }
 
-func isZero(b []byte) bool { return bytes.Count(b, []byte{0}) == len(b) }
-
 // checkOldPart checks the header of stage i against that of its filter.
 func checkOldPart(part *header, i int, whole *shape.Description) error {
 	if part.Format != 1 || part.Hash != whole.Hash || part.Seed != whole.Seed || i == 0 && !part.First().Same(whole.First()) {
@@ -149,18 +148,20 @@ func (l *loader) oldParts(h *header, stripes int) (places []stage.Place, err err
 			return err
 		}
 		padding, err := l.take(shape.LineSize - oldTrailerSize)
-		if err == nil && !isZero(padding) {
+		if err == nil && !shape.IsZero(padding) {
 			err = errs.Corrupt("the padding after a checksum is not zero")
 		}
 		return err
 	}
+	whole := h.Description
+	whole.Stages = slices.Clone(h.Stages) // the next header takes their room
 	size, stages := uint64(len(h.bytes))+shape.LineSize, []shape.Stage(nil)
 	for err = finish(); err == nil && len(stages) < h.parts; stripes = 1 {
 		var part header
 		if part, err = l.header(); errors.Is(err, io.EOF) {
 			err = truncated(io.EOF) // the end of the data is not the end of a filter here
 		} else if err == nil {
-			err = checkOldPart(&part, len(stages), &h.Description)
+			err = checkOldPart(&part, len(stages), &whole)
 		}
 		if size += shape.WholeLines(part.fileSize); err != nil || size > h.fileSize {
 			break

@@ -27,7 +27,7 @@ func Write(f *filter.Filter, w io.Writer) (int64, error) {
 	for i, s := range slices.Backward(stages) {
 		for start := 0; start < len(s.Words) && out.err == nil; start += len(buffer) {
 			piece := buffer[:min(len(buffer), len(s.Words)-start)]
-			s.Copy(piece, start, d.Stages[i]) // a copy, so that what is summed is what is written
+			s.Copy(piece, start, d.Stages[i].Swept) // a copy, so that what is summed is what is written
 			f.MustBeOpen()
 			out.write(piece.Bytes())
 		}

@@ -1,8 +1,7 @@
 // Package xxh is XXH3-64, arranged for short keys and for batches.
 //
-// Keys of 4 to 16 bytes take a handful of instructions, fewer than calling
-// zeebo/xxh3 does, so those two cases are spelled out here with the seed
-// already mixed in. A single key of any other length goes to that library.
+// A key of up to 240 bytes is hashed here, by code that needs no runtime, with the seed already
+// mixed in where that saves time. A longer one goes to zeebo/xxh3.
 // On x86-64, batches have kernels for keys of up to 240 bytes.
 package xxh
 
@@ -26,6 +25,8 @@ type Hasher struct {
 }
 
 // New returns the hasher for a seed.
+//
+//direct:nosplit
 func New(seed uint64) Hasher {
 	return Hasher{
 		seed:  seed,
@@ -38,16 +39,13 @@ func New(seed uint64) Hasher {
 
 // Sum hashes a key.
 func (h *Hasher) Sum(key []byte) uint64 {
-	switch n := len(key); {
-	case isMedium(key):
-		return h.upTo16(unsafe.Pointer(unsafe.SliceData(key)), n)
-	case n >= 4 && n <= 8:
-		return h.upTo8(uint64(binary.LittleEndian.Uint32(key))<<32|uint64(binary.LittleEndian.Uint32(key[n-4:])), uint64(n))
+	switch {
+	case len(key) <= MaxShort:
+		return h.SumShort(key)
 	case h.seed == 0:
 		return xxh3.Hash(key)
-	default:
-		return xxh3.HashSeed(key, h.seed)
 	}
+	return xxh3.HashSeed(key, h.seed)
 }
 
 // SumUint64 hashes the 8 little-endian bytes of key.
@@ -67,6 +65,8 @@ func (h *Hasher) upTo8(x, length uint64) uint64 {
 func isMedium(key []byte) bool { return uint(len(key)-9) < 8 }
 
 // upTo16 hashes a key of 9 to 16 bytes. It is small enough to inline.
+//
+//direct:nosplit
 func (h *Hasher) upTo16(key unsafe.Pointer, length int) uint64 {
 	first := binary.LittleEndian.Uint64((*[8]byte)(key)[:]) ^ h.low
 	last := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(key, length-8))[:]) ^ h.high

@@ -133,6 +133,7 @@ pub struct ohbf_info {
     pub k: u32,
     pub sizes: [u64; OHBF_MAX_K],
     pub blocks_per_key: u64,
+    pub first_byte_count: u64,
 }
 
 pub const OHBF_INFO_INIT: ohbf_info = ohbf_info {
@@ -150,6 +151,7 @@ pub const OHBF_INFO_INIT: ohbf_info = ohbf_info {
     k: 0,
     sizes: [0; OHBF_MAX_K],
     blocks_per_key: 0,
+    first_byte_count: 0,
 };
 
 #[repr(C)]
@@ -421,6 +423,12 @@ unsafe extern "C" {
         options: *const ohbf_options,
         out: *mut *mut ohbf_filter,
     ) -> ohbf_status;
+    pub fn ohbf_contains_saved(
+        data: *const c_void,
+        len: usize,
+        key: *const c_void,
+        key_len: usize,
+    ) -> c_int;
     pub fn ohbf_contains_each(
         filters: *const *const ohbf_filter,
         count: usize,

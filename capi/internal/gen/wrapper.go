@@ -6,7 +6,7 @@ import (
 )
 
 // directKernels gives the first two arguments of ohbfc_direct, for each function
-// that has a direct kernel.
+// that can be called directly.
 var directKernels = map[string]string{
 	"add":               "OHBF_BYTES, OHBF_ADD",
 	"contains":          "OHBF_BYTES, OHBF_CONTAINS",
@@ -17,6 +17,10 @@ var directKernels = map[string]string{
 	"add_hash":          "OHBF_HASH, OHBF_ADD",
 	"contains_hash":     "OHBF_HASH, OHBF_CONTAINS",
 	"test_and_add_hash": "OHBF_HASH, OHBF_TEST_AND_ADD",
+	"remove":            "OHBF_BYTES, OHBF_REMOVE",
+	"remove_u64":        "OHBF_INTEGER, OHBF_REMOVE",
+	"remove_hash":       "OHBF_HASH, OHBF_REMOVE",
+	"contains_saved":    "",
 }
 
 // Wrapper is the definition of the C function that wraps a Go export.
@@ -36,6 +40,10 @@ func (f function) Wrapper() string {
 			answer = p.name
 		}
 	}
+	offer := fmt.Sprintf("ohbfc_direct(%s, f, %s, %s, %s)", kernel, f.parameters[1].asInteger(), length, answer)
+	if kernel == "" { // it takes no filter
+		offer = fmt.Sprintf("ohbfc_direct_%s(%s)", f.Name, strings.Join(names, ", "))
+	}
 	// The way through Go is a function apart, so that a direct call does not pay for its frame.
 	throughGo := f
 	throughGo.Name += "_through_go"
@@ -45,10 +53,10 @@ func (f function) Wrapper() string {
 }
 
 %s {
-  const int result = ohbfc_direct(%s, f, %s, %s, %s);
+  const int result = %s;
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_%s(%s) : result;
 }`, throughGo.Prototype(), f.callOfGo(), f.Prototype(),
-		kernel, f.parameters[1].asInteger(), length, answer, throughGo.Name, strings.Join(names, ", "))
+		offer, throughGo.Name, strings.Join(names, ", "))
 }
 
 // callOfGo is the statements that call the Go export.
@@ -102,7 +110,7 @@ func (f function) holding() string {
 	case "new", "from_sizes", "view", "load_buffer", "free":
 		return "OHBF_HOLD_ALL"
 	case "add_many", "contains_many", "test_and_add_many", "contains_each",
-		"remove", "remove_u64", "remove_hash", "remove_many", "positions", "positions_hash",
+		"remove_many", "positions", "positions_hash",
 		"advance", "len", "overfull", "describe", "threads", "get_details", "expected_fp_rate":
 		return "OHBF_HOLD_AS_LAST_SEEN"
 	}

@@ -35,12 +35,13 @@ static struct ohbfc_caller *take_record(void) {
 static void return_record(struct ohbfc_caller *record) {
   record->direct = record->held[0] = record->held[1] = 0;
   record->holds_all += record->holds_all % 2;
+  record->compiled = NULL;
   record->busy = false;
   record->nested = NULL;
   record->owned = false;
 }
 
-static struct ohbfc_caller *enrol_this_thread(void) {
+struct ohbfc_caller *ohbfc_enrol_this_thread(void) {
   if (!(ohbfc_this_caller = take_record())) return NULL;
   ohbfc_set_thread_pointer(thread_end, ohbfc_this_caller);
   threads_with_records++;
@@ -49,7 +50,7 @@ static struct ohbfc_caller *enrol_this_thread(void) {
 }
 
 struct ohbfc_caller *ohbfc_begin_call(void) {
-  struct ohbfc_caller *caller = ohbfc_this_caller ? ohbfc_this_caller : enrol_this_thread();
+  struct ohbfc_caller *caller = ohbfc_this_caller ? ohbfc_this_caller : ohbfc_enrol_this_thread();
   for (; caller && caller->busy; caller = caller->nested)
     if (!caller->nested) caller->nested = take_record();
   if (caller)

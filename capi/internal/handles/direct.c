@@ -5,32 +5,104 @@
 #include "../hosting/hosting.h"
 
 #include <signal.h>
+#include <time.h>
 
-/* Stands in for each kernel until Go supplies them, which a build without assembly never does. */
-static int decline(const void *direct, uintptr_t key, size_t len, bool *was_present) {
-  (void)direct, (void)key, (void)len, (void)was_present;
-  return OHBF_DECLINED;
+#if OHBF_HAS_DIRECT_CALLS
+
+static inline void trampoline(struct ohbfc_call *call) {
+  ((void (*)(struct ohbfc_call *))ohbfc_table.trampoline)(call);
 }
 
-/* A kernel faults on a mapped file that was cut short, or on a bad pointer. It then resumes at code
- * that declines its call, so Go meets the same fault and makes an error of it. */
+static inline int run(struct ohbfc_caller *caller, struct ohbfc_call *call) {
+  call->stack = call->held[0] = call->held[1] = 0;
+  caller->compiled = call;
+  call->result = OHBF_DECLINED; /* which a fault leaves as it is */
+  trampoline(call);
+  const int result = call->result;
+  for (call->input = OHBF_NOTHING; OHBF_UNLIKELY(call->held[0] | call->held[1]);) trampoline(call);
+  caller->compiled = NULL;
+  return result;
+}
+
+/* A lookup can do with a clock that is a few milliseconds behind, which is far quicker to read:
+ * at worst it finds a key that has just expired. A write must not cut a key's time short. */
+static uint64_t system_time(bool exact) {
+  struct timespec now;
+  clock_gettime(exact ? CLOCK_REALTIME : CLOCK_REALTIME_COARSE, &now);
+  return now.tv_sec < 0 ? 0 : (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+int ohbfc_call_compiled(const struct ohbfc_slot *slot, uintptr_t key, size_t len, bool *was_present,
+                        int kind, int operation) {
+  struct ohbfc_call call;
+  call.subject = __atomic_load_n(&slot->filter, __ATOMIC_ACQUIRE);
+  if (!ohbfc_table.trampoline || !call.subject || len > PTRDIFF_MAX) return OHBF_DECLINED;
+  call.key = key, call.len = len, call.input = (uint8_t)kind, call.operation = (uint8_t)operation;
+  call.time =
+      slot->time ? system_time(operation != OHBF_CONTAINS || slot->time == OHBF_EXACT_TIME) : 0;
+  call.answer = (uintptr_t)was_present;
+  const int result = run(ohbfc_this_caller, &call);
+  return operation == OHBF_CONTAINS || result == OHBF_DECLINED ? result : OHBF_OK;
+}
+
+int ohbfc_direct_contains_saved(const void *data, size_t len, const void *key, size_t key_len) {
+  struct ohbfc_caller *caller = ohbfc_this_caller ? ohbfc_this_caller : ohbfc_enrol_this_thread();
+  if (!caller || !__atomic_load_n(&ohbfc_table.trampoline, __ATOMIC_ACQUIRE) ||
+      ohbfc_is_null((uintptr_t)data) || ohbfc_is_null((uintptr_t)key) ||
+      (len | key_len) > PTRDIFF_MAX)
+    return OHBF_DECLINED;
+  struct ohbfc_call call;
+  call.subject = (uintptr_t)data, call.size = len, call.input = OHBF_SAVED;
+  call.key = (uintptr_t)key, call.len = key_len;
+  return run(caller, &call);
+}
+
+/* Go's linker keeps code without stack checks within this many bytes of stack. A signal's frame
+ * takes more, so a fault in a handler that has interrupted a call is not taken for the call's own.
+ */
+enum { MOST_STACK = 900 };
+
+/* A direct call faults on a mapped file that was cut short, or on a bad pointer. It then resumes at
+ * code that declines it, so Go meets the same fault and makes an error of it. */
 static bool recover(void *context) {
-#if OHBF_HAS_DIRECT_CALLS
-  greg_t *instruction = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
-  if (!ohbfc_this_caller || !ohbfc_this_caller->direct || !ohbfc_table.abandon) return false;
-  for (int i = 0; i <= OHBF_KERNELS; i++) {
+  mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
+#ifdef __x86_64__
+  greg_t *instruction = &machine->gregs[REG_RIP], *stack = &machine->gregs[REG_RSP];
+#else
+  __typeof__(machine->pc) *instruction = &machine->pc, *stack = &machine->sp;
+#endif
+  const struct ohbfc_caller *caller = ohbfc_this_caller;
+  if (!caller) return false;
+  if (caller->compiled && caller->compiled->stack - (uintptr_t)*stack < MOST_STACK) {
+    *stack = (__typeof__(*stack))caller->compiled->stack;
+    *instruction = (__typeof__(*instruction))ohbfc_table.resume;
+    return true;
+  }
+  for (int i = 0; i <= OHBF_KERNELS && caller->direct && ohbfc_table.abandon; i++) {
     const uintptr_t start = i < OHBF_KERNELS ? ohbfc_table.kernels[i] : ohbfc_table.abandon;
     if ((uintptr_t)*instruction - start < OHBF_MAX_KERNEL_SIZE) {
-      *instruction = (greg_t)ohbfc_table.abandon;
+      *instruction = (__typeof__(*instruction))ohbfc_table.abandon;
       return true;
     }
   }
-#endif
-  (void)context;
   return false;
 }
 
-void ohbfc_prepare_direct_calls(void) {
-  for (int i = 0; i < OHBF_KERNELS; i++) ohbfc_table.kernels[i] = (uintptr_t)decline;
-  if (OHBF_HAS_DIRECT_CALLS) ohbfc_recover_from_fault = recover;
+void ohbfc_prepare_direct_calls(void) { ohbfc_recover_from_fault = recover; }
+
+#else
+
+int ohbfc_call_compiled(const struct ohbfc_slot *slot, uintptr_t key, size_t len, bool *was_present,
+                        int kind, int operation) {
+  (void)slot, (void)key, (void)len, (void)was_present, (void)kind, (void)operation;
+  return OHBF_DECLINED;
 }
+
+int ohbfc_direct_contains_saved(const void *data, size_t len, const void *key, size_t key_len) {
+  (void)data, (void)len, (void)key, (void)key_len;
+  return OHBF_DECLINED;
+}
+
+void ohbfc_prepare_direct_calls(void) {}
+
+#endif

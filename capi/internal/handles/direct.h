@@ -1,9 +1,9 @@
 /* Direct calls: single keys that never enter the Go runtime.
  *
- * A wrapper offers its call to the core's own kernel, which hashes, probes and counts. The offer is
- * declined if anything is out of the ordinary: a bad argument, a filter without kernels, a thread's
- * first call, a lock that is held, a fault. The wrapper then calls Go, which does the work or
- * explains the error. */
+ * A wrapper offers its call to the filter's kernel in assembly, if it has one, and then to compiled
+ * Go that needs no runtime: see package direct. The offer is declined if anything is out of the
+ * ordinary: a bad argument, a thread's first call, a lock that is held, a stage that is full, a
+ * fault. The wrapper then enters the runtime, which does the work or explains the error. */
 #ifndef OHBF_DIRECT_H
 #define OHBF_DIRECT_H
 
@@ -11,16 +11,16 @@
 
 #include <ohbf.h>
 
-/* Elsewhere there are no kernels, or no way yet to recover from a fault in one. */
-#if defined(__x86_64__) && defined(__linux__)
+/* Elsewhere there is no trampoline, or no way yet to recover from a fault. */
+#if (defined(__x86_64__) || defined(__aarch64__)) && defined(__linux__)
 #define OHBF_HAS_DIRECT_CALLS 1
 #else
 #define OHBF_HAS_DIRECT_CALLS 0
 #endif
 
-/* A kernel's index is its kind of key plus its operation. */
-enum { OHBF_BYTES = 0, OHBF_INTEGER = 3, OHBF_HASH = 6 };
-enum { OHBF_ADD, OHBF_CONTAINS, OHBF_TEST_AND_ADD };
+/* The kinds of input, and the operations, as Go numbers them. */
+enum { OHBF_BYTES, OHBF_INTEGER, OHBF_HASH, OHBF_SAVED, OHBF_NOTHING };
+enum { OHBF_ADD, OHBF_CONTAINS, OHBF_TEST_AND_ADD, OHBF_REMOVE };
 
 typedef int (*ohbfc_kernel)(const void *direct, uintptr_t key, size_t len, bool *was_present);
 
@@ -32,13 +32,23 @@ static inline bool ohbfc_is_null(uintptr_t address) { return address < 4096; }
 
 static inline bool ohbfc_arguments_are_good(int kind, int operation, uintptr_t key, size_t len,
                                             const bool *was_present) {
-  if (operation == OHBF_TEST_AND_ADD && ohbfc_is_null((uintptr_t)was_present)) return false;
+  if (operation >= OHBF_TEST_AND_ADD && ohbfc_is_null((uintptr_t)was_present)) return false;
   if (kind == OHBF_HASH && (key % sizeof(uint64_t) != 0 || len < 1 || len > OHBF_MAX_LANES))
     return false;
   return kind == OHBF_INTEGER || !ohbfc_is_null(key);
 }
 
-/* Returns OHBF_DECLINED, or what the wrapper is to return. */
+#pragma GCC visibility push(hidden)
+
+/* Each of these returns OHBF_DECLINED, or what the wrapper is to return. */
+
+int ohbfc_call_compiled(const struct ohbfc_slot *slot, uintptr_t key, size_t len, bool *was_present,
+                        int kind, int operation);
+
+int ohbfc_direct_contains_saved(const void *data, size_t len, const void *key, size_t key_len);
+
+#pragma GCC visibility pop
+
 __attribute__((always_inline)) static inline int ohbfc_direct(int kind, int operation,
                                                               const ohbf_filter *f, uintptr_t key,
                                                               size_t len, bool *was_present) {
@@ -52,9 +62,13 @@ __attribute__((always_inline)) static inline int ohbfc_direct(int kind, int oper
   int result = OHBF_DECLINED;
   atomic_store_explicit(&caller->direct, handle, memory_order_relaxed);
   ohbfc_barrier_for_call();
-  if (!OHBF_UNLIKELY(__atomic_load_n(&slot->live, __ATOMIC_ACQUIRE) != handle))
-    result =
-        ((ohbfc_kernel)ohbfc_table.kernels[kind + operation])(slot->direct, key, len, was_present);
+  if (!OHBF_UNLIKELY(__atomic_load_n(&slot->live, __ATOMIC_ACQUIRE) != handle)) {
+    if (operation != OHBF_REMOVE && !OHBF_UNLIKELY(!slot->has_kernels))
+      result = ((ohbfc_kernel)ohbfc_table.kernels[3 * kind + operation])(slot->direct, key, len,
+                                                                         was_present);
+    if (OHBF_UNLIKELY(result == OHBF_DECLINED))
+      result = ohbfc_call_compiled(slot, key, len, was_present, kind, operation);
+  }
   atomic_store_explicit(&caller->direct, 0, memory_order_release);
   return result;
 }

@@ -23,14 +23,19 @@
 #define OHBF_MAX_KERNEL_SIZE 8192
 #define OHBF_DECLINED 2
 
+/* What a slot's filter needs of the system's clock, to look a key up. */
+enum { OHBF_ROUGH_TIME = 1, OHBF_EXACT_TIME };
+
 /* Go is given this in place of a handle that is not live. No filter has it. */
 #define OHBF_STALE_HANDLE 1
 
 /* Threads share the fields that hold a handle, and use the __atomic built-ins on them. Go cannot
  * read a struct with _Atomic fields. */
 struct ohbfc_slot {
-  uintptr_t live;       /* the handle until it is freed, and then 0 */
-  uint64_t direct[12];  /* Go's blocked.Direct, which the direct kernels read */
+  uintptr_t live;      /* the handle until it is freed, and then 0 */
+  uint64_t direct[11]; /* Go's blocked.Direct, which the direct kernels read */
+  bool has_kernels;
+  uint8_t time;         /* what the filter needs of the system's clock, or 0 */
   uintptr_t unreleased; /* the handle until the last call has left, and then 0 */
 
   /* The address of the turn that the filter's writers take, or 0 if that is in a shared file. */
@@ -41,10 +46,22 @@ struct ohbfc_slot {
   uintptr_t generation; /* of the latest handle */
 };
 
+/* Go's direct.Call, which says what each field is. */
+struct ohbfc_call {
+  uintptr_t stack, subject, size, answer;
+  uint64_t key;
+  uintptr_t len;
+  uint64_t time;
+  uintptr_t held[2];
+  uint8_t input, operation, result;
+  uint64_t room[8 + 64];
+};
+
 struct ohbfc_table {
   struct ohbfc_slot *pages[OHBF_SLOT_PAGES];
   uint32_t key_locks[OHBF_KEY_LOCKS];       /* Go's keylock.Table */
   uintptr_t kernels[OHBF_KERNELS], abandon; /* Go's blocked.Entries; set before the first page */
+  uintptr_t trampoline, resume;             /* Go's direct.Entries, or 0; the same */
 };
 
 /* A thread's record of the handles that it is using. */

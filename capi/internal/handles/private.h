@@ -9,6 +9,7 @@
 /* Each record has two cache lines to itself, since CPUs fetch them in pairs. */
 struct ohbfc_caller {
   _Alignas(128) atomic_uintptr_t direct; /* the handle of a direct call, or 0 */
+  struct ohbfc_call *volatile compiled;  /* its call of compiled Go, if it is making one */
   atomic_uintptr_t held[2];              /* the handles of a call that enters Go, or 0 */
 
   atomic_uint holds_all; /* odd during a call that holds every filter, and new for each */
@@ -30,6 +31,9 @@ extern struct ohbfc_caller *_Atomic ohbfc_callers;
 /* This thread's record. It is NULL before the thread's first call, and again after a fork. */
 extern _Thread_local struct ohbfc_caller *ohbfc_this_caller
     __attribute__((tls_model("initial-exec")));
+
+/* Gives this thread its record, and returns it, or NULL if there is no memory. */
+struct ohbfc_caller *ohbfc_enrol_this_thread(void);
 
 /* Whether any other thread has a record. */
 bool ohbfc_has_other_callers(void);

@@ -12,8 +12,10 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
+	"github.com/ohbf/ohbf/capi/internal/direct"
 	_ "github.com/ohbf/ohbf/capi/internal/hosting" // its C serves ours
 	"github.com/ohbf/ohbf/internal/blocked"
 	"github.com/ohbf/ohbf/internal/errs"
@@ -46,6 +48,7 @@ var (
 	_ [C.OHBF_MAX_KERNEL_SIZE]bool   = [blocked.MaxKernelSize]bool{}
 	_ [C.OHBF_DECLINED]bool          = [blocked.Declined]bool{}
 	_ [unsafe.Sizeof(slot{}.direct) - unsafe.Sizeof(blocked.Direct{})]bool
+	_ [C.sizeof_struct_ohbfc_call]bool = [unsafe.Sizeof(direct.Call{})]bool{}
 )
 
 func (h Handle) page() uintptr { return uintptr(h % maxSlots / PageSlots) }
@@ -74,6 +77,10 @@ var Shared = sync.OnceValue(func() *Table {
 	shared := C.ohbfc_shared_table()
 	if entries := blocked.EntriesForC(); shared.abandon == 0 && entries.Abandon != 0 {
 		*(*blocked.Entries)(unsafe.Pointer(&shared.kernels)) = entries
+	}
+	if trampoline, resume := direct.Entries(); shared.trampoline == 0 {
+		shared.resume = C.uintptr_t(resume)
+		sharedWord(&shared.trampoline).Store(trampoline)
 	}
 	t := &Table{
 		Host:  filter.Host{Heap: cHeap{}, Locks: (*keylock.Table)(unsafe.Pointer(&shared.key_locks))},
@@ -118,6 +125,21 @@ func (t *Table) filter(h Handle) *atomic.Pointer[filter.Filter] {
 	return &t.filters[h.page()].Load()[h%PageSlots]
 }
 
+// roughTimeFrom is the shortest ttl beside which a few milliseconds do not matter.
+const roughTimeFrom = 10 * time.Second
+
+// describe writes in a slot what direct calls need.
+func describe(s *slot, f *filter.Filter) {
+	kernels, turn := f.Direct()
+	*(*blocked.Direct)(unsafe.Pointer(&s.direct)), s.has_kernels = kernels, kernels != blocked.Direct{}
+	s.turn, s.time = C.uintptr_t(uintptr(unsafe.Pointer(turn))), 0
+	if f.NeedsSystemTime() && f.Traits().TTL >= roughTimeFrom {
+		s.time = C.OHBF_ROUGH_TIME
+	} else if f.NeedsSystemTime() {
+		s.time = C.OHBF_EXACT_TIME
+	}
+}
+
 // set puts a filter in a slot, where the child of a fork finds it, and keeps it from the garbage collector.
 func (t *Table) set(h Handle, f *filter.Filter) {
 	sharedWord(&t.slot(h).filter).Store(uintptr(unsafe.Pointer(f)))
@@ -142,8 +164,7 @@ func (t *Table) Insert(f *filter.Filter) (Handle, error) {
 
 	s := t.slot(index)
 	s.generation = s.generation%(^C.uintptr_t(0)/maxSlots) + 1
-	direct, turn := f.Direct()
-	*(*blocked.Direct)(unsafe.Pointer(&s.direct)), s.turn = direct, C.uintptr_t(uintptr(unsafe.Pointer(turn)))
+	describe(s, f)
 	h := Handle(s.generation)*maxSlots + index
 	t.set(h, f)
 	// The slot is whole before it goes live, for a fork at any moment. It is live

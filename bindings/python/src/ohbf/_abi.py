@@ -129,6 +129,7 @@ class Info(Structure):
         ("k", c_uint32),
         ("sizes", c_uint64 * MAX_K),
         ("blocks_per_key", c_uint64),
+        ("first_byte_count", c_uint64),
     )
 
 
@@ -230,6 +231,7 @@ PROTOTYPES: dict[str, tuple[type, ...]] = {
     "share": (c_void_p, c_void_p, c_void_p),
     "sync": (c_void_p,),
     "view": (c_void_p, c_size_t, c_void_p, c_void_p),
+    "contains_saved": (c_void_p, c_size_t, c_void_p, c_size_t),
     "contains_each": (c_void_p, c_size_t, c_void_p, c_size_t, c_void_p),
     "get_details": (c_void_p, c_void_p),
     "overfull": (c_void_p, c_void_p),

@@ -1,0 +1,94 @@
+package probe
+
+import (
+	"unsafe"
+
+	"github.com/ohbf/ohbf/internal/cells"
+	"github.com/ohbf/ohbf/internal/partitioned"
+	"github.com/ohbf/ohbf/internal/shape"
+)
+
+// These are the calls for one hash. They need no runtime, and so choose by switches.
+
+// Cells is room for the positions of one key.
+type Cells = [shape.MaxK]uint64
+
+// WantsRoom reports whether calls need that, or gain by it. Otherwise they may be given nil.
+func (a *Array) WantsRoom() bool {
+	return a.kind != shape.Plain || a.partitioned != nil && (a.atomic || a.partitioned.WantsRoom())
+}
+
+// Do does an operation on one hash, and reports whether it was present.
+func (a *Array) Do(op Op, hash []uint64, now uint64) bool {
+	if !a.WantsRoom() {
+		return a.DoQuickly(op, hash, now, nil)
+	}
+	var room Cells
+	if op != Contains && a.IsDue(now) {
+		a.catchUp(now)
+	}
+	return a.DoQuickly(op, hash, now, &room)
+}
+
+// DoQuickly is Do without the runtime, for a lookup, or for a write that IsDue has allowed.
+//
+//direct:nosplit
+func (a *Array) DoQuickly(op Op, hash []uint64, now uint64, room *Cells) bool {
+	switch plain, indexes := a.kind == shape.Plain, (*partitioned.Indexes)(unsafe.Pointer(room)); {
+	case plain && a.blocked != nil:
+		return a.doInBlocks(op, *unsafe.SliceData(hash))
+	case plain && op == Contains:
+		return a.partitioned.Contains(a.Words, hash, indexes)
+	case plain && a.atomic:
+		if op == TestAndAdd && a.partitioned.Contains(a.Words, hash, indexes) {
+			return true
+		}
+		a.partitioned.AddAtomic(a.Words, hash, indexes)
+		return false
+	case plain && op == Add:
+		a.partitioned.Add(a.Words, hash)
+		return false
+	case plain:
+		return a.partitioned.TestAndAdd(a.Words, hash)
+	}
+	var own []uint64 // a lookup in blocks reads each cell as soon as it knows where that lies
+	if op != Contains || a.blocked == nil {
+		own = a.Positions(room, hash)
+	}
+	switch {
+	case a.kind == shape.Counting && op == Contains:
+		return a.allIn(own, *unsafe.SliceData(hash), cells.NonZero)
+	case a.kind == shape.Counting:
+		return a.count(op, own)
+	case op == Contains:
+		return a.isLive(own, *unsafe.SliceData(hash), now)
+	}
+	return a.stamp(op, own, now)
+}
+
+// Positions returns a hash's positions, counted from the start of the array. It writes them to room.
+//
+//direct:nosplit
+func (a *Array) Positions(room *Cells, hash []uint64) []uint64 {
+	if a.blocked != nil {
+		a.positionsInBlocks(room[:], 0, *unsafe.SliceData(hash))
+	} else {
+		a.partitioned.BitsOfOne(room[:], hash)
+	}
+	return room[:min(uint(a.PositionsPerKey()), shape.MaxK)]
+}
+
+// allIn reports whether all a hash's cells hold values of a set. In blocks, it needs no positions.
+//
+//direct:nosplit
+func (a *Array) allIn(own []uint64, hash uint64, set cells.Set) bool {
+	if own != nil {
+		return a.cells().AllIn(own, set)
+	}
+	present := a.blocked.AllCellsIn(a.cells(), hash, a.arrayBlocks, 0, set)
+	for i := uint64(1); i < a.BlocksPerKey && present; i++ {
+		hash = mix(hash)
+		present = a.blocked.AllCellsIn(a.cells(), hash, a.arrayBlocks, i*a.arrayBlocks*shape.BlockBits, set)
+	}
+	return present
+}
