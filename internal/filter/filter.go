@@ -19,6 +19,7 @@ package filter
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -264,7 +265,9 @@ func (f *Filter) Close() {
 		rare.attaching.Lock()
 		defer rare.attaching.Unlock()
 	}
-	for _, s := range f.all() {
+	// A write that is under way must not miss its key in zeros, and then find it in a later stage
+	// that other processes still share. So the newest goes first.
+	for _, s := range slices.Backward(f.all()) {
 		s.Region.Release()
 	}
 	if f.store != nil {

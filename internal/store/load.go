@@ -91,7 +91,7 @@ func fromFile(path string, how placement, o *filter.Options) (*filter.Filter, er
 	switch {
 	case !errors.Is(err, errLive) || l.size == unknownSize:
 	case how == mapping:
-		err = errs.New(errs.ErrMismatch, "this is a live file, which others may go on adding to; open it with the shared option (shared=True) to see their adds, or load it for a snapshot")
+		err = errs.New(errs.ErrMismatch, "this is a live file, which others may go on adding to; open it with the shared option (shared=True in Python) to see their adds, or load it for a snapshot")
 	default:
 		f, err = snapshot(path, *o)
 	}

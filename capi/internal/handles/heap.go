@@ -1,6 +1,16 @@
 package handles
 
 // #include <stdlib.h>
+//
+// /* Only Go's heap points to a later stage, and LeakSanitizer cannot see there. */
+// static void *allocate(size_t size) {
+//   void *block = calloc(1, size);
+// #ifdef __ELF__
+//   extern void __lsan_ignore_object(const void *) __attribute__((weak));
+//   if (block && __lsan_ignore_object) __lsan_ignore_object(block);
+// #endif
+//   return block;
+// }
 import "C"
 
 import (
@@ -16,7 +26,7 @@ import (
 type cHeap struct{}
 
 func (cHeap) Alloc(size int) ([]byte, error) {
-	block := C.calloc(1, C.size_t(size+64))
+	block := C.allocate(C.size_t(size+64))
 	if block == nil {
 		return nil, syscall.ENOMEM
 	}
