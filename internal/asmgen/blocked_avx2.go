@@ -30,43 +30,52 @@ func (p *probe256) register(from mem) reg.VecVirtual {
 // transform emits the code that makes one vector from another.
 type transform func(reg.VecVirtual) reg.VecVirtual
 
+// A chain is transforms that follow one another, of which a loop can run some ahead.
+type chain []transform
+
+func (c chain) apply(x reg.VecVirtual) reg.VecVirtual {
+	for _, t := range c {
+		x = t(x)
+	}
+	return x
+}
+
 // remainders prepares a group, and returns what emits hash mod size.
 // The Go method setAVX2 explains the arithmetic.
-func (p *probe256) remainders(group mem) transform {
+func (p *probe256) remainders(group mem) chain {
 	whole, excess, size := p.hold(group), p.hold(group.Offset(32)), p.hold(group.Offset(64))
-	return func(hash reg.VecVirtual) reg.VecVirtual {
-		x, correction := p.YMM(), p.YMM()
-		p.VPMULLD(whole, hash, x)
+	return chain{func(hash reg.VecVirtual) reg.VecVirtual {
+		fraction, correction := p.YMM(), p.YMM()
+		p.VPMULLD(whole, hash, fraction)
 		p.VPMULHUW(excess, hash, correction)
-		p.VPSUBD(correction, x, x)
+		p.VPSUBD(correction, fraction, fraction)
+		return fraction
+	}, func(x reg.VecVirtual) reg.VecVirtual {
 		p.VPSRLD(u8(17), x, x)
 		p.VPMULHRSW(size, x, x)
 		return x
-	}
+	}}
 }
 
 // positions prepares a group, and returns what emits start + hash mod size.
-func (p *probe256) positions(group mem) transform {
+func (p *probe256) positions(group mem) chain {
 	remainders, start := p.remainders(group), p.hold(group.Offset(96))
-	return func(hash reg.VecVirtual) reg.VecVirtual {
-		x := remainders(hash)
+	return append(remainders, func(x reg.VecVirtual) reg.VecVirtual {
 		p.VPADDD(start, x, x)
 		return x
-	}
+	})
 }
 
 func (p *probe256) prepare(o operation, v variant, table reg.Register, inLoop bool) func(work) {
 	s := p.prepareStages(o, v, table, inLoop)
-	return func(w work) { s.probe(s.reduce(p.broadcast(w.hash)), w) }
+	return func(w work) { s.probe(s.reduce.apply(p.broadcast(w.hash)), w) }
 }
 
 // stages is the code for one hash in two parts, so that a loop can run the first ahead.
 type stages struct {
-	reduce transform // what can be done with one vector, before the block is needed
+	reduce chain // what can be done with one vector, before the block is needed
 	probe  func(reduced reg.VecVirtual, w work)
 }
-
-func unchanged(x reg.VecVirtual) reg.VecVirtual { return x }
 
 func (p *probe256) prepareStages(o operation, v variant, table reg.Register, inLoop bool) stages {
 	if p.spare = 0; inLoop {
@@ -79,7 +88,7 @@ func (p *probe256) prepareStages(o operation, v variant, table reg.Register, inL
 		p.spare = min(p.spare, 3)
 		return stages{p.remainders(groupRow(table, "table_find", 0, 0)), p.mark(o, p.permutedMasks(table))}
 	}
-	return stages{unchanged, p.mark(o, p.masksByRounds(v.passes, table))}
+	return stages{nil, p.mark(o, p.masksByRounds(v.passes, table))}
 }
 
 func (p *probe256) broadcast(hash op) reg.VecVirtual {
@@ -93,24 +102,22 @@ func (p *probe256) broadcast(hash op) reg.VecVirtual {
 }
 
 func (p *probe256) find(groups int, table reg.Register) stages {
-	reduce, each := unchanged, make([]transform, groups)
+	reduce, each := chain(nil), make([]chain, groups)
 	for i := range each {
 		each[i] = p.positions(groupRow(table, "table_find", i, 0))
 	}
 	if groups == 1 {
-		reduce, each[0] = each[0], unchanged
+		reduce, each[0] = each[0], nil
 	}
 	low5 := p.hold(field(table, "table_low5"))
 	return stages{reduce, func(reduced reg.VecVirtual, w work) {
 		var all reg.VecVirtual
 		for _, positions := range each {
-			bit, low, high := positions(reduced), p.YMM(), p.YMM()
+			bit, low, high := positions.apply(reduced), p.YMM(), p.YMM()
 			p.VPSRLD(u8(5), bit, high)
 			p.VPERMD(w.block, high, low)
 			p.VPERMD(w.block.Offset(32), high, high)
-			half := p.YMM()
-			p.VPSLLD(u8(23), bit, half)
-			p.VBLENDVPS(half, high, low, low)
+			p.VBLENDVPS(bit, low, high, low) // a position in the low half is negative
 			p.VPANDN(low5, bit, bit)
 			p.VPSLLVD(bit, low, low) // the partition's bit is now the sign
 			if all != nil {
@@ -164,14 +171,14 @@ type masks func(reduced reg.VecVirtual) func(half int) reg.VecVirtual
 
 func (p *probe256) masksByRounds(rounds int, table reg.Register) masks {
 	one := p.register(field(table, "table_ones"))
-	var positions []transform
+	var positions []chain
 	for i := range 2 * rounds {
 		positions = append(positions, p.positions(groupRow(table, "table_mark", i, 0)))
 	}
 	return func(hash reg.VecVirtual) func(half int) reg.VecVirtual {
 		return func(half int) (mask reg.VecVirtual) {
 			for round := range rounds {
-				bit := positions[2*round+half](hash)
+				bit := positions[2*round+half].apply(hash)
 				p.VPSLLVD(bit, one, bit) // a count outside the lane's word shifts the bit away
 				if mask != nil {
 					p.VPOR(mask, bit, bit)

@@ -53,64 +53,60 @@ func (g *gen) batch(o operation) {
 
 // prepare emits a variant's set-up, and returns what emits its loop.
 func (b *blockedBatch) prepare(p prober, v variant, table reg.Register) (loop func()) {
-	if avx2, ok := p.(*probe256); ok && (b.o == add && v == permuted || b.o == contains && v.passes == 1) {
+	if avx2, ok := p.(*probe256); ok && (v == permuted || b.o == contains && v.passes == 1) {
 		s := avx2.prepareStages(b.o, v, table, true)
-		return func() { b.pipelined(avx2, s) }
+		return func() { b.inSteps(avx2, s) }
 	}
 	probe := p.prepare(b.o, v, table, true)
 	return func() {
 		b.unrolled(b.n, batchStep, func(i reg.Register, count int) {
-			b.turn(i, count, func(_ int, w work) { probe(w) })
+			for j, block := range b.blocks(i, count) {
+				b.probe(i, j, block, probe)
+			}
 		})
 	}
 }
 
 func (b *blockedBatch) hash(i reg.Register, j int) mem { return element(b.hashes, i, 8).Offset(8 * j) }
 
-// turn emits the work on count hashes, from number i on.
-func (b *blockedBatch) turn(i reg.Register, count int, probe func(j int, w work)) {
+// blocks finds the blocks of count hashes, from number i on.
+func (b *blockedBatch) blocks(i reg.Register, count int) []mem {
 	blocks := make([]mem, count)
 	for j := range blocks {
 		blocks[j] = b.blockOf(b.base, b.hash(i, j))
 	}
-	for j, block := range blocks {
-		b.prefetch(element(b.next, i, 8).Offset(8 * j))
-		probe(j, work{hash: b.hash(i, j), block: block})
-		if b.o != add {
-			b.SETEQ(element(b.out, i, 1).Offset(j))
-		}
+	return blocks
+}
+
+// probe emits the work on hash number i + j.
+func (b *blockedBatch) probe(i reg.Register, j int, block mem, probe func(work)) {
+	b.prefetch(element(b.next, i, 8).Offset(8 * j))
+	probe(work{hash: b.hash(i, j), block: block})
+	if b.o != add {
+		b.SETEQ(element(b.out, i, 1).Offset(j))
 	}
 }
 
-// pipelined reduces each hash two places ahead of the one that it probes. AVX2's
-// multiplies take so long that the instructions that wait for them would otherwise
-// fill the CPU's scheduler. The last few hashes go one at a time.
-func (b *blockedBatch) pipelined(p *probe256, s stages) {
-	const ahead = 2
-	i, last := b.GP64(), b.GP64()
-	top, rest := b.newLabel("loop"), b.newLabel("rest")
-	reduce := func(j int) reg.VecVirtual { return s.reduce(p.broadcast(b.hash(i, j))) }
-
-	b.XORL(i.As32(), i.As32())
-	b.MOVQ(b.n, last)
-	b.SUBQ(u8(batchStep+ahead), last)
-	b.JB(rest)
-	reduced := []reg.VecVirtual{reduce(0), reduce(1)}
-	b.place(top)
-	b.turn(i, batchStep, func(j int, w work) {
-		reduced = append(reduced, reduce(j+ahead))
-		s.probe(reduced[j], w)
-	})
-	for j := range ahead {
-		b.VMOVDQA(reduced[batchStep+j], reduced[j])
+// inSteps emits a pipeline that reduces hashes ahead of the one that it probes.
+func (b *blockedBatch) inSteps(p *probe256, s stages) {
+	gap := 2
+	if b.o == contains { // it has more steps, and registers for only one hash in each
+		gap = 1
 	}
-	b.ADDQ(u8(batchStep), i)
-	b.CMPQ(i, last)
-	b.JBE(top)
-
-	b.place(rest)
-	b.turn(i, 1, func(_ int, w work) { s.probe(reduce(0), w) })
-	b.ADDQ(u8(1), i)
-	b.CMPQ(i, b.n)
-	b.JB(rest)
+	b.pipelined(b.n, pipeline{width: 1, unroll: batchStep, gap: gap, steps: func(i reg.Register, count int) []step {
+		blocks := b.blocks(i, count)
+		var steps []step
+		for _, reduce := range s.reduce {
+			steps = append(steps, func(j int, in []vector) []vector {
+				if len(in) == 0 {
+					in = []vector{p.broadcast(b.hash(i, j))}
+				}
+				return []vector{reduce(in[0])}
+			})
+		}
+		return append(steps, func(j int, in []vector) []vector {
+			b.probe(i, j, blocks[j], func(w work) { s.probe(in[0], w) })
+			return nil
+		})
+	}})
 }

@@ -55,33 +55,9 @@ func genXXHAVX2(g *gen, reverse mem) {
 			g.VPADDQ(a, x, x)
 		}
 	}
-	rotateLeft24 := g.data("rotateLeft24", 0x0403020100070605, 0x0c0b0a09080f0e0d)
 
-	// This is Hasher.upTo8.
 	g.function("sum8AVX2", xxhFixed)
-	dst, n := g.slice("dst")
-	src, short, length := g.argument("src"), secret("short"), g.constant(8, g.YMM())
-	multiply, rotation := multiplier(xxhUpTo8Prime), shuffle(rotateLeft24)
-	g.loop(n, 4, func(i reg.Register) {
-		x, a, b, c := g.YMM(), g.YMM(), g.YMM(), g.YMM()
-		g.PREFETCHT0(element(src, i, 8).Offset(keysAhead))
-		g.VPSHUFD(u8(0xb1), element(src, i, 8), x)
-		g.VPXOR(short, x, x)
-		g.VPSHUFB(rotation, x, a)
-		g.VPSLLQ(u8(49), x, b)
-		g.VPSRLQ(u8(64-49), x, c)
-		g.VPXOR(a, x, x)
-		g.VPXOR(b, c, c)
-		g.VPXOR(c, x, x)
-		multiply(x)
-		g.VPSRLQ(u8(35), x, a)
-		g.VPADDQ(length, a, a)
-		g.VPXOR(a, x, x)
-		multiply(x)
-		xorShift(x, 28)
-		g.VMOVDQU(x, element(dst, i, 8))
-	})
-	g.leave()
+	g.sum8AVX2(secret("short"), shuffle(g.data("rotateLeft24", 0x0403020100070605, 0x0c0b0a09080f0e0d)))
 
 	// sixteen returns Hasher.upTo16 for four keys of 16 bytes: keys 0 and 2 are in
 	// even, and keys 1 and 3 in odd. The 128-bit product comes from 32-bit halves.
@@ -133,7 +109,7 @@ func genXXHAVX2(g *gen, reverse mem) {
 	}
 
 	g.function("sum16AVX2", xxhFixed)
-	dst, n = g.slice("dst")
+	dst, n := g.slice("dst")
 	src, hash := g.argument("src"), sixteen()
 	g.loop(n, 4, func(i reg.Register) {
 		key := func(j int) mem { return at(src).Offset(16 * j) }
@@ -168,5 +144,78 @@ func genXXHAVX2(g *gen, reverse mem) {
 	g.MOVQ(n, done)
 	g.place(stop)
 	g.Store(done, g.ReturnIndex(0))
+	g.leave()
+}
+
+// sum8AVX2 is Hasher.upTo8, for eight keys at a time. AVX2 has no 64-bit multiply. Of the three
+// 32-bit ones that make it up, two need only their low halves, which one instruction gives for
+// all eight keys once their halves lie in two vectors.
+func (g *gen) sum8AVX2(secret, rotateLeft24 vector) {
+	const prime, lowHalves, highHalves = xxhUpTo8Prime, 0x88, 0xdd
+	dst, n := g.slice("dst")
+	src := g.argument("src")
+	every := func(half uint32) vector { return g.constant(uint64(half)<<32|uint64(half), g.YMM()) }
+	low, lowLessOne, high, length := every(prime%(1<<32)), every(prime%(1<<32)-1), every(prime>>32), every(8)
+	pick := func(halves u8, x []vector) vector {
+		picked := g.YMM()
+		g.VSHUFPS(halves, x[1], x[0], picked)
+		return picked
+	}
+	// crossTerms returns what the two lesser products add to the high half. It spends highs.
+	crossTerms := func(lows, highs vector) vector {
+		sum := g.YMM()
+		g.VPMULLD(high, lows, sum)
+		g.VPMULLD(low, highs, highs)
+		g.VPADDD(highs, sum, sum)
+		return sum
+	}
+
+	g.pipelined(n, pipeline{width: 8, unroll: 2, gap: 1, steps: func(i reg.Register, _ int) []step {
+		four := func(base reg.Register, j, half int) mem { return element(base, i, 8).Offset(64*j + 32*half) }
+		rotate := func(j int, _ []vector) (words []vector) {
+			g.PREFETCHT0(four(src, j, 0).Offset(keysAhead))
+			for half := range 2 {
+				x, a, b := g.YMM(), g.YMM(), g.YMM()
+				g.VPSHUFD(u8(0xb1), four(src, j, half), x)
+				g.VPXOR(secret, x, x)
+				g.VPSLLQ(u8(49), x, a)
+				g.VPSRLQ(u8(64-49), x, b)
+				g.VPXOR(a, b, b)
+				g.VPSHUFB(rotateLeft24, x, a)
+				g.VPXOR(a, x, x)
+				g.VPXOR(b, x, x)
+				words = append(words, x)
+			}
+			return words
+		}
+		multiply := func(_ int, words []vector) []vector {
+			highs := crossTerms(pick(lowHalves, words), pick(highHalves, words))
+			for _, x := range words {
+				g.VPMULUDQ(low, x, x)
+			}
+			g.VPADDD(pick(highHalves, words), highs, highs)
+			return []vector{pick(lowHalves, words), highs}
+		}
+		mix := func(_ int, halves []vector) []vector {
+			lows, highs, shifted := halves[0], halves[1], g.YMM()
+			g.VPSRLD(u8(35-32), highs, shifted) // with the length, it still fits in the low half
+			g.VPADDD(length, shifted, shifted)
+			g.VPXOR(shifted, lows, lows)
+			return []vector{lows, crossTerms(lows, highs)}
+		}
+		finish := func(j int, halves []vector) []vector {
+			for half, join := range []func(...op){g.VPUNPCKLDQ, g.VPUNPCKHDQ} {
+				x, a := g.YMM(), g.YMM()
+				join(halves[1], halves[0], x)
+				g.VPMULUDQ(lowLessOne, x, a) // x itself has the low half once
+				g.VPADDQ(a, x, x)
+				g.VPSRLQ(u8(28), x, a)
+				g.VPXOR(a, x, x)
+				g.VMOVDQU(x, four(dst, j, half))
+			}
+			return nil
+		}
+		return []step{rotate, multiply, mix, finish}
+	}})
 	g.leave()
 }

@@ -2214,8 +2214,7 @@ hashed4:
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
 	VPERMD       32(CX), Y2, Y2
-	VPSLLD       $0x17, Y1, Y3
-	VBLENDVPS    Y3, Y2, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VMOVMSKPS    Y0, AX
@@ -2289,8 +2288,7 @@ other7:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y2, Y2
+	VBLENDVPS    Y1, Y2, Y3, Y2
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
@@ -2302,8 +2300,7 @@ other7:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y3, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VPAND        Y2, Y0, Y0
@@ -2795,8 +2792,7 @@ hashed4:
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
 	VPERMD       32(CX), Y2, Y2
-	VPSLLD       $0x17, Y1, Y3
-	VBLENDVPS    Y3, Y2, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VMOVMSKPS    Y0, AX
@@ -2867,8 +2863,7 @@ other7:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y2, Y2
+	VBLENDVPS    Y1, Y2, Y3, Y2
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
@@ -2880,8 +2875,7 @@ other7:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y3, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VPAND        Y2, Y0, Y0
@@ -6993,8 +6987,7 @@ TEXT ·containsInteger(SB), NOSPLIT, $0-17
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
 	VPERMD       32(CX), Y2, Y2
-	VPSLLD       $0x17, Y1, Y3
-	VBLENDVPS    Y3, Y2, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VMOVMSKPS    Y0, AX
@@ -7068,8 +7061,7 @@ other4:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y2, Y2
+	VBLENDVPS    Y1, Y2, Y3, Y2
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
@@ -7081,8 +7073,7 @@ other4:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y3, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VPAND        Y2, Y0, Y0
@@ -7142,8 +7133,7 @@ TEXT ·containsIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
 	VPERMD       32(CX), Y2, Y2
-	VPSLLD       $0x17, Y1, Y3
-	VBLENDVPS    Y3, Y2, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VMOVMSKPS    Y0, AX
@@ -7214,8 +7204,7 @@ other4:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y2, Y2
+	VBLENDVPS    Y1, Y2, Y3, Y2
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
@@ -7227,8 +7216,7 @@ other4:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y3, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VPAND        Y2, Y0, Y0
@@ -10006,8 +9994,7 @@ TEXT ·containsHash(SB), NOSPLIT, $0-17
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
 	VPERMD       32(CX), Y2, Y2
-	VPSLLD       $0x17, Y1, Y3
-	VBLENDVPS    Y3, Y2, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VMOVMSKPS    Y0, AX
@@ -10081,8 +10068,7 @@ other4:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y2, Y2
+	VBLENDVPS    Y1, Y2, Y3, Y2
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
@@ -10094,8 +10080,7 @@ other4:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y3, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VPAND        Y2, Y0, Y0
@@ -10140,8 +10125,7 @@ TEXT ·containsHashForC(SB), NOSPLIT|NOFRAME, $0
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX), Y2, Y0
 	VPERMD       32(CX), Y2, Y2
-	VPSLLD       $0x17, Y1, Y3
-	VBLENDVPS    Y3, Y2, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VMOVMSKPS    Y0, AX
@@ -10212,8 +10196,7 @@ other4:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y2
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y2, Y2
+	VBLENDVPS    Y1, Y2, Y3, Y2
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
@@ -10225,8 +10208,7 @@ other4:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX), Y3, Y0
 	VPERMD       32(CX), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y3, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VPAND        Y2, Y0, Y0

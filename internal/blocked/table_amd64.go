@@ -67,14 +67,15 @@ const (
 
 // instructionSets says how each level's kernels want their table.
 var instructionSets = map[kernel.Level]struct {
-	wordBits int // of a lane
+	wordBits int    // of a lane
+	findFrom uint64 // the bit from which finding counts positions; AVX2 tells the halves of a block by the sign
 	set      func(g *group, lane int, p partition, origin uint64)
 	finding  []variant // for 1 group, 2 groups
 	marking  []variant // for 2 rounds, 3 rounds, ...
 }{
-	kernel.AVX2:   {32, (*group).setAVX2, []variant{findAVX2x1, findAVX2x2}, []variant{markAVX2x2, markAVX2x3}},
-	kernel.AVX512: {64, (*group).setFloat, []variant{findFloatx1, findFloatx2}, []variant{markFloatx2, markFloatx3, markFloatx4}},
-	kernel.IFMA:   {64, (*group).setIFMA, []variant{findIFMAx1, findIFMAx2}, []variant{markIFMAx2, markIFMAx3, markIFMAx4}},
+	kernel.AVX2:   {32, Bits / 2, (*group).setAVX2, []variant{findAVX2x1, findAVX2x2}, []variant{markAVX2x2, markAVX2x3}},
+	kernel.AVX512: {64, 0, (*group).setFloat, []variant{findFloatx1, findFloatx2}, []variant{markFloatx2, markFloatx3, markFloatx4}},
+	kernel.IFMA:   {64, 0, (*group).setIFMA, []variant{findIFMAx1, findIFMAx2}, []variant{markIFMAx2, markIFMAx3, markIFMAx4}},
 }
 
 // group holds the constants of start + hash mod size, for a vector's lanes.
@@ -124,7 +125,7 @@ func newTable(of *Tables, level kernel.Level) *table {
 		t.marking = markIFMARotated
 	}
 	for i := range 16 { // spare lanes repeat partitions
-		set(&t.find[i/8], i%8, of.parts[i%len(of.parts)], 0)
+		set(&t.find[i/8], i%8, of.parts[i%len(of.parts)], isa.findFrom)
 	}
 	for word, parts := range overlaps {
 		for round := range rounds {

@@ -261,20 +261,28 @@ TEXT ·addManyVector(SB), NOSPLIT, $0-40
 	JA           far2
 	XORL         R8, R8
 	MOVQ         SI, R9
-	SUBQ         $0x06, R9
+	SUBQ         $0x08, R9
 	JB           rest4
 	VPBROADCASTD (BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y10
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    Y2, Y10, Y10
 	VPBROADCASTD 8(BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y11
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y11, Y11
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPBROADCASTD 16(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
 	VPSRLD       $0x11, Y11, Y11
 	VPMULHRSW    Y2, Y11, Y11
+	VPBROADCASTD 24(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y13
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y13, Y13
 
 loop3:
 	MULXQ        (BX)(R8*8), R10, R10
@@ -289,20 +297,14 @@ loop3:
 	IMULQ        DX, R14
 	SHRQ         $0x20, R14
 	PREFETCHT0   (DI)(R14*1)
-	VPBROADCASTD 16(BX)(R8*8), Y9
-	VPMULLD      Y0, Y9, Y12
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y2, Y12, Y12
 	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y13
-	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
-	VPSLLVD      Y13, Y3, Y13
-	VPERMD       Y9, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R10*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R10*1)
+	VPERMD       Y10, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VPOR         (DI)(R10*1), Y14, Y14
+	VMOVDQA      Y14, (DI)(R10*1)
 	VPERMD       Y10, Y7, Y10
 	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
 	VPSLLVD      Y10, Y3, Y10
@@ -310,24 +312,24 @@ loop3:
 	VPOR         Y9, Y10, Y10
 	VPOR         32(DI)(R10*1), Y10, Y10
 	VMOVDQA      Y10, 32(DI)(R10*1)
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y2, Y12, Y12
+	VPBROADCASTD 32(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
 	MOVL         12(CX)(R8*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Y9
-	VPMULLD      Y0, Y9, Y10
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    Y2, Y10, Y10
 	VPSLLVD      Y11, Y4, Y9
-	VPERMD       Y11, Y5, Y13
-	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
-	VPSLLVD      Y13, Y3, Y13
-	VPERMD       Y9, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R11*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R11*1)
+	VPERMD       Y11, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VPOR         (DI)(R11*1), Y14, Y14
+	VMOVDQA      Y14, (DI)(R11*1)
 	VPERMD       Y11, Y7, Y11
 	VPADDD       table_permutation+permutation_offsets+32(AX), Y11, Y11
 	VPSLLVD      Y11, Y3, Y11
@@ -335,24 +337,24 @@ loop3:
 	VPOR         Y9, Y11, Y11
 	VPOR         32(DI)(R11*1), Y11, Y11
 	VMOVDQA      Y11, 32(DI)(R11*1)
+	VPSRLD       $0x11, Y13, Y13
+	VPMULHRSW    Y2, Y13, Y13
+	VPBROADCASTD 40(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y11
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y11, Y11
 	MOVL         20(CX)(R8*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 32(BX)(R8*8), Y9
-	VPMULLD      Y0, Y9, Y11
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y11, Y11
-	VPSRLD       $0x11, Y11, Y11
-	VPMULHRSW    Y2, Y11, Y11
 	VPSLLVD      Y12, Y4, Y9
-	VPERMD       Y12, Y5, Y13
-	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
-	VPSLLVD      Y13, Y3, Y13
-	VPERMD       Y9, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R12*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R12*1)
+	VPERMD       Y12, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VPOR         (DI)(R12*1), Y14, Y14
+	VMOVDQA      Y14, (DI)(R12*1)
 	VPERMD       Y12, Y7, Y12
 	VPADDD       table_permutation+permutation_offsets+32(AX), Y12, Y12
 	VPSLLVD      Y12, Y3, Y12
@@ -360,50 +362,149 @@ loop3:
 	VPOR         Y9, Y12, Y12
 	VPOR         32(DI)(R12*1), Y12, Y12
 	VMOVDQA      Y12, 32(DI)(R12*1)
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPBROADCASTD 48(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
 	MOVL         28(CX)(R8*8), R10
 	IMULQ        DX, R10
 	SHRQ         $0x20, R10
 	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD 40(BX)(R8*8), Y9
-	VPMULLD      Y0, Y9, Y12
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y2, Y12, Y12
-	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y13
-	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
+	VPSLLVD      Y13, Y4, Y9
+	VPERMD       Y13, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VPOR         (DI)(R13*1), Y14, Y14
+	VMOVDQA      Y14, (DI)(R13*1)
+	VPERMD       Y13, Y7, Y13
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y13, Y13
 	VPSLLVD      Y13, Y3, Y13
-	VPERMD       Y9, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R13*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R13*1)
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y13, Y13
+	VPOR         32(DI)(R13*1), Y13, Y13
+	VMOVDQA      Y13, 32(DI)(R13*1)
+	VPSRLD       $0x11, Y11, Y11
+	VPMULHRSW    Y2, Y11, Y11
+	VPBROADCASTD 56(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y13
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y13, Y13
+	VMOVDQA      Y10, Y10
+	VMOVDQA      Y11, Y11
+	VMOVDQA      Y12, Y12
+	VMOVDQA      Y13, Y13
+	ADDQ         $0x04, R8
+	CMPQ         R8, R9
+	JBE          loop3
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        8(BX)(R8*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        16(BX)(R8*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        24(BX)(R8*8), R12, R12
+	ANDQ         $-64, R12
+	MOVL         4(CX)(R8*8), R13
+	IMULQ        DX, R13
+	SHRQ         $0x20, R13
+	PREFETCHT0   (DI)(R13*1)
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VPOR         (DI)(R9*1), Y14, Y14
+	VMOVDQA      Y14, (DI)(R9*1)
 	VPERMD       Y10, Y7, Y10
 	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
 	VPSLLVD      Y10, Y3, Y10
 	VPERMD       Y9, Y8, Y9
 	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R13*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R13*1)
-	VMOVDQA      Y11, Y10
-	VMOVDQA      Y12, Y11
+	VPOR         32(DI)(R9*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R9*1)
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y2, Y12, Y12
+	MOVL         12(CX)(R8*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPSLLVD      Y11, Y4, Y9
+	VPERMD       Y11, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y14
+	VPOR         Y14, Y10, Y10
+	VPOR         (DI)(R10*1), Y10, Y10
+	VMOVDQA      Y10, (DI)(R10*1)
+	VPERMD       Y11, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R10*1)
+	VPSRLD       $0x11, Y13, Y13
+	VPMULHRSW    Y2, Y13, Y13
+	MOVL         20(CX)(R8*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPSLLVD      Y12, Y4, Y9
+	VPERMD       Y12, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y11
+	VPOR         Y11, Y10, Y10
+	VPOR         (DI)(R11*1), Y10, Y10
+	VMOVDQA      Y10, (DI)(R11*1)
+	VPERMD       Y12, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R11*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R11*1)
+	MOVL         28(CX)(R8*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (DI)(R9*1)
+	VPSLLVD      Y13, Y4, Y9
+	VPERMD       Y13, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y11
+	VPOR         Y11, Y10, Y10
+	VPOR         (DI)(R12*1), Y10, Y10
+	VMOVDQA      Y10, (DI)(R12*1)
+	VPERMD       Y13, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R12*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R12*1)
 	ADDQ         $0x04, R8
-	CMPQ         R8, R9
-	JBE          loop3
 
 rest4:
+	CMPQ         R8, SI
+	JAE          done5
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
-	MOVL         4(CX)(R8*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (DI)(R10*1)
 	VPBROADCASTD (BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y10
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y10, Y10
 	VPSRLD       $0x11, Y10, Y10
 	VPMULHRSW    Y2, Y10, Y10
+	MOVL         4(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
 	VPSLLVD      Y10, Y4, Y9
 	VPERMD       Y10, Y5, Y11
 	VPADDD       table_permutation+permutation_offsets+0(AX), Y11, Y11
@@ -420,30 +521,39 @@ rest4:
 	VPOR         32(DI)(R9*1), Y10, Y10
 	VMOVDQA      Y10, 32(DI)(R9*1)
 	ADDQ         $0x01, R8
-	CMPQ         R8, SI
-	JB           rest4
+	JMP          rest4
+
+done5:
 	VZEROUPPER
 	RET
 
 far2:
 	XORL         R8, R8
 	MOVQ         SI, R9
-	SUBQ         $0x06, R9
-	JB           rest6
+	SUBQ         $0x08, R9
+	JB           rest7
 	VPBROADCASTD (BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y10
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    Y2, Y10, Y10
 	VPBROADCASTD 8(BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y11
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y11, Y11
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPBROADCASTD 16(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
 	VPSRLD       $0x11, Y11, Y11
 	VPMULHRSW    Y2, Y11, Y11
+	VPBROADCASTD 24(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y13
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y13, Y13
 
-loop5:
+loop6:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -454,20 +564,14 @@ loop5:
 	ANDQ         $-64, R13
 	MULXQ        (CX)(R8*8), R14, R14
 	PREFETCHT1   (DI)(R14*1)
-	VPBROADCASTD 16(BX)(R8*8), Y9
-	VPMULLD      Y0, Y9, Y12
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y2, Y12, Y12
 	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y13
-	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
-	VPSLLVD      Y13, Y3, Y13
-	VPERMD       Y9, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R10*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R10*1)
+	VPERMD       Y10, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VPOR         (DI)(R10*1), Y14, Y14
+	VMOVDQA      Y14, (DI)(R10*1)
 	VPERMD       Y10, Y7, Y10
 	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
 	VPSLLVD      Y10, Y3, Y10
@@ -475,22 +579,22 @@ loop5:
 	VPOR         Y9, Y10, Y10
 	VPOR         32(DI)(R10*1), Y10, Y10
 	VMOVDQA      Y10, 32(DI)(R10*1)
-	MULXQ        8(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 24(BX)(R8*8), Y9
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y2, Y12, Y12
+	VPBROADCASTD 32(BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y10
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    Y2, Y10, Y10
+	MULXQ        8(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
 	VPSLLVD      Y11, Y4, Y9
-	VPERMD       Y11, Y5, Y13
-	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
-	VPSLLVD      Y13, Y3, Y13
-	VPERMD       Y9, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R11*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R11*1)
+	VPERMD       Y11, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VPOR         (DI)(R11*1), Y14, Y14
+	VMOVDQA      Y14, (DI)(R11*1)
 	VPERMD       Y11, Y7, Y11
 	VPADDD       table_permutation+permutation_offsets+32(AX), Y11, Y11
 	VPSLLVD      Y11, Y3, Y11
@@ -498,22 +602,22 @@ loop5:
 	VPOR         Y9, Y11, Y11
 	VPOR         32(DI)(R11*1), Y11, Y11
 	VMOVDQA      Y11, 32(DI)(R11*1)
-	MULXQ        16(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 32(BX)(R8*8), Y9
+	VPSRLD       $0x11, Y13, Y13
+	VPMULHRSW    Y2, Y13, Y13
+	VPBROADCASTD 40(BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y11
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y11, Y11
-	VPSRLD       $0x11, Y11, Y11
-	VPMULHRSW    Y2, Y11, Y11
+	MULXQ        16(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
 	VPSLLVD      Y12, Y4, Y9
-	VPERMD       Y12, Y5, Y13
-	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
-	VPSLLVD      Y13, Y3, Y13
-	VPERMD       Y9, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R12*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R12*1)
+	VPERMD       Y12, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VPOR         (DI)(R12*1), Y14, Y14
+	VMOVDQA      Y14, (DI)(R12*1)
 	VPERMD       Y12, Y7, Y12
 	VPADDD       table_permutation+permutation_offsets+32(AX), Y12, Y12
 	VPSLLVD      Y12, Y3, Y12
@@ -521,46 +625,137 @@ loop5:
 	VPOR         Y9, Y12, Y12
 	VPOR         32(DI)(R12*1), Y12, Y12
 	VMOVDQA      Y12, 32(DI)(R12*1)
-	MULXQ        24(CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
-	VPBROADCASTD 40(BX)(R8*8), Y9
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPBROADCASTD 48(BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y12
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y12, Y12
-	VPSRLD       $0x11, Y12, Y12
-	VPMULHRSW    Y2, Y12, Y12
-	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y13
-	VPADDD       table_permutation+permutation_offsets+0(AX), Y13, Y13
+	MULXQ        24(CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
+	VPSLLVD      Y13, Y4, Y9
+	VPERMD       Y13, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VPOR         (DI)(R13*1), Y14, Y14
+	VMOVDQA      Y14, (DI)(R13*1)
+	VPERMD       Y13, Y7, Y13
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y13, Y13
 	VPSLLVD      Y13, Y3, Y13
-	VPERMD       Y9, Y6, Y14
-	VPOR         Y14, Y13, Y13
-	VPOR         (DI)(R13*1), Y13, Y13
-	VMOVDQA      Y13, (DI)(R13*1)
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y13, Y13
+	VPOR         32(DI)(R13*1), Y13, Y13
+	VMOVDQA      Y13, 32(DI)(R13*1)
+	VPSRLD       $0x11, Y11, Y11
+	VPMULHRSW    Y2, Y11, Y11
+	VPBROADCASTD 56(BX)(R8*8), Y9
+	VPMULLD      Y0, Y9, Y13
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y13, Y13
+	VMOVDQA      Y10, Y10
+	VMOVDQA      Y11, Y11
+	VMOVDQA      Y12, Y12
+	VMOVDQA      Y13, Y13
+	ADDQ         $0x04, R8
+	CMPQ         R8, R9
+	JBE          loop6
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MULXQ        8(BX)(R8*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        16(BX)(R8*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        24(BX)(R8*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        (CX)(R8*8), R13, R13
+	PREFETCHT1   (DI)(R13*1)
+	VPSLLVD      Y10, Y4, Y9
+	VPERMD       Y10, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VPOR         (DI)(R9*1), Y14, Y14
+	VMOVDQA      Y14, (DI)(R9*1)
 	VPERMD       Y10, Y7, Y10
 	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
 	VPSLLVD      Y10, Y3, Y10
 	VPERMD       Y9, Y8, Y9
 	VPOR         Y9, Y10, Y10
-	VPOR         32(DI)(R13*1), Y10, Y10
-	VMOVDQA      Y10, 32(DI)(R13*1)
-	VMOVDQA      Y11, Y10
-	VMOVDQA      Y12, Y11
+	VPOR         32(DI)(R9*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R9*1)
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y2, Y12, Y12
+	MULXQ        8(CX)(R8*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPSLLVD      Y11, Y4, Y9
+	VPERMD       Y11, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y14
+	VPOR         Y14, Y10, Y10
+	VPOR         (DI)(R10*1), Y10, Y10
+	VMOVDQA      Y10, (DI)(R10*1)
+	VPERMD       Y11, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R10*1)
+	VPSRLD       $0x11, Y13, Y13
+	VPMULHRSW    Y2, Y13, Y13
+	MULXQ        16(CX)(R8*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPSLLVD      Y12, Y4, Y9
+	VPERMD       Y12, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y11
+	VPOR         Y11, Y10, Y10
+	VPOR         (DI)(R11*1), Y10, Y10
+	VMOVDQA      Y10, (DI)(R11*1)
+	VPERMD       Y12, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R11*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R11*1)
+	MULXQ        24(CX)(R8*8), R9, R9
+	PREFETCHT1   (DI)(R9*1)
+	VPSLLVD      Y13, Y4, Y9
+	VPERMD       Y13, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y11
+	VPOR         Y11, Y10, Y10
+	VPOR         (DI)(R12*1), Y10, Y10
+	VMOVDQA      Y10, (DI)(R12*1)
+	VPERMD       Y13, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(AX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VPOR         32(DI)(R12*1), Y10, Y10
+	VMOVDQA      Y10, 32(DI)(R12*1)
 	ADDQ         $0x04, R8
-	CMPQ         R8, R9
-	JBE          loop5
 
-rest6:
+rest7:
+	CMPQ         R8, SI
+	JAE          done8
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
-	MULXQ        (CX)(R8*8), R10, R10
-	PREFETCHT1   (DI)(R10*1)
 	VPBROADCASTD (BX)(R8*8), Y9
 	VPMULLD      Y0, Y9, Y10
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y10, Y10
 	VPSRLD       $0x11, Y10, Y10
 	VPMULHRSW    Y2, Y10, Y10
+	MULXQ        (CX)(R8*8), R10, R10
+	PREFETCHT1   (DI)(R10*1)
 	VPSLLVD      Y10, Y4, Y9
 	VPERMD       Y10, Y5, Y11
 	VPADDD       table_permutation+permutation_offsets+0(AX), Y11, Y11
@@ -577,28 +772,29 @@ rest6:
 	VPOR         32(DI)(R9*1), Y10, Y10
 	VMOVDQA      Y10, 32(DI)(R9*1)
 	ADDQ         $0x01, R8
-	CMPQ         R8, SI
-	JB           rest6
+	JMP          rest7
+
+done8:
 	VZEROUPPER
 	RET
 
 other1:
 	CMPB      table_marking+0(AX), $const_markIFMARotated
-	JNE       other7
+	JNE       other9
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_wordBits+0(AX), Z21
 	VMOVDQU64 table_mark+0(AX), Z22
 	VMOVDQU64 table_mark+64(AX), Z23
 	VMOVDQU64 table_mark+128(AX), Z24
 	CMPQ      DX, $const_nearBytes
-	JA        far8
+	JA        far10
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
 	CMPQ      AX, R8
-	JAE       done10
+	JAE       done12
 
-loop9:
+loop11:
 	MULXQ        (BX)(AX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        8(BX)(AX*8), R10, R10
@@ -665,13 +861,13 @@ loop9:
 	VMOVDQA64    Z19, (DI)(R12*1)
 	ADDQ         $0x00000004, AX
 	CMPQ         AX, R8
-	JB           loop9
+	JB           loop11
 
-done10:
+done12:
 	CMPQ AX, SI
-	JAE  done12
+	JAE  done14
 
-loop11:
+loop13:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
 	MOVL         4(CX)(AX*8), R9
@@ -690,19 +886,19 @@ loop11:
 	VMOVDQA64    Z19, (DI)(R8*1)
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, SI
-	JB           loop11
+	JB           loop13
 
-done12:
+done14:
 	RET
 
-far8:
+far10:
 	XORL AX, AX
 	MOVQ SI, R8
 	ANDQ $-4, R8
 	CMPQ AX, R8
-	JAE  done14
+	JAE  done16
 
-loop13:
+loop15:
 	MULXQ        (BX)(AX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        8(BX)(AX*8), R10, R10
@@ -761,13 +957,13 @@ loop13:
 	VMOVDQA64    Z19, (DI)(R12*1)
 	ADDQ         $0x00000004, AX
 	CMPQ         AX, R8
-	JB           loop13
+	JB           loop15
 
-done14:
+done16:
 	CMPQ AX, SI
-	JAE  done16
+	JAE  done18
 
-loop15:
+loop17:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
 	MULXQ        (CX)(AX*8), R9, R9
@@ -784,14 +980,14 @@ loop15:
 	VMOVDQA64    Z19, (DI)(R8*1)
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, SI
-	JB           loop15
+	JB           loop17
 
-done16:
+done18:
 	RET
 
-other7:
+other9:
 	CMPB      table_marking+0(AX), $const_markIFMAx2
-	JNE       other17
+	JNE       other19
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
 	VMOVDQU64 table_mark+64(AX), Z22
@@ -800,14 +996,14 @@ other7:
 	VMOVDQU64 table_mark+256(AX), Z25
 	VMOVDQU64 table_mark+320(AX), Z26
 	CMPQ      DX, $const_nearBytes
-	JA        far18
+	JA        far20
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
 	CMPQ      AX, R8
-	JAE       done20
+	JAE       done22
 
-loop19:
+loop21:
 	MULXQ        (BX)(AX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        8(BX)(AX*8), R10, R10
@@ -882,13 +1078,13 @@ loop19:
 	VMOVDQA64    Z19, (DI)(R12*1)
 	ADDQ         $0x00000004, AX
 	CMPQ         AX, R8
-	JB           loop19
+	JB           loop21
 
-done20:
+done22:
 	CMPQ AX, SI
-	JAE  done22
+	JAE  done24
 
-loop21:
+loop23:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
 	MOVL         4(CX)(AX*8), R9
@@ -909,19 +1105,19 @@ loop21:
 	VMOVDQA64    Z19, (DI)(R8*1)
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, SI
-	JB           loop21
+	JB           loop23
 
-done22:
+done24:
 	RET
 
-far18:
+far20:
 	XORL AX, AX
 	MOVQ SI, R8
 	ANDQ $-4, R8
 	CMPQ AX, R8
-	JAE  done24
+	JAE  done26
 
-loop23:
+loop25:
 	MULXQ        (BX)(AX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        8(BX)(AX*8), R10, R10
@@ -988,13 +1184,13 @@ loop23:
 	VMOVDQA64    Z19, (DI)(R12*1)
 	ADDQ         $0x00000004, AX
 	CMPQ         AX, R8
-	JB           loop23
+	JB           loop25
 
-done24:
+done26:
 	CMPQ AX, SI
-	JAE  done26
+	JAE  done28
 
-loop25:
+loop27:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
 	MULXQ        (CX)(AX*8), R9, R9
@@ -1013,14 +1209,14 @@ loop25:
 	VMOVDQA64    Z19, (DI)(R8*1)
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, SI
-	JB           loop25
+	JB           loop27
 
-done26:
+done28:
 	RET
 
-other17:
+other19:
 	CMPB      table_marking+0(AX), $const_markIFMAx3
-	JNE       other27
+	JNE       other29
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
 	VMOVDQU64 table_mark+64(AX), Z22
@@ -1032,14 +1228,14 @@ other17:
 	VMOVDQU64 table_mark+448(AX), Z28
 	VMOVDQU64 table_mark+512(AX), Z29
 	CMPQ      DX, $const_nearBytes
-	JA        far28
+	JA        far30
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
 	CMPQ      AX, R8
-	JAE       done30
+	JAE       done32
 
-loop29:
+loop31:
 	MULXQ        (BX)(AX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        8(BX)(AX*8), R10, R10
@@ -1138,13 +1334,13 @@ loop29:
 	VMOVDQA64    Z19, (DI)(R12*1)
 	ADDQ         $0x00000004, AX
 	CMPQ         AX, R8
-	JB           loop29
+	JB           loop31
 
-done30:
+done32:
 	CMPQ AX, SI
-	JAE  done32
+	JAE  done34
 
-loop31:
+loop33:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
 	MOVL         4(CX)(AX*8), R9
@@ -1171,19 +1367,19 @@ loop31:
 	VMOVDQA64    Z19, (DI)(R8*1)
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, SI
-	JB           loop31
+	JB           loop33
 
-done32:
+done34:
 	RET
 
-far28:
+far30:
 	XORL AX, AX
 	MOVQ SI, R8
 	ANDQ $-4, R8
 	CMPQ AX, R8
-	JAE  done34
+	JAE  done36
 
-loop33:
+loop35:
 	MULXQ        (BX)(AX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        8(BX)(AX*8), R10, R10
@@ -1274,13 +1470,13 @@ loop33:
 	VMOVDQA64    Z19, (DI)(R12*1)
 	ADDQ         $0x00000004, AX
 	CMPQ         AX, R8
-	JB           loop33
+	JB           loop35
 
-done34:
+done36:
 	CMPQ AX, SI
-	JAE  done36
+	JAE  done38
 
-loop35:
+loop37:
 	MULXQ        (BX)(AX*8), R8, R8
 	ANDQ         $-64, R8
 	MULXQ        (CX)(AX*8), R9, R9
@@ -1305,14 +1501,14 @@ loop35:
 	VMOVDQA64    Z19, (DI)(R8*1)
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, SI
-	JB           loop35
+	JB           loop37
 
-done36:
+done38:
 	RET
 
-other27:
+other29:
 	CMPB      table_marking+0(AX), $const_markIFMAx4
-	JNE       other37
+	JNE       other39
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_mark+0(AX), Z21
 	VMOVDQU64 table_mark+64(AX), Z22
@@ -1326,14 +1522,14 @@ other27:
 	VMOVDQU64 table_mark+576(AX), Z30
 	VMOVDQU64 table_mark+640(AX), Z31
 	CMPQ      DX, $const_nearBytes
-	JA        far38
+	JA        far40
 	XORL      R8, R8
 	MOVQ      SI, R9
 	ANDQ      $-4, R9
 	CMPQ      R8, R9
-	JAE       done40
+	JAE       done42
 
-loop39:
+loop41:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -1456,58 +1652,58 @@ loop39:
 	VMOVDQA64    Z19, (DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
-	JB           loop39
-
-done40:
-	CMPQ R8, SI
-	JAE  done42
-
-loop41:
-	MULXQ        (BX)(R8*8), R9, R9
-	ANDQ         $-64, R9
-	MOVL         4(CX)(R8*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(AX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
-	VMOVDQA64    Z19, (DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
 	JB           loop41
 
 done42:
+	CMPQ R8, SI
+	JAE  done44
+
+loop43:
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(AX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPTERNLOGQ   $0xfe, (DI)(R9*1), Z18, Z19
+	VMOVDQA64    Z19, (DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop43
+
+done44:
 	RET
 
-far38:
+far40:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
 	CMPQ R8, R9
-	JAE  done44
+	JAE  done46
 
-loop43:
+loop45:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -1622,13 +1818,13 @@ loop43:
 	VMOVDQA64    Z19, (DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
-	JB           loop43
+	JB           loop45
 
-done44:
+done46:
 	CMPQ R8, SI
-	JAE  done46
+	JAE  done48
 
-loop45:
+loop47:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (CX)(R8*8), R10, R10
@@ -1659,14 +1855,14 @@ loop45:
 	VMOVDQA64    Z19, (DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JB           loop45
+	JB           loop47
 
-done46:
+done48:
 	RET
 
-other37:
+other39:
 	CMPB    table_marking+0(AX), $const_markAVX2x2
-	JNE     other47
+	JNE     other49
 	VMOVDQU table_ones+0(AX), Y0
 	VMOVDQU table_mark+0(AX), Y1
 	VMOVDQU table_mark+32(AX), Y2
@@ -1674,14 +1870,14 @@ other37:
 	VMOVDQU table_mark+96(AX), Y4
 	VMOVDQU table_mark+192(AX), Y5
 	CMPQ    DX, $const_nearBytes
-	JA      far48
+	JA      far50
 	XORL    R8, R8
 	MOVQ    SI, R9
 	ANDQ    $-4, R9
 	CMPQ    R8, R9
-	JAE     done50
+	JAE     done52
 
-loop49:
+loop51:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -1848,70 +2044,70 @@ loop49:
 	VMOVDQA      Y8, 32(DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
-	JB           loop49
-
-done50:
-	CMPQ R8, SI
-	JAE  done52
-
-loop51:
-	MULXQ        (BX)(R8*8), R9, R9
-	ANDQ         $-64, R9
-	MOVL         4(CX)(R8*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (DI)(R10*1)
-	VPBROADCASTD (BX)(R8*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y3, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSLLVD      Y7, Y0, Y7
-	VPMULLD      table_mark+384(AX), Y6, Y8
-	VPMULHUW     table_mark+416(AX), Y6, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+448(AX), Y8, Y8
-	VPADDD       table_mark+480(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y7, Y8, Y8
-	VPOR         (DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, (DI)(R9*1)
-	VPMULLD      Y5, Y6, Y7
-	VPMULHUW     table_mark+224(AX), Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    table_mark+256(AX), Y7, Y7
-	VPADDD       table_mark+288(AX), Y7, Y7
-	VPSLLVD      Y7, Y0, Y7
-	VPMULLD      table_mark+576(AX), Y6, Y8
-	VPMULHUW     table_mark+608(AX), Y6, Y6
-	VPSUBD       Y6, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+640(AX), Y8, Y8
-	VPADDD       table_mark+672(AX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y7, Y8, Y8
-	VPOR         32(DI)(R9*1), Y8, Y8
-	VMOVDQA      Y8, 32(DI)(R9*1)
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, SI
 	JB           loop51
 
 done52:
+	CMPQ R8, SI
+	JAE  done54
+
+loop53:
+	MULXQ        (BX)(R8*8), R9, R9
+	ANDQ         $-64, R9
+	MOVL         4(CX)(R8*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (DI)(R10*1)
+	VPBROADCASTD (BX)(R8*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(AX), Y6, Y8
+	VPMULHUW     table_mark+416(AX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+448(AX), Y8, Y8
+	VPADDD       table_mark+480(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         (DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, (DI)(R9*1)
+	VPMULLD      Y5, Y6, Y7
+	VPMULHUW     table_mark+224(AX), Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    table_mark+256(AX), Y7, Y7
+	VPADDD       table_mark+288(AX), Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+576(AX), Y6, Y8
+	VPMULHUW     table_mark+608(AX), Y6, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+640(AX), Y8, Y8
+	VPADDD       table_mark+672(AX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VPOR         32(DI)(R9*1), Y8, Y8
+	VMOVDQA      Y8, 32(DI)(R9*1)
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JB           loop53
+
+done54:
 	VZEROUPPER
 	RET
 
-far48:
+far50:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
 	CMPQ R8, R9
-	JAE  done54
+	JAE  done56
 
-loop53:
+loop55:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -2070,13 +2266,13 @@ loop53:
 	VMOVDQA      Y8, 32(DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
-	JB           loop53
+	JB           loop55
 
-done54:
+done56:
 	CMPQ R8, SI
-	JAE  done56
+	JAE  done58
 
-loop55:
+loop57:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (CX)(R8*8), R10, R10
@@ -2118,15 +2314,15 @@ loop55:
 	VMOVDQA      Y8, 32(DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JB           loop55
+	JB           loop57
 
-done56:
+done58:
 	VZEROUPPER
 	RET
 
-other47:
+other49:
 	CMPB    table_marking+0(AX), $const_markAVX2x3
-	JNE     other57
+	JNE     other59
 	VMOVDQU table_ones+0(AX), Y0
 	VMOVDQU table_mark+0(AX), Y1
 	VMOVDQU table_mark+32(AX), Y2
@@ -2134,14 +2330,14 @@ other47:
 	VMOVDQU table_mark+96(AX), Y4
 	VMOVDQU table_mark+192(AX), Y5
 	CMPQ    DX, $const_nearBytes
-	JA      far58
+	JA      far60
 	XORL    R8, R8
 	MOVQ    SI, R9
 	ANDQ    $-4, R9
 	CMPQ    R8, R9
-	JAE     done60
+	JAE     done62
 
-loop59:
+loop61:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -2372,13 +2568,13 @@ loop59:
 	VMOVDQA      Y7, 32(DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
-	JB           loop59
+	JB           loop61
 
-done60:
+done62:
 	CMPQ R8, SI
-	JAE  done62
+	JAE  done64
 
-loop61:
+loop63:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
 	MOVL         4(CX)(R8*8), R10
@@ -2438,20 +2634,20 @@ loop61:
 	VMOVDQA      Y7, 32(DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JB           loop61
+	JB           loop63
 
-done62:
+done64:
 	VZEROUPPER
 	RET
 
-far58:
+far60:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
 	CMPQ R8, R9
-	JAE  done64
+	JAE  done66
 
-loop63:
+loop65:
 	MULXQ        (BX)(R8*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(BX)(R8*8), R11, R11
@@ -2674,13 +2870,13 @@ loop63:
 	VMOVDQA      Y7, 32(DI)(R13*1)
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, R9
-	JB           loop63
+	JB           loop65
 
-done64:
+done66:
 	CMPQ R8, SI
-	JAE  done66
+	JAE  done68
 
-loop65:
+loop67:
 	MULXQ        (BX)(R8*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (CX)(R8*8), R10, R10
@@ -2738,15 +2934,15 @@ loop65:
 	VMOVDQA      Y7, 32(DI)(R9*1)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JB           loop65
+	JB           loop67
 
-done66:
+done68:
 	VZEROUPPER
 	RET
 
-other57:
+other59:
 	CMPB      table_marking+0(AX), $const_markFloatx2
-	JNE       other67
+	JNE       other69
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_scale+0(AX), Z21
 	VMOVDQU64 table_mark+0(AX), Z22
@@ -2756,14 +2952,14 @@ other57:
 	VMOVDQU64 table_mark+256(AX), Z26
 	VMOVDQU64 table_mark+320(AX), Z27
 	CMPQ      DX, $const_nearBytes
-	JA        far68
+	JA        far70
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
 	CMPQ      AX, R8
-	JAE       done70
+	JAE       done72
 
-loop69:
+loop71:
 	MULXQ              (BX)(AX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              8(BX)(AX*8), R10, R10
@@ -2842,13 +3038,13 @@ loop69:
 	VMOVDQA64          Z19, (DI)(R12*1)
 	ADDQ               $0x00000004, AX
 	CMPQ               AX, R8
-	JB                 loop69
+	JB                 loop71
 
-done70:
+done72:
 	CMPQ AX, SI
-	JAE  done72
+	JAE  done74
 
-loop71:
+loop73:
 	MULXQ              (BX)(AX*8), R8, R8
 	ANDQ               $-64, R8
 	MOVL               4(CX)(AX*8), R9
@@ -2870,19 +3066,19 @@ loop71:
 	VMOVDQA64          Z19, (DI)(R8*1)
 	ADDQ               $0x00000001, AX
 	CMPQ               AX, SI
-	JB                 loop71
+	JB                 loop73
 
-done72:
+done74:
 	RET
 
-far68:
+far70:
 	XORL AX, AX
 	MOVQ SI, R8
 	ANDQ $-4, R8
 	CMPQ AX, R8
-	JAE  done74
+	JAE  done76
 
-loop73:
+loop75:
 	MULXQ              (BX)(AX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              8(BX)(AX*8), R10, R10
@@ -2953,13 +3149,13 @@ loop73:
 	VMOVDQA64          Z19, (DI)(R12*1)
 	ADDQ               $0x00000004, AX
 	CMPQ               AX, R8
-	JB                 loop73
+	JB                 loop75
 
-done74:
+done76:
 	CMPQ AX, SI
-	JAE  done76
+	JAE  done78
 
-loop75:
+loop77:
 	MULXQ              (BX)(AX*8), R8, R8
 	ANDQ               $-64, R8
 	MULXQ              (CX)(AX*8), R9, R9
@@ -2979,14 +3175,14 @@ loop75:
 	VMOVDQA64          Z19, (DI)(R8*1)
 	ADDQ               $0x00000001, AX
 	CMPQ               AX, SI
-	JB                 loop75
+	JB                 loop77
 
-done76:
+done78:
 	RET
 
-other67:
+other69:
 	CMPB      table_marking+0(AX), $const_markFloatx3
-	JNE       other77
+	JNE       other79
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_scale+0(AX), Z21
 	VMOVDQU64 table_mark+0(AX), Z22
@@ -2999,14 +3195,14 @@ other67:
 	VMOVDQU64 table_mark+448(AX), Z29
 	VMOVDQU64 table_mark+512(AX), Z30
 	CMPQ      DX, $const_nearBytes
-	JA        far78
+	JA        far80
 	XORL      AX, AX
 	MOVQ      SI, R8
 	ANDQ      $-4, R8
 	CMPQ      AX, R8
-	JAE       done80
+	JAE       done82
 
-loop79:
+loop81:
 	MULXQ              (BX)(AX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              8(BX)(AX*8), R10, R10
@@ -3109,13 +3305,13 @@ loop79:
 	VMOVDQA64          Z19, (DI)(R12*1)
 	ADDQ               $0x00000004, AX
 	CMPQ               AX, R8
-	JB                 loop79
+	JB                 loop81
 
-done80:
+done82:
 	CMPQ AX, SI
-	JAE  done82
+	JAE  done84
 
-loop81:
+loop83:
 	MULXQ              (BX)(AX*8), R8, R8
 	ANDQ               $-64, R8
 	MOVL               4(CX)(AX*8), R9
@@ -3143,19 +3339,19 @@ loop81:
 	VMOVDQA64          Z19, (DI)(R8*1)
 	ADDQ               $0x00000001, AX
 	CMPQ               AX, SI
-	JB                 loop81
+	JB                 loop83
 
-done82:
+done84:
 	RET
 
-far78:
+far80:
 	XORL AX, AX
 	MOVQ SI, R8
 	ANDQ $-4, R8
 	CMPQ AX, R8
-	JAE  done84
+	JAE  done86
 
-loop83:
+loop85:
 	MULXQ              (BX)(AX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              8(BX)(AX*8), R10, R10
@@ -3250,13 +3446,13 @@ loop83:
 	VMOVDQA64          Z19, (DI)(R12*1)
 	ADDQ               $0x00000004, AX
 	CMPQ               AX, R8
-	JB                 loop83
+	JB                 loop85
 
-done84:
+done86:
 	CMPQ AX, SI
-	JAE  done86
+	JAE  done88
 
-loop85:
+loop87:
 	MULXQ              (BX)(AX*8), R8, R8
 	ANDQ               $-64, R8
 	MULXQ              (CX)(AX*8), R9, R9
@@ -3282,12 +3478,12 @@ loop85:
 	VMOVDQA64          Z19, (DI)(R8*1)
 	ADDQ               $0x00000001, AX
 	CMPQ               AX, SI
-	JB                 loop85
+	JB                 loop87
 
-done86:
+done88:
 	RET
 
-other77:
+other79:
 	VMOVDQU64 table_ones+0(AX), Z20
 	VMOVDQU64 table_scale+0(AX), Z21
 	VMOVDQU64 table_mark+0(AX), Z22
@@ -3301,14 +3497,14 @@ other77:
 	VMOVDQU64 table_mark+512(AX), Z30
 	VMOVDQU64 table_mark+576(AX), Z31
 	CMPQ      DX, $const_nearBytes
-	JA        far87
+	JA        far89
 	XORL      R8, R8
 	MOVQ      SI, R9
 	ANDQ      $-4, R9
 	CMPQ      R8, R9
-	JAE       done89
+	JAE       done91
 
-loop88:
+loop90:
 	MULXQ              (BX)(R8*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(BX)(R8*8), R11, R11
@@ -3435,13 +3631,13 @@ loop88:
 	VMOVDQA64          Z19, (DI)(R13*1)
 	ADDQ               $0x00000004, R8
 	CMPQ               R8, R9
-	JB                 loop88
+	JB                 loop90
 
-done89:
+done91:
 	CMPQ R8, SI
-	JAE  done91
+	JAE  done93
 
-loop90:
+loop92:
 	MULXQ              (BX)(R8*8), R9, R9
 	ANDQ               $-64, R9
 	MOVL               4(CX)(R8*8), R10
@@ -3475,19 +3671,19 @@ loop90:
 	VMOVDQA64          Z19, (DI)(R9*1)
 	ADDQ               $0x00000001, R8
 	CMPQ               R8, SI
-	JB                 loop90
+	JB                 loop92
 
-done91:
+done93:
 	RET
 
-far87:
+far89:
 	XORL R8, R8
 	MOVQ SI, R9
 	ANDQ $-4, R9
 	CMPQ R8, R9
-	JAE  done93
+	JAE  done95
 
-loop92:
+loop94:
 	MULXQ              (BX)(R8*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(BX)(R8*8), R11, R11
@@ -3606,13 +3802,13 @@ loop92:
 	VMOVDQA64          Z19, (DI)(R13*1)
 	ADDQ               $0x00000004, R8
 	CMPQ               R8, R9
-	JB                 loop92
+	JB                 loop94
 
-done93:
+done95:
 	CMPQ R8, SI
-	JAE  done95
+	JAE  done97
 
-loop94:
+loop96:
 	MULXQ              (BX)(R8*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              (CX)(R8*8), R10, R10
@@ -3644,9 +3840,9 @@ loop94:
 	VMOVDQA64          Z19, (DI)(R9*1)
 	ADDQ               $0x00000001, R8
 	CMPQ               R8, SI
-	JB                 loop94
+	JB                 loop96
 
-done95:
+done97:
 	RET
 
 // func containsVector(a *byte, hash uint64) bool
@@ -3672,8 +3868,7 @@ TEXT ·containsVector(SB), NOSPLIT, $0-17
 	VPSRLD       $0x05, Y1, Y2
 	VPERMD       (CX)(DX*1), Y2, Y0
 	VPERMD       32(CX)(DX*1), Y2, Y2
-	VPSLLD       $0x17, Y1, Y3
-	VBLENDVPS    Y3, Y2, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VMOVMSKPS    Y0, AX
@@ -3731,8 +3926,7 @@ other3:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX)(DX*1), Y3, Y2
 	VPERMD       32(CX)(DX*1), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y2, Y2
+	VBLENDVPS    Y1, Y2, Y3, Y2
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y2, Y2
 	VPMULLD      table_find+192(AX), Y0, Y1
@@ -3744,8 +3938,7 @@ other3:
 	VPSRLD       $0x05, Y1, Y3
 	VPERMD       (CX)(DX*1), Y3, Y0
 	VPERMD       32(CX)(DX*1), Y3, Y3
-	VPSLLD       $0x17, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y0, Y0
+	VBLENDVPS    Y1, Y0, Y3, Y0
 	VPANDN       table_low5+0(AX), Y1, Y1
 	VPSLLVD      Y1, Y0, Y0
 	VPAND        Y2, Y0, Y0
@@ -3779,7 +3972,7 @@ TEXT ·containsManyVector(SB), NOSPLIT, $0-48
 	JA           far2
 	XORL         CX, CX
 	MOVQ         DI, R9
-	SUBQ         $0x06, R9
+	SUBQ         $0x07, R9
 	JB           rest4
 	VPBROADCASTD (SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y6
@@ -3787,14 +3980,17 @@ TEXT ·containsManyVector(SB), NOSPLIT, $0-48
 	VPSUBD       Y5, Y6, Y6
 	VPSRLD       $0x11, Y6, Y6
 	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
 	VPBROADCASTD 8(SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y7
 	VPMULHUW     Y1, Y5, Y5
 	VPSUBD       Y5, Y7, Y7
+	VPADDD       Y3, Y6, Y6
 	VPSRLD       $0x11, Y7, Y7
 	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
+	VPBROADCASTD 16(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y8
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y8, Y8
 
 loop3:
 	MULXQ        (SI)(CX*8), R10, R10
@@ -3809,99 +4005,144 @@ loop3:
 	IMULQ        DX, R14
 	SHRQ         $0x20, R14
 	PREFETCHT0   (R8)(R14*1)
-	VPBROADCASTD 16(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y8
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y2, Y8, Y8
-	VPADDD       Y3, Y8, Y8
 	VPSRLD       $0x05, Y6, Y9
 	VPERMD       (R8)(R10*1), Y9, Y5
 	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y6, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y9, Y5
 	VPANDN       Y4, Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        (AX)(CX*1)
-	MOVL         12(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
+	VPADDD       Y3, Y7, Y7
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
 	VPBROADCASTD 24(SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y6
 	VPMULHUW     Y1, Y5, Y5
 	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
+	MOVL         12(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R11*1), Y9, Y5
 	VPERMD       32(R8)(R11*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
+	VBLENDVPS    Y7, Y5, Y9, Y5
 	VPANDN       Y4, Y7, Y7
 	VPSLLVD      Y7, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        1(AX)(CX*1)
-	MOVL         20(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
+	VPADDD       Y3, Y8, Y8
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
 	VPBROADCASTD 32(SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y7
 	VPMULHUW     Y1, Y5, Y5
 	VPSUBD       Y5, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
+	MOVL         20(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
 	VPSRLD       $0x05, Y8, Y9
 	VPERMD       (R8)(R12*1), Y9, Y5
 	VPERMD       32(R8)(R12*1), Y9, Y9
-	VPSLLD       $0x17, Y8, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
+	VBLENDVPS    Y8, Y5, Y9, Y5
 	VPANDN       Y4, Y8, Y8
 	VPSLLVD      Y8, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        2(AX)(CX*1)
-	MOVL         28(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
 	VPBROADCASTD 40(SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y8
 	VPMULHUW     Y1, Y5, Y5
 	VPSUBD       Y5, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y2, Y8, Y8
-	VPADDD       Y3, Y8, Y8
+	MOVL         28(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
 	VPSRLD       $0x05, Y6, Y9
 	VPERMD       (R8)(R13*1), Y9, Y5
 	VPERMD       32(R8)(R13*1), Y9, Y9
-	VPSLLD       $0x17, Y6, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y9, Y5
 	VPANDN       Y4, Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        3(AX)(CX*1)
+	VPADDD       Y3, Y7, Y7
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	VPBROADCASTD 48(SI)(CX*8), Y6
+	VPMULLD      Y0, Y6, Y5
+	VPMULHUW     Y1, Y6, Y6
+	VPSUBD       Y6, Y5, Y5
 	VMOVDQA      Y7, Y6
 	VMOVDQA      Y8, Y7
+	VMOVDQA      Y5, Y8
 	ADDQ         $0x04, CX
 	CMPQ         CX, R9
 	JBE          loop3
-
-rest4:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
-	MOVL         4(BX)(CX*8), R10
-	IMULQ        DX, R10
-	SHRQ         $0x20, R10
-	PREFETCHT0   (R8)(R10*1)
+	MULXQ        8(SI)(CX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        16(SI)(CX*8), R11, R11
+	ANDQ         $-64, R11
+	MOVL         4(BX)(CX*8), R12
+	IMULQ        DX, R12
+	SHRQ         $0x20, R12
+	PREFETCHT0   (R8)(R12*1)
+	VPSRLD       $0x05, Y6, Y9
+	VPERMD       (R8)(R9*1), Y9, Y5
+	VPERMD       32(R8)(R9*1), Y9, Y9
+	VBLENDVPS    Y6, Y5, Y9, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R9
+	CMPB         R9, $0xff
+	SETEQ        (AX)(CX*1)
+	VPADDD       Y3, Y7, Y7
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	MOVL         12(BX)(CX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (R8)(R9*1)
+	VPSRLD       $0x05, Y7, Y6
+	VPERMD       (R8)(R10*1), Y6, Y5
+	VPERMD       32(R8)(R10*1), Y6, Y6
+	VBLENDVPS    Y7, Y5, Y6, Y5
+	VPANDN       Y4, Y7, Y7
+	VPSLLVD      Y7, Y5, Y5
+	VMOVMSKPS    Y5, R9
+	CMPB         R9, $0xff
+	SETEQ        1(AX)(CX*1)
+	VPADDD       Y3, Y8, Y8
+	MOVL         20(BX)(CX*8), R9
+	IMULQ        DX, R9
+	SHRQ         $0x20, R9
+	PREFETCHT0   (R8)(R9*1)
+	VPSRLD       $0x05, Y8, Y6
+	VPERMD       (R8)(R11*1), Y6, Y5
+	VPERMD       32(R8)(R11*1), Y6, Y6
+	VBLENDVPS    Y8, Y5, Y6, Y5
+	VPANDN       Y4, Y8, Y8
+	VPSLLVD      Y8, Y5, Y5
+	VMOVMSKPS    Y5, R9
+	CMPB         R9, $0xff
+	SETEQ        2(AX)(CX*1)
+	ADDQ         $0x03, CX
+
+rest4:
+	CMPQ         CX, DI
+	JAE          done5
+	MULXQ        (SI)(CX*8), R9, R9
+	ANDQ         $-64, R9
 	VPBROADCASTD (SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y6
 	VPMULHUW     Y1, Y5, Y5
@@ -3909,43 +4150,50 @@ rest4:
 	VPSRLD       $0x11, Y6, Y6
 	VPMULHRSW    Y2, Y6, Y6
 	VPADDD       Y3, Y6, Y6
+	MOVL         4(BX)(CX*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
 	VPSRLD       $0x05, Y6, Y7
 	VPERMD       (R8)(R9*1), Y7, Y5
 	VPERMD       32(R8)(R9*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y7, Y5
 	VPANDN       Y4, Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VMOVMSKPS    Y5, R9
 	CMPB         R9, $0xff
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x01, CX
-	CMPQ         CX, DI
-	JB           rest4
+	JMP          rest4
+
+done5:
 	VZEROUPPER
 	RET
 
 far2:
 	XORL         CX, CX
 	MOVQ         DI, R9
-	SUBQ         $0x06, R9
-	JB           rest6
+	SUBQ         $0x07, R9
+	JB           rest7
 	VPBROADCASTD (SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y6
 	VPMULHUW     Y1, Y5, Y5
 	VPSUBD       Y5, Y6, Y6
 	VPSRLD       $0x11, Y6, Y6
 	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
 	VPBROADCASTD 8(SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y7
 	VPMULHUW     Y1, Y5, Y5
 	VPSUBD       Y5, Y7, Y7
+	VPADDD       Y3, Y6, Y6
 	VPSRLD       $0x11, Y7, Y7
 	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
+	VPBROADCASTD 16(SI)(CX*8), Y5
+	VPMULLD      Y0, Y5, Y8
+	VPMULHUW     Y1, Y5, Y5
+	VPSUBD       Y5, Y8, Y8
 
-loop5:
+loop6:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -3956,91 +4204,132 @@ loop5:
 	ANDQ         $-64, R13
 	MULXQ        (BX)(CX*8), R14, R14
 	PREFETCHT1   (R8)(R14*1)
-	VPBROADCASTD 16(SI)(CX*8), Y5
-	VPMULLD      Y0, Y5, Y8
-	VPMULHUW     Y1, Y5, Y5
-	VPSUBD       Y5, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y2, Y8, Y8
-	VPADDD       Y3, Y8, Y8
 	VPSRLD       $0x05, Y6, Y9
 	VPERMD       (R8)(R10*1), Y9, Y5
 	VPERMD       32(R8)(R10*1), Y9, Y9
-	VPSLLD       $0x17, Y6, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y9, Y5
 	VPANDN       Y4, Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        (AX)(CX*1)
-	MULXQ        8(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
+	VPADDD       Y3, Y7, Y7
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
 	VPBROADCASTD 24(SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y6
 	VPMULHUW     Y1, Y5, Y5
 	VPSUBD       Y5, Y6, Y6
-	VPSRLD       $0x11, Y6, Y6
-	VPMULHRSW    Y2, Y6, Y6
-	VPADDD       Y3, Y6, Y6
+	MULXQ        8(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
 	VPSRLD       $0x05, Y7, Y9
 	VPERMD       (R8)(R11*1), Y9, Y5
 	VPERMD       32(R8)(R11*1), Y9, Y9
-	VPSLLD       $0x17, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
+	VBLENDVPS    Y7, Y5, Y9, Y5
 	VPANDN       Y4, Y7, Y7
 	VPSLLVD      Y7, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        1(AX)(CX*1)
-	MULXQ        16(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
+	VPADDD       Y3, Y8, Y8
+	VPSRLD       $0x11, Y6, Y6
+	VPMULHRSW    Y2, Y6, Y6
 	VPBROADCASTD 32(SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y7
 	VPMULHUW     Y1, Y5, Y5
 	VPSUBD       Y5, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y2, Y7, Y7
-	VPADDD       Y3, Y7, Y7
+	MULXQ        16(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
 	VPSRLD       $0x05, Y8, Y9
 	VPERMD       (R8)(R12*1), Y9, Y5
 	VPERMD       32(R8)(R12*1), Y9, Y9
-	VPSLLD       $0x17, Y8, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
+	VBLENDVPS    Y8, Y5, Y9, Y5
 	VPANDN       Y4, Y8, Y8
 	VPSLLVD      Y8, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        2(AX)(CX*1)
-	MULXQ        24(BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
+	VPADDD       Y3, Y6, Y6
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y2, Y7, Y7
 	VPBROADCASTD 40(SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y8
 	VPMULHUW     Y1, Y5, Y5
 	VPSUBD       Y5, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    Y2, Y8, Y8
-	VPADDD       Y3, Y8, Y8
+	MULXQ        24(BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
 	VPSRLD       $0x05, Y6, Y9
 	VPERMD       (R8)(R13*1), Y9, Y5
 	VPERMD       32(R8)(R13*1), Y9, Y9
-	VPSLLD       $0x17, Y6, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y9, Y5
 	VPANDN       Y4, Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VMOVMSKPS    Y5, R10
 	CMPB         R10, $0xff
 	SETEQ        3(AX)(CX*1)
+	VPADDD       Y3, Y7, Y7
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	VPBROADCASTD 48(SI)(CX*8), Y6
+	VPMULLD      Y0, Y6, Y5
+	VPMULHUW     Y1, Y6, Y6
+	VPSUBD       Y6, Y5, Y5
 	VMOVDQA      Y7, Y6
 	VMOVDQA      Y8, Y7
+	VMOVDQA      Y5, Y8
 	ADDQ         $0x04, CX
 	CMPQ         CX, R9
-	JBE          loop5
-
-rest6:
+	JBE          loop6
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
-	MULXQ        (BX)(CX*8), R10, R10
-	PREFETCHT1   (R8)(R10*1)
+	MULXQ        8(SI)(CX*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        16(SI)(CX*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        (BX)(CX*8), R12, R12
+	PREFETCHT1   (R8)(R12*1)
+	VPSRLD       $0x05, Y6, Y9
+	VPERMD       (R8)(R9*1), Y9, Y5
+	VPERMD       32(R8)(R9*1), Y9, Y9
+	VBLENDVPS    Y6, Y5, Y9, Y5
+	VPANDN       Y4, Y6, Y6
+	VPSLLVD      Y6, Y5, Y5
+	VMOVMSKPS    Y5, R9
+	CMPB         R9, $0xff
+	SETEQ        (AX)(CX*1)
+	VPADDD       Y3, Y7, Y7
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
+	MULXQ        8(BX)(CX*8), R9, R9
+	PREFETCHT1   (R8)(R9*1)
+	VPSRLD       $0x05, Y7, Y6
+	VPERMD       (R8)(R10*1), Y6, Y5
+	VPERMD       32(R8)(R10*1), Y6, Y6
+	VBLENDVPS    Y7, Y5, Y6, Y5
+	VPANDN       Y4, Y7, Y7
+	VPSLLVD      Y7, Y5, Y5
+	VMOVMSKPS    Y5, R9
+	CMPB         R9, $0xff
+	SETEQ        1(AX)(CX*1)
+	VPADDD       Y3, Y8, Y8
+	MULXQ        16(BX)(CX*8), R9, R9
+	PREFETCHT1   (R8)(R9*1)
+	VPSRLD       $0x05, Y8, Y6
+	VPERMD       (R8)(R11*1), Y6, Y5
+	VPERMD       32(R8)(R11*1), Y6, Y6
+	VBLENDVPS    Y8, Y5, Y6, Y5
+	VPANDN       Y4, Y8, Y8
+	VPSLLVD      Y8, Y5, Y5
+	VMOVMSKPS    Y5, R9
+	CMPB         R9, $0xff
+	SETEQ        2(AX)(CX*1)
+	ADDQ         $0x03, CX
+
+rest7:
+	CMPQ         CX, DI
+	JAE          done8
+	MULXQ        (SI)(CX*8), R9, R9
+	ANDQ         $-64, R9
 	VPBROADCASTD (SI)(CX*8), Y5
 	VPMULLD      Y0, Y5, Y6
 	VPMULHUW     Y1, Y5, Y5
@@ -4048,38 +4337,40 @@ rest6:
 	VPSRLD       $0x11, Y6, Y6
 	VPMULHRSW    Y2, Y6, Y6
 	VPADDD       Y3, Y6, Y6
+	MULXQ        (BX)(CX*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
 	VPSRLD       $0x05, Y6, Y7
 	VPERMD       (R8)(R9*1), Y7, Y5
 	VPERMD       32(R8)(R9*1), Y7, Y7
-	VPSLLD       $0x17, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y7, Y5
 	VPANDN       Y4, Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VMOVMSKPS    Y5, R9
 	CMPB         R9, $0xff
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x01, CX
-	CMPQ         CX, DI
-	JB           rest6
+	JMP          rest7
+
+done8:
 	VZEROUPPER
 	RET
 
 other1:
 	CMPB      table_finding+0(CX), $const_findIFMAx1
-	JNE       other7
+	JNE       other9
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_find+0(CX), Z21
 	VMOVDQU64 table_find+64(CX), Z22
 	VMOVDQU64 table_find+128(CX), Z23
 	CMPQ      DX, $const_nearBytes
-	JA        far8
+	JA        far10
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done10
+	JAE       done12
 
-loop9:
+loop11:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -4146,13 +4437,13 @@ loop9:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop9
+	JB           loop11
 
-done10:
+done12:
 	CMPQ CX, DI
-	JAE  done12
+	JAE  done14
 
-loop11:
+loop13:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MOVL         4(BX)(CX*8), R10
@@ -4171,19 +4462,19 @@ loop11:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop11
+	JB           loop13
 
-done12:
+done14:
 	RET
 
-far8:
+far10:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
 	CMPQ CX, R9
-	JAE  done14
+	JAE  done16
 
-loop13:
+loop15:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -4242,13 +4533,13 @@ loop13:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop13
+	JB           loop15
 
-done14:
+done16:
 	CMPQ CX, DI
-	JAE  done16
+	JAE  done18
 
-loop15:
+loop17:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (BX)(CX*8), R10, R10
@@ -4265,14 +4556,14 @@ loop15:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop15
+	JB           loop17
 
-done16:
+done18:
 	RET
 
-other7:
+other9:
 	CMPB      table_finding+0(CX), $const_findIFMAx2
-	JNE       other17
+	JNE       other19
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_find+0(CX), Z21
 	VMOVDQU64 table_find+64(CX), Z22
@@ -4281,14 +4572,14 @@ other7:
 	VMOVDQU64 table_find+256(CX), Z25
 	VMOVDQU64 table_find+320(CX), Z26
 	CMPQ      DX, $const_nearBytes
-	JA        far18
+	JA        far20
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done20
+	JAE       done22
 
-loop19:
+loop21:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -4387,13 +4678,13 @@ loop19:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop19
+	JB           loop21
 
-done20:
+done22:
 	CMPQ CX, DI
-	JAE  done22
+	JAE  done24
 
-loop21:
+loop23:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MOVL         4(BX)(CX*8), R10
@@ -4420,19 +4711,19 @@ loop21:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop21
+	JB           loop23
 
-done22:
+done24:
 	RET
 
-far18:
+far20:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
 	CMPQ CX, R9
-	JAE  done24
+	JAE  done26
 
-loop23:
+loop25:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -4523,13 +4814,13 @@ loop23:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop23
+	JB           loop25
 
-done24:
+done26:
 	CMPQ CX, DI
-	JAE  done26
+	JAE  done28
 
-loop25:
+loop27:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (BX)(CX*8), R10, R10
@@ -4554,28 +4845,28 @@ loop25:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop25
+	JB           loop27
 
-done26:
+done28:
 	RET
 
-other17:
+other19:
 	CMPB    table_finding+0(CX), $const_findAVX2x2
-	JNE     other27
+	JNE     other29
 	VMOVDQU table_find+0(CX), Y0
 	VMOVDQU table_find+32(CX), Y1
 	VMOVDQU table_find+64(CX), Y2
 	VMOVDQU table_find+96(CX), Y3
 	VMOVDQU table_find+192(CX), Y4
 	CMPQ    DX, $const_nearBytes
-	JA      far28
+	JA      far30
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
 	CMPQ    R9, R10
-	JAE     done30
+	JAE     done32
 
-loop29:
+loop31:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -4598,8 +4889,7 @@ loop29:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R11*1), Y8, Y7
 	VPERMD       32(R8)(R11*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y7, Y7
 	VPMULLD      Y4, Y5, Y6
@@ -4611,8 +4901,7 @@ loop29:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R11*1), Y8, Y5
 	VPERMD       32(R8)(R11*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y8, Y5
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VPAND        Y7, Y5, Y5
@@ -4633,8 +4922,7 @@ loop29:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R12*1), Y8, Y7
 	VPERMD       32(R8)(R12*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y7, Y7
 	VPMULLD      Y4, Y5, Y6
@@ -4646,8 +4934,7 @@ loop29:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R12*1), Y8, Y5
 	VPERMD       32(R8)(R12*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y8, Y5
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VPAND        Y7, Y5, Y5
@@ -4668,8 +4955,7 @@ loop29:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R13*1), Y8, Y7
 	VPERMD       32(R8)(R13*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y7, Y7
 	VPMULLD      Y4, Y5, Y6
@@ -4681,8 +4967,7 @@ loop29:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R13*1), Y8, Y5
 	VPERMD       32(R8)(R13*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y8, Y5
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VPAND        Y7, Y5, Y5
@@ -4703,8 +4988,7 @@ loop29:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R14*1), Y8, Y7
 	VPERMD       32(R8)(R14*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y7, Y7
 	VPMULLD      Y4, Y5, Y6
@@ -4716,8 +5000,7 @@ loop29:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R14*1), Y8, Y5
 	VPERMD       32(R8)(R14*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y8, Y5
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VPAND        Y7, Y5, Y5
@@ -4726,13 +5009,13 @@ loop29:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop29
+	JB           loop31
 
-done30:
+done32:
 	CMPQ R9, DI
-	JAE  done32
+	JAE  done34
 
-loop31:
+loop33:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MOVL         4(BX)(R9*8), R11
@@ -4749,8 +5032,7 @@ loop31:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R10*1), Y8, Y7
 	VPERMD       32(R8)(R10*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y7, Y7
 	VPMULLD      Y4, Y5, Y6
@@ -4762,8 +5044,7 @@ loop31:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R10*1), Y8, Y5
 	VPERMD       32(R8)(R10*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y8, Y5
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VPAND        Y7, Y5, Y5
@@ -4772,20 +5053,20 @@ loop31:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop31
+	JB           loop33
 
-done32:
+done34:
 	VZEROUPPER
 	RET
 
-far28:
+far30:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
 	CMPQ R9, R10
-	JAE  done34
+	JAE  done36
 
-loop33:
+loop35:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -4806,8 +5087,7 @@ loop33:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R11*1), Y8, Y7
 	VPERMD       32(R8)(R11*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y7, Y7
 	VPMULLD      Y4, Y5, Y6
@@ -4819,8 +5099,7 @@ loop33:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R11*1), Y8, Y5
 	VPERMD       32(R8)(R11*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y8, Y5
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VPAND        Y7, Y5, Y5
@@ -4839,8 +5118,7 @@ loop33:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R12*1), Y8, Y7
 	VPERMD       32(R8)(R12*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y7, Y7
 	VPMULLD      Y4, Y5, Y6
@@ -4852,8 +5130,7 @@ loop33:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R12*1), Y8, Y5
 	VPERMD       32(R8)(R12*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y8, Y5
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VPAND        Y7, Y5, Y5
@@ -4872,8 +5149,7 @@ loop33:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R13*1), Y8, Y7
 	VPERMD       32(R8)(R13*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y7, Y7
 	VPMULLD      Y4, Y5, Y6
@@ -4885,8 +5161,7 @@ loop33:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R13*1), Y8, Y5
 	VPERMD       32(R8)(R13*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y8, Y5
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VPAND        Y7, Y5, Y5
@@ -4905,8 +5180,7 @@ loop33:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R14*1), Y8, Y7
 	VPERMD       32(R8)(R14*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y7, Y7
 	VPMULLD      Y4, Y5, Y6
@@ -4918,8 +5192,7 @@ loop33:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R14*1), Y8, Y5
 	VPERMD       32(R8)(R14*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y8, Y5
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VPAND        Y7, Y5, Y5
@@ -4928,13 +5201,13 @@ loop33:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop33
+	JB           loop35
 
-done34:
+done36:
 	CMPQ R9, DI
-	JAE  done36
+	JAE  done38
 
-loop35:
+loop37:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
@@ -4949,8 +5222,7 @@ loop35:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R10*1), Y8, Y7
 	VPERMD       32(R8)(R10*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y7, Y7
 	VPMULLD      Y4, Y5, Y6
@@ -4962,8 +5234,7 @@ loop35:
 	VPSRLD       $0x05, Y6, Y8
 	VPERMD       (R8)(R10*1), Y8, Y5
 	VPERMD       32(R8)(R10*1), Y8, Y8
-	VPSLLD       $0x17, Y6, Y9
-	VBLENDVPS    Y9, Y8, Y5, Y5
+	VBLENDVPS    Y6, Y5, Y8, Y5
 	VPANDN       table_low5+0(CX), Y6, Y6
 	VPSLLVD      Y6, Y5, Y5
 	VPAND        Y7, Y5, Y5
@@ -4972,29 +5243,29 @@ loop35:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop35
+	JB           loop37
 
-done36:
+done38:
 	VZEROUPPER
 	RET
 
-other27:
+other29:
 	CMPB      table_finding+0(CX), $const_findFloatx1
-	JNE       other37
+	JNE       other39
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
 	VMOVDQU64 table_find+0(CX), Z22
 	VMOVDQU64 table_find+64(CX), Z23
 	VMOVDQU64 table_find+128(CX), Z24
 	CMPQ      DX, $const_nearBytes
-	JA        far38
+	JA        far40
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done40
+	JAE       done42
 
-loop39:
+loop41:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -5065,13 +5336,13 @@ loop39:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop39
+	JB                 loop41
 
-done40:
+done42:
 	CMPQ CX, DI
-	JAE  done42
+	JAE  done44
 
-loop41:
+loop43:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MOVL               4(BX)(CX*8), R10
@@ -5091,19 +5362,19 @@ loop41:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop41
+	JB                 loop43
 
-done42:
+done44:
 	RET
 
-far38:
+far40:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
 	CMPQ CX, R9
-	JAE  done44
+	JAE  done46
 
-loop43:
+loop45:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -5166,13 +5437,13 @@ loop43:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop43
+	JB                 loop45
 
-done44:
+done46:
 	CMPQ CX, DI
-	JAE  done46
+	JAE  done48
 
-loop45:
+loop47:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              (BX)(CX*8), R10, R10
@@ -5190,12 +5461,12 @@ loop45:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop45
+	JB                 loop47
 
-done46:
+done48:
 	RET
 
-other37:
+other39:
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
 	VMOVDQU64 table_find+0(CX), Z22
@@ -5205,14 +5476,14 @@ other37:
 	VMOVDQU64 table_find+256(CX), Z26
 	VMOVDQU64 table_find+320(CX), Z27
 	CMPQ      DX, $const_nearBytes
-	JA        far47
+	JA        far49
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done49
+	JAE       done51
 
-loop48:
+loop50:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -5315,13 +5586,13 @@ loop48:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop48
+	JB                 loop50
 
-done49:
+done51:
 	CMPQ CX, DI
-	JAE  done51
+	JAE  done53
 
-loop50:
+loop52:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MOVL               4(BX)(CX*8), R10
@@ -5349,19 +5620,19 @@ loop50:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop50
+	JB                 loop52
 
-done51:
+done53:
 	RET
 
-far47:
+far49:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
 	CMPQ CX, R9
-	JAE  done53
+	JAE  done55
 
-loop52:
+loop54:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -5456,13 +5727,13 @@ loop52:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop52
+	JB                 loop54
 
-done53:
+done55:
 	CMPQ CX, DI
-	JAE  done55
+	JAE  done57
 
-loop54:
+loop56:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              (BX)(CX*8), R10, R10
@@ -5488,9 +5759,9 @@ loop54:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop54
+	JB                 loop56
 
-done55:
+done57:
 	RET
 
 // func testAndAddVector(a *byte, hash uint64) bool
@@ -5766,34 +6037,53 @@ other6:
 // func testAndAddManyVector(a *byte, hashes []uint64, next *uint64, out *bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512IFMA, BMI2, MMX+
 TEXT ·testAndAddManyVector(SB), NOSPLIT, $0-48
-	MOVQ    out+40(FP), AX
-	MOVQ    a+0(FP), CX
-	MOVQ    next+32(FP), BX
-	MOVQ    hashes_base+8(FP), SI
-	MOVQ    hashes_len+16(FP), DI
-	MOVQ    Array_words+0(CX), R8
-	MOVQ    Array_words+8(CX), DX
-	SHLQ    $0x03, DX
-	MOVQ    Array_Tables+0(CX), CX
-	MOVQ    Tables_batch+0(CX), CX
-	CMPB    table_marking+0(CX), $const_markAVX2Permuted
-	JNE     other1
-	VMOVDQU table_find+0(CX), Y0
-	VMOVDQU table_find+32(CX), Y1
-	VMOVDQU table_find+64(CX), Y2
-	VMOVDQU table_ones+0(CX), Y3
-	VMOVDQU table_permutation+permutation_headBits+0(CX), Y4
-	VMOVDQU table_permutation+permutation_firsts+0(CX), Y5
-	VMOVDQU table_permutation+permutation_heads+0(CX), Y6
-	VMOVDQU table_permutation+permutation_firsts+32(CX), Y7
-	VMOVDQU table_permutation+permutation_heads+32(CX), Y8
-	CMPQ    DX, $const_nearBytes
-	JA      far2
-	XORL    R9, R9
-	MOVQ    DI, R10
-	ANDQ    $-4, R10
-	CMPQ    R9, R10
-	JAE     done4
+	MOVQ         out+40(FP), AX
+	MOVQ         a+0(FP), CX
+	MOVQ         next+32(FP), BX
+	MOVQ         hashes_base+8(FP), SI
+	MOVQ         hashes_len+16(FP), DI
+	MOVQ         Array_words+0(CX), R8
+	MOVQ         Array_words+8(CX), DX
+	SHLQ         $0x03, DX
+	MOVQ         Array_Tables+0(CX), CX
+	MOVQ         Tables_batch+0(CX), CX
+	CMPB         table_marking+0(CX), $const_markAVX2Permuted
+	JNE          other1
+	VMOVDQU      table_find+0(CX), Y0
+	VMOVDQU      table_find+32(CX), Y1
+	VMOVDQU      table_find+64(CX), Y2
+	VMOVDQU      table_ones+0(CX), Y3
+	VMOVDQU      table_permutation+permutation_headBits+0(CX), Y4
+	VMOVDQU      table_permutation+permutation_firsts+0(CX), Y5
+	VMOVDQU      table_permutation+permutation_heads+0(CX), Y6
+	VMOVDQU      table_permutation+permutation_firsts+32(CX), Y7
+	VMOVDQU      table_permutation+permutation_heads+32(CX), Y8
+	CMPQ         DX, $const_nearBytes
+	JA           far2
+	XORL         R9, R9
+	MOVQ         DI, R10
+	SUBQ         $0x08, R10
+	JB           rest4
+	VPBROADCASTD (SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPBROADCASTD 8(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y11
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y11, Y11
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPBROADCASTD 16(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
+	VPSRLD       $0x11, Y11, Y11
+	VPMULHRSW    Y2, Y11, Y11
+	VPBROADCASTD 24(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y13
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y13, Y13
 
 loop3:
 	MULXQ        (SI)(R9*8), R11, R11
@@ -5808,22 +6098,16 @@ loop3:
 	IMULQ        DX, R15
 	SHRQ         $0x20, R15
 	PREFETCHT0   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y9
-	VPMULLD      Y0, Y9, Y10
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    Y2, Y10, Y10
 	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y11
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y3, Y11
-	VPERMD       Y9, Y6, Y12
-	VPOR         Y12, Y11, Y11
-	VMOVDQU      (R8)(R11*1), Y12
-	VPANDN       Y11, Y12, Y12
-	VPOR         (R8)(R11*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R11*1)
+	VPERMD       Y10, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VMOVDQU      (R8)(R11*1), Y15
+	VPANDN       Y14, Y15, Y15
+	VPOR         (R8)(R11*1), Y14, Y14
+	VMOVDQA      Y14, (R8)(R11*1)
 	VPERMD       Y10, Y7, Y10
 	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
 	VPSLLVD      Y10, Y3, Y10
@@ -5833,30 +6117,197 @@ loop3:
 	VPANDN       Y10, Y9, Y9
 	VPOR         32(R8)(R11*1), Y10, Y10
 	VMOVDQA      Y10, 32(R8)(R11*1)
-	VPOR         Y12, Y9, Y12
-	VPTEST       Y12, Y12
+	VPOR         Y15, Y9, Y15
+	VPTEST       Y15, Y15
 	SETEQ        (AX)(R9*1)
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y2, Y12, Y12
+	VPBROADCASTD 32(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
 	MOVL         12(BX)(R9*8), R11
 	IMULQ        DX, R11
 	SHRQ         $0x20, R11
 	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y9
-	VPMULLD      Y0, Y9, Y10
+	VPSLLVD      Y11, Y4, Y9
+	VPERMD       Y11, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VMOVDQU      (R8)(R12*1), Y15
+	VPANDN       Y14, Y15, Y15
+	VPOR         (R8)(R12*1), Y14, Y14
+	VMOVDQA      Y14, (R8)(R12*1)
+	VPERMD       Y11, Y7, Y11
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y11, Y11
+	VMOVDQU      32(R8)(R12*1), Y9
+	VPANDN       Y11, Y9, Y9
+	VPOR         32(R8)(R12*1), Y11, Y11
+	VMOVDQA      Y11, 32(R8)(R12*1)
+	VPOR         Y15, Y9, Y15
+	VPTEST       Y15, Y15
+	SETEQ        1(AX)(R9*1)
+	VPSRLD       $0x11, Y13, Y13
+	VPMULHRSW    Y2, Y13, Y13
+	VPBROADCASTD 40(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y11
 	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y10, Y10
+	VPSUBD       Y9, Y11, Y11
+	MOVL         20(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPSLLVD      Y12, Y4, Y9
+	VPERMD       Y12, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VMOVDQU      (R8)(R13*1), Y15
+	VPANDN       Y14, Y15, Y15
+	VPOR         (R8)(R13*1), Y14, Y14
+	VMOVDQA      Y14, (R8)(R13*1)
+	VPERMD       Y12, Y7, Y12
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y12, Y12
+	VPSLLVD      Y12, Y3, Y12
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y12, Y12
+	VMOVDQU      32(R8)(R13*1), Y9
+	VPANDN       Y12, Y9, Y9
+	VPOR         32(R8)(R13*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R13*1)
+	VPOR         Y15, Y9, Y15
+	VPTEST       Y15, Y15
+	SETEQ        2(AX)(R9*1)
 	VPSRLD       $0x11, Y10, Y10
 	VPMULHRSW    Y2, Y10, Y10
+	VPBROADCASTD 48(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
+	MOVL         28(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPSLLVD      Y13, Y4, Y9
+	VPERMD       Y13, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VMOVDQU      (R8)(R14*1), Y15
+	VPANDN       Y14, Y15, Y15
+	VPOR         (R8)(R14*1), Y14, Y14
+	VMOVDQA      Y14, (R8)(R14*1)
+	VPERMD       Y13, Y7, Y13
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y13, Y13
+	VPSLLVD      Y13, Y3, Y13
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y13, Y13
+	VMOVDQU      32(R8)(R14*1), Y9
+	VPANDN       Y13, Y9, Y9
+	VPOR         32(R8)(R14*1), Y13, Y13
+	VMOVDQA      Y13, 32(R8)(R14*1)
+	VPOR         Y15, Y9, Y15
+	VPTEST       Y15, Y15
+	SETEQ        3(AX)(R9*1)
+	VPSRLD       $0x11, Y11, Y11
+	VPMULHRSW    Y2, Y11, Y11
+	VPBROADCASTD 56(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y13
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y13, Y13
+	VMOVDQA      Y10, Y10
+	VMOVDQA      Y11, Y11
+	VMOVDQA      Y12, Y12
+	VMOVDQA      Y13, Y13
+	ADDQ         $0x04, R9
+	CMPQ         R9, R10
+	JBE          loop3
+	MULXQ        (SI)(R9*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(SI)(R9*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(SI)(R9*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(SI)(R9*8), R13, R13
+	ANDQ         $-64, R13
+	MOVL         4(BX)(R9*8), R14
+	IMULQ        DX, R14
+	SHRQ         $0x20, R14
+	PREFETCHT0   (R8)(R14*1)
 	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y11
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y3, Y11
-	VPERMD       Y9, Y6, Y12
-	VPOR         Y12, Y11, Y11
-	VMOVDQU      (R8)(R12*1), Y12
-	VPANDN       Y11, Y12, Y12
-	VPOR         (R8)(R12*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R12*1)
+	VPERMD       Y10, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VMOVDQU      (R8)(R10*1), Y15
+	VPANDN       Y14, Y15, Y15
+	VPOR         (R8)(R10*1), Y14, Y14
+	VMOVDQA      Y14, (R8)(R10*1)
 	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R10*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R10*1)
+	VPOR         Y15, Y9, Y15
+	VPTEST       Y15, Y15
+	SETEQ        (AX)(R9*1)
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y2, Y12, Y12
+	MOVL         12(BX)(R9*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPSLLVD      Y11, Y4, Y9
+	VPERMD       Y11, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y14
+	VPOR         Y14, Y10, Y10
+	VMOVDQU      (R8)(R11*1), Y14
+	VPANDN       Y10, Y14, Y14
+	VPOR         (R8)(R11*1), Y10, Y10
+	VMOVDQA      Y10, (R8)(R11*1)
+	VPERMD       Y11, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R11*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R11*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R11*1)
+	VPOR         Y14, Y9, Y14
+	VPTEST       Y14, Y14
+	SETEQ        1(AX)(R9*1)
+	VPSRLD       $0x11, Y13, Y13
+	VPMULHRSW    Y2, Y13, Y13
+	MOVL         20(BX)(R9*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPSLLVD      Y12, Y4, Y9
+	VPERMD       Y12, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y11
+	VPOR         Y11, Y10, Y10
+	VMOVDQU      (R8)(R12*1), Y11
+	VPANDN       Y10, Y11, Y11
+	VPOR         (R8)(R12*1), Y10, Y10
+	VMOVDQA      Y10, (R8)(R12*1)
+	VPERMD       Y12, Y7, Y10
 	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
 	VPSLLVD      Y10, Y3, Y10
 	VPERMD       Y9, Y8, Y9
@@ -5865,30 +6316,24 @@ loop3:
 	VPANDN       Y10, Y9, Y9
 	VPOR         32(R8)(R12*1), Y10, Y10
 	VMOVDQA      Y10, 32(R8)(R12*1)
-	VPOR         Y12, Y9, Y12
-	VPTEST       Y12, Y12
-	SETEQ        1(AX)(R9*1)
-	MOVL         20(BX)(R9*8), R11
-	IMULQ        DX, R11
-	SHRQ         $0x20, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y9
-	VPMULLD      Y0, Y9, Y10
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    Y2, Y10, Y10
-	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y11
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y3, Y11
-	VPERMD       Y9, Y6, Y12
-	VPOR         Y12, Y11, Y11
-	VMOVDQU      (R8)(R13*1), Y12
-	VPANDN       Y11, Y12, Y12
-	VPOR         (R8)(R13*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R13*1)
-	VPERMD       Y10, Y7, Y10
+	VPOR         Y11, Y9, Y11
+	VPTEST       Y11, Y11
+	SETEQ        2(AX)(R9*1)
+	MOVL         28(BX)(R9*8), R10
+	IMULQ        DX, R10
+	SHRQ         $0x20, R10
+	PREFETCHT0   (R8)(R10*1)
+	VPSLLVD      Y13, Y4, Y9
+	VPERMD       Y13, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y11
+	VPOR         Y11, Y10, Y10
+	VMOVDQU      (R8)(R13*1), Y11
+	VPANDN       Y10, Y11, Y11
+	VPOR         (R8)(R13*1), Y10, Y10
+	VMOVDQA      Y10, (R8)(R13*1)
+	VPERMD       Y13, Y7, Y10
 	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
 	VPSLLVD      Y10, Y3, Y10
 	VPERMD       Y9, Y8, Y9
@@ -5897,62 +6342,26 @@ loop3:
 	VPANDN       Y10, Y9, Y9
 	VPOR         32(R8)(R13*1), Y10, Y10
 	VMOVDQA      Y10, 32(R8)(R13*1)
-	VPOR         Y12, Y9, Y12
-	VPTEST       Y12, Y12
-	SETEQ        2(AX)(R9*1)
-	MOVL         28(BX)(R9*8), R11
-	IMULQ        DX, R11
-	SHRQ         $0x20, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y9
-	VPMULLD      Y0, Y9, Y10
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    Y2, Y10, Y10
-	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y11
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y3, Y11
-	VPERMD       Y9, Y6, Y12
-	VPOR         Y12, Y11, Y11
-	VMOVDQU      (R8)(R14*1), Y12
-	VPANDN       Y11, Y12, Y12
-	VPOR         (R8)(R14*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R14*1)
-	VPERMD       Y10, Y7, Y10
-	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y3, Y10
-	VPERMD       Y9, Y8, Y9
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R14*1), Y9
-	VPANDN       Y10, Y9, Y9
-	VPOR         32(R8)(R14*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R14*1)
-	VPOR         Y12, Y9, Y12
-	VPTEST       Y12, Y12
+	VPOR         Y11, Y9, Y11
+	VPTEST       Y11, Y11
 	SETEQ        3(AX)(R9*1)
-	ADDQ         $0x00000004, R9
-	CMPQ         R9, R10
-	JB           loop3
+	ADDQ         $0x04, R9
 
-done4:
-	CMPQ R9, DI
-	JAE  done6
-
-loop5:
+rest4:
+	CMPQ         R9, DI
+	JAE          done5
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
-	MOVL         4(BX)(R9*8), R11
-	IMULQ        DX, R11
-	SHRQ         $0x20, R11
-	PREFETCHT0   (R8)(R11*1)
 	VPBROADCASTD (SI)(R9*8), Y9
 	VPMULLD      Y0, Y9, Y10
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y10, Y10
 	VPSRLD       $0x11, Y10, Y10
 	VPMULHRSW    Y2, Y10, Y10
+	MOVL         4(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
 	VPSLLVD      Y10, Y4, Y9
 	VPERMD       Y10, Y5, Y11
 	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
@@ -5975,22 +6384,40 @@ loop5:
 	VPOR         Y12, Y9, Y12
 	VPTEST       Y12, Y12
 	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop5
+	ADDQ         $0x01, R9
+	JMP          rest4
 
-done6:
+done5:
 	VZEROUPPER
 	RET
 
 far2:
-	XORL R9, R9
-	MOVQ DI, R10
-	ANDQ $-4, R10
-	CMPQ R9, R10
-	JAE  done8
+	XORL         R9, R9
+	MOVQ         DI, R10
+	SUBQ         $0x08, R10
+	JB           rest7
+	VPBROADCASTD (SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y10
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y10, Y10
+	VPBROADCASTD 8(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y11
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y11, Y11
+	VPSRLD       $0x11, Y10, Y10
+	VPMULHRSW    Y2, Y10, Y10
+	VPBROADCASTD 16(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
+	VPSRLD       $0x11, Y11, Y11
+	VPMULHRSW    Y2, Y11, Y11
+	VPBROADCASTD 24(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y13
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y13, Y13
 
-loop7:
+loop6:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -6001,22 +6428,16 @@ loop7:
 	ANDQ         $-64, R14
 	MULXQ        (BX)(R9*8), R15, R15
 	PREFETCHT1   (R8)(R15*1)
-	VPBROADCASTD (SI)(R9*8), Y9
-	VPMULLD      Y0, Y9, Y10
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    Y2, Y10, Y10
 	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y11
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y3, Y11
-	VPERMD       Y9, Y6, Y12
-	VPOR         Y12, Y11, Y11
-	VMOVDQU      (R8)(R11*1), Y12
-	VPANDN       Y11, Y12, Y12
-	VPOR         (R8)(R11*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R11*1)
+	VPERMD       Y10, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VMOVDQU      (R8)(R11*1), Y15
+	VPANDN       Y14, Y15, Y15
+	VPOR         (R8)(R11*1), Y14, Y14
+	VMOVDQA      Y14, (R8)(R11*1)
 	VPERMD       Y10, Y7, Y10
 	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
 	VPSLLVD      Y10, Y3, Y10
@@ -6026,28 +6447,185 @@ loop7:
 	VPANDN       Y10, Y9, Y9
 	VPOR         32(R8)(R11*1), Y10, Y10
 	VMOVDQA      Y10, 32(R8)(R11*1)
-	VPOR         Y12, Y9, Y12
-	VPTEST       Y12, Y12
+	VPOR         Y15, Y9, Y15
+	VPTEST       Y15, Y15
 	SETEQ        (AX)(R9*1)
-	MULXQ        8(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 8(SI)(R9*8), Y9
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y2, Y12, Y12
+	VPBROADCASTD 32(SI)(R9*8), Y9
 	VPMULLD      Y0, Y9, Y10
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y10, Y10
+	MULXQ        8(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPSLLVD      Y11, Y4, Y9
+	VPERMD       Y11, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VMOVDQU      (R8)(R12*1), Y15
+	VPANDN       Y14, Y15, Y15
+	VPOR         (R8)(R12*1), Y14, Y14
+	VMOVDQA      Y14, (R8)(R12*1)
+	VPERMD       Y11, Y7, Y11
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y11, Y11
+	VPSLLVD      Y11, Y3, Y11
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y11, Y11
+	VMOVDQU      32(R8)(R12*1), Y9
+	VPANDN       Y11, Y9, Y9
+	VPOR         32(R8)(R12*1), Y11, Y11
+	VMOVDQA      Y11, 32(R8)(R12*1)
+	VPOR         Y15, Y9, Y15
+	VPTEST       Y15, Y15
+	SETEQ        1(AX)(R9*1)
+	VPSRLD       $0x11, Y13, Y13
+	VPMULHRSW    Y2, Y13, Y13
+	VPBROADCASTD 40(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y11
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y11, Y11
+	MULXQ        16(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPSLLVD      Y12, Y4, Y9
+	VPERMD       Y12, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VMOVDQU      (R8)(R13*1), Y15
+	VPANDN       Y14, Y15, Y15
+	VPOR         (R8)(R13*1), Y14, Y14
+	VMOVDQA      Y14, (R8)(R13*1)
+	VPERMD       Y12, Y7, Y12
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y12, Y12
+	VPSLLVD      Y12, Y3, Y12
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y12, Y12
+	VMOVDQU      32(R8)(R13*1), Y9
+	VPANDN       Y12, Y9, Y9
+	VPOR         32(R8)(R13*1), Y12, Y12
+	VMOVDQA      Y12, 32(R8)(R13*1)
+	VPOR         Y15, Y9, Y15
+	VPTEST       Y15, Y15
+	SETEQ        2(AX)(R9*1)
 	VPSRLD       $0x11, Y10, Y10
 	VPMULHRSW    Y2, Y10, Y10
+	VPBROADCASTD 48(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y12
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y12, Y12
+	MULXQ        24(BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
+	VPSLLVD      Y13, Y4, Y9
+	VPERMD       Y13, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VMOVDQU      (R8)(R14*1), Y15
+	VPANDN       Y14, Y15, Y15
+	VPOR         (R8)(R14*1), Y14, Y14
+	VMOVDQA      Y14, (R8)(R14*1)
+	VPERMD       Y13, Y7, Y13
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y13, Y13
+	VPSLLVD      Y13, Y3, Y13
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y13, Y13
+	VMOVDQU      32(R8)(R14*1), Y9
+	VPANDN       Y13, Y9, Y9
+	VPOR         32(R8)(R14*1), Y13, Y13
+	VMOVDQA      Y13, 32(R8)(R14*1)
+	VPOR         Y15, Y9, Y15
+	VPTEST       Y15, Y15
+	SETEQ        3(AX)(R9*1)
+	VPSRLD       $0x11, Y11, Y11
+	VPMULHRSW    Y2, Y11, Y11
+	VPBROADCASTD 56(SI)(R9*8), Y9
+	VPMULLD      Y0, Y9, Y13
+	VPMULHUW     Y1, Y9, Y9
+	VPSUBD       Y9, Y13, Y13
+	VMOVDQA      Y10, Y10
+	VMOVDQA      Y11, Y11
+	VMOVDQA      Y12, Y12
+	VMOVDQA      Y13, Y13
+	ADDQ         $0x04, R9
+	CMPQ         R9, R10
+	JBE          loop6
+	MULXQ        (SI)(R9*8), R10, R10
+	ANDQ         $-64, R10
+	MULXQ        8(SI)(R9*8), R11, R11
+	ANDQ         $-64, R11
+	MULXQ        16(SI)(R9*8), R12, R12
+	ANDQ         $-64, R12
+	MULXQ        24(SI)(R9*8), R13, R13
+	ANDQ         $-64, R13
+	MULXQ        (BX)(R9*8), R14, R14
+	PREFETCHT1   (R8)(R14*1)
 	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y11
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y3, Y11
-	VPERMD       Y9, Y6, Y12
-	VPOR         Y12, Y11, Y11
-	VMOVDQU      (R8)(R12*1), Y12
-	VPANDN       Y11, Y12, Y12
-	VPOR         (R8)(R12*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R12*1)
+	VPERMD       Y10, Y5, Y14
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y14, Y14
+	VPSLLVD      Y14, Y3, Y14
+	VPERMD       Y9, Y6, Y15
+	VPOR         Y15, Y14, Y14
+	VMOVDQU      (R8)(R10*1), Y15
+	VPANDN       Y14, Y15, Y15
+	VPOR         (R8)(R10*1), Y14, Y14
+	VMOVDQA      Y14, (R8)(R10*1)
 	VPERMD       Y10, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R10*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R10*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R10*1)
+	VPOR         Y15, Y9, Y15
+	VPTEST       Y15, Y15
+	SETEQ        (AX)(R9*1)
+	VPSRLD       $0x11, Y12, Y12
+	VPMULHRSW    Y2, Y12, Y12
+	MULXQ        8(BX)(R9*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPSLLVD      Y11, Y4, Y9
+	VPERMD       Y11, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y14
+	VPOR         Y14, Y10, Y10
+	VMOVDQU      (R8)(R11*1), Y14
+	VPANDN       Y10, Y14, Y14
+	VPOR         (R8)(R11*1), Y10, Y10
+	VMOVDQA      Y10, (R8)(R11*1)
+	VPERMD       Y11, Y7, Y10
+	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y8, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      32(R8)(R11*1), Y9
+	VPANDN       Y10, Y9, Y9
+	VPOR         32(R8)(R11*1), Y10, Y10
+	VMOVDQA      Y10, 32(R8)(R11*1)
+	VPOR         Y14, Y9, Y14
+	VPTEST       Y14, Y14
+	SETEQ        1(AX)(R9*1)
+	VPSRLD       $0x11, Y13, Y13
+	VPMULHRSW    Y2, Y13, Y13
+	MULXQ        16(BX)(R9*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPSLLVD      Y12, Y4, Y9
+	VPERMD       Y12, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y11
+	VPOR         Y11, Y10, Y10
+	VMOVDQU      (R8)(R12*1), Y11
+	VPANDN       Y10, Y11, Y11
+	VPOR         (R8)(R12*1), Y10, Y10
+	VMOVDQA      Y10, (R8)(R12*1)
+	VPERMD       Y12, Y7, Y10
 	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
 	VPSLLVD      Y10, Y3, Y10
 	VPERMD       Y9, Y8, Y9
@@ -6056,28 +6634,22 @@ loop7:
 	VPANDN       Y10, Y9, Y9
 	VPOR         32(R8)(R12*1), Y10, Y10
 	VMOVDQA      Y10, 32(R8)(R12*1)
-	VPOR         Y12, Y9, Y12
-	VPTEST       Y12, Y12
-	SETEQ        1(AX)(R9*1)
-	MULXQ        16(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 16(SI)(R9*8), Y9
-	VPMULLD      Y0, Y9, Y10
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    Y2, Y10, Y10
-	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y11
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y3, Y11
-	VPERMD       Y9, Y6, Y12
-	VPOR         Y12, Y11, Y11
-	VMOVDQU      (R8)(R13*1), Y12
-	VPANDN       Y11, Y12, Y12
-	VPOR         (R8)(R13*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R13*1)
-	VPERMD       Y10, Y7, Y10
+	VPOR         Y11, Y9, Y11
+	VPTEST       Y11, Y11
+	SETEQ        2(AX)(R9*1)
+	MULXQ        24(BX)(R9*8), R10, R10
+	PREFETCHT1   (R8)(R10*1)
+	VPSLLVD      Y13, Y4, Y9
+	VPERMD       Y13, Y5, Y10
+	VPADDD       table_permutation+permutation_offsets+0(CX), Y10, Y10
+	VPSLLVD      Y10, Y3, Y10
+	VPERMD       Y9, Y6, Y11
+	VPOR         Y11, Y10, Y10
+	VMOVDQU      (R8)(R13*1), Y11
+	VPANDN       Y10, Y11, Y11
+	VPOR         (R8)(R13*1), Y10, Y10
+	VMOVDQA      Y10, (R8)(R13*1)
+	VPERMD       Y13, Y7, Y10
 	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
 	VPSLLVD      Y10, Y3, Y10
 	VPERMD       Y9, Y8, Y9
@@ -6086,58 +6658,24 @@ loop7:
 	VPANDN       Y10, Y9, Y9
 	VPOR         32(R8)(R13*1), Y10, Y10
 	VMOVDQA      Y10, 32(R8)(R13*1)
-	VPOR         Y12, Y9, Y12
-	VPTEST       Y12, Y12
-	SETEQ        2(AX)(R9*1)
-	MULXQ        24(BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
-	VPBROADCASTD 24(SI)(R9*8), Y9
-	VPMULLD      Y0, Y9, Y10
-	VPMULHUW     Y1, Y9, Y9
-	VPSUBD       Y9, Y10, Y10
-	VPSRLD       $0x11, Y10, Y10
-	VPMULHRSW    Y2, Y10, Y10
-	VPSLLVD      Y10, Y4, Y9
-	VPERMD       Y10, Y5, Y11
-	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
-	VPSLLVD      Y11, Y3, Y11
-	VPERMD       Y9, Y6, Y12
-	VPOR         Y12, Y11, Y11
-	VMOVDQU      (R8)(R14*1), Y12
-	VPANDN       Y11, Y12, Y12
-	VPOR         (R8)(R14*1), Y11, Y11
-	VMOVDQA      Y11, (R8)(R14*1)
-	VPERMD       Y10, Y7, Y10
-	VPADDD       table_permutation+permutation_offsets+32(CX), Y10, Y10
-	VPSLLVD      Y10, Y3, Y10
-	VPERMD       Y9, Y8, Y9
-	VPOR         Y9, Y10, Y10
-	VMOVDQU      32(R8)(R14*1), Y9
-	VPANDN       Y10, Y9, Y9
-	VPOR         32(R8)(R14*1), Y10, Y10
-	VMOVDQA      Y10, 32(R8)(R14*1)
-	VPOR         Y12, Y9, Y12
-	VPTEST       Y12, Y12
+	VPOR         Y11, Y9, Y11
+	VPTEST       Y11, Y11
 	SETEQ        3(AX)(R9*1)
-	ADDQ         $0x00000004, R9
-	CMPQ         R9, R10
-	JB           loop7
+	ADDQ         $0x04, R9
 
-done8:
-	CMPQ R9, DI
-	JAE  done10
-
-loop9:
+rest7:
+	CMPQ         R9, DI
+	JAE          done8
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
-	MULXQ        (BX)(R9*8), R11, R11
-	PREFETCHT1   (R8)(R11*1)
 	VPBROADCASTD (SI)(R9*8), Y9
 	VPMULLD      Y0, Y9, Y10
 	VPMULHUW     Y1, Y9, Y9
 	VPSUBD       Y9, Y10, Y10
 	VPSRLD       $0x11, Y10, Y10
 	VPMULHRSW    Y2, Y10, Y10
+	MULXQ        (BX)(R9*8), R11, R11
+	PREFETCHT1   (R8)(R11*1)
 	VPSLLVD      Y10, Y4, Y9
 	VPERMD       Y10, Y5, Y11
 	VPADDD       table_permutation+permutation_offsets+0(CX), Y11, Y11
@@ -6160,31 +6698,30 @@ loop9:
 	VPOR         Y12, Y9, Y12
 	VPTEST       Y12, Y12
 	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop9
+	ADDQ         $0x01, R9
+	JMP          rest7
 
-done10:
+done8:
 	VZEROUPPER
 	RET
 
 other1:
 	CMPB      table_marking+0(CX), $const_markIFMARotated
-	JNE       other11
+	JNE       other9
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_wordBits+0(CX), Z21
 	VMOVDQU64 table_mark+0(CX), Z22
 	VMOVDQU64 table_mark+64(CX), Z23
 	VMOVDQU64 table_mark+128(CX), Z24
 	CMPQ      DX, $const_nearBytes
-	JA        far12
+	JA        far10
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done14
+	JAE       done12
 
-loop13:
+loop11:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -6271,13 +6808,13 @@ loop13:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop13
+	JB           loop11
 
-done14:
+done12:
 	CMPQ CX, DI
-	JAE  done16
+	JAE  done14
 
-loop15:
+loop13:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MOVL         4(BX)(CX*8), R10
@@ -6301,19 +6838,19 @@ loop15:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop15
+	JB           loop13
 
-done16:
+done14:
 	RET
 
-far12:
+far10:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
 	CMPQ CX, R9
-	JAE  done18
+	JAE  done16
 
-loop17:
+loop15:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -6392,13 +6929,13 @@ loop17:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop17
+	JB           loop15
 
-done18:
+done16:
 	CMPQ CX, DI
-	JAE  done20
+	JAE  done18
 
-loop19:
+loop17:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (BX)(CX*8), R10, R10
@@ -6420,14 +6957,14 @@ loop19:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop19
+	JB           loop17
 
-done20:
+done18:
 	RET
 
-other11:
+other9:
 	CMPB      table_marking+0(CX), $const_markIFMAx2
-	JNE       other21
+	JNE       other19
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_mark+0(CX), Z21
 	VMOVDQU64 table_mark+64(CX), Z22
@@ -6436,14 +6973,14 @@ other11:
 	VMOVDQU64 table_mark+256(CX), Z25
 	VMOVDQU64 table_mark+320(CX), Z26
 	CMPQ      DX, $const_nearBytes
-	JA        far22
+	JA        far20
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done24
+	JAE       done22
 
-loop23:
+loop21:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -6538,13 +7075,13 @@ loop23:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop23
+	JB           loop21
 
-done24:
+done22:
 	CMPQ CX, DI
-	JAE  done26
+	JAE  done24
 
-loop25:
+loop23:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MOVL         4(BX)(CX*8), R10
@@ -6570,19 +7107,19 @@ loop25:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop25
+	JB           loop23
 
-done26:
+done24:
 	RET
 
-far22:
+far20:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
 	CMPQ CX, R9
-	JAE  done28
+	JAE  done26
 
-loop27:
+loop25:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -6669,13 +7206,13 @@ loop27:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop27
+	JB           loop25
 
-done28:
+done26:
 	CMPQ CX, DI
-	JAE  done30
+	JAE  done28
 
-loop29:
+loop27:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (BX)(CX*8), R10, R10
@@ -6699,14 +7236,14 @@ loop29:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop29
+	JB           loop27
 
-done30:
+done28:
 	RET
 
-other21:
+other19:
 	CMPB      table_marking+0(CX), $const_markIFMAx3
-	JNE       other31
+	JNE       other29
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_mark+0(CX), Z21
 	VMOVDQU64 table_mark+64(CX), Z22
@@ -6718,14 +7255,14 @@ other21:
 	VMOVDQU64 table_mark+448(CX), Z28
 	VMOVDQU64 table_mark+512(CX), Z29
 	CMPQ      DX, $const_nearBytes
-	JA        far32
+	JA        far30
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done34
+	JAE       done32
 
-loop33:
+loop31:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -6844,13 +7381,13 @@ loop33:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop33
+	JB           loop31
 
-done34:
+done32:
 	CMPQ CX, DI
-	JAE  done36
+	JAE  done34
 
-loop35:
+loop33:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MOVL         4(BX)(CX*8), R10
@@ -6882,19 +7419,19 @@ loop35:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop35
+	JB           loop33
 
-done36:
+done34:
 	RET
 
-far32:
+far30:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
 	CMPQ CX, R9
-	JAE  done38
+	JAE  done36
 
-loop37:
+loop35:
 	MULXQ        (SI)(CX*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        8(SI)(CX*8), R11, R11
@@ -7005,13 +7542,13 @@ loop37:
 	SETEQ        3(AX)(CX*1)
 	ADDQ         $0x00000004, CX
 	CMPQ         CX, R9
-	JB           loop37
+	JB           loop35
 
-done38:
+done36:
 	CMPQ CX, DI
-	JAE  done40
+	JAE  done38
 
-loop39:
+loop37:
 	MULXQ        (SI)(CX*8), R9, R9
 	ANDQ         $-64, R9
 	MULXQ        (BX)(CX*8), R10, R10
@@ -7041,14 +7578,14 @@ loop39:
 	SETEQ        (AX)(CX*1)
 	ADDQ         $0x00000001, CX
 	CMPQ         CX, DI
-	JB           loop39
+	JB           loop37
 
-done40:
+done38:
 	RET
 
-other31:
+other29:
 	CMPB      table_marking+0(CX), $const_markIFMAx4
-	JNE       other41
+	JNE       other39
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_mark+0(CX), Z21
 	VMOVDQU64 table_mark+64(CX), Z22
@@ -7062,14 +7599,14 @@ other31:
 	VMOVDQU64 table_mark+576(CX), Z30
 	VMOVDQU64 table_mark+640(CX), Z31
 	CMPQ      DX, $const_nearBytes
-	JA        far42
+	JA        far40
 	XORL      R9, R9
 	MOVQ      DI, R10
 	ANDQ      $-4, R10
 	CMPQ      R9, R10
-	JAE       done44
+	JAE       done42
 
-loop43:
+loop41:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -7212,63 +7749,63 @@ loop43:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
+	JB           loop41
+
+done42:
+	CMPQ R9, DI
+	JAE  done44
+
+loop43:
+	MULXQ        (SI)(R9*8), R10, R10
+	ANDQ         $-64, R10
+	MOVL         4(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD (SI)(R9*8), Z16
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z21, Z16, Z17
+	VMOVDQU64    Z23, Z19
+	VPMADD52HUQ  Z22, Z17, Z19
+	VPSLLVQ      Z19, Z20, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z24, Z16, Z17
+	VMOVDQU64    Z26, Z18
+	VPMADD52HUQ  Z25, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z16, Z17
+	VPMADD52LUQ  Z27, Z16, Z17
+	VMOVDQU64    Z29, Z18
+	VPMADD52HUQ  Z28, Z17, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VPMADD52LUQ  Z30, Z16, Z16
+	VMOVDQU64    table_mark+704(CX), Z18
+	VPMADD52HUQ  Z31, Z16, Z18
+	VPSLLVQ      Z18, Z20, Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    (R8)(R10*1), Z18
+	VPORQ        Z18, Z19, Z19
+	VMOVDQA64    Z19, (R8)(R10*1)
+	VPCMPQ       $0x04, Z18, Z19, K2
+	KORTESTB     K2, K2
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
 	JB           loop43
 
 done44:
-	CMPQ R9, DI
-	JAE  done46
-
-loop45:
-	MULXQ        (SI)(R9*8), R10, R10
-	ANDQ         $-64, R10
-	MOVL         4(BX)(R9*8), R11
-	IMULQ        DX, R11
-	SHRQ         $0x20, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Z16
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z21, Z16, Z17
-	VMOVDQU64    Z23, Z19
-	VPMADD52HUQ  Z22, Z17, Z19
-	VPSLLVQ      Z19, Z20, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z24, Z16, Z17
-	VMOVDQU64    Z26, Z18
-	VPMADD52HUQ  Z25, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z16, Z17
-	VPMADD52LUQ  Z27, Z16, Z17
-	VMOVDQU64    Z29, Z18
-	VPMADD52HUQ  Z28, Z17, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VPMADD52LUQ  Z30, Z16, Z16
-	VMOVDQU64    table_mark+704(CX), Z18
-	VPMADD52HUQ  Z31, Z16, Z18
-	VPSLLVQ      Z18, Z20, Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    (R8)(R10*1), Z18
-	VPORQ        Z18, Z19, Z19
-	VMOVDQA64    Z19, (R8)(R10*1)
-	VPCMPQ       $0x04, Z18, Z19, K2
-	KORTESTB     K2, K2
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop45
-
-done46:
 	RET
 
-far42:
+far40:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
 	CMPQ R9, R10
-	JAE  done48
+	JAE  done46
 
-loop47:
+loop45:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -7403,13 +7940,13 @@ loop47:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop47
+	JB           loop45
 
-done48:
+done46:
 	CMPQ R9, DI
-	JAE  done50
+	JAE  done48
 
-loop49:
+loop47:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
@@ -7445,14 +7982,14 @@ loop49:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop49
+	JB           loop47
 
-done50:
+done48:
 	RET
 
-other41:
+other39:
 	CMPB    table_marking+0(CX), $const_markAVX2x2
-	JNE     other51
+	JNE     other49
 	VMOVDQU table_ones+0(CX), Y0
 	VMOVDQU table_mark+0(CX), Y1
 	VMOVDQU table_mark+32(CX), Y2
@@ -7460,14 +7997,14 @@ other41:
 	VMOVDQU table_mark+96(CX), Y4
 	VMOVDQU table_mark+192(CX), Y5
 	CMPQ    DX, $const_nearBytes
-	JA      far52
+	JA      far50
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
 	CMPQ    R9, R10
-	JAE     done54
+	JAE     done52
 
-loop53:
+loop51:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -7662,77 +8199,77 @@ loop53:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
+	JB           loop51
+
+done52:
+	CMPQ R9, DI
+	JAE  done54
+
+loop53:
+	MULXQ        (SI)(R9*8), R10, R10
+	ANDQ         $-64, R10
+	MOVL         4(BX)(R9*8), R11
+	IMULQ        DX, R11
+	SHRQ         $0x20, R11
+	PREFETCHT0   (R8)(R11*1)
+	VPBROADCASTD (SI)(R9*8), Y6
+	VPMULLD      Y1, Y6, Y7
+	VPMULHUW     Y2, Y6, Y8
+	VPSUBD       Y8, Y7, Y7
+	VPSRLD       $0x11, Y7, Y7
+	VPMULHRSW    Y3, Y7, Y7
+	VPADDD       Y4, Y7, Y7
+	VPSLLVD      Y7, Y0, Y7
+	VPMULLD      table_mark+384(CX), Y6, Y8
+	VPMULHUW     table_mark+416(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+448(CX), Y8, Y8
+	VPADDD       table_mark+480(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      (R8)(R10*1), Y7
+	VPANDN       Y8, Y7, Y7
+	VPOR         (R8)(R10*1), Y8, Y8
+	VMOVDQA      Y8, (R8)(R10*1)
+	VPMULLD      Y5, Y6, Y8
+	VPMULHUW     table_mark+224(CX), Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPSRLD       $0x11, Y8, Y8
+	VPMULHRSW    table_mark+256(CX), Y8, Y8
+	VPADDD       table_mark+288(CX), Y8, Y8
+	VPSLLVD      Y8, Y0, Y8
+	VPMULLD      table_mark+576(CX), Y6, Y9
+	VPMULHUW     table_mark+608(CX), Y6, Y6
+	VPSUBD       Y6, Y9, Y9
+	VPSRLD       $0x11, Y9, Y9
+	VPMULHRSW    table_mark+640(CX), Y9, Y9
+	VPADDD       table_mark+672(CX), Y9, Y9
+	VPSLLVD      Y9, Y0, Y9
+	VPOR         Y8, Y9, Y9
+	VMOVDQU      32(R8)(R10*1), Y6
+	VPANDN       Y9, Y6, Y6
+	VPOR         32(R8)(R10*1), Y9, Y9
+	VMOVDQA      Y9, 32(R8)(R10*1)
+	VPOR         Y7, Y6, Y7
+	VPTEST       Y7, Y7
+	SETEQ        (AX)(R9*1)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
 	JB           loop53
 
 done54:
-	CMPQ R9, DI
-	JAE  done56
-
-loop55:
-	MULXQ        (SI)(R9*8), R10, R10
-	ANDQ         $-64, R10
-	MOVL         4(BX)(R9*8), R11
-	IMULQ        DX, R11
-	SHRQ         $0x20, R11
-	PREFETCHT0   (R8)(R11*1)
-	VPBROADCASTD (SI)(R9*8), Y6
-	VPMULLD      Y1, Y6, Y7
-	VPMULHUW     Y2, Y6, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPSRLD       $0x11, Y7, Y7
-	VPMULHRSW    Y3, Y7, Y7
-	VPADDD       Y4, Y7, Y7
-	VPSLLVD      Y7, Y0, Y7
-	VPMULLD      table_mark+384(CX), Y6, Y8
-	VPMULHUW     table_mark+416(CX), Y6, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+448(CX), Y8, Y8
-	VPADDD       table_mark+480(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPOR         Y7, Y8, Y8
-	VMOVDQU      (R8)(R10*1), Y7
-	VPANDN       Y8, Y7, Y7
-	VPOR         (R8)(R10*1), Y8, Y8
-	VMOVDQA      Y8, (R8)(R10*1)
-	VPMULLD      Y5, Y6, Y8
-	VPMULHUW     table_mark+224(CX), Y6, Y9
-	VPSUBD       Y9, Y8, Y8
-	VPSRLD       $0x11, Y8, Y8
-	VPMULHRSW    table_mark+256(CX), Y8, Y8
-	VPADDD       table_mark+288(CX), Y8, Y8
-	VPSLLVD      Y8, Y0, Y8
-	VPMULLD      table_mark+576(CX), Y6, Y9
-	VPMULHUW     table_mark+608(CX), Y6, Y6
-	VPSUBD       Y6, Y9, Y9
-	VPSRLD       $0x11, Y9, Y9
-	VPMULHRSW    table_mark+640(CX), Y9, Y9
-	VPADDD       table_mark+672(CX), Y9, Y9
-	VPSLLVD      Y9, Y0, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      32(R8)(R10*1), Y6
-	VPANDN       Y9, Y6, Y6
-	VPOR         32(R8)(R10*1), Y9, Y9
-	VMOVDQA      Y9, 32(R8)(R10*1)
-	VPOR         Y7, Y6, Y7
-	VPTEST       Y7, Y7
-	SETEQ        (AX)(R9*1)
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JB           loop55
-
-done56:
 	VZEROUPPER
 	RET
 
-far52:
+far50:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
 	CMPQ R9, R10
-	JAE  done58
+	JAE  done56
 
-loop57:
+loop55:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -7919,13 +8456,13 @@ loop57:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop57
+	JB           loop55
 
-done58:
+done56:
 	CMPQ R9, DI
-	JAE  done60
+	JAE  done58
 
-loop59:
+loop57:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
@@ -7974,15 +8511,15 @@ loop59:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop59
+	JB           loop57
 
-done60:
+done58:
 	VZEROUPPER
 	RET
 
-other51:
+other49:
 	CMPB    table_marking+0(CX), $const_markAVX2x3
-	JNE     other61
+	JNE     other59
 	VMOVDQU table_ones+0(CX), Y0
 	VMOVDQU table_mark+0(CX), Y1
 	VMOVDQU table_mark+32(CX), Y2
@@ -7990,14 +8527,14 @@ other51:
 	VMOVDQU table_mark+96(CX), Y4
 	VMOVDQU table_mark+192(CX), Y5
 	CMPQ    DX, $const_nearBytes
-	JA      far62
+	JA      far60
 	XORL    R9, R9
 	MOVQ    DI, R10
 	ANDQ    $-4, R10
 	CMPQ    R9, R10
-	JAE     done64
+	JAE     done62
 
-loop63:
+loop61:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -8256,13 +8793,13 @@ loop63:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop63
+	JB           loop61
 
-done64:
+done62:
 	CMPQ R9, DI
-	JAE  done66
+	JAE  done64
 
-loop65:
+loop63:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MOVL         4(BX)(R9*8), R11
@@ -8329,20 +8866,20 @@ loop65:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop65
+	JB           loop63
 
-done66:
+done64:
 	VZEROUPPER
 	RET
 
-far62:
+far60:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
 	CMPQ R9, R10
-	JAE  done68
+	JAE  done66
 
-loop67:
+loop65:
 	MULXQ        (SI)(R9*8), R11, R11
 	ANDQ         $-64, R11
 	MULXQ        8(SI)(R9*8), R12, R12
@@ -8593,13 +9130,13 @@ loop67:
 	SETEQ        3(AX)(R9*1)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R10
-	JB           loop67
+	JB           loop65
 
-done68:
+done66:
 	CMPQ R9, DI
-	JAE  done70
+	JAE  done68
 
-loop69:
+loop67:
 	MULXQ        (SI)(R9*8), R10, R10
 	ANDQ         $-64, R10
 	MULXQ        (BX)(R9*8), R11, R11
@@ -8664,15 +9201,15 @@ loop69:
 	SETEQ        (AX)(R9*1)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JB           loop69
+	JB           loop67
 
-done70:
+done68:
 	VZEROUPPER
 	RET
 
-other61:
+other59:
 	CMPB      table_marking+0(CX), $const_markFloatx2
-	JNE       other71
+	JNE       other69
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
 	VMOVDQU64 table_mark+0(CX), Z22
@@ -8682,14 +9219,14 @@ other61:
 	VMOVDQU64 table_mark+256(CX), Z26
 	VMOVDQU64 table_mark+320(CX), Z27
 	CMPQ      DX, $const_nearBytes
-	JA        far72
+	JA        far70
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done74
+	JAE       done72
 
-loop73:
+loop71:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -8788,13 +9325,13 @@ loop73:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop73
+	JB                 loop71
 
-done74:
+done72:
 	CMPQ CX, DI
-	JAE  done76
+	JAE  done74
 
-loop75:
+loop73:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MOVL               4(BX)(CX*8), R10
@@ -8821,19 +9358,19 @@ loop75:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop75
+	JB                 loop73
 
-done76:
+done74:
 	RET
 
-far72:
+far70:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
 	CMPQ CX, R9
-	JAE  done78
+	JAE  done76
 
-loop77:
+loop75:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -8924,13 +9461,13 @@ loop77:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop77
+	JB                 loop75
 
-done78:
+done76:
 	CMPQ CX, DI
-	JAE  done80
+	JAE  done78
 
-loop79:
+loop77:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              (BX)(CX*8), R10, R10
@@ -8955,14 +9492,14 @@ loop79:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop79
+	JB                 loop77
 
-done80:
+done78:
 	RET
 
-other71:
+other69:
 	CMPB      table_marking+0(CX), $const_markFloatx3
-	JNE       other81
+	JNE       other79
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
 	VMOVDQU64 table_mark+0(CX), Z22
@@ -8975,14 +9512,14 @@ other71:
 	VMOVDQU64 table_mark+448(CX), Z29
 	VMOVDQU64 table_mark+512(CX), Z30
 	CMPQ      DX, $const_nearBytes
-	JA        far82
+	JA        far80
 	XORL      CX, CX
 	MOVQ      DI, R9
 	ANDQ      $-4, R9
 	CMPQ      CX, R9
-	JAE       done84
+	JAE       done82
 
-loop83:
+loop81:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -9105,13 +9642,13 @@ loop83:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop83
+	JB                 loop81
 
-done84:
+done82:
 	CMPQ CX, DI
-	JAE  done86
+	JAE  done84
 
-loop85:
+loop83:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MOVL               4(BX)(CX*8), R10
@@ -9144,19 +9681,19 @@ loop85:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop85
+	JB                 loop83
 
-done86:
+done84:
 	RET
 
-far82:
+far80:
 	XORL CX, CX
 	MOVQ DI, R9
 	ANDQ $-4, R9
 	CMPQ CX, R9
-	JAE  done88
+	JAE  done86
 
-loop87:
+loop85:
 	MULXQ              (SI)(CX*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              8(SI)(CX*8), R11, R11
@@ -9271,13 +9808,13 @@ loop87:
 	SETEQ              3(AX)(CX*1)
 	ADDQ               $0x00000004, CX
 	CMPQ               CX, R9
-	JB                 loop87
+	JB                 loop85
 
-done88:
+done86:
 	CMPQ CX, DI
-	JAE  done90
+	JAE  done88
 
-loop89:
+loop87:
 	MULXQ              (SI)(CX*8), R9, R9
 	ANDQ               $-64, R9
 	MULXQ              (BX)(CX*8), R10, R10
@@ -9308,12 +9845,12 @@ loop89:
 	SETEQ              (AX)(CX*1)
 	ADDQ               $0x00000001, CX
 	CMPQ               CX, DI
-	JB                 loop89
+	JB                 loop87
 
-done90:
+done88:
 	RET
 
-other81:
+other79:
 	VMOVDQU64 table_ones+0(CX), Z20
 	VMOVDQU64 table_scale+0(CX), Z21
 	VMOVDQU64 table_mark+0(CX), Z22
@@ -9327,14 +9864,14 @@ other81:
 	VMOVDQU64 table_mark+512(CX), Z30
 	VMOVDQU64 table_mark+576(CX), Z31
 	CMPQ      DX, $const_nearBytes
-	JA        far91
+	JA        far89
 	XORL      R9, R9
 	MOVQ      DI, R10
 	ANDQ      $-4, R10
 	CMPQ      R9, R10
-	JAE       done93
+	JAE       done91
 
-loop92:
+loop90:
 	MULXQ              (SI)(R9*8), R11, R11
 	ANDQ               $-64, R11
 	MULXQ              8(SI)(R9*8), R12, R12
@@ -9481,13 +10018,13 @@ loop92:
 	SETEQ              3(AX)(R9*1)
 	ADDQ               $0x00000004, R9
 	CMPQ               R9, R10
-	JB                 loop92
+	JB                 loop90
 
-done93:
+done91:
 	CMPQ R9, DI
-	JAE  done95
+	JAE  done93
 
-loop94:
+loop92:
 	MULXQ              (SI)(R9*8), R10, R10
 	ANDQ               $-64, R10
 	MOVL               4(BX)(R9*8), R11
@@ -9526,19 +10063,19 @@ loop94:
 	SETEQ              (AX)(R9*1)
 	ADDQ               $0x00000001, R9
 	CMPQ               R9, DI
-	JB                 loop94
+	JB                 loop92
 
-done95:
+done93:
 	RET
 
-far91:
+far89:
 	XORL R9, R9
 	MOVQ DI, R10
 	ANDQ $-4, R10
 	CMPQ R9, R10
-	JAE  done97
+	JAE  done95
 
-loop96:
+loop94:
 	MULXQ              (SI)(R9*8), R11, R11
 	ANDQ               $-64, R11
 	MULXQ              8(SI)(R9*8), R12, R12
@@ -9677,13 +10214,13 @@ loop96:
 	SETEQ              3(AX)(R9*1)
 	ADDQ               $0x00000004, R9
 	CMPQ               R9, R10
-	JB                 loop96
+	JB                 loop94
 
-done97:
+done95:
 	CMPQ R9, DI
-	JAE  done99
+	JAE  done97
 
-loop98:
+loop96:
 	MULXQ              (SI)(R9*8), R10, R10
 	ANDQ               $-64, R10
 	MULXQ              (BX)(R9*8), R11, R11
@@ -9720,9 +10257,9 @@ loop98:
 	SETEQ              (AX)(R9*1)
 	ADDQ               $0x00000001, R9
 	CMPQ               R9, DI
-	JB                 loop98
+	JB                 loop96
 
-done99:
+done97:
 	RET
 
 // func missingVector(a *byte, hash uint64, bits *uint64) uint32

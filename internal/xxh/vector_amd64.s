@@ -544,65 +544,327 @@ loop2:
 	VZEROUPPER
 	RET
 
-DATA rotateLeft24<>+0(SB)/8, $0x0403020100070605
-DATA rotateLeft24<>+8(SB)/8, $0x0c0b0a09080f0e0d
-GLOBL rotateLeft24<>(SB), RODATA|NOPTR, $16
-
 // func sum8AVX2(h *byte, dst []uint64, src *byte)
 // Requires: AVX, AVX2, MMX+
 TEXT ·sum8AVX2(SB), NOSPLIT, $0-40
+	MOVQ           h+0(FP), AX
+	VPBROADCASTQ   Hasher_short+0(AX), Y0
+	VBROADCASTI128 rotateLeft24<>+0(SB), Y1
 	MOVQ           dst_base+8(FP), AX
 	MOVQ           dst_len+16(FP), CX
 	MOVQ           src+32(FP), DX
-	MOVQ           h+0(FP), BX
-	VPBROADCASTQ   Hasher_short+0(BX), Y0
-	MOVQ           $0x0000000000000008, BX
-	VMOVQ          BX, X1
-	VPBROADCASTQ   X1, Y1
-	MOVQ           $0x9fb21c651e98df25, BX
+	MOVQ           $0x1e98df251e98df25, BX
 	VMOVQ          BX, X2
 	VPBROADCASTQ   X2, Y2
-	MOVQ           $0x000000009fb21c65, BX
+	MOVQ           $0x1e98df241e98df24, BX
 	VMOVQ          BX, X3
 	VPBROADCASTQ   X3, Y3
-	VBROADCASTI128 rotateLeft24<>+0(SB), Y4
+	MOVQ           $0x9fb21c659fb21c65, BX
+	VMOVQ          BX, X4
+	VPBROADCASTQ   X4, Y4
+	MOVQ           $0x0000000800000008, BX
+	VMOVQ          BX, X5
+	VPBROADCASTQ   X5, Y5
 	XORL           BX, BX
+	MOVQ           CX, SI
+	SUBQ           $0x28, SI
+	JB             rest2
+	PREFETCHT0     2048(DX)(BX*8)
+	VPSHUFD        $0xb1, (DX)(BX*8), Y6
+	VPXOR          Y0, Y6, Y6
+	VPSLLQ         $0x31, Y6, Y7
+	VPSRLQ         $0x0f, Y6, Y8
+	VPXOR          Y7, Y8, Y8
+	VPSHUFB        Y1, Y6, Y7
+	VPXOR          Y7, Y6, Y6
+	VPXOR          Y8, Y6, Y6
+	VPSHUFD        $0xb1, 32(DX)(BX*8), Y7
+	VPXOR          Y0, Y7, Y7
+	VPSLLQ         $0x31, Y7, Y8
+	VPSRLQ         $0x0f, Y7, Y9
+	VPXOR          Y8, Y9, Y9
+	VPSHUFB        Y1, Y7, Y8
+	VPXOR          Y8, Y7, Y7
+	VPXOR          Y9, Y7, Y7
+	VSHUFPS        $0x88, Y7, Y6, Y8
+	VSHUFPS        $0xdd, Y7, Y6, Y9
+	VPMULLD        Y4, Y8, Y8
+	VPMULLD        Y2, Y9, Y9
+	VPADDD         Y9, Y8, Y8
+	VPMULUDQ       Y2, Y6, Y6
+	VPMULUDQ       Y2, Y7, Y7
+	VSHUFPS        $0xdd, Y7, Y6, Y9
+	VPADDD         Y9, Y8, Y8
+	VSHUFPS        $0x88, Y7, Y6, Y6
+	PREFETCHT0     2112(DX)(BX*8)
+	VPSHUFD        $0xb1, 64(DX)(BX*8), Y7
+	VPXOR          Y0, Y7, Y7
+	VPSLLQ         $0x31, Y7, Y9
+	VPSRLQ         $0x0f, Y7, Y10
+	VPXOR          Y9, Y10, Y10
+	VPSHUFB        Y1, Y7, Y9
+	VPXOR          Y9, Y7, Y7
+	VPXOR          Y10, Y7, Y7
+	VPSHUFD        $0xb1, 96(DX)(BX*8), Y9
+	VPXOR          Y0, Y9, Y9
+	VPSLLQ         $0x31, Y9, Y10
+	VPSRLQ         $0x0f, Y9, Y11
+	VPXOR          Y10, Y11, Y11
+	VPSHUFB        Y1, Y9, Y10
+	VPXOR          Y10, Y9, Y9
+	VPXOR          Y11, Y9, Y9
+	VPSRLD         $0x03, Y8, Y10
+	VPADDD         Y5, Y10, Y10
+	VPXOR          Y10, Y6, Y6
+	VPMULLD        Y4, Y6, Y10
+	VPMULLD        Y2, Y8, Y8
+	VPADDD         Y8, Y10, Y10
+	VSHUFPS        $0x88, Y9, Y7, Y8
+	VSHUFPS        $0xdd, Y9, Y7, Y11
+	VPMULLD        Y4, Y8, Y8
+	VPMULLD        Y2, Y11, Y11
+	VPADDD         Y11, Y8, Y8
+	VPMULUDQ       Y2, Y7, Y7
+	VPMULUDQ       Y2, Y9, Y9
+	VSHUFPS        $0xdd, Y9, Y7, Y11
+	VPADDD         Y11, Y8, Y8
+	VSHUFPS        $0x88, Y9, Y7, Y7
+	PREFETCHT0     2176(DX)(BX*8)
+	VPSHUFD        $0xb1, 128(DX)(BX*8), Y9
+	VPXOR          Y0, Y9, Y9
+	VPSLLQ         $0x31, Y9, Y11
+	VPSRLQ         $0x0f, Y9, Y12
+	VPXOR          Y11, Y12, Y12
+	VPSHUFB        Y1, Y9, Y11
+	VPXOR          Y11, Y9, Y9
+	VPXOR          Y12, Y9, Y9
+	VPSHUFD        $0xb1, 160(DX)(BX*8), Y11
+	VPXOR          Y0, Y11, Y11
+	VPSLLQ         $0x31, Y11, Y12
+	VPSRLQ         $0x0f, Y11, Y13
+	VPXOR          Y12, Y13, Y13
+	VPSHUFB        Y1, Y11, Y12
+	VPXOR          Y12, Y11, Y11
+	VPXOR          Y13, Y11, Y11
 
 loop1:
-	PREFETCHT0 2048(DX)(BX*8)
-	VPSHUFD    $0xb1, (DX)(BX*8), Y5
-	VPXOR      Y0, Y5, Y5
-	VPSHUFB    Y4, Y5, Y6
-	VPSLLQ     $0x31, Y5, Y7
-	VPSRLQ     $0x0f, Y5, Y8
-	VPXOR      Y6, Y5, Y5
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y8, Y5, Y5
-	VPSHUFD    $0xb1, Y5, Y6
-	VPMULUDQ   Y2, Y6, Y6
-	VPMULUDQ   Y3, Y5, Y7
-	VPADDQ     Y6, Y7, Y6
-	VPSLLQ     $0x20, Y6, Y6
-	VPMULUDQ   Y2, Y5, Y5
-	VPADDQ     Y6, Y5, Y5
-	VPSRLQ     $0x23, Y5, Y6
-	VPADDQ     Y1, Y6, Y6
-	VPXOR      Y6, Y5, Y5
-	VPSHUFD    $0xb1, Y5, Y6
-	VPMULUDQ   Y2, Y6, Y6
-	VPMULUDQ   Y3, Y5, Y7
-	VPADDQ     Y6, Y7, Y6
-	VPSLLQ     $0x20, Y6, Y6
-	VPMULUDQ   Y2, Y5, Y5
-	VPADDQ     Y6, Y5, Y5
-	VPSRLQ     $0x1c, Y5, Y6
-	VPXOR      Y6, Y5, Y5
-	VMOVDQU    Y5, (AX)(BX*8)
-	ADDQ       $0x00000004, BX
+	VPUNPCKLDQ Y10, Y6, Y12
+	VPMULUDQ   Y3, Y12, Y13
+	VPADDQ     Y13, Y12, Y12
+	VPSRLQ     $0x1c, Y12, Y13
+	VPXOR      Y13, Y12, Y12
+	VMOVDQU    Y12, (AX)(BX*8)
+	VPUNPCKHDQ Y10, Y6, Y6
+	VPMULUDQ   Y3, Y6, Y10
+	VPADDQ     Y10, Y6, Y6
+	VPSRLQ     $0x1c, Y6, Y10
+	VPXOR      Y10, Y6, Y6
+	VMOVDQU    Y6, 32(AX)(BX*8)
+	VPSRLD     $0x03, Y8, Y6
+	VPADDD     Y5, Y6, Y6
+	VPXOR      Y6, Y7, Y7
+	VPMULLD    Y4, Y7, Y10
+	VPMULLD    Y2, Y8, Y8
+	VPADDD     Y8, Y10, Y10
+	VSHUFPS    $0x88, Y11, Y9, Y8
+	VSHUFPS    $0xdd, Y11, Y9, Y6
+	VPMULLD    Y4, Y8, Y8
+	VPMULLD    Y2, Y6, Y6
+	VPADDD     Y6, Y8, Y8
+	VPMULUDQ   Y2, Y9, Y9
+	VPMULUDQ   Y2, Y11, Y11
+	VSHUFPS    $0xdd, Y11, Y9, Y6
+	VPADDD     Y6, Y8, Y8
+	VSHUFPS    $0x88, Y11, Y9, Y6
+	PREFETCHT0 2240(DX)(BX*8)
+	VPSHUFD    $0xb1, 192(DX)(BX*8), Y9
+	VPXOR      Y0, Y9, Y9
+	VPSLLQ     $0x31, Y9, Y11
+	VPSRLQ     $0x0f, Y9, Y12
+	VPXOR      Y11, Y12, Y12
+	VPSHUFB    Y1, Y9, Y11
+	VPXOR      Y11, Y9, Y9
+	VPXOR      Y12, Y9, Y9
+	VPSHUFD    $0xb1, 224(DX)(BX*8), Y11
+	VPXOR      Y0, Y11, Y11
+	VPSLLQ     $0x31, Y11, Y12
+	VPSRLQ     $0x0f, Y11, Y13
+	VPXOR      Y12, Y13, Y13
+	VPSHUFB    Y1, Y11, Y12
+	VPXOR      Y12, Y11, Y11
+	VPXOR      Y13, Y11, Y11
+	VPUNPCKLDQ Y10, Y7, Y12
+	VPMULUDQ   Y3, Y12, Y13
+	VPADDQ     Y13, Y12, Y12
+	VPSRLQ     $0x1c, Y12, Y13
+	VPXOR      Y13, Y12, Y12
+	VMOVDQU    Y12, 64(AX)(BX*8)
+	VPUNPCKHDQ Y10, Y7, Y7
+	VPMULUDQ   Y3, Y7, Y10
+	VPADDQ     Y10, Y7, Y7
+	VPSRLQ     $0x1c, Y7, Y10
+	VPXOR      Y10, Y7, Y7
+	VMOVDQU    Y7, 96(AX)(BX*8)
+	VPSRLD     $0x03, Y8, Y7
+	VPADDD     Y5, Y7, Y7
+	VPXOR      Y7, Y6, Y6
+	VPMULLD    Y4, Y6, Y10
+	VPMULLD    Y2, Y8, Y8
+	VPADDD     Y8, Y10, Y10
+	VSHUFPS    $0x88, Y11, Y9, Y8
+	VSHUFPS    $0xdd, Y11, Y9, Y7
+	VPMULLD    Y4, Y8, Y8
+	VPMULLD    Y2, Y7, Y7
+	VPADDD     Y7, Y8, Y8
+	VPMULUDQ   Y2, Y9, Y9
+	VPMULUDQ   Y2, Y11, Y11
+	VSHUFPS    $0xdd, Y11, Y9, Y7
+	VPADDD     Y7, Y8, Y8
+	VSHUFPS    $0x88, Y11, Y9, Y7
+	PREFETCHT0 2304(DX)(BX*8)
+	VPSHUFD    $0xb1, 256(DX)(BX*8), Y9
+	VPXOR      Y0, Y9, Y9
+	VPSLLQ     $0x31, Y9, Y11
+	VPSRLQ     $0x0f, Y9, Y12
+	VPXOR      Y11, Y12, Y12
+	VPSHUFB    Y1, Y9, Y11
+	VPXOR      Y11, Y9, Y9
+	VPXOR      Y12, Y9, Y9
+	VPSHUFD    $0xb1, 288(DX)(BX*8), Y11
+	VPXOR      Y0, Y11, Y11
+	VPSLLQ     $0x31, Y11, Y12
+	VPSRLQ     $0x0f, Y11, Y13
+	VPXOR      Y12, Y13, Y13
+	VPSHUFB    Y1, Y11, Y12
+	VPXOR      Y12, Y11, Y11
+	VPXOR      Y13, Y11, Y11
+	VMOVDQA    Y6, Y6
+	VMOVDQA    Y10, Y10
+	VMOVDQA    Y7, Y7
+	VMOVDQA    Y8, Y8
+	VMOVDQA    Y9, Y9
+	VMOVDQA    Y11, Y11
+	ADDQ       $0x10, BX
+	CMPQ       BX, SI
+	JBE        loop1
+	VPUNPCKLDQ Y10, Y6, Y12
+	VPMULUDQ   Y3, Y12, Y13
+	VPADDQ     Y13, Y12, Y12
+	VPSRLQ     $0x1c, Y12, Y13
+	VPXOR      Y13, Y12, Y12
+	VMOVDQU    Y12, (AX)(BX*8)
+	VPUNPCKHDQ Y10, Y6, Y6
+	VPMULUDQ   Y3, Y6, Y10
+	VPADDQ     Y10, Y6, Y6
+	VPSRLQ     $0x1c, Y6, Y10
+	VPXOR      Y10, Y6, Y6
+	VMOVDQU    Y6, 32(AX)(BX*8)
+	VPSRLD     $0x03, Y8, Y6
+	VPADDD     Y5, Y6, Y6
+	VPXOR      Y6, Y7, Y7
+	VPMULLD    Y4, Y7, Y6
+	VPMULLD    Y2, Y8, Y8
+	VPADDD     Y8, Y6, Y6
+	VSHUFPS    $0x88, Y11, Y9, Y8
+	VSHUFPS    $0xdd, Y11, Y9, Y10
+	VPMULLD    Y4, Y8, Y8
+	VPMULLD    Y2, Y10, Y10
+	VPADDD     Y10, Y8, Y8
+	VPMULUDQ   Y2, Y9, Y9
+	VPMULUDQ   Y2, Y11, Y11
+	VSHUFPS    $0xdd, Y11, Y9, Y10
+	VPADDD     Y10, Y8, Y8
+	VSHUFPS    $0x88, Y11, Y9, Y9
+	VPUNPCKLDQ Y6, Y7, Y10
+	VPMULUDQ   Y3, Y10, Y11
+	VPADDQ     Y11, Y10, Y10
+	VPSRLQ     $0x1c, Y10, Y11
+	VPXOR      Y11, Y10, Y10
+	VMOVDQU    Y10, 64(AX)(BX*8)
+	VPUNPCKHDQ Y6, Y7, Y6
+	VPMULUDQ   Y3, Y6, Y7
+	VPADDQ     Y7, Y6, Y6
+	VPSRLQ     $0x1c, Y6, Y7
+	VPXOR      Y7, Y6, Y6
+	VMOVDQU    Y6, 96(AX)(BX*8)
+	VPSRLD     $0x03, Y8, Y6
+	VPADDD     Y5, Y6, Y6
+	VPXOR      Y6, Y9, Y9
+	VPMULLD    Y4, Y9, Y6
+	VPMULLD    Y2, Y8, Y8
+	VPADDD     Y8, Y6, Y6
+	VPUNPCKLDQ Y6, Y9, Y7
+	VPMULUDQ   Y3, Y7, Y8
+	VPADDQ     Y8, Y7, Y7
+	VPSRLQ     $0x1c, Y7, Y8
+	VPXOR      Y8, Y7, Y7
+	VMOVDQU    Y7, 128(AX)(BX*8)
+	VPUNPCKHDQ Y6, Y9, Y6
+	VPMULUDQ   Y3, Y6, Y7
+	VPADDQ     Y7, Y6, Y6
+	VPSRLQ     $0x1c, Y6, Y7
+	VPXOR      Y7, Y6, Y6
+	VMOVDQU    Y6, 160(AX)(BX*8)
+	ADDQ       $0x18, BX
+
+rest2:
 	CMPQ       BX, CX
-	JB         loop1
+	JAE        done3
+	PREFETCHT0 2048(DX)(BX*8)
+	VPSHUFD    $0xb1, (DX)(BX*8), Y6
+	VPXOR      Y0, Y6, Y6
+	VPSLLQ     $0x31, Y6, Y7
+	VPSRLQ     $0x0f, Y6, Y8
+	VPXOR      Y7, Y8, Y8
+	VPSHUFB    Y1, Y6, Y7
+	VPXOR      Y7, Y6, Y6
+	VPXOR      Y8, Y6, Y6
+	VPSHUFD    $0xb1, 32(DX)(BX*8), Y7
+	VPXOR      Y0, Y7, Y7
+	VPSLLQ     $0x31, Y7, Y8
+	VPSRLQ     $0x0f, Y7, Y9
+	VPXOR      Y8, Y9, Y9
+	VPSHUFB    Y1, Y7, Y8
+	VPXOR      Y8, Y7, Y7
+	VPXOR      Y9, Y7, Y7
+	VSHUFPS    $0x88, Y7, Y6, Y8
+	VSHUFPS    $0xdd, Y7, Y6, Y9
+	VPMULLD    Y4, Y8, Y8
+	VPMULLD    Y2, Y9, Y9
+	VPADDD     Y9, Y8, Y8
+	VPMULUDQ   Y2, Y6, Y6
+	VPMULUDQ   Y2, Y7, Y7
+	VSHUFPS    $0xdd, Y7, Y6, Y9
+	VPADDD     Y9, Y8, Y8
+	VSHUFPS    $0x88, Y7, Y6, Y6
+	VPSRLD     $0x03, Y8, Y7
+	VPADDD     Y5, Y7, Y7
+	VPXOR      Y7, Y6, Y6
+	VPMULLD    Y4, Y6, Y7
+	VPMULLD    Y2, Y8, Y8
+	VPADDD     Y8, Y7, Y7
+	VPUNPCKLDQ Y7, Y6, Y8
+	VPMULUDQ   Y3, Y8, Y9
+	VPADDQ     Y9, Y8, Y8
+	VPSRLQ     $0x1c, Y8, Y9
+	VPXOR      Y9, Y8, Y8
+	VMOVDQU    Y8, (AX)(BX*8)
+	VPUNPCKHDQ Y7, Y6, Y6
+	VPMULUDQ   Y3, Y6, Y7
+	VPADDQ     Y7, Y6, Y6
+	VPSRLQ     $0x1c, Y6, Y7
+	VPXOR      Y7, Y6, Y6
+	VMOVDQU    Y6, 32(AX)(BX*8)
+	ADDQ       $0x08, BX
+	JMP        rest2
+
+done3:
 	VZEROUPPER
 	RET
+
+DATA rotateLeft24<>+0(SB)/8, $0x0403020100070605
+DATA rotateLeft24<>+8(SB)/8, $0x0c0b0a09080f0e0d
+GLOBL rotateLeft24<>(SB), RODATA|NOPTR, $16
 
 // func sum16AVX2(h *byte, dst []uint64, src *byte)
 // Requires: AVX, AVX2, MMX+
