@@ -23,6 +23,10 @@
 // The Many methods take a batch of [Keys] and are several times faster than a
 // loop. None of these calls allocates.
 //
+// A [KeyFormat] has the filter make its keys: in lower case, from hex or decimal digits, or
+// one for each window of a text's [Words] or of a sequence's [DNA]. [Filter.Overlap] counts a
+// text's windows that are present, and [Filter.Threshold] finds near copies.
+//
 // # Goroutines
 //
 // Any number of goroutines may use a filter, for any call. Writers take turns, and

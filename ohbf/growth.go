@@ -47,4 +47,6 @@ func (f *Filter) Stages() int { return len(f.core().Describe().Stages) }
 //
 // A process that cannot reach a stage that another has added to a shared file reports every key
 // as present meanwhile. That error lasts until [Filter.Clear].
+//
+// Failing those, it returns an [ErrInvalidArgument] if a text has been no key of [Hex] or [Int].
 func (f *Filter) Err() error { return f.core().Err() }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -242,5 +243,49 @@ func TestPositionsAreThoseOfATextsOnlyWindow(t *testing.T) {
 		require.Equal(t, m.Positions([]byte(m.windows(text)[0])), f.Positions([]byte(text)))
 		require.Panics(t, func() { f.Positions([]byte(text + "\n" + text)) })
 		require.Panics(t, func() { f.Positions(nil) })
+	}
+}
+
+func TestAWindowTooLongToHoldIsAnOrdinaryKey(t *testing.T) {
+	word := strings.Repeat("Xy", 50_000)
+	texts := []string{"a b c " + word + " d " + word + "s e f g h", word, "a b c d", word + "."}
+	for i, c := range keyed {
+		for _, options := range [][]ohbf.Option{nil, {ohbf.WithSeed(uint64(i) + 1), ohbf.Growing()}} {
+			f, m := withModel(t, c, ohbf.Words(3), 1000, options...)
+			out := make([]bool, len(texts))
+			f.TestAndAddMany(ohbf.StringKeys(texts), out)
+			require.Equal(t, []bool{false, false, false, true}, out)
+			m.add(texts[:3]...)
+			m.requireSameAs(t, f)
+			m.requireLookups(t, f, append(texts, word+" d "+word+"s e x"))
+			require.Equal(t, m.Positions([]byte(strings.ToLower(word))), f.Positions([]byte(word)))
+		}
+	}
+}
+
+func TestThreadsChangeNoOverlap(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	r := testkit.Random(4)
+	for format, fresh := range map[ohbf.KeyFormat]func(*rand.Rand, int) string{ohbf.Words(3): testkit.Prose, ohbf.DNA(15): testkit.Sequence} {
+		texts := make([]string, 1500)
+		for i := range texts {
+			texts[i] = fresh(r, r.IntN(800))
+		}
+		texts[700] = strings.Join(texts[:1000], "N")
+		results := func(threads int) (*ohbf.Filter, []uint64, []bool) {
+			f := keyed[3].new(t, 100_000, 1e-3, ohbf.WithKeyFormat(format), ohbf.WithThreads(threads))
+			counts, out := make([]uint64, 2*len(texts)+2), make([]bool, 2*len(texts))
+			f.AddMany(ohbf.StringKeys(texts[:700]))
+			f.OverlapMany(ohbf.StringKeys(texts), counts[2:], counts[2+len(texts):])
+			counts[0], counts[1] = f.OverlapString(texts[700])
+			f.ContainsMany(ohbf.StringKeys(texts), out)
+			must(f.Threshold(0.9)).TestAndAddMany(ohbf.StringKeys(texts), out[len(texts):])
+			return f, counts, out
+		}
+		f, counts, out := results(1)
+		shared, sharedCounts, sharedOut := results(3)
+		require.Equal(t, counts, sharedCounts)
+		require.Equal(t, out, sharedOut)
+		windowModel{Filter: f}.requireSameAs(t, shared)
 	}
 }

@@ -76,6 +76,9 @@ func summary(f *filter.Filter) string {
 	if d.MadeAs() != shape.Plain {
 		kind = d.MadeAs().String() + ", "
 	}
+	if format := keyFormatOf(d.Keys); format != Text {
+		kind += format.String() + " keys, "
+	}
 	return fmt.Sprintf("ohbf.Filter(%s%v, %v, k=%d, bits=%d, len=%d)",
 		kind, d.First().Layout, d.Hash, len(d.First().Sizes), d.BitCount(), d.Len)
 }

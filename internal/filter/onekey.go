@@ -115,14 +115,17 @@ func (f *Filter) applyToTexts(c *Call, texts *keys.Column) (first error) {
 
 // onlyWindow appends the key of a text that has one window, and refuses any other text.
 func (f *Filter) onlyWindow(dst, text []byte) []byte {
-	s := newStream(nil, f.traits.Keys, probe.Contains, keyformat.LeastRoom)
+	s := NewCounter(f.traits.Keys)
 	defer s.release()
 	s.Write(text)
-	s.Break()
-	if total := s.current.Total + uint64(s.cutter.Len()); total != 1 || s.spilled {
+	if total := s.End().Total; total != 1 {
 		panic(errs.Invalid("positions are those of one key, and this text has %d windows of %v", total, f.traits.Keys))
 	}
-	windows := s.cutter.Windows()
+	var cutter keyformat.Cutter
+	cutter.Reset(f.traits.Keys, len(text)+keyformat.LeastRoom, nil) // room for it all
+	cutter.Cut(text)
+	cutter.Break()
+	windows := cutter.Windows()
 	if windows.Kind == keys.Integers {
 		key := keys.Integer(windows.Words[0])
 		return append(dst, key[:]...)

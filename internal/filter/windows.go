@@ -2,14 +2,20 @@ package filter
 
 import (
 	"cmp"
+	"hash"
 	"slices"
 	"sync"
+	"sync/atomic"
 
+	"github.com/ohbf/ohbf/internal/batch"
 	"github.com/ohbf/ohbf/internal/borrow"
 	"github.com/ohbf/ohbf/internal/errs"
+	"github.com/ohbf/ohbf/internal/hashing"
 	"github.com/ohbf/ohbf/internal/keyformat"
 	"github.com/ohbf/ohbf/internal/keys"
 	"github.com/ohbf/ohbf/internal/probe"
+	"github.com/ohbf/ohbf/internal/stack"
+	"github.com/ohbf/ohbf/internal/team"
 )
 
 // Stream does an operation on the windows of texts that arrive in pieces. It hands the windows to
@@ -26,16 +32,28 @@ type Stream struct {
 	current Overlap // of the earliest such text, or else the one under way, in the windows that have gone
 	spilled bool    // whether any have
 
-	err   error
-	typed [keys.TypedRoom]byte
+	newHash func() hash.Hash // longHash, made once
+	err     error
+	typed   [keys.TypedRoom]byte
 }
 
-var streams = sync.Pool{New: func() any { return new(Stream) }}
+var streams = sync.Pool{New: func() any {
+	s := new(Stream)
+	s.newHash = s.longHash
+	return s
+}}
+
+func (s *Stream) longHash() hash.Hash {
+	if s.f == nil { // nothing will read it
+		return hashing.XXH3.NewLong(0, 0)
+	}
+	return s.f.traits.Hash.NewLong(int(s.f.digestSize), s.f.traits.Seed)
+}
 
 func newStream(f *Filter, format keyformat.Format, op probe.Op, room int) *Stream {
 	s := streams.Get().(*Stream)
 	s.f, s.op, s.ends, s.current, s.spilled, s.err = f, op, s.ends[:0], Overlap{}, false, nil
-	s.cutter.Reset(format, room)
+	s.cutter.Reset(format, room, s.newHash)
 	return s
 }
 
@@ -93,11 +111,16 @@ func (s *batchStream) write(piece []byte) {
 
 // apply does an operation on the cutter's windows, and returns the answers.
 func (s *Stream) apply(op probe.Op) []bool {
-	windows := s.cutter.Windows()
-	s.found = slices.Grow(s.found[:0], windows.N)[:windows.N]
-	if s.f != nil {
-		s.err = cmp.Or(s.err, s.f.Apply(op, &windows, s.found))
+	hashed, windows := s.cutter.Hashed(), s.cutter.Windows()
+	if s.found = slices.Grow(s.found[:0], s.cutter.Len())[:s.cutter.Len()]; s.f == nil {
+		return s.found
 	}
+	for i, long := range hashed {
+		var room hashing.Digest
+		present, err := s.f.do(op, borrow.Slice(hashing.SumLong(&room, long)))
+		s.found[i], s.err = present, cmp.Or(s.err, err)
+	}
+	s.err = cmp.Or(s.err, s.f.Apply(op, &windows, s.found[len(hashed):]))
 	return s.found
 }
 
@@ -166,9 +189,44 @@ func (s *batchStream) takeKey(key []byte) {
 	s.err, s.spilled = cmp.Or(s.err, err), true
 }
 
-// applyToWindows is ApplyCall for a format with windows.
+// applyToWindows is ApplyCall for a format with windows. A write cuts its texts in order, and any
+// workers share the windows. For a lookup they share the texts, and so the cutting too.
 func (f *Filter) applyToWindows(c *Call, list *keys.Batch, texts *keys.Column) error {
-	return f.applyToRange(c, texts, 0, list.N, f.keysAtOnce())
+	if workers := f.lookupWorkers(c, list, texts); workers > 1 {
+		return f.lookUpInShares(*c, *texts, workers)
+	}
+	return f.applyToRange(c, texts, 0, texts.N, f.keysAtOnce())
+}
+
+// lookupWorkers returns how many goroutines should share a call's texts.
+func (f *Filter) lookupWorkers(c *Call, list *keys.Batch, texts *keys.Column) int {
+	const textsEach, bytesPerKey = 4, 4
+	threads := min(int(f.threads), texts.N/textsEach)
+	if threads <= 1 || c.Op != probe.Contains || stack.MayHold(c.Present) || stack.MayHold(c.Total) {
+		return 1
+	}
+	size, enough := 0, threads*batch.ShareSize*bytesPerKey
+	for i := 0; i < texts.N && size < enough; i++ {
+		size += min(enough, texts.Entry(i).Size())
+	}
+	return (&batch.Job{Keys: list, Out: c.Out}).Workers(threads, size/bytesPerKey)
+}
+
+func (f *Filter) lookUpInShares(c Call, texts keys.Column, workers int) error {
+	const sharesEach = 16 // since texts differ in length
+	var taken atomic.Int64
+	share, failures := max(1, texts.N/workers/sharesEach), make([]error, workers)
+	team.Run(workers, func(_ *team.Team, worker int) {
+		for {
+			start := taken.Add(int64(share)) - int64(share)
+			if start >= int64(texts.N) {
+				return
+			}
+			err := f.applyToRange(&c, &texts, int(start), min(int(start)+share, texts.N), keyformat.LeastRoom)
+			failures[worker] = cmp.Or(failures[worker], err)
+		}
+	})
+	return cmp.Or(failures...)
 }
 
 func (f *Filter) applyToRange(c *Call, texts *keys.Column, start, end, room int) error {

@@ -1,6 +1,10 @@
 package keyformat
 
-import "github.com/ohbf/ohbf/internal/keys"
+import (
+	"hash"
+
+	"github.com/ohbf/ohbf/internal/keys"
+)
 
 // Cutter cuts texts into windows, and collects those until it is full. It takes a text in
 // pieces, which may end anywhere.
@@ -15,9 +19,10 @@ type Cutter struct {
 const LeastRoom = 4 * wordStep
 
 // Reset makes the cutter an empty one, for a format with windows. It keeps its memory.
-func (c *Cutter) Reset(format Format, room int) {
+// It calls newHash only for windows that are too long to hold.
+func (c *Cutter) Reset(format Format, room int, newHash func() hash.Hash) {
 	c.format, c.room = format, room
-	c.words.reset(int(format.Length))
+	c.words.reset(int(format.Length), newHash)
 	c.bases.reset(int(format.Length))
 }
 
@@ -39,12 +44,15 @@ func (c *Cutter) Break() {
 }
 
 // Len returns the number of windows that have been collected.
-func (c *Cutter) Len() int { return len(c.words.windows) + c.bases.count }
+func (c *Cutter) Len() int { return c.words.long.ended + len(c.words.windows) + c.bases.count }
 
-// Windows returns them. They are valid until the next call of Drop.
+// Hashed returns the first of them, if they were too long to hold, as their hashes.
+func (c *Cutter) Hashed() []hash.Hash { return c.words.long.hashes[:c.words.long.ended] }
+
+// Windows returns the others. All are valid until the next call of Drop.
 func (c *Cutter) Windows() keys.Batch {
 	if c.format.Form == Words {
-		return keys.Batch{Kind: keys.Strings, Reading: keys.AsKey, N: c.Len(), Strings: c.words.windows}
+		return keys.Batch{Kind: keys.Strings, Reading: keys.AsKey, N: len(c.words.windows), Strings: c.words.windows}
 	}
 	return c.bases.windows()
 }
@@ -52,7 +60,7 @@ func (c *Cutter) Windows() keys.Batch {
 // Drop makes room for more. The text that is under way goes on.
 func (c *Cutter) Drop() {
 	if c.format.Form == Words {
-		c.words.drop()
+		c.words.drop(c.room)
 	} else {
 		c.bases.count = 0
 	}

@@ -1,6 +1,9 @@
 package keyformat
 
 import (
+	"bytes"
+	"hash"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,9 +13,21 @@ import (
 	"github.com/ohbf/ohbf/internal/testkit"
 )
 
+// recorder is a hash that keeps its whole key.
+type recorder struct {
+	hash.Hash
+	key bytes.Buffer
+}
+
+func (r *recorder) Reset()                          { r.key.Reset() }
+func (r *recorder) Write(piece []byte) (int, error) { return r.key.Write(piece) }
+
 // cutAll returns the windows of some texts, which it gives to the cutter in pieces.
 func cutAll(c *Cutter, format Format, pieceSize func() int, texts ...string) (windows []string) {
 	drain := func() {
+		for _, long := range c.Hashed() {
+			windows = append(windows, long.(*recorder).key.String())
+		}
 		list := c.Windows()
 		for i := range list.N {
 			if list.Kind == keys.Integers {
@@ -24,7 +39,7 @@ func cutAll(c *Cutter, format Format, pieceSize func() int, texts ...string) (wi
 		}
 		c.Drop()
 	}
-	c.Reset(format, LeastRoom)
+	c.Reset(format, LeastRoom, func() hash.Hash { return new(recorder) })
 	for _, text := range texts {
 		for len(text) > 0 {
 			n := min(len(text), pieceSize())
@@ -101,4 +116,26 @@ func TestWindowsStraddleEveryBuffer(t *testing.T) {
 			require.Equal(t, want, cutAll(c, format, func() int { return r.IntN(3 * wordStep) }, texts...), format)
 		}
 	}
+}
+
+func TestWordsOfAnyLengthTakeConstantMemory(t *testing.T) {
+	r, c := testkit.Random(3), new(Cutter)
+	const limit = bytesPerWindow * LeastRoom
+	for round := range testkit.OrShort(60, 10) {
+		format, texts := Format{Words, []uint8{1, 2, 3, 13, 64}[round%5]}, make([]string, 3)
+		for i := range texts {
+			for range r.IntN(8) {
+				// A word may end just where the cutter is full.
+				length := []int{limit + wordStep - len(texts[i])%wordStep - r.IntN(4), r.IntN(2 * limit), r.IntN(3), r.IntN(3)}[r.IntN(4)]
+				texts[i] += strings.Repeat(string(rune('A'+r.IntN(26))), length) + []string{" ", ". ", "東", " a", " a b c "}[r.IntN(5)]
+			}
+		}
+		if round%10 == 4 {
+			texts[0] = strings.Repeat(strings.Repeat("y", 500)+" z ", 200)
+		}
+		require.True(t, slices.Equal(model(format, texts...), cutAll(c, format, whole, texts...)), "round %d", round)
+	}
+	require.Len(t, cutAll(c, Format{Words, 3}, whole, strings.Repeat("x", 40*limit)), 1)
+	require.Less(t, cap(c.words.text), 3*limit)
+	require.LessOrEqual(t, len(c.words.long.hashes), MaxLength)
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"math"
 	"math/bits"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/ohbf/ohbf/internal/errs"
@@ -78,13 +79,17 @@ func MemberReading(member []byte, ofRow keys.Reading) keys.Reading {
 }
 
 // mayBeRaw reports whether bytes that are no text of the format may be a key already, as a digest
-// or an integer. Wherever it says no, fewer than one in a billion random keys of 8 bytes, or of 16
-// or more, would look like these.
+// or an integer. The shorter a digest is, the likelier it is to look like text by chance.
 func (f Format) mayBeRaw(given []byte, reading keys.Reading) bool {
-	if f.Form == Int {
-		return len(given) == 8 && len(bytes.Trim(given, "0123456789+-.,e \r\n")) > 0
+	switch n := len(given); {
+	case f.Form == Int:
+		return n == 8 && len(bytes.Trim(given, "0123456789+-.,e \r\n")) > 0
+	case reading == keys.AsBinary || n == 8 || n == 16 || n == 20:
+		return true
+	case (n == 28 || n == 32) && slices.Max(given) >= utf8.RuneSelf:
+		return true
 	}
-	return reading == keys.AsBinary || len(given) == 8 || len(given) == 16 || len(given) == 20 || !isPlainText(given)
+	return !isPlainText(given)
 }
 
 // isPlainText reports whether bytes are UTF-8, with no control character but tabs and line breaks.

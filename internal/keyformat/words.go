@@ -1,6 +1,7 @@
 package keyformat
 
 import (
+	"hash"
 	"unicode/utf8"
 	"unsafe"
 )
@@ -20,6 +21,7 @@ type wordCutter struct {
 	n       int
 	text    []byte
 	windows []string
+	long    longWindows
 
 	// starts has the offsets in text of the whole words that later windows will need, and then
 	// that of the next word, which may be under way.
@@ -31,25 +33,31 @@ type wordCutter struct {
 	held  int
 }
 
-func (w *wordCutter) reset(n int) {
+func (w *wordCutter) reset(n int, newHash func() hash.Hash) {
+	w.long = longWindows{newHash: newHash}
 	w.n, w.text, w.windows = n, w.text[:0], w.windows[:0]
 	w.starts[0], w.whole, w.hasWindow, w.held = 0, 0, false, 0
 }
 
-func (w *wordCutter) drop() {
-	first := w.starts[0]
-	if first > 0 {
-		w.text = w.text[:copy(w.text, w.text[first:])]
-	}
-	for i := range w.whole + 1 {
-		w.starts[i] -= first
-	}
+func (w *wordCutter) drop(room int) {
 	w.windows = w.windows[:0]
+	w.long.drop()
+	gone, starts := w.starts[0], w.starts[:w.whole+1]
+	if (len(w.text)-gone)/bytesPerWindow > room/2 {
+		gone = len(w.text) - 1 // which stays, since it may be a space that no window ends with
+		for i := 0; i < len(starts) && starts[i] < gone; i++ {
+			w.long.extend(i, w.text[starts[i]:gone])
+		}
+	}
+	w.text = w.text[:copy(w.text, w.text[gone:])]
+	for i := range starts {
+		starts[i] = max(0, starts[i]-gone)
+	}
 }
 
 func (w *wordCutter) cut(text []byte, room int) (rest []byte) {
 	for len(text) > 0 {
-		if len(w.windows)+wordStep > room || len(w.windows) > 0 && len(w.text) > bytesPerWindow*room {
+		if len(w.windows)+wordStep > room || len(w.text)/bytesPerWindow > room {
 			break
 		}
 		if cap(w.text)-len(w.text) < stepBytes { // the windows so far keep the old memory
@@ -155,9 +163,12 @@ func (w *wordCutter) collect() {
 	if count <= 0 {
 		return
 	}
-	text, windows := w.view(), w.windows
-	for i, next := range w.starts[w.n:][:count] {
-		windows = append(windows, text[w.starts[i]:next-1])
+	text, windows, i := w.view(), w.windows, 0
+	for ; i < count && w.long.open > 0; i++ {
+		w.long.end(w.text[:w.starts[i+w.n]-1])
+	}
+	for ; i < count; i++ {
+		windows = append(windows, text[w.starts[i]:w.starts[i+w.n]-1])
 	}
 	copy(w.starts[:], w.starts[count:w.whole+1])
 	w.windows, w.whole, w.hasWindow = windows, w.n-1, true
@@ -168,8 +179,13 @@ func (w *wordCutter) view() string { return unsafe.String(unsafe.SliceData(w.tex
 func (w *wordCutter) end() {
 	w.endWord()
 	w.collect()
-	if !w.hasWindow && w.whole > 0 {
+	switch {
+	case w.hasWindow || w.whole == 0:
+	case w.long.open > 0:
+		w.long.end(w.text[:len(w.text)-1])
+	default:
 		w.windows = append(w.windows, w.view()[w.starts[0]:len(w.text)-1])
 	}
+	w.long.open = 0
 	w.starts[0], w.whole, w.hasWindow, w.held = len(w.text), 0, false, 0
 }

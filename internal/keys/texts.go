@@ -1,6 +1,9 @@
 package keys
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+)
 
 // This file gives a key format the keys of a batch one at a time, each with what is known of it.
 
@@ -50,6 +53,17 @@ func (e Entry) Members() (n int, isRow bool) { return len(e.column.members), e.c
 
 // Member returns member i of a row.
 func (e Entry) Member(i int) Entry { return e.column.members[i].entry(e.index, e.reading) }
+
+// Size returns about how many bytes the entry has.
+func (e Entry) Size() (size int) {
+	if e.column.InPlace() {
+		return len(e.column.at(e.index))
+	}
+	for i := range e.column.members {
+		size += min(e.Member(i).Size(), math.MaxInt-size)
+	}
+	return size
+}
 
 // TypedRoom is the most room that the key of a typed value needs.
 const TypedRoom = lengthSize + len("-0.") + 3*32 + MaxScale

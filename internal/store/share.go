@@ -8,6 +8,7 @@ import (
 	"github.com/ohbf/ohbf/internal/errs"
 	"github.com/ohbf/ohbf/internal/files"
 	"github.com/ohbf/ohbf/internal/filter"
+	"github.com/ohbf/ohbf/internal/keyformat"
 	"github.com/ohbf/ohbf/internal/livefile"
 	"github.com/ohbf/ohbf/internal/shape"
 )
@@ -18,6 +19,9 @@ func Share(f *filter.Filter, path string) (*filter.Filter, error) {
 	d, o := f.Describe(), filter.Options{}
 	o.Inherit(f)
 	matches := func(found *shape.Description) error {
+		if found.Format < shape.Format && d.Keys.Form == keyformat.Text { // it has its key format from its metadata
+			d.Keys = found.Keys
+		}
 		differences := found.Differences(&d)
 		// Format 2 had no choice of growth, and a filter without a capacity has none either.
 		if len(differences) == 0 && found.Format == shape.Format && d.Capacity != 0 {
