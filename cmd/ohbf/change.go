@@ -70,7 +70,7 @@ func feed(in *input, activity string, apply func(*batch) (uint64, error)) (count
 		return err
 	})
 	if err == nil && keyless > 0 {
-		warn("left out %s whose key is empty", counted(keyless, "row"))
+		warn("left out %s whose key is empty or missing", counted(keyless, "row"))
 	}
 	return count, err
 }

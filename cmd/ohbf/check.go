@@ -16,10 +16,10 @@ type checker struct {
 	threshold                    threshold
 	paths                        []string
 
-	filters         []*opened
-	near            ohbf.Threshold
-	present, inNext answers
-	best, next      overlaps
+	filters    []*opened
+	near       ohbf.Threshold
+	present    answers
+	best, next overlaps
 }
 
 func checkCommand() *cobra.Command {
@@ -89,24 +89,12 @@ func (c *checker) selectsAll() bool { return c.scores && c.in.prints && c.thresh
 
 // lookUp reports whether any of the filters may have each record.
 func (c *checker) lookUp(b *batch) ([]bool, error) {
-	if c.scores || c.filters[0].KeyFormat().Window() > 0 {
+	filter := c.filters[0]
+	if c.scores || len(c.filters) > 1 || filter.KeyFormat().Window() > 0 {
 		return c.measure(b)
 	}
-	present := c.present.of(b.keys)
-	for i, filter := range c.filters {
-		if i == 0 {
-			filter.ContainsMany(filter.list(b.keys), present)
-		} else {
-			filter.ContainsMany(filter.list(b.keys), c.inNext.of(b.keys))
-			for j, found := range c.inNext {
-				present[j] = present[j] || found
-			}
-		}
-		if err := filter.trouble(); err != nil {
-			return nil, err
-		}
-	}
-	return present, nil
+	filter.ContainsMany(filter.list(b.keys), c.present.of(b.keys))
+	return c.present, filter.trouble()
 }
 
 // measure is lookUp by the overlaps, of which each record's largest counts.

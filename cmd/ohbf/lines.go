@@ -265,10 +265,16 @@ func isDigit(c byte) bool { return c-'0' < 10 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' }
 
-func trimSpaces(text []byte) []byte {
+func trimSpaces(text []byte) []byte { return trimEnd(trimStart(text)) }
+
+func trimStart(text []byte) []byte {
 	for len(text) > 0 && isSpace(text[0]) {
 		text = text[1:]
 	}
+	return text
+}
+
+func trimEnd(text []byte) []byte {
 	for len(text) > 0 && isSpace(text[len(text)-1]) {
 		text = text[:len(text)-1]
 	}

@@ -15,7 +15,7 @@ import (
 type threshold float64
 
 func (t *threshold) addFlag(cmd *cobra.Command) {
-	valueFlag(cmd, t, "threshold", "with windows, the `SHARE` of a record's that makes it present, such as 0.8 or 80%", parseThreshold)
+	valueFlag(cmd, t, "threshold", "a record is present if this `SHARE` of its windows are, such as 0.8 or 80%", parseThreshold)
 }
 
 // on returns the calls that judge at the threshold.

@@ -39,10 +39,10 @@ type sequences struct {
 func (s *sequences) feed(piece []byte, starts, ends bool) error {
 	content := piece
 	if ends {
-		content = bytes.TrimRight(content, " \t")
+		content = trimEnd(content)
 	}
 	if starts {
-		content = bytes.TrimLeft(content, " \t")
+		content = trimStart(content)
 		if err := s.startLine(content); err != nil {
 			return err
 		}
