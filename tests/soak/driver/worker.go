@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"syscall"
 	"time"
 )
@@ -31,7 +32,13 @@ type worker struct {
 	replies *os.File
 }
 
+// starting lets few workers start at once. That is most of the soak's work, so lanes queue here,
+// and do not starve each other for so long that a worker which is alive loses its lock.
+var starting = make(chan struct{}, 2*runtime.NumCPU())
+
 func startWorker(command []string, path string) *worker {
+	starting <- struct{}{}
+	defer func() { <-starting }()
 	replies, theirEnd, err := os.Pipe()
 	check(err)
 	process := exec.Command(command[0], append(command[1:len(command):len(command)], path)...)
