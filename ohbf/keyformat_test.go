@@ -181,3 +181,27 @@ func TestNoKeyFormatAllocates(t *testing.T) {
 		require.True(t, allocations == 0 || raceDetector, "%v: %v", format, allocations) // the detector empties pools at random
 	}
 }
+
+// Version 0.1.1 made this file, of one key.
+func TestALiveFileOfFormat2NamesItsKeyFormatInItsMetadata(t *testing.T) {
+	opened, path := openCopy(t, must(os.ReadFile("testdata/keys/lower-live.ohbf")))
+	joined := keep(t, must(keyed[3].new(t, 10, 1e-6).Share(path)))
+	joined.AddString("BOB@example.com")
+	for _, f := range []*ohbf.Filter{opened, joined, keep(t, must(ohbf.Load(path)))} {
+		require.Equal(t, ohbf.Lower, f.KeyFormat())
+		require.Equal(t, 2, countPresent(f, ohbf.StringKeys([]string{"ANN@example.com", "Bob@Example.com"})))
+	}
+}
+
+func TestALiveFileHasOneKeyFormat(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "live.ohbf")
+	shared, err := keyed[3].new(t, 100, 0.01, ohbf.WithKeyFormat(ohbf.Words(2))).Share(path)
+	if !canShare {
+		require.ErrorIs(t, err, ohbf.ErrUnsupported)
+		return
+	}
+	keep(t, must(shared, err)).AddString("a b c")
+	require.True(t, keep(t, must(ohbf.Open(path, ohbf.Shared()))).ContainsString("B, C"))
+	_, err = keyed[3].new(t, 100, 0.01).Share(path)
+	require.ErrorIs(t, err, ohbf.ErrMismatch)
+}

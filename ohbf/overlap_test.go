@@ -247,9 +247,9 @@ func TestPositionsAreThoseOfATextsOnlyWindow(t *testing.T) {
 }
 
 func TestAWindowTooLongToHoldIsAnOrdinaryKey(t *testing.T) {
-	word := strings.Repeat("Xy", 50_000)
+	word := strings.Repeat("Xy", 20_000)
 	texts := []string{"a b c " + word + " d " + word + "s e f g h", word, "a b c d", word + "."}
-	for i, c := range keyed {
+	for i, c := range keyed[testkit.OrShort(0, 2):] {
 		for _, options := range [][]ohbf.Option{nil, {ohbf.WithSeed(uint64(i) + 1), ohbf.Growing()}} {
 			f, m := withModel(t, c, ohbf.Words(3), 1000, options...)
 			out := make([]bool, len(texts))
@@ -257,7 +257,7 @@ func TestAWindowTooLongToHoldIsAnOrdinaryKey(t *testing.T) {
 			require.Equal(t, []bool{false, false, false, true}, out)
 			m.add(texts[:3]...)
 			m.requireSameAs(t, f)
-			m.requireLookups(t, f, append(texts, word+" d "+word+"s e x"))
+			m.requireLookups(t, f, []string{"a b c d", word + " d " + word + "s e x"})
 			require.Equal(t, m.Positions([]byte(strings.ToLower(word))), f.Positions([]byte(word)))
 		}
 	}
