@@ -326,7 +326,7 @@ func (d documented) requireAgreement(t *testing.T, f *ohbf.Filter) {
 		[]any{info.Kind, info.Len, info.Capacity, info.AskedRate, info.TTL, info.ManualClock, info.Shared, string(info.Metadata), f.Sizes()},
 		[]any{d.kind(), d.len(), d.word(64), math.Float64frombits(d.word(72)), time.Duration(d.word(80)), d[53]&2 != 0, d.isLive(),
 			string(d[d.metadataAt():][:d.field(48, 4)]), d.sizes()})
-	for _, key := range slices.Concat(sequence(0, 1200), sequence(5000, 50)) {
+	for _, key := range sampleKeys() {
 		require.Equal(t, f.ContainsUint64(key), d.has(d.hash(key)), "key %d", key)
 	}
 }

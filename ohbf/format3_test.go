@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zeebo/xxh3"
 
+	"github.com/ohbf/ohbf/internal/testkit"
 	"github.com/ohbf/ohbf/ohbf"
 )
 
@@ -176,6 +177,11 @@ func (d format3) reseal() format3 {
 	return d
 }
 
+// sampleKeys has keys that the frozen files have, in their first stage and later, and keys that they lack.
+func sampleKeys() []uint64 {
+	return slices.Concat(testkit.OrShort(sequence(0, 1200), sequence(180, 80)), sequence(1080, 40), sequence(5000, 50))
+}
+
 // requireAgreement holds a filter to what the page says of its file.
 func (d format3) requireAgreement(t *testing.T, f *ohbf.Filter) {
 	require.Equal(t, "\x89OHBF\r\n\x1a\x03\x00\x00\x00", string(d[:12]))
@@ -197,7 +203,7 @@ func (d format3) requireAgreement(t *testing.T, f *ohbf.Filter) {
 	require.Equal(t,
 		[]any{string(info.Metadata), info.Stages, info.Sizes, info.Blocks, info.BlocksPerKey, uint64(len(d))},
 		[]any{string(metadata), len(stages), stages[0].sizes, stages[0].blocks, stages[0].arrays, d.size()})
-	for _, key := range slices.Concat(sequence(0, 1200), sequence(5000, 50)) {
+	for _, key := range sampleKeys() {
 		require.Equal(t, f.ContainsUint64(key), d.has(stages, d.hash(key)), "key %d", key)
 	}
 }

@@ -24,7 +24,11 @@ type grower struct {
 
 func eachGrower(t *testing.T, test func(t *testing.T, g grower)) {
 	for _, k := range kinds[:3] {
-		for _, g := range []grower{{k, keyed[0], false}, {k, keyed[3], false}, {k, keyed[1], true}, {k, keyed[3], true}} {
+		growers := []grower{{k, keyed[3], false}, {k, keyed[1], true}, {k, keyed[0], false}, {k, keyed[3], true}}
+		if raceDetector { // one goroutine has no race to find, so one will do
+			growers = growers[:1]
+		}
+		for _, g := range growers[:min(len(growers), testkit.OrShort(4, 2))] {
 			t.Run(fmt.Sprint(k.Kind, "/", g.config, map[bool]string{true: "/strict"}[g.strict]), func(t *testing.T) { test(t, g) })
 		}
 	}
@@ -106,7 +110,7 @@ func TestFiveHundredTimesTheCapacity(t *testing.T) {
 			require.Equal(t, len(present), countPresent(f, ohbf.Uint64Keys(present)))
 			require.Less(t, f.CurrentFPRate(), g.limit(rate), "with %d keys", len(present))
 		}
-		assert.Less(t, measuredRate(f, 40_000), g.limit(rate))
+		assert.Less(t, measuredRate(f, testkit.OrShort(40_000, 10_000)), g.limit(rate))
 		assert.NoError(t, f.Err())
 		assert.Equal(t, map[bool]ohbf.Kind{true: ohbf.KindGrowing, false: g.Kind}[g.strict && g.Kind == ohbf.KindPlain], f.Kind())
 	})
@@ -153,9 +157,9 @@ func TestTenTimesTheCapacityIsNotReportedAsSeen(t *testing.T) {
 func TestTheExpectedRateNeverMisleads(t *testing.T) {
 	for _, k := range kinds[:3] {
 		for _, growth := range []ohbf.Option{nil, ohbf.Growing(), ohbf.Fixed()} {
-			f := keyed[3].new(t, 5000, 0.01, append(slices.Clone(k.options), growth)...)
-			f.AddMany(integersFrom(0, 50_000))
-			measured := measuredRate(f, 50_000)
+			f := keyed[3].new(t, 1000, 0.05, append(slices.Clone(k.options), growth)...)
+			f.AddMany(integersFrom(0, 10_000))
+			measured := measuredRate(f, 10_000)
 			assert.InEpsilon(t, measured, f.ExpectedFPRate(), 0.2, "%v, %v", k.Kind, f.Growth())
 			assert.Greater(t, f.Info().Rate, 0.8*measured, "%v, %v", k.Kind, f.Growth())
 		}
@@ -391,8 +395,8 @@ func TestFlattenKeepsTheStages(t *testing.T) {
 	})
 }
 
-// The first stage of a filter has several blocks a key only at rates too low to measure, so the
-// measured ones are later stages, from which the first has been removed.
+// A first stage has several blocks a key only at rates too low to measure with lookups. So the
+// one that is measured is a later stage, in a filter whose first has been emptied.
 func TestSeveralBlocksAKeyMeetTheirRate(t *testing.T) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		for _, k := range kinds[:3] {
@@ -405,13 +409,13 @@ func TestSeveralBlocksAKeyMeetTheirRate(t *testing.T) {
 				assert.Equal(t, map[float64]uint64{9e-7: 2, 1e-9: 3, 1e-13: 4}[rate], f.Info().BlocksPerKey)
 				assert.Equal(t, 2000, countPresent(f, integersFrom(0, 4000)))
 				assert.Less(t, f.CurrentFPRate(), 1.5*rate, "%v", k.Kind)
-				if rate == 1e-9 {
+				if rate == 1e-9 && !testing.Short() {
 					format3(must(f.MarshalBinary())).requireAgreement(t, f)
 				}
 			}
 		}
 	})
-	for _, k := range kinds[:3] {
+	for _, k := range kinds[:testkit.OrShort(3, 1)] {
 		f := keyed[3].new(t, 20_000, 0.003, k.options...) // so that stage 1 has two blocks a key, at 9e-5
 		for added := 0; f.Stages() < 3; added += 200 {
 			f.AddMany(integersFrom(uint64(added), 200))

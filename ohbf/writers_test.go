@@ -89,7 +89,7 @@ func TestWritersOfAGrowingFilterLoseNoKeyAndFindEachNewOnce(t *testing.T) {
 
 // Each worker has its own keys. Where it can, it removes every other one as it goes.
 func TestAddsAndRemovesBesideGrowthLoseNoKey(t *testing.T) {
-	n := testkit.OrShort(3000, 1000)
+	n := testkit.OrShort(3000, 500)
 	eachWayToWrite(t, func(t *testing.T, handles [workers]*ohbf.Filter) {
 		together(func(worker int) {
 			f := handles[worker]
@@ -116,7 +116,7 @@ func TestCopiesBesideGrowthHaveEveryEarlierKey(t *testing.T) {
 	eachWayToWrite(t, func(t *testing.T, handles [workers]*ohbf.Filter) {
 		var added atomic.Int64
 		watch(func() {
-			for ; added.Load() < 3000; runtime.Gosched() {
+			for ; added.Load() < testkit.OrShort[int64](3000, 1200); runtime.Gosched() {
 				handles[0].AddMany(integersFrom(uint64(added.Load()), 300))
 				added.Add(300)
 			}
