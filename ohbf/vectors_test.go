@@ -181,12 +181,18 @@ func TestVectorsGrown(t *testing.T) {
 			f := keep(t, must(ohbf.New(r.Capacity, r.Rate, r.hash(), ohbf.WithLayout(layout), map[bool]ohbf.Option{true: ohbf.Growing()}[r.Strict])))
 			f.AddMany(ohbf.StringKeys(numbered("key-", r.Added)))
 			var stages []row
-			for _, s := range format3(must(f.MarshalBinary())).stages() {
+			digest, saved := sha256.New(), format3(must(f.MarshalBinary()))
+			for i, s := range saved.stages() {
+				array := saved[s.arrayAt:s.arrayEnd]
+				if i == 0 { // the only one that can have padding
+					array = must(io.ReadAll(f.Bits()))
+				}
+				must(digest.Write(array))
 				stages = append(stages, row{Sizes: s.sizes, Blocks: s.blocks, BlocksPerKey: s.arrays})
 			}
 			assert.Equal(t, r.Stages, stages)
 			assert.Equal(t, r.FalsePositives, countPresent(f, ohbf.StringKeys(numbered("other-", r.Probes))))
-			assert.Equal(t, r.BitsSHA256, fmt.Sprintf("%x", sha256.Sum256(must(io.ReadAll(f.Bits())))))
+			assert.Equal(t, r.BitsSHA256, fmt.Sprintf("%x", digest.Sum(nil)))
 		}
 	})
 }
