@@ -25,7 +25,7 @@ HEADS = "new over old", "least", "new ns", "old ns"
 CORES = os.sched_getaffinity(0)
 TWO_THREADS = "concurrent", "threads"
 # The old side cannot run these contests, or would only repeat another.
-NOT_COMPARED = "grown", "saved", "two-writers", "views", "turn", "alone"
+NOT_COMPARED = "grown", "saved", "two-writers", "turn", "alone"
 
 ROWS = {
     **{

@@ -10,72 +10,71 @@ import csv
 import sys
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
 
 import matplotlib.pyplot as plt
-from cases import LARGE, SMALL
+from cases import CASES
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from samples import OURS, PEER, Results
-from tables import size
+from tables import nanoseconds
 
 COLOURS = {OURS: "#1f6fb2", PEER: "#a9a9a9"}
 
-
-class Bars(NamedTuple):
-    """A pair of bars: ours and the peer's in one case."""
-
-    label: str
-    case: str
-    peer: str
-
-
-GROUPS = {
-    "One key at a time": [
-        Bars("C", "c-single", "libbloom"),
-        Bars("Rust", "rust-single", "fastbloom"),
-        Bars("Go", "go-single", "parquet-go"),
-        Bars("Python", "py-single", "abloom"),
-    ],
-    "Batches": [
-        Bars("C", "c-blocked", "Boost.Bloom, bulk"),
-        Bars("Rust", "rust-batch", "fastbloom"),
-        Bars("Go", "go-batch-bulk", "parquet-go, bulk"),
-        Bars("Python", "py-arrow-urls", "abloom"),
-    ],
+KINDS = {
+    "default": "the default",
+    "xxh3": "XXH3",
+    "blocked": "blocked",
+    "counting": "counting",
+    "expiring": "expiring",
+    "grown": "grown 7 times",
+}
+# Each panel's rows of cases.py, and their labels.
+PANELS = {
+    "C, one key at a time": {f"c-{kind}": label for kind, label in KINDS.items()},
+    "Python, one key at a time": {f"py-{kind}": label for kind, label in KINDS.items()},
+    "Go and Rust, one key at a time": {
+        "go-default": "Go, the default",
+        "go-blocked": "Go, blocked",
+        "go-counting": "Go, counting",
+        "go-grown": "Go, grown 7 times",
+        "rust-blocked": "Rust, blocked",
+    },
+    "Batches": {
+        "go-batch-default": "Go, the default",
+        "c-batch-xxh3": "C, XXH3",
+        "c-batch": "C, blocked",
+        "c-batch-avx2": "C, blocked, AVX2",
+        "go-batch-counting": "Go, counting",
+        "py-list": "Python, blocked",
+    },
 }
 
 
-def draw_bars(panel: Axes, results: Results, group: list[Bars], keys: int) -> None:
+def draw_bars(panel: Axes, results: Results, labels: dict[str, str]) -> None:
     """Draw each case's mean time over the operations that it measures."""
     longest = 0.0
-    for row, bars in enumerate(group):
-        operations = results.operations(bars.case, keys)
-        if not operations:
-            panel.annotate("not measured", (0, row), (3, -3), textcoords="offset points", c="grey")
-            continue
-        for side, name, shift in (OURS, "ohbf", -0.2), (PEER, bars.peer, 0.2):
-            time = mean(results.value(bars.case, keys, op, side) for op in operations)
+    for row, case in enumerate(labels):
+        for side, name, shift in (OURS, "ohbf", -0.2), (PEER, CASES[case].peer, 0.2):
+            time = mean(results.value(case, op, side) for op in results.operations(case))
             bar = panel.barh(row + shift, time, height=0.38, color=COLOURS[side])
-            panel.bar_label(bar, [f"{time:.{1 if time < 100 else 0}f}  {name}"], padding=3)
+            panel.bar_label(bar, [f"{nanoseconds(time)}  {name}"], padding=3, fontsize=9)
             longest = max(longest, time)
-    panel.set_yticks(range(len(group)), [bars.label for bars in group])
-    panel.set(xticks=[], xlim=(0, 1.5 * longest or 1), ylim=(len(group) - 0.5, -0.5))
+    panel.set_yticks(range(len(labels)), labels.values())
+    panel.set(xticks=[], xlim=(0, 1.7 * longest), ylim=(len(labels) - 0.5, -0.5))
     panel.spines[["top", "right", "bottom"]].set_visible(False)
 
 
 def speed(results: Results) -> Figure:
-    """Single calls above batches, beside each language's peer, with a column for each size."""
-    figure, rows = plt.subplots(len(GROUPS), 2, figsize=(10, 5.4), layout="constrained")
-    for panels, (title, group) in zip(rows, GROUPS.items(), strict=True):
-        for panel, keys in zip(panels, (SMALL, LARGE), strict=True):
-            draw_bars(panel, results, group, keys)
-            panel.set_title(f"{title}, {size(keys)} keys", loc="left", fontweight="bold")
+    """The default filter and each kind, beside each language's peer."""
+    figure, panels = plt.subplots(2, 2, figsize=(10, 6.6), layout="constrained")
+    for panel, (title, labels) in zip(panels.flat, PANELS.items(), strict=True):
+        draw_bars(panel, results, labels)
+        panel.set_title(title, loc="left", fontweight="bold")
     figure.supxlabel(
-        "Nanoseconds a key for the blocked layout at a 1% rate: the mean of add, hit and miss. "
+        "Nanoseconds a key, for up to a million keys at 1%: the mean of add, hit and miss. "
         "Each panel has its own scale.\n"
-        "Keys are uint64 in C and Rust, and 16 bytes in Go.\n"
-        "Python's single keys are words. Its batch is URLs: Arrow for ohbf, a list for abloom.",
+        "The default is partitioned with BLAKE2b, and XXH3 is that layout with a faster hash. "
+        "The other kinds are blocked.",
         fontsize=9,
     )
     return figure
@@ -111,8 +110,8 @@ def main() -> None:
     results, images = map(Path, sys.argv[1:])
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "ohbf"})
     figures = {}
-    if runs := list(results.glob("run-*")):
-        figures["speed"] = speed(Results(runs, "best.tsv", "python.tsv"))
+    if runs := list(results.glob("run-*.tsv")):
+        figures["speed"] = speed(Results(runs))
     if (results / "sweep.csv").exists():
         with (results / "sweep.csv").open() as file:
             figures["rates"] = rates(list(csv.DictReader(file)))

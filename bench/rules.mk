@@ -4,12 +4,12 @@
 # make bench-floors    only the rows that have floors
 # make bench-against   this checkout over the revision REV, row by row
 # make bench-go        the parts: reduction, hashing, whole-filter operations and files
-# make charts          the docs' charts, from the last `make bench` and `make sweep`
+# make bench-docs      the docs' figures and charts, from the last `make bench` and `make sweep`
 #
 # ROWS is a regular expression that limits the first three to some rows of bench/cases.py.
 # SLICE=50000 shortens the samples of the first two, for a rough figure from a busy machine.
 
-.PHONY: bench bench-floors bench-against bench-go bench-programs bench-inputs charts lint-bench
+.PHONY: bench bench-floors bench-against bench-go bench-programs bench-inputs bench-docs lint-bench
 
 RUNS ?= 1
 REV ?= e250b9c
@@ -44,7 +44,7 @@ bench-against:
 	[ -f $(BENCH_OLD)/Makefile ] || { mkdir -p $(BENCH_OLD) && git archive '$(REV)' | tar -x -C $(BENCH_OLD); }
 	rm -rf $(BENCH_OLD)/bench
 	cp -pR bench $(BENCH_OLD)/
-	$(MAKE) -C $(BENCH_OLD) bench-programs BENCH_TAGS=released,nokinds BENCH_PEERS='$(abspath $(BENCH_PEERS))'
+	$(MAKE) -C $(BENCH_OLD) bench-programs BENCH_TAGS=released BENCH_PEERS='$(abspath $(BENCH_PEERS))'
 	$(BENCH_PYTHON) bench/against.py $(BENCH_OLD) --rows '$(value ROWS)'
 
 bench-programs: $(addprefix build/bench/,cpp go rust small-c small-go) build/ohbf \
@@ -80,14 +80,16 @@ build/bench/rust: $(wildcard bench/rust/src/*.rs bindings/rust/src/*.rs) build/l
 	RUSTFLAGS='-C target-cpu=native' $(BENCH_RUST) build --release --manifest-path bench/rust/Cargo.toml
 	cp build/bench/target/release/ohbf-bench $@
 
-charts:
-	$(PYTHON) -m venv build/bench/venv-charts
-	build/bench/venv-charts/bin/pip install -q matplotlib
+build/bench/venv-charts/ready: bench/requirements.txt
+	$(make-venv)
+
+bench-docs: build/bench/arm.md build/bench/venv-charts/ready
+	$(BENCH_PYTHON) bench/publish.py build/bench docs/benchmarks.md
 	build/bench/venv-charts/bin/python -B bench/charts.py build/bench docs/images
 
 lint: lint-bench
 lint-bench: lib
 	cd bench && golangci-lint run ./...
-	clang-format --dry-run --Werror bench/cpp/* bench/small/c/*
+	clang-format --dry-run --Werror bench/cpp/* bench/small/c/* bench/arm/*.c
 	$(CARGO) fmt --check --manifest-path bench/rust/Cargo.toml
 	$(BENCH_RUST) clippy --manifest-path bench/rust/Cargo.toml -- -D warnings

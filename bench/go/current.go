@@ -28,7 +28,7 @@ func savedBytes(n int) contender {
 //go:noinline
 func lookUpSaved(saved []byte, k *keys, out []bool) {
 	for i := range k.len() {
-		out[i] = must(ohbf.View(saved, ohbf.SkipChecksum())).Contains(k.at(i))
+		out[i] = must(ohbf.ContainsSaved(saved, k.at(i)))
 	}
 }
 

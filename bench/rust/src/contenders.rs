@@ -1,15 +1,9 @@
 //! The filters, and the ways of calling them.
 
 use std::hash::Hash;
-use std::ptr;
 
 use fastbloom::BloomFilter;
 use foldhash::fast::FixedState;
-
-// The crate keeps its declarations of the C functions private.
-#[rustfmt::skip]
-#[path = "../../../bindings/rust/src/sys.rs"]
-mod sys;
 
 pub const RATE: f64 = 0.01;
 
@@ -86,53 +80,6 @@ impl Contender<u64> for Batches {
 
     fn look_up(&self, keys: &[u64], out: &mut [bool]) {
         self.0.contains_many_into(keys, out).unwrap();
-    }
-}
-
-/// The C functions that `Singles` reaches, with nothing around them. The filter is never freed,
-/// so its handle is live in every call.
-pub struct BareCalls(*mut sys::ohbf_filter);
-
-impl BareCalls {
-    pub fn new(n: usize) -> Self {
-        let (mut options, mut handle) = (sys::OHBF_OPTIONS_INIT, ptr::null_mut());
-        options.layout = sys::OHBF_LAYOUT_BLOCKED;
-        #[cfg(current)]
-        {
-            options.flags = sys::OHBF_SINGLE_WRITER;
-        }
-        // SAFETY: both pointers are to live values of the right types.
-        let status = unsafe { sys::ohbf_new(n as u64, RATE, &options, &mut handle) };
-        assert_eq!(status, sys::OHBF_OK, "ohbf_new failed");
-        Self(handle)
-    }
-}
-
-impl Contender<u64> for BareCalls {
-    fn bits(&self) -> u64 {
-        let mut info = sys::OHBF_INFO_INIT;
-        // SAFETY: the handle is live, and `info` states its own size.
-        unsafe { sys::ohbf_describe(self.0, &mut info) };
-        info.bit_count
-    }
-
-    fn clear(&mut self) {
-        // SAFETY: the handle is live.
-        unsafe { sys::ohbf_clear(self.0) };
-    }
-
-    fn add(&mut self, keys: &[u64]) {
-        for &key in keys {
-            // SAFETY: the handle is live.
-            unsafe { sys::ohbf_add_u64(self.0, key) };
-        }
-    }
-
-    fn look_up(&self, keys: &[u64], out: &mut [bool]) {
-        for (&key, found) in keys.iter().zip(out) {
-            // SAFETY: the handle is live.
-            *found = unsafe { sys::ohbf_contains_u64(self.0, key) } != 0;
-        }
     }
 }
 

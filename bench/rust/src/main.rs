@@ -1,17 +1,16 @@
-//! Times the ohbf crate beside fastbloom or the bare C call. bench/programs.py describes the
+//! Times the ohbf crate beside fastbloom. bench/programs.py describes the
 //! arguments, the schedule and the output. The random keys are 64-bit integers.
 //!
 //! usage: ohbf-bench CONTEST KEYS SLICE both|ours [TEXT]
 
 mod contenders;
 mod schedule;
-#[cfg(current)]
 mod views;
 
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use contenders::{BareCalls, Batches, Fastbloom, Singles};
+use contenders::{Batches, Fastbloom, Singles};
 use schedule::Schedule;
 
 fn random_keys(numbers: Range<usize>, out: &mut Vec<u64>) {
@@ -39,11 +38,7 @@ fn main() {
     match (contest.as_str(), text) {
         ("batch", []) => schedule.run(random_keys, Batches::new, Fastbloom::new),
         ("single", []) => schedule.run(random_keys, Singles::new, Fastbloom::new),
-        ("wrapper", []) => schedule.run(random_keys, Singles::new, BareCalls::new),
-        #[cfg(current)]
         ("views", []) => views::one_key_against_all(&schedule),
-        #[cfg(current)]
-        ("view-making", []) => views::make_and_drop(&schedule),
         ("single", [path]) => {
             let text = std::fs::read_to_string(path).expect("TEXT is a readable file");
             let lines: Vec<&str> = text.lines().take(2 * n).collect();

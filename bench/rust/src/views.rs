@@ -1,6 +1,5 @@
-//! The contests of views: filters of 1,000 keys each, saved end to end in one buffer.
+//! The contest of views: filters of 1,000 keys each, saved end to end in one buffer.
 
-use std::hint::black_box;
 use std::ops::Range;
 
 use fastbloom::BloomFilter;
@@ -13,9 +12,6 @@ use crate::schedule::{SAMPLES, Schedule, timed};
 
 const KEYS_IN_A_FILTER: usize = 1000;
 const QUERIES_IN_A_SAMPLE: usize = 1000;
-
-/// Making a view has no peer. It is set beside this allowance, in nanoseconds.
-const ALLOWANCE: f64 = 2000.0;
 
 const UNVERIFIED: Options = Options::new().skip_checksum();
 
@@ -100,28 +96,4 @@ pub fn one_key_against_all(schedule: &Schedule) {
     let bits = [views[0].bit_count() as f64, peers[0].num_bits() as f64];
     let bits = bits[..sides.len()].iter();
     schedule.print("bits", bits.map(|b| b / KEYS_IN_A_FILTER as f64).collect());
-}
-
-/// Makes an unverified view of each filter in turn, finds one key in it, and drops it.
-pub fn make_and_drop(schedule: &Schedule) {
-    let keys = keys_numbered(0..schedule.n);
-    let (buffer, size) = saved_filters(&keys);
-    let first_keys = keys.iter().copied().step_by(KEYS_IN_A_FILTER);
-    let work: Vec<_> = buffer
-        .chunks(size)
-        .zip(first_keys)
-        .cycle()
-        .take(20_000)
-        .collect();
-    schedule.await_turn();
-    for _ in 0..SAMPLES {
-        let mut values = vec![timed(&work, || {
-            for &(bytes, key) in &work {
-                let view = UNVERIFIED.view(black_box(bytes)).unwrap();
-                assert!(view.contains(key), "a key was lost");
-            }
-        })];
-        values.extend((!schedule.alone).then_some(ALLOWANCE));
-        schedule.print("hit", values);
-    }
 }
