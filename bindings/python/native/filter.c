@@ -137,23 +137,46 @@ PyObject *accelerate(PyObject *Py_UNUSED(module), PyObject *class) {
   return Py_NewRef(Py_None);
 }
 
+/* A single call stays out of the Go runtime, which a batch has to enter. A batch repays that at
+ * once with BLAKE2b, by hashing several keys together. */
+static uint32_t few_keys_for(const ohbf_info *info, const ohbf_details *details) {
+  if (info->hash != OHBF_HASH_XXH3) return 1;
+  return details->kind == OHBF_KIND_PLAIN && info->blocks_per_key == 1 ? 32 : 8;
+}
+
 PyObject *attach(PyObject *Py_UNUSED(module), PyObject *arguments) {
   struct filter *filter;
-  unsigned long long address;
+  unsigned long long number;
   PyObject *viewed;
-  int has_format;
-  unsigned few_keys, chunk_keys, chunk_bytes;
-  if (!PyArg_ParseTuple(arguments, "O!KOpIII", filter_type, &filter, &address, &viewed, &has_format,
-                        &few_keys, &chunk_keys, &chunk_bytes))
+  unsigned chunk_keys, chunk_bytes, scale;
+  if (!PyArg_ParseTuple(arguments, "O!KOIII", filter_type, &filter, &number, &viewed, &chunk_keys,
+                        &chunk_bytes, &scale))
     return NULL;
-  PyObject *earlier = filter->viewed;
-  filter->address = (ohbf_filter *)(uintptr_t)address;
+  ohbf_filter *address = (ohbf_filter *)(uintptr_t)number;
+  ohbf_info info = {.struct_size = sizeof info};
+  ohbf_details details = {.struct_size = sizeof details};
+  uint64_t threads;
+  ohbf_status status;
+  if ((status = library.ohbf_describe(address, &info)) != OHBF_OK ||
+      (status = library.ohbf_get_details(address, &details)) != OHBF_OK ||
+      (status = library.ohbf_threads(address, &threads)) != OHBF_OK) {
+    raise_status(status);
+    return NULL;
+  }
+  filter->address = address;
   filter->viewed = Py_NewRef(viewed);
-  filter->has_format = has_format;
-  filter->few_keys = few_keys;
-  filter->chunk_keys = chunk_keys;
-  filter->chunk_bytes = chunk_bytes;
-  Py_XDECREF(earlier);
+  filter->has_format = details.key_format != OHBF_KEY_FORMAT_TEXT;
+  filter->few_keys = few_keys_for(&info, &details);
+  filter->chunk_keys = threads > 1 ? scale * chunk_keys : chunk_keys;
+  filter->chunk_bytes = threads > 1 ? scale * chunk_bytes : chunk_bytes;
+  return PyBool_FromLong(info.digest_capped);
+}
+
+PyObject *detach(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  struct filter *filter;
+  if (!PyArg_ParseTuple(arguments, "O!", filter_type, &filter)) return NULL;
+  filter->address = NULL;
+  Py_CLEAR(filter->viewed);
   return Py_NewRef(Py_None);
 }
 

@@ -12,6 +12,7 @@ static PyMethodDef functions[] = {
     {"attach", attach, METH_VARARGS, NULL},
     {"catch_up", module_catch_up, METH_VARARGS, NULL},
     {"connect", connect_library, METH_VARARGS, NULL},
+    {"detach", detach, METH_VARARGS, NULL},
     {"feed", feed, METH_VARARGS, NULL},
     {"pause", pause_filter, METH_VARARGS, NULL},
     {"use_numpy", use_numpy, METH_O, NULL},

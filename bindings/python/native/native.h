@@ -24,6 +24,9 @@ enum operation { ADD, CONTAINS, TEST_AND_ADD, REMOVE };
 /* ---- library.c ---- */
 
 #define LIBRARY_FUNCTIONS(X)                                                                       \
+  X(ohbf_describe)                                                                                 \
+  X(ohbf_get_details)                                                                              \
+  X(ohbf_threads)                                                                                  \
   X(ohbf_add)                                                                                      \
   X(ohbf_contains)                                                                                 \
   X(ohbf_test_and_add)                                                                             \
@@ -75,9 +78,13 @@ extern PyTypeObject *filter_type;
 
 int filter_init_module(PyObject *module);
 
-/* attach(filter, address, viewed, has_format, few_keys, chunk_keys, chunk_bytes) sets those fields.
- */
+/* attach(filter, address, viewed, chunk_keys, chunk_bytes, scale) sets the fields above, and
+ * returns the filter's digest_capped. A filter with several threads has chunks that are scale times
+ * as large. */
 PyObject *attach(PyObject *module, PyObject *arguments);
+
+/* detach(filter) leaves every later call to Python, and lets go of a view's memory. */
+PyObject *detach(PyObject *module, PyObject *arguments);
 
 /* pause(filter, list) pauses the filter if the list has items, and otherwise ends any pause. */
 PyObject *pause_filter(PyObject *module, PyObject *arguments);

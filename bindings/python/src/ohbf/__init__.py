@@ -8,10 +8,25 @@
 """
 
 from ._filter import OneHashBloomFilter
-from ._inspection import FileInfo, inspect
 from ._library import CannotGrowError, kernel, version
 from ._many_filters import contains_each
-from ._sizing import Sizing, choose_partitions, plan
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._reports import FileInfo, Sizing, choose_partitions, inspect, plan
+else:
+
+    def __getattr__(name: str) -> object:
+        """These names load at first use, since dataclasses are slower to import than the rest."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from . import _reports
+
+        return globals().setdefault(name, getattr(_reports, name))
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "CannotGrowError",
@@ -27,5 +42,4 @@ __all__ = [
 ]
 
 # Pickles record these names, so they must not depend on the private modules.
-OneHashBloomFilter.__module__ = Sizing.__module__ = __name__
-CannotGrowError.__module__ = FileInfo.__module__ = __name__
+OneHashBloomFilter.__module__ = CannotGrowError.__module__ = __name__

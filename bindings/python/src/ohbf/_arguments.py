@@ -6,36 +6,25 @@ import ctypes
 import numbers
 import operator
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, TypedDict
 
 from . import _abi, _times
 from ._library import check, library
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from datetime import timedelta
+    from typing import Any, SupportsIndex
 
     from typing_extensions import Buffer, Unpack
 
-Layout: TypeAlias = Literal["partitioned", "blocked"]
-Hash: TypeAlias = Literal["blake2b", "xxh3", "external"]
-Kind: TypeAlias = Literal["plain", "counting", "expiring", "growing"]
-Growth: TypeAlias = Literal["default", "strict", "fixed"]
-Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+    from ._types import Hash, Layout, Loading, Path
 
 _MAX_THREADS = 256
-
-
-class Loading(TypedDict, total=False):
-    """The options of each way to load a filter."""
-
-    hash: Hash | None
-    concurrent: bool
-    threads: SupportsIndex | None
-    grow: bool | None
-    keys: str | None
-    verify: bool
+_OPTIONS_SIZE = ctypes.sizeof(_abi.Options)
+_LOADING = {"hash", "concurrent", "threads", "grow", "keys", "verify"}  # as in Loading
 
 
 def unsigned(value: SupportsIndex, name: str, least: int = 0, most: int = 2**64 - 1) -> int:
@@ -84,9 +73,7 @@ def partition_sizes(sizes: Iterable[SupportsIndex]) -> ctypes.Array[ctypes.c_uin
     return (ctypes.c_uint64 * len(given))(*given)
 
 
-def _code(codes: Mapping[str, int], choice: str | None, name: str) -> int:
-    if choice is None:
-        return 0
+def _code(codes: Mapping[str, int], choice: str, name: str) -> int:
     if not isinstance(choice, str) or choice not in codes:
         raise ValueError(f"{name} is {choice!r}; it must be one of {', '.join(map(repr, codes))}")
     return codes[choice]
@@ -132,7 +119,7 @@ def options(
     metadata: Buffer | None = None,
     keys: str | None = None,
 ) -> Any:
-    """A pointer to an ohbf_options, in which None becomes 0: the library's default."""
+    """A pointer to an ohbf_options, in which a field that is left at 0 is the library's default."""
     if hash_fn is not None:
         if not callable(hash_fn):
             raise TypeError(f"hash_fn must be callable, not {type(hash_fn).__name__}")
@@ -148,32 +135,38 @@ def options(
         raise ValueError("a filter is of one kind: give only one of counting and ttl")
     if manual_clock and ttl is None:
         raise ValueError("manual_clock is for an expiring filter: give ttl too")
-    data = None if metadata is None else metadata_bytes(metadata)
-    return ctypes.byref(
-        _abi.Options(
-            ctypes.sizeof(_abi.Options),
+    made = _abi.Options(_OPTIONS_SIZE)
+    if concurrent or not verify or manual_clock or shared or grow is not None:
+        made.flags = (
             (_abi.CONCURRENT if concurrent else 0)
             | (0 if verify else _abi.SKIP_CHECKSUM)
             | (_abi.MANUAL_CLOCK if manual_clock else 0)
             | (_abi.SHARED if shared else 0)
-            | (0 if grow is None else _abi.STRICT if grow else _abi.FIXED),
-            _code(_abi.LAYOUTS, layout, "layout"),
-            _code(_abi.HASHES, hash, "hash"),
-            unsigned(seed, "seed"),
-            0 if blocks is None else unsigned(blocks, "blocks", 1, 2**32),
-            0 if threads is None else unsigned(threads, "threads", 1, _MAX_THREADS),
-            _abi.KIND_COUNTING if counting else 0,
-            len(data) if data else 0,
-            0 if ttl is None else _times.ttl_nanoseconds(ttl),
-            data,
-            *(() if keys is None else _key_format(keys)),
+            | (0 if grow is None else _abi.STRICT if grow else _abi.FIXED)
         )
-    )
+    if layout is not None:
+        made.layout = _code(_abi.LAYOUTS, layout, "layout")
+    if hash is not None:
+        made.hash = _code(_abi.HASHES, hash, "hash")
+    made.seed = unsigned(seed, "seed")
+    if blocks is not None:
+        made.blocks = unsigned(blocks, "blocks", 1, 2**32)
+    if threads is not None:
+        made.threads = unsigned(threads, "threads", 1, _MAX_THREADS)
+    if counting:
+        made.kind = _abi.KIND_COUNTING
+    if ttl is not None:
+        made.ttl_ns = _times.ttl_nanoseconds(ttl)
+    if metadata is not None and (data := metadata_bytes(metadata)):
+        made.metadata, made.metadata_len = data, len(data)
+    if keys is not None:
+        made.key_format, made.window = _key_format(keys)
+    return ctypes.byref(made)
 
 
 def loading(hash_fn: object, shared: bool = False, /, **given: Unpack[Loading]) -> Any:
     """The options for loading or copying a filter."""
-    if unknown := given.keys() - Loading.__optional_keys__:
+    if unknown := given.keys() - _LOADING:
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     return options(hash_fn=hash_fn, shared=shared, **given)
 

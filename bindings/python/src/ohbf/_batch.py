@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import ctypes
 import functools
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Literal
 
 from . import _abi
 from ._extension import native
+from ._handle import this_thread
 from ._keys import key_bytes
 from ._library import check, error, library
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from typing import Any
+
     from ._filter import OneHashBloomFilter
+    from ._types import Operation
 
 # Between chunks, Python answers Ctrl-C. A chunk ends at so many bytes, or at so many keys of a
 # column, or at so many Python objects.
@@ -24,13 +27,11 @@ CHUNK_OBJECTS = 1 << 14
 # A dictionary is hashed once for each chunk of its indices, so those chunks are long.
 CHUNK_INDICES = 1 << 22
 
-# A single call to a plain filter with one XXH3 block a key stays out of the Go runtime, which a
-# batch has to enter. So the extension sends such a filter up to this many keys singly.
-_FEW_KEYS = 32
+# The library shares out only large batches, so chunks are this much larger with several threads.
+_CHUNK_SCALE = 16
+
 _UNANSWERED = b"\xff"
 _ROOM = ctypes.c_char * 0  # It passes the address of a bytearray of any length.
-
-Operation = Literal["add_many", "contains_many", "test_and_add_many", "remove_many", "overlap_many"]
 
 # The numbers are those of enum operation in the extension's native.h.
 OPERATIONS: dict[Operation, int] = {
@@ -39,11 +40,6 @@ OPERATIONS: dict[Operation, int] = {
     "test_and_add_many": 2,
     "remove_many": 3,
 }
-
-
-def _chunk_scale(threads: int) -> int:
-    """How many times larger a filter's chunks are. The library shares out only large batches."""
-    return 1 if threads == 1 else 16
 
 
 @functools.cache
@@ -55,25 +51,17 @@ def _connect_extension() -> None:
     )
 
 
-def attach_to_extension(f: OneHashBloomFilter) -> None:
-    """Tell the extension where a filter is, or that it is closed, and how to send it keys."""
+def attach_to_extension(f: OneHashBloomFilter) -> bool:
+    """Tell the extension where a filter is, and return the filter's `digest_capped`."""
     handle = f._handle
     if native is None or handle.to_hash is not None:
-        return
+        return handle.traits.digest_capped
     _connect_extension()
-    shape = handle.traits.kind, handle.sizing.hash, handle.sizing.blocks_per_key
-    few_keys = _FEW_KEYS if shape == ("plain", "xxh3", 1) else 1
-    scale = _chunk_scale(handle.traits.threads)
-    address = handle.raw_pointer.value or 0
-    native.attach(
-        f,
-        address,
-        handle.viewed,
-        handle.has_format,
-        few_keys,
-        CHUNK_OBJECTS * scale,
-        CHUNK_BYTES * scale,
+    pointer = handle.raw_pointer
+    capped: bool = native.attach(
+        f, pointer.value, pointer.viewed, CHUNK_OBJECTS, CHUNK_BYTES, _CHUNK_SCALE
     )
+    return capped
 
 
 class Batch:
@@ -104,7 +92,7 @@ class Batch:
         self.answers, self.totals = bytearray(), bytearray()
         self.growth_error: Exception | None = None
         self.has_answers = operation != "add_many"
-        scale = _chunk_scale(f._handle.traits.threads)
+        scale = 1 if f._handle.traits.threads == 1 else _CHUNK_SCALE
         self.chunk_bytes = CHUNK_BYTES * scale
         self.chunk_keys = CHUNK_KEYS * scale
         self.chunk_objects = CHUNK_OBJECTS * scale
@@ -132,7 +120,7 @@ class Batch:
 
         If the iterator uses the filter, `catch_up` first sends the keys that it has given so far.
         """
-        reading, entry = self._filter._handle.reading, (threading.current_thread(), catch_up)
+        reading, entry = self._filter._handle.reading, (this_thread(), catch_up)
         try:
             reading.append(entry)
             if native is not None and not self.suits_extension:

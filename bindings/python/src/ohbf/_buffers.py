@@ -1,9 +1,13 @@
 """Goes between bytes-like objects and addresses, which ctypes does only for writable objects."""
 
+from __future__ import annotations
+
 import ctypes
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 
 class _PyBuffer(ctypes.Structure):
@@ -29,14 +33,13 @@ def memory_at(address: int, size: int) -> memoryview:
     return view
 
 
-@contextmanager
-def pinned(data: Any) -> Iterator[tuple[int | None, int]]:
-    """Yields an address and a length. Meanwhile no thread can resize or close the object."""
+def with_address(data: Any, use: Callable[[int | None, int], Any]) -> Any:
+    """Call `use` with an address and a length, while no thread can resize or close the object."""
     with memoryview(data) as view:
         source = ctypes.py_object(view if view.c_contiguous else view.tobytes())
         buffer = _PyBuffer()
         try:
             ctypes.pythonapi["PyObject_GetBuffer"](source, ctypes.byref(buffer), 0)
-            yield buffer.buf, buffer.len
+            return use(buffer.buf, buffer.len)
         finally:
             ctypes.pythonapi["PyBuffer_Release"](ctypes.byref(buffer))

@@ -1,20 +1,23 @@
 """What the filter's class needs of Python's machinery for classes."""
 
+from __future__ import annotations
+
 import functools
 from types import MemberDescriptorType
-from typing import TYPE_CHECKING, Any
 
 __all__ = ["attributes_of", "constructor", "set_attributes"]
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from builtins import classmethod as constructor
+    from typing import Any
 else:
 
     class constructor(classmethod):
         """A class method that refuses an instance, where it would seem to fill that instance."""
 
         def __get__(self, instance: object, owner: type | None = None) -> Any:
-            method = super().__get__(instance, owner)
+            method = classmethod.__get__(self, instance, owner)
             if instance is None:
                 return method
 

@@ -10,18 +10,21 @@ from __future__ import annotations
 
 import functools
 import importlib
-from collections.abc import Callable
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
 
 from . import _abi, _iterables
 from ._arguments import real
-from ._batch import Batch, Operation
-from ._in_place import InPlace
-from ._keys import given_hash, is_from, naming_column
+from ._batch import Batch
+from ._keys import given_hash, is_from, name_column
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import ModuleType
+    from typing import Any
+
     from ._filter import OneHashBloomFilter
+    from ._in_place import InPlace
+    from ._types import Operation
 
 # The reader, the module that has the classes, and the classes.
 _COLUMNS = (
@@ -74,9 +77,12 @@ def _answers(batch: Batch, keys: Any) -> Any:
         return batch.results(memoryview.tolist)
     if len(names := reader.names(keys)) == 1:
         raise _one_column(f"table[{names[0]!r}]", f"a struct column, or zip(table[{names[0]!r}])")
-    with naming_column(keys.name if hasattr(kind, "name") else None):
+    try:
         for chunk in reader.chunks(batch, keys):
             _feed(batch, reader, chunk)
+    except TypeError as failure:
+        name_column(failure, keys.name if hasattr(kind, "name") else None)
+        raise
     return batch.results(lambda answers: reader.aligned(answers, keys))
 
 

@@ -1,11 +1,16 @@
 """The bytes of one integer, instant, decimal or row. For a column, the library makes them."""
 
+from __future__ import annotations
+
 import struct
-from collections.abc import Iterable
 from datetime import date, datetime
-from decimal import Decimal
 
 from ._times import EPOCH, SECOND, epoch_for
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from decimal import Decimal
 
 DAY = 86_400  # seconds
 

@@ -6,34 +6,49 @@ import io
 import math
 import os
 import warnings
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from ctypes import byref, c_bool, c_double, c_int, c_size_t, c_uint64
 from itertools import chain
-from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from . import _abi, _arguments, _batch, _buffers, _columns, _streams, _times
-from ._arguments import Growth, Hash, Kind, Layout, Path, c_path, unsigned
+from . import _abi, _arguments, _batch, _columns, _streams, _times
+from ._arguments import c_path, unsigned
+from ._buffers import with_address
 from ._classes import attributes_of, constructor, set_attributes
 from ._extension import native
 from ._handle import Handle, answer_of, for_hash, new_handle
-from ._keys import HashFn, Key, Keys, given_hash, key_bytes
+from ._keys import given_hash, key_bytes
 from ._library import check, error, library
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
     from datetime import datetime, timedelta
+    from typing import Any, SupportsIndex
 
     from typing_extensions import Buffer, Self, Unpack
 
-    from ._arguments import Loading
+    from ._types import (
+        Growth,
+        Hash,
+        HashFn,
+        Key,
+        Keys,
+        Kind,
+        Layout,
+        Loading,
+        Operation,
+        Path,
+        Reader,
+        Writer,
+    )
 
     _Base = object
 else:
     _Base = object if native is None else native.Filter
 
 # Converting arguments is most of the cost of a ctypes call, so the length of every short key is
-# converted beforehand. A longer key takes the ordinary call, which releases the GIL.
-_SHORT = 4096
+# converted beforehand. A longer key takes the ordinary call, which releases the GIL. The extension
+# leaves so few keys to Python that they may all take that.
+_SHORT = 4096 if native is None else 0
 _LENGTHS = tuple(map(c_size_t.from_param, range(_SHORT)))
 
 _QUICK_TO_READ = 1 << 24  # bytes
@@ -74,6 +89,7 @@ class OneHashBloomFilter(_Base):
         `blocks` makes a blocked filter of that many 512-bit blocks, each partitioned by the
         sizes. The other options are those of `from_capacity`.
         """
+        self._require_new()
         given = _arguments.partition_sizes(sizes)
         options = _arguments.options(
             hash_fn=hash_fn,
@@ -153,8 +169,7 @@ class OneHashBloomFilter(_Base):
 
     def _start_empty(self, handle: Handle, hash_fn: HashFn | None) -> None:
         handle.search_start = None
-        self._take_handle(handle, hash_fn)
-        if self.digest_capped:
+        if self._take_handle(handle, hash_fn):
             warnings.warn(
                 f"the {self.k} sizes call for more than BLAKE2b's 64-byte digest. The filter "
                 "works, but the bias of its positions is not bounded by 2**-64. That is too "
@@ -177,22 +192,25 @@ class OneHashBloomFilter(_Base):
         set_attributes(made, attributes_of(self))
         return made
 
-    def _take_handle(self, handle: Handle, hash_fn: HashFn | None) -> None:
+    def _require_new(self) -> None:
         if hasattr(self, "_handle"):
             raise TypeError("a filter cannot be initialised twice")
-        handle.prepare(hash_fn)
+
+    def _take_handle(self, handle: Handle, hash_fn: HashFn | None) -> bool:
+        """Start to use a handle, and return `digest_capped`, which is quickest to get here."""
+        if hash_fn is not None:
+            handle.use_hash_fn(hash_fn)
         self._handle: Handle = handle
-        _batch.attach_to_extension(self)
+        return _batch.attach_to_extension(self)
 
     def close(self) -> None:
         """Free the bits now, instead of with the object. Later use raises ValueError.
 
         Calls that are under way in other threads end safely. A second close does nothing.
         """
-        with suppress(ValueError, RuntimeError):  # Another thread may have closed it.
-            self._handle.current_sizing()  # This stays available.
         self._handle.close()
-        _batch.attach_to_extension(self)
+        if native is not None:
+            native.detach(self)
 
     def __enter__(self) -> Self:
         self._handle.require_open()
@@ -252,7 +270,7 @@ class OneHashBloomFilter(_Base):
         if handle.has_format or threshold != 1:
             return bool(self._run("test_and_add_many", [key], threshold)[0])
         data = key_bytes(key)
-        if len(data) >= _SHORT or handle.to_hash is not None:
+        if len(data) >= _SHORT or not handle.takes_bytes:
             return handle.was_present(*handle.for_key("ohbf_test_and_add", data))
         present, call = c_bool(), handle.bare_library.ohbf_test_and_add
         return answer_of(call(handle.pointer, data, _LENGTHS[len(data)], byref(present)), present)
@@ -312,7 +330,7 @@ class OneHashBloomFilter(_Base):
         """Return `remove` of each key in turn, as `test_and_add_many` does for its keys."""
         return self._run("remove_many", keys)
 
-    def _run(self, operation: _batch.Operation, keys: Keys, threshold: float = 1.0) -> Any:
+    def _run(self, operation: Operation, keys: Keys, threshold: float = 1.0) -> Any:
         return _columns.run(self, operation, keys, self._handle.to_hash, threshold)
 
     # ---- External hashes ----
@@ -516,7 +534,7 @@ class OneHashBloomFilter(_Base):
         self.write_to(stream)
         return stream.getvalue()
 
-    def write_to(self, file: _streams.Writer) -> None:
+    def write_to(self, file: Writer) -> None:
         """Write the filter to a binary file object, in constant extra memory."""
         _arguments.require_lasting(self.hash_fn)
         pointer = self._handle.pointer
@@ -593,16 +611,17 @@ class OneHashBloomFilter(_Base):
     ) -> Self:
         """Make a filter from a copy of exactly one saved filter, with the options of `load`."""
         wanted = _arguments.loading(hash_fn, **options)
-        if type(data) is bytes:  # It cannot be resized, so it needs no pinning, which is slow.
-            handle = new_handle("ohbf_load_buffer", data, len(data), wanted)
-        else:
-            with _buffers.pinned(data) as (address, size):
-                handle = new_handle("ohbf_load_buffer", address, size, wanted)
+
+        def load(address: object, size: int) -> Handle:
+            return new_handle("ohbf_load_buffer", address, size, wanted)
+
+        # A bytes cannot be resized, so it needs no pinning, which is slow.
+        handle = load(data, len(data)) if type(data) is bytes else with_address(data, load)
         return cls._from_handle(handle, hash_fn)
 
     @constructor
     def read_from(
-        cls, file: _streams.Reader, hash_fn: HashFn | None = None, **options: Unpack[Loading]
+        cls, file: Reader, hash_fn: HashFn | None = None, **options: Unpack[Loading]
     ) -> Self:
         """Read one filter, and nothing past it, from a binary file object. Options as `load`."""
         wanted, handle = _arguments.loading(hash_fn, **options), Handle()
@@ -623,15 +642,18 @@ class OneHashBloomFilter(_Base):
         if not memoryview(buffer).c_contiguous:
             raise ValueError("a view needs a contiguous buffer; from_bytes can copy any other")
         handle = Handle(memoryview(buffer))
+        out = byref(handle.pointer)
         try:
-            with _buffers.pinned(handle.viewed) as (address, size):
-                check(library().ohbf_view(address, size, wanted, byref(handle.pointer)))
+            check(
+                with_address(handle.viewed, lambda *span: library().ohbf_view(*span, wanted, out))
+            )
         except BaseException:
             handle.close()  # Otherwise the traceback would keep the buffer from being closed.
             raise
         return cls._from_handle(handle, hash_fn)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        self._require_new()
         options = _arguments.options(
             hash=state["hash"],
             concurrent=state["concurrent"],
@@ -710,19 +732,19 @@ class OneHashBloomFilter(_Base):
     @property
     def bit_count(self) -> int:
         """The length of the bit arrays of all the stages."""
-        return self._handle.current_sizing().bit_count
+        return self._handle.current_traits().bit_count
 
     @property
     def byte_count(self) -> int:
         """The length of the bit arrays of all the stages, in bytes."""
-        return self._handle.current_sizing().byte_count
+        return self._handle.current_traits().byte_count
 
     def bits(self, offset: SupportsIndex = 0, size: SupportsIndex | None = None) -> bytes:
-        """Return `size` bytes of the bit array from byte `offset` on, by default all of them.
+        """Return `size` bytes of the first stage's bits from byte `offset` on, by default all.
 
         Bit i is bit i % 8 of byte i // 8.
         """
-        length = self.byte_count
+        length = self._handle.traits.first_byte_count
         start = unsigned(offset, "offset", 0, length)
         out = bytes(length - start if size is None else unsigned(size, "size", 0, length - start))
         # No one else has `out` yet, so filling it in place is safe and spares a copy.
@@ -814,32 +836,32 @@ class OneHashBloomFilter(_Base):
     @property
     def layout(self) -> Layout:
         """The arrangement of the bits: "partitioned" or "blocked"."""
-        return self._handle.sizing.layout
+        return self._handle.traits.layout
 
     @property
     def sizes(self) -> tuple[int, ...]:
         """The sizes of the first stage's partitions, in positions."""
-        return self._handle.sizing.sizes
+        return self._handle.traits.sizes
 
     @property
     def k(self) -> int:
         """The number of partitions in the first stage, or in each of its blocks."""
-        return self._handle.sizing.k
+        return self._handle.traits.k
 
     @property
     def block_count(self) -> int:
         """The number of blocks in the first stage, or 0 in the partitioned layout."""
-        return self._handle.sizing.block_count
+        return self._handle.traits.block_count
 
     @property
     def blocks_per_key(self) -> int:
         """How many of those blocks a key has, or 0 in the partitioned layout."""
-        return self._handle.sizing.blocks_per_key
+        return self._handle.traits.blocks_per_key
 
     @property
     def hash(self) -> Hash:
         """The hash: "blake2b", "xxh3" or "external"."""
-        return self._handle.sizing.hash
+        return self._handle.traits.hash
 
     @property
     def hash_fn(self) -> HashFn | None:
@@ -849,17 +871,17 @@ class OneHashBloomFilter(_Base):
     @property
     def seed(self) -> int:
         """The hash's seed, or 0."""
-        return self._handle.seed
+        return self._handle.get_seed()
 
     @property
     def digest_size(self) -> int:
         """The bytes of hash that a key gets, or 0 for an external hash."""
-        return self._handle.sizing.digest_size
+        return self._handle.traits.digest_size
 
     @property
     def digest_capped(self) -> bool:
         """Whether the sizes call for more than BLAKE2b's 64 bytes."""
-        return self._handle.sizing.digest_capped
+        return self._handle.traits.digest_capped
 
     @property
     def concurrent(self) -> bool:

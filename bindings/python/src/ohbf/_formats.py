@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from . import _abi, _in_place
 from ._batch import Batch
-from ._keys import Instant, Text, key_bytes, unwrapped
+from ._keys import Instant, Text, joined, key_bytes, unwrapped
 from ._times import SECOND
 
 _DECIMAL_DIGITS = 76
@@ -91,6 +91,6 @@ def _described(column: _Column, values: Sequence[Any]) -> _abi.Keys:
     if column.members:
         members = map(_described, column.members, zip(*values, strict=True))
         return _in_place.row_of(list(members))
-    keys = _in_place.joined(values)
+    keys = joined(values)
     keys.kind, keys.separator, keys.width, _ = column
     return keys

@@ -1,21 +1,33 @@
 """Owns one of the library's filters, and makes the calls on it."""
 
+from __future__ import annotations
+
+import _thread
 import ctypes
 import functools
 import math
-import threading
-from collections.abc import Callable
 from types import MethodType
-from typing import Any, ClassVar, SupportsIndex
 
 from . import _abi
-from ._keys import HASH_LIMIT, HashFn, given_hash, hash_of_key, lanes
+from ._keys import HASH_LIMIT, given_hash, hash_of_key, lanes
 from ._library import bare_library, check, error, library
-from ._sizing import Sizing, new_info, sizing_of
-from ._traits import Traits, new_details, traits_of
+from ._traits import Traits, new_details, new_info
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, ClassVar, SupportsIndex
+
+    from ._types import HashFn
 
 _CLOSED = ctypes.c_void_p()
 _LARGE_PRIME = 2**127 - 1
+_PER_THREAD = _thread._local()
+
+
+def this_thread() -> object:
+    """An object that stands for this thread. Unlike its number, no later thread gets it."""
+    return _PER_THREAD.__dict__
 
 
 @functools.cache
@@ -29,29 +41,28 @@ def _pointer_class() -> Any:
     so that memory outlasts a call that races a close.
     """
     finalizer = property(functools.partial(MethodType, library().ohbf_free))
-    return type("Pointer", (ctypes.c_void_p,), {"__del__": finalizer})
+    return type("Pointer", (ctypes.c_void_p,), {"__del__": finalizer, "viewed": None})
 
 
 class Handle:
     """All of a filter's state.
 
     It is made empty, and the library then fills in its pointer, so that an interrupt cannot leak a
-    filter. After that, `prepare` sets the other attributes.
+    filter. Its traits are read when they are first needed, which for many filters is never.
 
     Nothing here takes a lock: the library makes writers take turns, and any call may race the free.
     """
 
     __slots__ = (
+        "_seed",
+        "_traits",
         "hash_fn",
         "path",
         "raw_pointer",
         "reading",
         "search_start",
-        "seed",
-        "sizing",
         "takes_bytes",
         "to_hash",
-        "traits",
     )
 
     bare_library: ClassVar[ctypes.PyDLL]  # The shortest calls find it quickest here.
@@ -62,30 +73,51 @@ class Handle:
             self.raw_pointer.viewed = viewed
         self.path: str | bytes | None = None  # the absolute path of a shared filter's file
         # For each batch that is reading an iterator: its thread, and how to send what it has read.
-        self.reading: list[tuple[threading.Thread, Callable[[], None]]] = []
+        self.reading: list[tuple[object, Callable[[], None]]] = []
         # The byte at which bool() starts to look for a set bit. It is None if there is no need to
         # look, because the filter was made empty here and has not been merged: then len tells.
         self.search_start: int | None = 0
+        self.hash_fn: HashFn | None = None
+        self.to_hash: Callable[[Any], int] | None = None
+        self.takes_bytes = False  # whether it is known to have no hash_fn and no key format
+        self._traits: Traits | None = None
 
-    def prepare(self, hash_fn: HashFn | None) -> None:
-        """Read the new filter's parameters, which stay available after it is closed."""
+    def use_hash_fn(self, hash_fn: HashFn) -> None:
+        self.hash_fn = hash_fn
+        # Stored filters rely on this. Any multiple of the sizes keeps a value's positions, and a
+        # large one keeps its entropy for later stages. Strict filters wrap instead.
+        is_strict = self.traits.growth == "strict"
+        modulus = HASH_LIMIT if is_strict else math.prod(self.traits.sizes) * _LARGE_PRIME
+        self.to_hash = functools.partial(hash_of_key, hash_fn, modulus)
+
+    @property
+    def traits(self) -> Traits:
+        return self._traits or self.current_traits()
+
+    def get_seed(self) -> int:
+        if self._traits is None:
+            self.current_traits()
+        return self._seed
+
+    def current_traits(self) -> Traits:
+        """Read the traits afresh. Once the filter is closed, they are the last that were read."""
+        try:
+            info = self.info()
+            if self._traits is not None and self._traits.bit_count == info.bit_count:
+                return self._traits
+            details, threads = self.details(), self.get(ctypes.c_uint64, "ohbf_threads")
+        except (ValueError, RuntimeError):  # It is closed, or the library did not survive a fork.
+            if self._traits is None:
+                raise
+            return self._traits
         if not hasattr(Handle, "bare_library"):
             Handle.bare_library = bare_library()
-        info, details = self.info(), self.details()
-        threads = self.get(ctypes.c_uint64, "ohbf_threads")
-        self.seed: int = info.seed
+        self._seed: int = info.seed
         # Filters of one shape differ in these.
         info.seed = info.rate = details.len = details.clock_ns = details.metadata_len = 0
-        self.sizing, self.traits = _shared_parameters(bytes(info), bytes(details), threads)
-        self.takes_bytes = hash_fn is None and not self.has_format  # A key's bytes say it all.
-        self.hash_fn = hash_fn
-        self.to_hash: Callable[[Any], int] | None = None
-        if hash_fn is not None:
-            # Stored filters rely on this. Any multiple of the sizes keeps a value's positions, and
-            # a large one keeps its entropy for later stages. Strict filters wrap instead.
-            is_strict = self.traits.growth == "strict"
-            modulus = HASH_LIMIT if is_strict else math.prod(self.sizing.sizes) * _LARGE_PRIME
-            self.to_hash = functools.partial(hash_of_key, hash_fn, modulus)
+        self._traits = traits = _shared_traits(bytes(info), bytes(details), threads)
+        self.takes_bytes = self.hash_fn is None and traits.keys == "text"
+        return traits
 
     @property
     def pointer(self) -> Any:
@@ -96,7 +128,7 @@ class Handle:
         """
         if self.reading:
             for thread, catch_up in self.reading[:]:
-                if thread is threading.current_thread():
+                if thread is this_thread():
                     catch_up()
         return self.raw_pointer
 
@@ -117,6 +149,8 @@ class Handle:
             raise error(_abi.ERR_BAD_HANDLE)
 
     def close(self) -> None:
+        if self.raw_pointer:
+            self.current_traits()  # They stay available.
         pointer, self.raw_pointer = self.pointer, _CLOSED
         library().ohbf_free(pointer)
         pointer.value = None
@@ -135,12 +169,6 @@ class Handle:
         info = new_info()
         self.call("ohbf_describe", ctypes.byref(info))
         return info
-
-    def current_sizing(self) -> Sizing:
-        """`sizing`, with the bits of the stages that there are now."""
-        if not self.closed and (info := self.info()).bit_count != self.sizing.bit_count:
-            self.sizing = sizing_of(info, self.sizing.rate)
-        return self.sizing
 
     def details(self) -> _abi.Details:
         details = new_details()
@@ -161,7 +189,7 @@ class Handle:
 
     def locate(self, function: str, data: bytes, size: int) -> tuple[list[int], int]:
         """Return a key's positions and its block."""
-        positions = (ctypes.c_uint64 * self.sizing.k)()
+        positions = (ctypes.c_uint64 * self.traits.k)()
         block = self.get(ctypes.c_uint64, function, data, size, positions, len(positions))
         return list(positions), block
 
@@ -182,15 +210,14 @@ def answer_of(status: int, present: ctypes.c_bool) -> bool:
 
 
 @functools.lru_cache(maxsize=256)
-def _shared_parameters(info: bytes, details: bytes, threads: int) -> tuple[Sizing, Traits]:
-    """Filters of one shape share these, which are slow to build and bigger than a handle."""
-    described = _abi.Info.from_buffer_copy(info)
-    traits = traits_of(described, _abi.Details.from_buffer_copy(details), threads)
-    return sizing_of(described, traits.rate or 0), traits
+def _shared_traits(info: bytes, details: bytes, threads: int) -> Traits:
+    """Filters of one shape share their traits, which are slow to build and bigger than a handle."""
+    return Traits(_abi.Info.from_buffer_copy(info), _abi.Details.from_buffer_copy(details), threads)
 
 
 def new_handle(function: str, *arguments: object, path: str | bytes | None = None) -> Handle:
     """Call one of the library's functions that make a filter. `path` is for the error message."""
     handle = Handle()
-    check(getattr(library(), function)(*arguments, ctypes.byref(handle.pointer)), path)
+    if status := getattr(library(), function)(*arguments, ctypes.byref(handle.raw_pointer)):
+        raise error(status, path)
     return handle

@@ -8,16 +8,15 @@ from __future__ import annotations
 import ctypes
 import functools
 import struct
-from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import accumulate, chain
+from itertools import chain
 from typing import Any, TypeAlias
 
 from . import _abi, _encodings
 from ._buffers import memory_at
-from ._keys import Instant, Text, key_bytes, naming_column, not_a_key
+from ._keys import Instant, Text, joined, key_bytes, name_column, not_a_key
 
 _VIEW = struct.Struct("=i4xii")  # the length, and a long key's buffer and offset
 _LONGEST_KEY_IN_A_VIEW = 12
@@ -134,8 +133,11 @@ def rows(members: Iterable[tuple[object, Any]], describe: Callable[[Any], Descri
     """The rows of some columns, each of which comes with its name."""
     columns = []
     for name, member in members:
-        with naming_column(name):
+        try:
             columns.append(_in_place(describe(member)))
+        except TypeError as failure:
+            name_column(failure, name)
+            raise
     if not columns:
         raise not_a_key("a row of no columns")
     return InPlace(
@@ -155,13 +157,6 @@ def row_of(columns: Sequence[_abi.Keys]) -> _abi.Keys:
     )
     vars(keys)["columns"] = structs, columns
     return keys
-
-
-def joined(keys: Sequence[bytes], reading: int = 0) -> _abi.Keys:
-    """A batch that holds a copy of the keys, end to end."""
-    data = b"".join(keys)
-    offsets = array("Q", list(accumulate(map(len, keys), initial=0))).tobytes()
-    return _abi.Keys(_abi.KEYS_PACKED64 | reading, 0, len(keys), data, len(data), 0, offsets)
 
 
 def _in_place(described: Described) -> InPlace:

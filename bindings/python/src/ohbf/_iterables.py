@@ -4,15 +4,23 @@ The extension, where there is one, takes most. This module joins the others into
 that ctypes can pass, running no Python code for each key where that can be avoided.
 """
 
-from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice, pairwise
-from typing import Any
+from __future__ import annotations
 
-from . import _abi, _formats, _in_place
-from ._batch import Batch
-from ._keys import key_bytes, lanes
+import functools
+import importlib
+from array import array
+from itertools import islice, pairwise
+
+from . import _abi
+from ._keys import joined, key_bytes, lanes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from types import ModuleType
+    from typing import Any
+
+    from ._batch import Batch
 
 # Text is joined this many keys at a time, for two reasons. Slicing and joining pass over the
 # objects four times, so they should stay in the nearest cache. And one non-ASCII key slows the
@@ -44,6 +52,12 @@ def feed(batch: Batch, keys: Iterable[Any]) -> None:
 def feed_hashes(batch: Batch, hashes: Iterator[int]) -> None:
     """For the values that the batch's `to_hash` has given."""
     _feed_iterator(batch, hashes, _take)
+
+
+@functools.cache
+def _formats() -> ModuleType:
+    """Few programs need this module, and it is slow to import."""
+    return importlib.import_module("._formats", __package__)
 
 
 def _rough_size(key: object) -> int:
@@ -98,7 +112,7 @@ def _take_measured(batch: Batch, keys: Iterator[Any], unsent: list[Any]) -> bool
             # A buffer is copied, since it may come again with other contents.
             data = key if type(key) is str or type(key) is bytes else key_bytes(key)
             size += len(data)
-            key = _formats.lasting(key) if batch.has_format and data is not key else data
+            key = _formats().lasting(key) if batch.has_format and data is not key else data
         unsent.append(key)
         if size >= batch.chunk_bytes or len(unsent) == batch.chunk_objects:
             return True
@@ -134,7 +148,7 @@ def _send_objects(batch: Batch, chunk: Sequence[Any]) -> int:
             return len(data)
         return _send_packed(batch, chunk, _abi.KEYS_AS_BINARY)
     if batch.has_format and types != {str}:
-        return _formats.send(batch, chunk)
+        return int(_formats().send(batch, chunk))
     encoded: list[bytes] = []
     try:
         encoded.extend(map(str.encode if types == {str} else key_bytes, chunk))
@@ -154,5 +168,5 @@ def _integers(chunk: Sequence[int]) -> bytes | None:
 
 
 def _send_packed(batch: Batch, chunk: Sequence[bytes], reading: int) -> int:
-    batch.send_up_to_bad_key(partial(_in_place.joined, reading=reading), chunk)
+    batch.send_up_to_bad_key(functools.partial(joined, reading=reading), chunk)
     return sum(map(len, chunk))

@@ -1,41 +1,25 @@
 """What a key is, and what an external hash is, for single calls and batches alike."""
 
-import contextlib
+from __future__ import annotations
+
 import functools
 import importlib
 import numbers
 import operator
 import sys
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
-from decimal import Decimal
-from typing import Any, Protocol, SupportsIndex, TypeAlias
-from uuid import UUID
+from itertools import accumulate
 
 from . import _abi, _encodings
 from ._arguments import brief, unsigned
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
 
-class _NumpyScalar(Protocol):
-    @property
-    def dtype(self) -> object: ...
-
-
-class _ArrowScalar(Protocol):
-    def as_py(self) -> object: ...
-
-
-class _Table(Protocol):
-    @property
-    def columns(self) -> object: ...
-
-
-_Bytes: TypeAlias = bytes | bytearray | memoryview
-_Scalar: TypeAlias = SupportsIndex | UUID | date | Decimal | _NumpyScalar | _ArrowScalar
-Key: TypeAlias = str | _Bytes | _Scalar | tuple[Any, ...]
-Keys: TypeAlias = Iterable[Key] | _Table
-HashFn: TypeAlias = Callable[[bytes], int]
+    from ._types import HashFn
 
 HASH_LIMIT = 2 ** (64 * _abi.MAX_LANES)
 _MAX_HASH = HASH_LIMIT - 1
@@ -91,9 +75,9 @@ def _encoder(kind: type) -> Callable[[Any], bytes]:
         return lambda row: _encodings.row_key(map(key_bytes, row))
     if issubclass(kind, date):
         return _encodings.datetime_key if issubclass(kind, datetime) else _encodings.date_key
-    if issubclass(kind, UUID):
+    if is_from(kind, "uuid", "UUID"):
         return operator.attrgetter("bytes")
-    if issubclass(kind, Decimal):
+    if is_from(kind, "decimal", "Decimal"):
         return _encodings.decimal_key
     return _buffer_or_integer_key
 
@@ -154,15 +138,17 @@ def not_a_key(type_name: object) -> TypeError:
     return TypeError(". ".join([f"{_WHAT_A_KEY_IS}, not {name}", *advice]))
 
 
-@contextlib.contextmanager
-def naming_column(name: object) -> Iterator[None]:
-    """Puts a column's name, if it has one, into the error for a type that is not a key."""
-    try:
-        yield
-    except TypeError as failure:
-        if name is not None and name != "" and _WHAT_A_KEY_IS in str(failure):
-            failure.args = (f"column {name!r}: {failure}",)
-        raise
+def name_column(failure: TypeError, name: object) -> None:
+    """Put a column's name, if it has one, into the error for a type that is not a key."""
+    if name is not None and name != "" and _WHAT_A_KEY_IS in str(failure):
+        failure.args = (f"column {name!r}: {failure}",)
+
+
+def joined(keys: Sequence[bytes], reading: int = 0) -> _abi.Keys:
+    """A batch that holds a copy of the keys, end to end."""
+    data = b"".join(keys)
+    offsets = array("Q", list(accumulate(map(len, keys), initial=0))).tobytes()
+    return _abi.Keys(_abi.KEYS_PACKED64 | reading, 0, len(keys), data, len(data), 0, offsets)
 
 
 def given_hash(value: Any) -> int:

@@ -1,11 +1,18 @@
 """Asks many filters about one key."""
 
+from __future__ import annotations
+
 import ctypes
-from collections.abc import Iterable
 
 from ._filter import OneHashBloomFilter
-from ._keys import Key, key_bytes
+from ._keys import key_bytes
 from ._library import check, library
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ._types import Key
 
 
 def contains_each(filters: Iterable[OneHashBloomFilter], key: Key) -> list[bool]:
@@ -14,6 +21,8 @@ def contains_each(filters: Iterable[OneHashBloomFilter], key: Key) -> list[bool]
     for each in listed:
         if not isinstance(each, OneHashBloomFilter):
             raise TypeError(f"expected an iterable of filters, but found {type(each).__name__}")
+        if not each._handle.takes_bytes:
+            each._handle.current_traits()  # which settles that
     answers = _ask_library([f for f in listed if f._handle.takes_bytes], data)
     if len(answers) == len(listed):
         return answers

@@ -8,26 +8,25 @@ That has to be a real thread with real queues. gevent turns those of `threading`
 into greenlets, and Go aborts if a callback switches stacks.
 """
 
+from __future__ import annotations
+
 import ctypes
 import errno
 import io
 import sys
 from _queue import SimpleQueue
-from collections.abc import Callable
-from typing import Any, Protocol
 
 from . import _abi
 from ._library import check
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from ._types import Reader, Writer
+
 _PIECE = 1 << 20
-
-
-class Reader(Protocol):
-    def read(self, size: int, /) -> bytes | None: ...
-
-
-class Writer(Protocol):
-    def write(self, data: bytes, /) -> object: ...
 
 
 def _would_block() -> BlockingIOError:

@@ -1,12 +1,20 @@
-"""What a filter was made for: its kind, growth, key format, capacity, rate and time to live."""
+"""What the library says of a filter, in Python's terms."""
+
+from __future__ import annotations
 
 import ctypes
-from dataclasses import dataclass
 
 from . import _abi
-from ._arguments import Growth, Kind
 from ._times import SECOND
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ._types import Growth, Hash, Kind, Layout
+
+_LAYOUTS: dict[int, Any] = {code: name for name, code in _abi.LAYOUTS.items()}
+_HASHES: dict[int, Any] = {code: name for name, code in _abi.HASHES.items()}
 _KINDS: dict[int, Kind] = {
     _abi.KIND_PLAIN: "plain",
     _abi.KIND_COUNTING: "counting",
@@ -24,36 +32,43 @@ _KEY_FORMATS = {
 _GROWTHS: dict[int, Growth] = {0: "default", _abi.STRICT: "strict", _abi.FIXED: "fixed"}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Traits:
-    """The parts of ohbf_details that never change, and the options for writing."""
+class Shape:
+    """An ohbf_info. The counts of bits and bytes are those of the stages that there were then."""
 
-    kind: Kind
-    growth: Growth
-    keys: str
-    capacity: int | None
-    rate: float | None
-    ttl: float | None
-    shared: bool
-    read_only: bool
-    concurrent: bool
-    threads: int
+    def __init__(self, info: _abi.Info) -> None:
+        self.layout: Layout = _LAYOUTS[info.layout]
+        self.hash: Hash = _HASHES[info.hash]
+        self.k: int = info.k
+        self.sizes: tuple[int, ...] = tuple(info.sizes[: info.k])
+        self.block_count: int = info.blocks
+        self.blocks_per_key: int = info.blocks_per_key
+        self.bit_count: int = info.bit_count
+        self.byte_count: int = info.byte_count
+        self.first_byte_count: int = info.first_byte_count
+        self.digest_size: int = info.digest_size
+        self.digest_capped = bool(info.digest_capped)
+        self.concurrent = bool(info.flags & _abi.CONCURRENT)
+
+
+class Traits(Shape):
+    """A shape, with the parts of ohbf_details that never change."""
+
+    def __init__(self, info: _abi.Info, details: _abi.Details, threads: int = 1) -> None:
+        super().__init__(info)
+        self.kind = _KINDS[details.kind]
+        self.growth = _GROWTHS[details.flags & (_abi.STRICT | _abi.FIXED)]
+        self.keys = _KEY_FORMATS[details.key_format].format(details.window)
+        self.capacity: int | None = details.capacity or None
+        self.rate: float | None = details.rate or None
+        self.ttl: float | None = details.ttl_ns / SECOND or None
+        self.shared = bool(details.flags & _abi.SHARED)
+        self.read_only = bool(details.flags & _abi.READ_ONLY)
+        self.threads = threads
+
+
+def new_info() -> _abi.Info:
+    return _abi.Info(ctypes.sizeof(_abi.Info))
 
 
 def new_details() -> _abi.Details:
     return _abi.Details(ctypes.sizeof(_abi.Details))
-
-
-def traits_of(info: _abi.Info, details: _abi.Details, threads: int = 1) -> Traits:
-    return Traits(
-        kind=_KINDS[details.kind],
-        growth=_GROWTHS[details.flags & (_abi.STRICT | _abi.FIXED)],
-        keys=_KEY_FORMATS[details.key_format].format(details.window),
-        capacity=details.capacity or None,
-        rate=details.rate or None,
-        ttl=details.ttl_ns / SECOND or None,
-        shared=bool(details.flags & _abi.SHARED),
-        read_only=bool(details.flags & _abi.READ_ONLY),
-        concurrent=bool(info.flags & _abi.CONCURRENT),
-        threads=threads,
-    )
