@@ -2,20 +2,31 @@
  * commonest types are read here, and all others, with every refusal, are left to it. */
 #include "native.h"
 
-PyCFunction str_isascii;
+ptrdiff_t ascii_offset;
 
-/* The stable ABI has no test for ASCII, but it does hand out the C function behind a method. */
 int keys_init_module(void) {
-  PyObject *text = PyUnicode_FromString("");
-  PyObject *method = text ? PyObject_GetAttrString(text, "isascii") : NULL;
-  Py_XDECREF(text);
-  if (!method) return -1;
-  if (PyCFunction_Check(method) && PyCFunction_GetFlags(method) == METH_NOARGS)
-    str_isascii = PyCFunction_GetFunction(method);
-  Py_DECREF(method);
-  if (str_isascii) return 0;
-  PyErr_SetString(PyExc_ImportError, "this Python's str.isascii is not a plain C function");
-  return -1;
+  static const char *const samples[] = {
+      "ab", "", "a", "a text that is longer than the header of a str", "é", "aé", "a東", "a😀",
+  };
+  ptrdiff_t offset = 0;
+  bool as_expected = true;
+  for (size_t i = 0; i < sizeof samples / sizeof *samples; i++) {
+    PyObject *text = PyUnicode_FromString(samples[i]);
+    Py_ssize_t size;
+    const char *data = text ? PyUnicode_AsUTF8AndSize(text, &size) : NULL;
+    if (data) {
+      bool is_ascii = size == PyUnicode_GetLength(text);
+      if (i == 0) offset = (ptrdiff_t)((uintptr_t)data - (uintptr_t)text);
+      as_expected &= is_compact_ascii(text) == is_ascii;
+      if (is_ascii)
+        as_expected &= (uintptr_t)data == (uintptr_t)text + (uintptr_t)offset &&
+                       size == ((const struct str_header *)text)->length;
+    }
+    Py_XDECREF(text);
+    if (!data) return -1;
+  }
+  ascii_offset = as_expected ? offset : 0;
+  return 0;
 }
 
 int convert_key(PyObject *object, struct key *key) {

@@ -103,7 +103,23 @@ struct key {
   PyObject *copy;
 };
 
-extern PyCFunction str_isascii;
+/* How CPython's str starts. Reading it saves two calls for each key, which is a quarter of a list's
+ * time. The stable ABI does not promise this layout, so keys_init_module tries it on some strings.
+ */
+struct str_header {
+  PyObject base;
+  Py_ssize_t length;
+  Py_hash_t hash;
+  unsigned interned : 2, kind : 3, compact : 1, ascii : 1;
+};
+
+/* Where an ASCII str's characters lie. It is 0 if the layout is another, and each str is copied. */
+extern ptrdiff_t ascii_offset;
+
+static inline bool is_compact_ascii(const PyObject *text) {
+  const struct str_header *header = (const struct str_header *)text;
+  return header->compact && header->ascii;
+}
 
 int keys_init_module(void);
 
@@ -120,10 +136,9 @@ static inline bool read_key_in_place(PyObject *object, struct key *key) {
   key->copy = NULL;
   if (PyUnicode_CheckExact(object)) {
     /* ASCII is its own UTF-8. Any other str would keep the UTF-8 for the rest of its life. */
-    PyObject *is_ascii = str_isascii(object, NULL);
-    Py_XDECREF(is_ascii);
-    if (is_ascii != Py_True) return false;
-    key->data = PyUnicode_AsUTF8AndSize(object, &key->size);
+    if (!ascii_offset || !is_compact_ascii(object)) return false;
+    key->data = (const char *)object + ascii_offset;
+    key->size = ((const struct str_header *)object)->length;
     return true;
   }
   if (PyLong_CheckExact(object)) {

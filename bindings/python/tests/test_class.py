@@ -247,3 +247,19 @@ def test_filters_of_one_shape_keep_their_own_settings():
     f.close()
     assert (f.seed, f.concurrent, g.seed, g.concurrent) == (1, False, 2, True)
     assert f.sizes == g.sizes
+
+
+def test_the_import_and_a_first_filter_load_no_slow_module():
+    program = """
+        import sys
+        before = set(sys.modules)
+        import ohbf
+        f = ohbf.OneHashBloomFilter.from_capacity(100, 0.01)
+        f.update({"a", 1})
+        assert "a" in ohbf.OneHashBloomFilter.from_bytes(f.to_bytes())
+        print(*{"typing", "dataclasses", "decimal", "uuid", "threading"} & {*sys.modules} - before)
+        assert set(ohbf.__all__) <= set(dir(ohbf)) and not hasattr(ohbf, "absent")
+        from ohbf import *
+        assert Sizing.__module__ == FileInfo.__module__ == "ohbf"
+    """
+    assert output_of(program) == ""
