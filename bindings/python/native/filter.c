@@ -137,12 +137,9 @@ PyObject *accelerate(PyObject *Py_UNUSED(module), PyObject *class) {
   return Py_NewRef(Py_None);
 }
 
-/* A single call stays out of the Go runtime, which a batch has to enter. A batch repays that at
- * once with BLAKE2b, by hashing several keys together. */
-static uint32_t few_keys_for(const ohbf_info *info, const ohbf_details *details) {
-  if (info->hash != OHBF_HASH_XXH3) return 1;
-  return details->kind == OHBF_KIND_PLAIN && info->blocks_per_key == 1 ? 32 : 8;
-}
+/* A single call stays out of the Go runtime, which a batch has to enter. A batch repays that sooner
+ * with BLAKE2b, by hashing several keys together. */
+enum { FEW_KEYS = 32, FEW_KEYS_WITH_BLAKE2B = 8 };
 
 PyObject *attach(PyObject *Py_UNUSED(module), PyObject *arguments) {
   struct filter *filter;
@@ -166,7 +163,7 @@ PyObject *attach(PyObject *Py_UNUSED(module), PyObject *arguments) {
   filter->address = address;
   filter->viewed = Py_NewRef(viewed);
   filter->has_format = details.key_format != OHBF_KEY_FORMAT_TEXT;
-  filter->few_keys = few_keys_for(&info, &details);
+  filter->few_keys = info.hash == OHBF_HASH_BLAKE2B ? FEW_KEYS_WITH_BLAKE2B : FEW_KEYS;
   filter->chunk_keys = threads > 1 ? scale * chunk_keys : chunk_keys;
   filter->chunk_bytes = threads > 1 ? scale * chunk_bytes : chunk_bytes;
   return PyBool_FromLong(info.digest_capped);

@@ -257,7 +257,7 @@ def test_the_import_and_a_first_filter_load_no_slow_module():
         f = ohbf.OneHashBloomFilter.from_capacity(100, 0.01)
         f.update({"a", 1})
         assert "a" in ohbf.OneHashBloomFilter.from_bytes(f.to_bytes())
-        print(*{"typing", "dataclasses", "decimal", "uuid", "threading"} & {*sys.modules} - before)
+        print(*{"typing", "dataclasses", "datetime", "decimal", "uuid"} & {*sys.modules} - before)
         assert set(ohbf.__all__) <= set(dir(ohbf)) and not hasattr(ohbf, "absent")
         from ohbf import *
         assert Sizing.__module__ == FileInfo.__module__ == "ohbf"

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 
 import pytest
 
@@ -113,3 +114,43 @@ def test_filled(row):
     assert all(batched.contains_many(added))
     assert sum(batched.contains_many(probes)) == row["false_positives"]
     assert sum(key in single for key in probes) == row["false_positives"]
+
+
+@pytest.mark.parametrize("row", VECTORS["key_formats"])
+def test_key_formats(row):
+    data = bytes.fromhex(row["text_hex"])
+    text = data.decode() if data.decode(errors="ignore").encode() == data else data
+    plain = OneHashBloomFilter.from_capacity(1000, 1e-6)
+    single, batched = (
+        OneHashBloomFilter.from_capacity(1000, 1e-6, keys=row["format"]) for _ in range(2)
+    )
+    if row["keys_hex"] is None:
+        for call in lambda: single.add(text), lambda: batched.update([text]):
+            with pytest.raises(ValueError, match=re.escape(text)):
+                call()
+        return
+    plain.update(map(bytes.fromhex, row["keys_hex"]))
+    single.add(text)
+    batched.update([text])
+    assert single.bits() == batched.bits() == plain.bits()
+    assert single.overlap(text) == (len(plain), len(plain))
+
+
+@pytest.mark.parametrize("row", VECTORS["several_blocks"])
+def test_several_blocks(row):
+    for key, bits in zip(KEYS, row["bits"], strict=False):
+        f = OneHashBloomFilter.from_capacity(
+            row["capacity"], row["rate"], layout="blocked", hash=row["hash"]
+        )
+        f.add(key)
+        assert (f.block_count, f.blocks_per_key) == (row["blocks"], row["blocks_per_key"])
+        assert set_bits(f) == set(bits)
+
+
+@pytest.mark.parametrize("row", VECTORS["grown"])
+def test_grown(row):
+    options = {"layout": row["layout"], "hash": row["hash"], "grow": row["strict"] or None}
+    f = OneHashBloomFilter.from_capacity(row["capacity"], row["rate"], **options)
+    f.update([f"key-{i}" for i in range(row["added"])])
+    assert (f.stages, list(f.sizes)) == (len(row["stages"]), row["stages"][0]["sizes"])
+    assert sum(f"other-{i}" in f for i in range(row["probes"])) == row["false_positives"]

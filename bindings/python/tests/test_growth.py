@@ -95,7 +95,17 @@ def test_a_closed_filter_remembers_how_large_it_became():
     with make(100, 0.01) as f:
         f.update(range(5000))
         twin = f.copy()
-    assert (f.bit_count, f.byte_count) == (twin.bit_count, len(twin.bits()))
+    assert (f.bit_count, f.byte_count) == (twin.bit_count, twin.byte_count)
+    assert f.bit_count > make(100, 0.01).bit_count
+
+
+def test_bits_are_those_of_the_first_stage():
+    f = make(100, 0.01)
+    size = f.byte_count
+    f.update(range(5000))
+    assert len(f.bits()) == size < f.byte_count
+    with pytest.raises(ValueError, match="offset"):
+        f.bits(size + 1)
 
 
 def test_a_load_or_a_copy_may_fix_a_filter_that_has_not_grown():

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import ohbf
+from ohbf._extension import native
 from support import make
 
 
@@ -236,3 +237,15 @@ def test_keys_and_hashes_do_not_mix():
         with pytest.raises(error, match="external hash"):
             external.update_hashes([value])
     assert len(external) == len(hashing) == 0
+
+
+def test_only_ctypes_copies_an_ascii_str():
+    f, key = make(), "a" * 10**6
+    tracemalloc.start()
+    try:
+        f.add(key)
+        f.update([key, key])
+        assert (tracemalloc.get_traced_memory()[1] > len(key)) == (native is None)
+    finally:
+        tracemalloc.stop()
+    assert key.encode() in f

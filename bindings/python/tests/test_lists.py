@@ -14,7 +14,7 @@ from ctrl_c import ctrl_c_once
 from ohbf import _batch
 from support import make, together
 
-COUNTS = [1, 2, 32, 33, 64, 65, 255, 256, _batch.CHUNK_OBJECTS, _batch.CHUNK_OBJECTS + 1]
+COUNTS = [1, 2, 8, 9, 32, 33, 64, 65, 255, 256, _batch.CHUNK_OBJECTS, _batch.CHUNK_OBJECTS + 1]
 
 
 def random_key(rng):

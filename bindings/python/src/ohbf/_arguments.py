@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterable
 from itertools import islice
 
-from . import _abi, _times
+from . import _abi, _lazy
 from ._library import check, library
 
 TYPE_CHECKING = False
@@ -156,7 +156,7 @@ def options(
     if counting:
         made.kind = _abi.KIND_COUNTING
     if ttl is not None:
-        made.ttl_ns = _times.ttl_nanoseconds(ttl)
+        made.ttl_ns = _lazy.module("_times").ttl_nanoseconds(ttl)
     if metadata is not None and (data := metadata_bytes(metadata)):
         made.metadata, made.metadata_len = data, len(data)
     if keys is not None:

@@ -9,9 +9,8 @@ imported only once its library has made some keys, so none of those libraries is
 from __future__ import annotations
 
 import functools
-import importlib
 
-from . import _abi, _iterables
+from . import _abi, _iterables, _lazy
 from ._arguments import real
 from ._batch import Batch
 from ._keys import given_hash, is_from, name_column
@@ -28,11 +27,11 @@ if TYPE_CHECKING:
 
 # The reader, the module that has the classes, and the classes.
 _COLUMNS = (
-    ("._numpy", "numpy", ("ndarray",)),
-    ("._pyarrow", "pyarrow", ("Array", "ChunkedArray", "Table", "RecordBatch")),
-    ("._pandas", "pandas", ("Series", "Index", "DataFrame")),
-    ("._pandas", "pandas.api.extensions", ("ExtensionArray",)),
-    ("._polars", "polars", ("Series", "DataFrame")),
+    ("_numpy", "numpy", ("ndarray",)),
+    ("_pyarrow", "pyarrow", ("Array", "ChunkedArray", "Table", "RecordBatch")),
+    ("_pandas", "pandas", ("Series", "Index", "DataFrame")),
+    ("_pandas", "pandas.api.extensions", ("ExtensionArray",)),
+    ("_polars", "polars", ("Series", "DataFrame")),
 )
 
 # Classes that look like columns, but that give no keys, or their columns' names, when iterated.
@@ -98,7 +97,7 @@ def _reader(kind: type) -> ModuleType | None:
     """The module that reads this class of column, or None if it is not a column."""
     for reader, module, names in _COLUMNS:
         if is_from(kind, module, *names):
-            return importlib.import_module(reader, __package__)
+            return _lazy.module(reader)
     for module, name, advice in _LOOKALIKES:
         if is_from(kind, module, name):
             raise TypeError(f"expected an iterable or a column, not a {module} {name}: {advice}")

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import struct
-from datetime import date, datetime
-
-from ._times import EPOCH, SECOND, epoch_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from decimal import Decimal
 
+SECOND = 10**9  # nanoseconds
 DAY = 86_400  # seconds
 
 # A decimal's key spells out its exponent in zeros, so a short Decimal could ask for gigabytes.
 _MAX_EXPONENT = 1_000_000
 
-_pack_instant = struct.Struct("<qq").pack
+pack_instant = struct.Struct("<qq").pack
 _pack_length = struct.Struct("<I").pack
 
 
@@ -26,20 +24,11 @@ def instant_key(ticks: int, ticks_in_a_second: int) -> bytes:
     seconds, nanoseconds = divmod(ticks * SECOND // ticks_in_a_second, SECOND)
     if not -(2**63) <= seconds < 2**63:
         raise OverflowError("an instant must be within 2**63 seconds of 1970")
-    return _pack_instant(seconds, nanoseconds)
+    return pack_instant(seconds, nanoseconds)
 
 
 def days_key(days: int) -> bytes:
     return instant_key(days * DAY, 1)
-
-
-def date_key(day: date) -> bytes:
-    return days_key(date.toordinal(day) - EPOCH.toordinal())
-
-
-def datetime_key(time: datetime) -> bytes:
-    since = datetime.__sub__(time, epoch_for(time))
-    return _pack_instant(since.days * DAY + since.seconds, since.microseconds * 1000)
 
 
 def decimal_key(number: Decimal) -> bytes:

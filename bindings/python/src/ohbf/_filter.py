@@ -9,7 +9,7 @@ import warnings
 from ctypes import byref, c_bool, c_double, c_int, c_size_t, c_uint64
 from itertools import chain
 
-from . import _abi, _arguments, _batch, _columns, _streams, _times
+from . import _abi, _arguments, _batch, _columns, _lazy, _streams
 from ._arguments import c_path, unsigned
 from ._buffers import with_address
 from ._classes import attributes_of, constructor, set_attributes
@@ -504,7 +504,7 @@ class OneHashBloomFilter(_Base):
 
         An earlier time than the clock's changes nothing. A datetime without a zone is in UTC.
         """
-        self._handle.call("ohbf_advance", _times.nanoseconds_since_1970(seconds))
+        self._handle.call("ohbf_advance", _lazy.module("_times").nanoseconds_since_1970(seconds))
 
     # ---- Saving ----
 

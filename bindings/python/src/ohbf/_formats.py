@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 from . import _abi, _in_place
 from ._batch import Batch
+from ._encodings import SECOND
 from ._keys import Instant, Text, joined, key_bytes, unwrapped
-from ._times import SECOND
 
 _DECIMAL_DIGITS = 76
 _DECIMAL_WIDTH = 32  # bytes, which hold that many digits

@@ -7,17 +7,15 @@ that ctypes can pass, running no Python code for each key where that can be avoi
 from __future__ import annotations
 
 import functools
-import importlib
 from array import array
 from itertools import islice, pairwise
 
-from . import _abi
+from . import _abi, _lazy
 from ._keys import joined, key_bytes, lanes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Sequence
-    from types import ModuleType
     from typing import Any
 
     from ._batch import Batch
@@ -52,12 +50,6 @@ def feed(batch: Batch, keys: Iterable[Any]) -> None:
 def feed_hashes(batch: Batch, hashes: Iterator[int]) -> None:
     """For the values that the batch's `to_hash` has given."""
     _feed_iterator(batch, hashes, _take)
-
-
-@functools.cache
-def _formats() -> ModuleType:
-    """Few programs need this module, and it is slow to import."""
-    return importlib.import_module("._formats", __package__)
 
 
 def _rough_size(key: object) -> int:
@@ -112,7 +104,11 @@ def _take_measured(batch: Batch, keys: Iterator[Any], unsent: list[Any]) -> bool
             # A buffer is copied, since it may come again with other contents.
             data = key if type(key) is str or type(key) is bytes else key_bytes(key)
             size += len(data)
-            key = _formats().lasting(key) if batch.has_format and data is not key else data
+            key = (
+                _lazy.module("_formats").lasting(key)
+                if batch.has_format and data is not key
+                else data
+            )
         unsent.append(key)
         if size >= batch.chunk_bytes or len(unsent) == batch.chunk_objects:
             return True
@@ -148,7 +144,7 @@ def _send_objects(batch: Batch, chunk: Sequence[Any]) -> int:
             return len(data)
         return _send_packed(batch, chunk, _abi.KEYS_AS_BINARY)
     if batch.has_format and types != {str}:
-        return int(_formats().send(batch, chunk))
+        return int(_lazy.module("_formats").send(batch, chunk))
     encoded: list[bytes] = []
     try:
         encoded.extend(map(str.encode if types == {str} else key_bytes, chunk))

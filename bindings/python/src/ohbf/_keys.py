@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import functools
-import importlib
 import numbers
 import operator
 import sys
 from array import array
-from datetime import date, datetime
 from itertools import accumulate
 
-from . import _abi, _encodings
+from . import _abi, _encodings, _lazy
 from ._arguments import brief, unsigned
 
 TYPE_CHECKING = False
@@ -73,8 +71,10 @@ def _encoder(kind: type) -> Callable[[Any], bytes]:
         return bytes
     if issubclass(kind, tuple):
         return lambda row: _encodings.row_key(map(key_bytes, row))
-    if issubclass(kind, date):
-        return _encodings.datetime_key if issubclass(kind, datetime) else _encodings.date_key
+    if is_from(kind, "datetime", "date"):
+        return _function(
+            "_times", "datetime_key" if is_from(kind, "datetime", "datetime") else "date_key"
+        )
     if is_from(kind, "uuid", "UUID"):
         return operator.attrgetter("bytes")
     if is_from(kind, "decimal", "Decimal"):
@@ -94,8 +94,8 @@ def _unwrapper(kind: type) -> Callable[[Any], Any] | None:
     if is_from(kind, "pandas", "Timestamp") or is_from(kind, "pandas.api.typing", "NaTType"):
         return operator.methodcaller("to_datetime64")  # A datetime has no nanoseconds.
     if is_from(kind, "numpy", "datetime64", "void") or is_from(kind, "numpy.ma", "MaskedArray"):
-        return _scalar_reader("._numpy")
-    return _scalar_reader("._pyarrow") if is_from(kind, "pyarrow", "Scalar") else None
+        return _function("_numpy", "scalar_value")
+    return _function("_pyarrow", "scalar_value") if is_from(kind, "pyarrow", "Scalar") else None
 
 
 def is_from(kind: type, module: str, *names: str) -> bool:
@@ -103,9 +103,9 @@ def is_from(kind: type, module: str, *names: str) -> bool:
     return any(issubclass(kind, getattr(sys.modules.get(module), name, ())) for name in names)
 
 
-def _scalar_reader(reader: str) -> Callable[[Any], Any]:
-    unwrap: Callable[[Any], Any] = importlib.import_module(reader, __package__).scalar_value
-    return unwrap
+def _function(module: str, name: str) -> Callable[[Any], Any]:
+    function: Callable[[Any], Any] = getattr(_lazy.module(module), name)
+    return function
 
 
 def _buffer_or_integer_key(key: Any) -> bytes:

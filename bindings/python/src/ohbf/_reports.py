@@ -7,8 +7,8 @@ from datetime import timedelta
 from typing import Any, SupportsIndex
 
 from . import _abi, _arguments
+from ._encodings import SECOND
 from ._library import check, library
-from ._times import SECOND
 from ._traits import Shape, Traits, new_details, new_info
 from ._types import Growth, Hash, Kind, Layout, Path
 

@@ -1,10 +1,11 @@
-"""Turns Python's times and durations into the library's nanoseconds."""
+"""Turns Python's times and durations into keys, and into the library's nanoseconds."""
 
 import math
 import numbers
-from datetime import datetime, timedelta, timezone
+from datetime import date, datetime, timedelta, timezone
 
-SECOND = 10**9
+from ._encodings import DAY, SECOND, days_key, pack_instant
+
 EPOCH = datetime(1970, 1, 1)
 
 _EPOCH_IN_UTC = EPOCH.replace(tzinfo=timezone.utc)
@@ -14,6 +15,15 @@ _LIMIT = 2**63
 def epoch_for(time: datetime) -> datetime:
     """The start of 1970, in the form that can be subtracted from this time. No zone means UTC."""
     return EPOCH if time.utcoffset() is None else _EPOCH_IN_UTC
+
+
+def date_key(day: date) -> bytes:
+    return days_key(date.toordinal(day) - EPOCH.toordinal())
+
+
+def datetime_key(time: datetime) -> bytes:
+    since = datetime.__sub__(time, epoch_for(time))
+    return pack_instant(since.days * DAY + since.seconds, since.microseconds * 1000)
 
 
 def ttl_nanoseconds(ttl: float | timedelta) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 
 from . import _abi
-from ._times import SECOND
+from ._encodings import SECOND
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
