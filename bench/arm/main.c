@@ -25,7 +25,7 @@ static const recipe recipes[] = {
 
 static void require(bool ok) {
   if (ok) return;
-  fprintf(stderr, "a call failed or a key was lost: %s\n", ohbf_last_error());
+  printf("a call failed or a key was lost: %s\n", ohbf_last_error()); // qemu's log has stderr
   exit(1);
 }
 
