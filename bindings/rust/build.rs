@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 fn main() -> ExitCode {
+    if setting("DOCS_RS").is_some() {
+        return ExitCode::SUCCESS; // documentation links nothing, and its builder has no Go
+    }
     let linked = match setting("OHBF_LIB_DIR") {
         Some(folder) => link_shared(&folder),
         None => build_static(),
@@ -66,6 +69,7 @@ fn build_static() -> Result<(), String> {
         .map_err(|e| format!("building the library needs sh: {e}"))?;
     if !status.success() {
         return Err("could not build the Go core, which needs Go and a C compiler. \
+            With no network, it also needs the modules that `go mod vendor` puts in the crate's go/. \
             To use a libohbf.so instead, set OHBF_LIB_DIR to its folder."
             .into());
     }

@@ -1,4 +1,4 @@
-.PHONY: test-rust lint-rust test-install-rust
+.PHONY: crate test-rust lint-rust test-install-rust
 test: test-rust
 lint: lint-rust
 test-install: test-install-rust
@@ -9,6 +9,11 @@ RUST_ENV := CARGO_TARGET_DIR='$(RUST_TARGET)' OHBF_LIB_DIR='$(BUILD)' \
 RUST_DEFAULT := --locked --manifest-path bindings/rust/Cargo.toml
 RUST_CRATE := $(RUST_DEFAULT) --all-features
 RUSTDOC ?= rustdoc
+
+# The crate, with the Go modules that it needs.
+crate:
+	@mkdir -p build
+	CARGO='$(CARGO)' sh bindings/rust/package.sh build/ohbf-$(VERSION).crate
 
 ifeq ($(shell command -v $(CARGO)),)
 

@@ -25,8 +25,8 @@ git init -q
 git add .
 git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -q -m test
 
-"$cargo" package -q --locked --no-verify --manifest-path bindings/rust/Cargo.toml
-crate=$CARGO_TARGET_DIR/package/ohbf-$version.crate
+crate=$work/ohbf.crate
+sh bindings/rust/package.sh "$crate"
 if tar -tf "$crate" | grep -E '_test\.go$|/testdata/|/tests/|\.mk$|/go/.+/go\.mod$'; then
   fail "the package holds the files above, which no build needs"
 fi
@@ -49,7 +49,18 @@ run_app() {
   output=$(env -i "$CARGO_TARGET_DIR/debug/$1")
   [ "$output" = "ohbf $version holds 1001 keys" ] || fail "$1 printed: $output"
   echo "$1: $output"
+  case $(uname -sm) in
+  'Linux x86_64' | 'Linux aarch64')
+    grep -q ohbf_proved "$CARGO_TARGET_DIR/debug/$1" || fail "$1 was built without direct calls"
+    ;;
+  esac
 }
+
+# Runs a command as on a machine with no network, where Go has never fetched a module.
+offline() (
+  export CARGO_NET_OFFLINE=true GOPROXY=off GOMODCACHE="$work/no-modules"
+  "$@"
+)
 
 build_fails_saying() {
   if env "$1" "$cargo" build -q 2>log || ! grep -q "$2" log; then
@@ -70,8 +81,16 @@ printf '[lib]\nname = "plugin"\ncrate-type = ["cdylib"]\n' >>Cargo.toml
 ${CC:-cc} -pthread "$work/repo/capi/tests/plugin/host.c" -ldl -o host
 ./host "$CARGO_TARGET_DIR/debug/libplugin.so" || fail "the plugin's host failed"
 
+new_app vendored "git = \"file://$work/repo\""
+mkdir .cargo
+"$cargo" vendor 2>log >.cargo/config.toml || fail "$(cat log)"
+"${GO:-go}" -C vendor/ohbf/go mod vendor
+offline run_app vendored
+
 new_app from-package "path = \"../ohbf-$version\""
 rm -rf "$work/repo"
-run_app from-package
+offline run_app from-package
+offline env DOCS_RS=1 GO=no-such-go "$cargo" doc -q -p ohbf
+[ -f "$CARGO_TARGET_DIR/doc/ohbf/struct.Filter.html" ] || fail "cargo doc wrote no reference"
 build_fails_saying GO=no-such-go "needs Go"
 build_fails_saying OHBF_LIB_DIR="$work" "has no libohbf.so"
