@@ -3,9 +3,9 @@
 use std::marker::PhantomData;
 use std::ptr;
 
-use crate::error::{Deferred, Error, Result, room_for};
+use crate::error::{Deferred, Error, Result, check, room_for};
 use crate::key::{Key, RawKey};
-use crate::sys;
+use crate::{Access, Filter, KeyFormat, sys};
 
 /// Keys that the library cannot read in place go to it in pieces, one call for each.
 /// A piece of this many keys is described on the stack.
@@ -17,6 +17,17 @@ const LARGE_PIECE: usize = 1 << 18;
 /// The most keys in a piece, for a filter with this many threads.
 pub(crate) fn piece_len(threads: usize) -> usize {
     if threads > 1 { LARGE_PIECE } else { SMALL_PIECE }
+}
+
+impl<M: Access> Filter<M> {
+    /// The most keys in a piece of a batch. Where a text may be no key, the library gets them
+    /// all at once, so that it can refuse one before it changes anything.
+    pub(crate) fn piece_len(&self) -> usize {
+        match self.key_format() {
+            KeyFormat::Hex | KeyFormat::Int => usize::MAX,
+            _ => piece_len(self.threads()),
+        }
+    }
 }
 
 /// Many keys: a slice, array or `Vec` of any [`Key`], or [`Keys`].
@@ -53,9 +64,9 @@ pub trait Batch: Sealed {}
 pub trait Sealed {
     fn count(&self) -> usize;
 
-    /// Gives `call` the keys in order, in pieces that suit a filter with this many
-    /// threads. The pieces' lengths add up to `count`.
-    fn feed(&self, threads: usize, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()>;
+    /// Gives `call` the keys in order: whole if they can be read in place, and otherwise in
+    /// pieces of up to `len`. The pieces' lengths add up to `count`.
+    fn feed(&self, len: usize, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()>;
 }
 
 /// A batch that lies in flat buffers, such as an Arrow column.
@@ -95,9 +106,9 @@ macro_rules! offsets {
 offsets!(u32, i32, u64, i64, usize);
 
 impl<'a> Keys<'a> {
-    /// Keys of `width` bytes each, laid end to end.
+    /// Keys of `width` bytes each, laid end to end. They are [`binary`](Self::binary).
     pub fn fixed(data: &'a [u8], width: usize) -> Result<Self> {
-        Self::divide(sys::OHBF_KEYS_FIXED, data, width, "bytes")
+        Self::divide(sys::OHBF_KEYS_FIXED, data, width, "bytes").map(Self::binary)
     }
 
     /// Hashes of `lanes` lanes each, for a filter with a [`Hash::External`](crate::Hash::External).
@@ -152,6 +163,25 @@ impl<'a> Keys<'a> {
         Self::described(sys::OHBF_KEYS_ROWS, columns, count, columns.len())
     }
 
+    /// Has a [`KeyFormat`] take each key as it takes a `str`: never as a raw digest or integer.
+    /// With neither this nor [`binary`](Self::binary), it goes by each key's looks.
+    #[must_use]
+    pub fn text(self) -> Self {
+        self.read_as(sys::OHBF_KEYS_AS_TEXT)
+    }
+
+    /// Has a [`KeyFormat`] take each key as it takes a `[u8]`.
+    #[must_use]
+    pub fn binary(self) -> Self {
+        self.read_as(sys::OHBF_KEYS_AS_BINARY)
+    }
+
+    pub(crate) fn read_as(mut self, reading: u32) -> Self {
+        self.raw.kind &= !(sys::OHBF_KEYS_AS_TEXT | sys::OHBF_KEYS_AS_BINARY);
+        self.raw.kind |= reading;
+        self
+    }
+
     /// The number of keys.
     pub fn len(&self) -> usize {
         self.raw.count
@@ -194,7 +224,7 @@ impl Sealed for Keys<'_> {
         self.len()
     }
 
-    fn feed(&self, _threads: usize, mut call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
+    fn feed(&self, _len: usize, mut call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
         call(*self)
     }
 }
@@ -207,8 +237,8 @@ macro_rules! list_batches {
                 self.len()
             }
 
-            fn feed(&self, threads: usize, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
-                feed_list(self, threads, call)
+            fn feed(&self, len: usize, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
+                feed_list(self, len, call)
             }
         }
     )*};
@@ -221,8 +251,8 @@ impl<B: Batch + ?Sized> Sealed for &B {
         B::count(self)
     }
 
-    fn feed(&self, threads: usize, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
-        B::feed(self, threads, call)
+    fn feed(&self, len: usize, call: impl FnMut(Keys<'_>) -> Result<()>) -> Result<()> {
+        B::feed(self, len, call)
     }
 }
 
@@ -232,7 +262,7 @@ impl<B: Batch + ?Sized> Sealed for &B {
 /// list of those, and gets a pointer and a length for each. Narrow integers are widened.
 fn feed_list<K: Key>(
     keys: &[K],
-    threads: usize,
+    len: usize,
     mut call: impl FnMut(Keys<'_>) -> Result<()>,
 ) -> Result<()> {
     const {
@@ -244,7 +274,6 @@ fn feed_list<K: Key>(
     if let Some(whole) = K::in_place(keys) {
         return call(whole);
     }
-    let len = piece_len(threads);
     match keys.first().map(K::raw) {
         None => Ok(()),
         Some(RawKey::Integer(_)) => {
@@ -261,7 +290,7 @@ fn feed_list<K: Key>(
                     unreachable!("keys of one type are all integers or all bytes")
                 }
             };
-            feed_pieces(keys, len, sys::OHBF_KEYS_SLICES, point_at, call)
+            feed_pieces(keys, len, sys::OHBF_KEYS_SLICES | K::READING, point_at, call)
         }
     }
 }
@@ -287,10 +316,33 @@ fn feed_pieces<K, T: Copy>(
     Ok(())
 }
 
+/// Gives `call` a batch of one key, which tells the library its type as a single call cannot.
+pub(crate) fn alone<K: Key, T>(key: &K, call: impl FnOnce(&sys::ohbf_keys) -> T) -> T {
+    match key.raw() {
+        RawKey::Integer(key) => call(&Keys::u64s(&[key]).raw),
+        RawKey::Bytes(key) => call(&Keys::packed(key, &[0, key.len()]).read_as(K::READING).raw),
+    }
+}
+
+/// Returns the answer that `call` writes for a batch of one key.
+pub(crate) fn answer_alone(
+    key: &impl Key,
+    call: impl FnOnce(&sys::ohbf_keys, *mut bool) -> sys::ohbf_status,
+) -> Result<bool> {
+    let mut answer = false;
+    let status = alone(key, |keys| call(keys, &mut answer));
+    answered(status, answer)
+}
+
+/// The result of a call on one key, whose answer a failure to grow carries.
+pub(crate) fn answered(status: sys::ohbf_status, answer: bool) -> Result<bool> {
+    check(status).map(|()| answer).map_err(|error| error.with_answers(vec![answer]))
+}
+
 /// Gives `call` each piece of a batch, with room for exactly its answers.
 pub(crate) fn answer(
     keys: impl Batch,
-    threads: usize,
+    len: usize,
     mut out: &mut [bool],
     call: impl Fn(&sys::ohbf_keys, *mut bool) -> sys::ohbf_status,
 ) -> Result<()> {
@@ -301,7 +353,7 @@ pub(crate) fn answer(
         )));
     }
     let mut deferred = Deferred::default();
-    keys.feed(threads, |piece| {
+    keys.feed(len, |piece| {
         let (answers, rest) = std::mem::take(&mut out).split_at_mut(piece.len());
         out = rest;
         deferred.check(call(&piece.raw, answers.as_mut_ptr()))

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use crate::error::{Error, Result, check, or_panic};
 use crate::files::c_path;
 use crate::filter::raw_info;
-use crate::{Access, Filter, Growth, Mode, Plan, sys};
+use crate::{Access, Filter, Growth, KeyFormat, Mode, Plan, sys};
 
 /// What a filter can do besides inserts and lookups. [`Options::kind`](crate::Options::kind)
 /// chooses it, and any kind goes with any layout, hash, [`Growth`] and [`Mode`].
@@ -52,6 +52,8 @@ impl Kind {
 pub struct Details {
     /// See [`Filter::kind`].
     pub kind: Kind,
+    /// See [`Filter::key_format`].
+    pub key_format: KeyFormat,
     /// The layout, hash and sizes. Its `expected_fp_rate` is the one at `len`.
     pub shape: Plan,
     /// See [`Filter::capacity`].
@@ -85,6 +87,7 @@ impl Details {
         let has = |flag| raw.flags & flag != 0;
         Ok(Self {
             kind: Kind::from_details(raw)?,
+            key_format: KeyFormat::from_raw(raw.key_format, raw.window)?,
             shape: Plan::from_info(info)?,
             capacity: known(raw.capacity),
             rate: known(raw.rate),

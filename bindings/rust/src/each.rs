@@ -4,7 +4,7 @@ use std::ptr;
 
 use crate::error::{Deferred, Error, Result};
 use crate::key::RawKey;
-use crate::{Access, Filter, Key, sys};
+use crate::{Access, Filter, Key, batch, sys};
 
 /// The handles of this many filters are gathered on the stack for one call.
 const PIECE: usize = 1024;
@@ -29,32 +29,37 @@ pub fn contains_each<'f, A: Access + 'f>(
     key: impl Key,
     out: &mut [bool],
 ) -> Result<()> {
-    let key = match key.raw() {
+    let bytes = match key.raw() {
         RawKey::Bytes(key) => key,
         RawKey::Integer(key) => &key.to_le_bytes(),
     };
-    let (room, mut filters) = (out.len(), filters.into_iter().fuse());
-    let (mut handles, mut deferred) = ([ptr::null(); PIECE], Deferred::default());
-    for answers in out.chunks_mut(PIECE) {
-        let mut count = 0;
-        for (handle, filter) in handles[..answers.len()].iter_mut().zip(&mut filters) {
-            *handle = filter.handle().cast_const();
-            count += 1;
+    let (room, mut filters) = (out.len(), filters.into_iter().peekable());
+    let (mut handles, mut deferred, mut done) = ([ptr::null(); PIECE], Deferred::default(), 0);
+    while let Some(first) = filters.next() {
+        if done == room {
+            return Err(Error::invalid(format_args!(
+                "out has room for {room} answers, and there are more filters than that"
+            )));
         }
-        if count == 0 {
-            break;
-        }
-        let (handles, answers) = (handles.as_ptr(), answers.as_mut_ptr());
-        // SAFETY: the first `count` handles are of borrowed filters, `answers` has room
-        // for as many, and the key's pointer and length are those of one slice.
-        deferred.check(unsafe {
-            sys::ohbf_contains_each(handles, count, key.as_ptr().cast(), key.len(), answers)
+        let (answers, mut count) = (out[done..].as_mut_ptr(), 1);
+        deferred.check(if first.is_formatted() {
+            // SAFETY: `keys` describes one borrowed key, and `answers` has room for one.
+            batch::alone(&key, |keys| unsafe {
+                sys::ohbf_contains_many(first.handle(), keys, answers)
+            })
+        } else {
+            handles[0] = first.handle().cast_const();
+            for handle in &mut handles[1..PIECE.min(room - done)] {
+                let Some(next) = filters.next_if(|next| !next.is_formatted()) else { break };
+                *handle = next.handle().cast_const();
+                count += 1;
+            }
+            let (key, len) = (bytes.as_ptr().cast(), bytes.len());
+            // SAFETY: the first `count` handles are of borrowed filters, `answers` has room
+            // for as many, and the key's pointer and length are those of one slice.
+            unsafe { sys::ohbf_contains_each(handles.as_ptr(), count, key, len, answers) }
         })?;
-    }
-    if filters.next().is_some() {
-        return Err(Error::invalid(format_args!(
-            "out has room for {room} answers, and there are more filters than that"
-        )));
+        done += count;
     }
     deferred.finish()
 }

@@ -7,7 +7,9 @@ use std::{fmt, ptr};
 
 use crate::details::raw_details;
 use crate::error::{Error, Result, check, or_panic};
-use crate::{Access, Concurrent, Exclusive, Hash, Kind, Layout, Mode, Options, Plan, sys};
+use crate::{
+    Access, Concurrent, Exclusive, Hash, KeyFormat, Kind, Layout, Mode, Options, Plan, sys,
+};
 
 /// A Bloom filter of any [`Kind`], in either layout.
 ///
@@ -29,10 +31,14 @@ use crate::{Access, Concurrent, Exclusive, Hash, Kind, Layout, Mode, Options, Pl
 #[must_use = "this call makes a new filter, and changes no other"]
 pub struct Filter<M: Access = Exclusive> {
     handle: Handle<M>,
-    /// A view asks for these on first use, so that making one is a single call.
+    /// Every call on one key reads this.
+    pub(crate) key_format: KeyFormat,
+    /// A view asks for these on first use, so that making one allocates nothing.
     parameters: OnceLock<Box<Parameters>>,
     /// For `check_growth`. An error never changes, so a panic cannot leave it half written.
     pub(crate) failure_to_grow: OnceLock<Box<AssertUnwindSafe<Error>>>,
+    /// The same for `check_keys`.
+    pub(crate) bad_key: OnceLock<Box<AssertUnwindSafe<Error>>>,
 }
 
 /// What a filter has for life.
@@ -109,7 +115,14 @@ impl<M: Access> Filter<M> {
     ) -> Result<Self> {
         let mut handle = Handle(ptr::null_mut(), PhantomData);
         make(&mut handle.0)?;
-        Ok(Self { handle, parameters: OnceLock::new(), failure_to_grow: OnceLock::new() })
+        let details = raw_details(handle.0)?;
+        Ok(Self {
+            handle,
+            key_format: KeyFormat::from_raw(details.key_format, details.window)?,
+            parameters: OnceLock::new(),
+            failure_to_grow: OnceLock::new(),
+            bad_key: OnceLock::new(),
+        })
     }
 
     /// [`wrap`](Self::wrap), and then asks for the parameters.
@@ -248,6 +261,7 @@ impl<M: Access> fmt::Debug for Filter<M> {
             .field("block_count", &self.block_count())
             .field("single_writer", &self.parameters().single_writer)
             .field("kind", &self.kind())
+            .field("key_format", &self.key_format)
             .field("growth", &self.growth())
             .finish_non_exhaustive()
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::Keys;
+use crate::{Keys, sys};
 
 /// Text, bytes or an integer, or a reference or pointer to one.
 ///
@@ -62,6 +62,9 @@ pub trait Sealed {
     /// True for `u8`, and pointers to it. A byte string is one key, so it is refused as a batch.
     const IS_BYTE: bool = false;
 
+    /// What a key format is to take the bytes for.
+    const READING: u32 = sys::OHBF_KEYS_AS_BINARY;
+
     /// The key's bytes or integer. All values of one type give the same variant.
     fn raw(&self) -> RawKey<'_>;
 
@@ -75,8 +78,10 @@ pub trait Sealed {
 }
 
 macro_rules! byte_keys {
-    ($($key:ty),*) => {$(
+    ($reading:ident: $($key:ty),*) => {$(
         impl Sealed for $key {
+            const READING: u32 = sys::$reading;
+
             #[inline]
             fn raw(&self) -> RawKey<'_> {
                 RawKey::Bytes(self.as_ref())
@@ -84,7 +89,8 @@ macro_rules! byte_keys {
         }
     )*};
 }
-byte_keys!(str, String, [u8], Vec<u8>);
+byte_keys!(OHBF_KEYS_AS_TEXT: str, String);
+byte_keys!(OHBF_KEYS_AS_BINARY: [u8], Vec<u8>);
 
 impl<const N: usize> Sealed for [u8; N] {
     #[inline]
@@ -93,7 +99,9 @@ impl<const N: usize> Sealed for [u8; N] {
     }
 
     fn in_place(keys: &[Self]) -> Option<Keys<'_>> {
-        (N > 0).then(|| Keys::described(crate::sys::OHBF_KEYS_FIXED, keys, keys.len(), N))
+        (N > 0).then(|| {
+            Keys::described(sys::OHBF_KEYS_FIXED, keys, keys.len(), N).read_as(Self::READING)
+        })
     }
 }
 
@@ -108,7 +116,7 @@ macro_rules! integer_keys {
             }
 
             fn in_place(keys: &[Self]) -> Option<Keys<'_>> {
-                (Self::BITS == 64).then(|| Keys::described(crate::sys::OHBF_KEYS_U64, keys, keys.len(), 0))
+                (Self::BITS == 64).then(|| Keys::described(sys::OHBF_KEYS_U64, keys, keys.len(), 0))
             }
         }
     )*};
@@ -119,6 +127,7 @@ macro_rules! pointer_keys {
     ($($key:ty $(: $bound:ident)?),*) => {$(
         impl<K: Sealed + ?Sized $(+ $bound)?> Sealed for $key {
             const IS_BYTE: bool = K::IS_BYTE;
+            const READING: u32 = K::READING;
 
             #[inline]
             fn raw(&self) -> RawKey<'_> {

@@ -21,6 +21,7 @@
 //! | choose a layout, hash or seed, or size a filter without making it | [`Options`] |
 //! | set the same bits as another language does | [`Key`] |
 //! | use a time, or several values together, as a key | [`instant_key`], [`Row`] |
+//! | ignore case, read hex or digits, or find near copies of texts and reads | [`KeyFormat`], [`Filter::overlap`] |
 //! | handle many keys at once, which is fastest | [`Batch`] |
 //! | spread one large batch over several cores | [`Options::threads`] |
 //! | insert from several threads | [`Concurrent`] |
@@ -28,7 +29,7 @@
 //! | hold the memory fixed, or the rate strictly | [`Growth`] |
 //! | remove keys, or let them expire | [`Kind`] |
 //! | use one filter from several processes | [`Filter::share`] |
-//! | query saved filters where they lie | [`View`], [`contains_each`] |
+//! | query saved filters where they lie | [`contains_saved`], [`View`], [`contains_each`] |
 //!
 //! # Errors and panics
 //!
@@ -44,6 +45,9 @@
 //! A filter that cannot grow, as on a full disk, does the call all the same and does not panic.
 //! A method with a `Result` then gives [`ErrorKind::CannotGrow`], and one without leaves
 //! that error for [`Filter::check_growth`].
+//!
+//! Nor does a text that is no key of the filter's [`KeyFormat`] panic. A method with a `Result`
+//! gives an error, and one without leaves it for [`Filter::check_keys`].
 //!
 //! # Serde
 //!
@@ -65,8 +69,10 @@ mod files;
 mod filter;
 mod growth;
 mod key;
+mod key_format;
 mod mode;
 mod options;
+mod overlap;
 mod plan;
 mod read;
 #[cfg(feature = "serde")]
@@ -85,10 +91,13 @@ pub use error::{Error, ErrorKind, Result};
 pub use filter::Filter;
 pub use growth::Growth;
 pub use key::Key;
+pub use key_format::KeyFormat;
 pub use mode::{Access, Concurrent, Exclusive, Mode, View};
 pub use options::Options;
+pub use overlap::Overlap;
 pub use plan::{Hash, Layout, Plan, choose_partitions};
 pub use typed::{Row, instant_key, unix_instant_key};
+pub use view::contains_saved;
 
 use std::ffi::CStr;
 

@@ -10,7 +10,9 @@ use crate::error::{Result, check};
 use crate::files::c_path;
 use crate::mode::Sealed;
 use crate::stream::Stream;
-use crate::{Access, Concurrent, Exclusive, Filter, Hash, Kind, Layout, Mode, Plan, sys};
+use crate::{
+    Access, Concurrent, Exclusive, Filter, Hash, KeyFormat, Kind, Layout, Mode, Plan, sys,
+};
 
 /// How to make, load or copy a filter.
 ///
@@ -23,8 +25,9 @@ use crate::{Access, Concurrent, Exclusive, Filter, Hash, Kind, Layout, Mode, Pla
 /// # Ok::<(), ohbf::Error>(())
 /// ```
 ///
-/// When loading or copying, a layout, hash, seed, number of blocks, kind or ttl states what
-/// the caller expects, and a filter that differs gives [`Mismatch`](crate::ErrorKind::Mismatch).
+/// When loading or copying, a layout, hash, seed, number of blocks, kind, ttl or key format
+/// states what the caller expects, and a filter that differs gives
+/// [`Mismatch`](crate::ErrorKind::Mismatch).
 /// A filter with a [`Hash::External`] loads only when that is named.
 #[derive(Clone, Copy)]
 #[must_use]
@@ -100,6 +103,12 @@ impl<M: Mode> Options<M> {
     /// at 1970, moves only by [`advance`](Filter::advance), and is saved with the filter.
     pub const fn manual_clock(self) -> Self {
         self.flag(sys::OHBF_MANUAL_CLOCK)
+    }
+
+    /// Chooses how a text becomes keys. An external hash goes only with [`KeyFormat::Text`].
+    pub const fn key_format(mut self, key_format: KeyFormat) -> Self {
+        (self.raw.key_format, self.raw.window) = key_format.raw();
+        self
     }
 
     /// Chooses the layout.
@@ -234,6 +243,7 @@ impl<M: Mode> fmt::Debug for Options<M> {
             .field("concurrent", &has(sys::OHBF_CONCURRENT))
             .field("skip_checksum", &has(sys::OHBF_SKIP_CHECKSUM))
             .field("kind", &Kind::from_raw(self.raw.kind))
+            .field("key_format", &KeyFormat::from_raw(self.raw.key_format, self.raw.window).ok())
             .field("fixed", &has(sys::OHBF_FIXED))
             .field("strict", &has(sys::OHBF_STRICT))
             .field("ttl", &Duration::from_nanos(self.raw.ttl_ns))

@@ -3,6 +3,7 @@
 use std::ffi::c_int;
 
 use crate::error::{Result, check, or_panic, room_for};
+use crate::filter::raw_info;
 use crate::key::RawKey;
 use crate::{Access, Batch, Filter, Key, batch, sys};
 
@@ -15,6 +16,11 @@ impl<M: Access> Filter<M> {
     pub fn contains(&self, key: impl Key) -> bool {
         let f = self.handle();
         let answer = match key.raw() {
+            RawKey::Bytes(_) if self.is_formatted() => {
+                // SAFETY: `keys` describes borrowed memory, and `out` has room for its answer.
+                let ask = |keys: &_, out| unsafe { sys::ohbf_contains_many(f, keys, out) };
+                return self.ask_formatted(&key, true, ask);
+            }
             // SAFETY: the pointer and the length are those of one slice.
             RawKey::Bytes(key) => unsafe { sys::ohbf_contains(f, key.as_ptr().cast(), key.len()) },
             // SAFETY: the handle is live.
@@ -41,10 +47,11 @@ impl<M: Access> Filter<M> {
     /// [`contains_many`](Self::contains_many) without allocating. The answers go to
     /// the start of `out`, and it is an error if they do not fit.
     ///
-    /// With several [`threads`](Self::threads), a long list may take one scratch buffer.
+    /// With several [`threads`](Self::threads), or a key format of `Hex` or `Int`, a long list
+    /// may take one scratch buffer.
     pub fn contains_many_into(&self, keys: impl Batch, out: &mut [bool]) -> Result<()> {
         // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
-        batch::answer(keys, self.threads(), out, |keys, out| unsafe {
+        batch::answer(keys, self.piece_len(), out, |keys, out| unsafe {
             sys::ohbf_contains_many(self.handle(), keys, out)
         })
     }
@@ -134,6 +141,8 @@ impl<M: Access> Filter<M> {
 impl<M: Access> Filter<M> {
     /// The key's bit in each partition of the first stage, counted from the partition's
     /// start. In the blocked layout they lie in the key's [`block`](Self::block).
+    ///
+    /// A text that is not exactly one key has none, and [`check_keys`](Self::check_keys) says why.
     #[track_caller]
     pub fn positions(&self, key: impl Key) -> Vec<u64> {
         self.locate_key(key).0
@@ -157,16 +166,17 @@ impl<M: Access> Filter<M> {
         self.locate(sys::ohbf_positions_hash, lanes).1
     }
 
-    /// A copy of the bit array, one stage after another. Bit `i` is bit `i % 8` of byte `i / 8`.
+    /// A copy of the first stage's bit array. Bit `i` is bit `i % 8` of byte `i / 8`.
     pub fn bits(&self) -> Result<Vec<u8>> {
-        let len = self.byte_count();
+        let len = raw_info(self.handle())?.first_byte_count;
         let mut bits = room_for(len)?;
         bits.resize(len as usize, 0);
         self.read_bits(0, &mut bits)?;
         Ok(bits)
     }
 
-    /// Fills `out` with part of the [`bits`](Self::bits), from byte `offset` on.
+    /// Fills `out` with part of the [`bits`](Self::bits), from byte `offset` on. Those of
+    /// any later stages follow the first's.
     pub fn read_bits(&self, offset: u64, out: &mut [u8]) -> Result<()> {
         // SAFETY: the pointer and the length are those of one slice.
         check(unsafe {
@@ -188,9 +198,13 @@ impl<M: Access> Filter<M> {
     fn locate<T, P>(&self, locate: Locate<P>, key: &[T]) -> (Vec<u64>, u64) {
         let (f, mut out, mut block) = (self.handle(), vec![0; self.sizes().len()], 0);
         // SAFETY: each pointer comes with the length of its slice.
-        or_panic(check(unsafe {
+        let status = unsafe {
             locate(f, key.as_ptr().cast(), key.len(), out.as_mut_ptr(), out.len(), &mut block)
-        }));
+        };
+        if self.leave_bad_key(status) {
+            return (Vec::new(), 0);
+        }
+        or_panic(check(status));
         (out, block)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::error::{Deferred, Result, check, or_panic};
+use crate::error::{Deferred, ErrorKind, Result, check, or_panic};
 use crate::key::RawKey;
 use crate::{Access, Batch, Concurrent, Exclusive, Filter, Key, Mode, batch, sys};
 
@@ -17,13 +17,7 @@ macro_rules! writes {
             #[inline]
             #[track_caller]
             pub fn insert(self: $this, key: impl Key) {
-                let f = self.handle();
-                self.settle(match key.raw() {
-                    // SAFETY: the pointer and the length are those of one slice.
-                    RawKey::Bytes(key) => unsafe { sys::ohbf_add(f, key.as_ptr().cast(), key.len()) },
-                    // SAFETY: the handle is live.
-                    RawKey::Integer(key) => unsafe { sys::ohbf_add_u64(f, key) },
-                });
+                add(self, key);
             }
 
             /// Inserts a key, and returns `true` if it was there already. That is the
@@ -33,6 +27,11 @@ macro_rules! writes {
             pub fn test_and_insert(self: $this, key: impl Key) -> bool {
                 let (f, mut seen) = (self.handle(), false);
                 self.settle(match key.raw() {
+                    RawKey::Bytes(_) if self.is_formatted() => {
+                        // SAFETY: `keys` describes borrowed memory, and `out` has room for its answer.
+                        let ask = |keys: &_, out| unsafe { sys::ohbf_test_and_add_many(f, keys, out) };
+                        return self.ask_formatted(&key, false, ask);
+                    }
                     // SAFETY: the pointer and the length are those of one slice.
                     RawKey::Bytes(key) => unsafe {
                         sys::ohbf_test_and_add(f, key.as_ptr().cast(), key.len(), &mut seen)
@@ -77,15 +76,40 @@ macro_rules! writes {
             /// `test_and_insert_many` without allocating. The answers go to the start
             /// of `out`, and it is an error if they do not fit.
             ///
-            /// With several [`threads`](Self::threads), a long list may take one scratch buffer.
+            /// With several [`threads`](Self::threads), or a key format of `Hex` or `Int`, a long
+            /// list may take one scratch buffer.
             pub fn test_and_insert_many_into(
                 self: $this,
                 keys: impl Batch,
                 out: &mut [bool],
             ) -> Result<()> {
                 // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
-                batch::answer(keys, self.threads(), out, |keys, out| unsafe {
+                batch::answer(keys, self.piece_len(), out, |keys, out| unsafe {
                     sys::ohbf_test_and_add_many(self.handle(), keys, out)
+                })
+            }
+
+            /// Returns what [`contains_at`](Self::contains_at) says, and inserts the text's
+            /// windows only if that is `false`.
+            pub fn test_and_insert_at(self: $this, text: impl Key, threshold: f64) -> Result<bool> {
+                // SAFETY: `keys` describes borrowed memory, and `out` has room for its answer.
+                batch::answer_alone(&text, |keys, out| unsafe {
+                    sys::ohbf_test_and_add_many_at(self.handle(), keys, threshold, out)
+                })
+            }
+
+            /// What `test_and_insert_at` returns for each text, taken in order, so it finds a
+            /// near copy of an earlier text in the same batch.
+            pub fn test_and_insert_many_at(
+                self: $this,
+                texts: impl Batch,
+                threshold: f64,
+            ) -> Result<Vec<bool>> {
+                batch::collect(texts.count(), |out| {
+                    // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
+                    batch::answer(texts, self.piece_len(), out, |keys, out| unsafe {
+                        sys::ohbf_test_and_add_many_at(self.handle(), keys, threshold, out)
+                    })
                 })
             }
 
@@ -96,6 +120,10 @@ macro_rules! writes {
             pub fn remove(self: $this, key: impl Key) -> Result<bool> {
                 let (f, mut seen) = (self.handle(), false);
                 let status = match key.raw() {
+                    // SAFETY: `keys` describes one borrowed key, and `seen` is live.
+                    RawKey::Bytes(_) if self.is_formatted() => batch::alone(&key, |keys| unsafe {
+                        sys::ohbf_remove_many(f, keys, &mut seen)
+                    }),
                     // SAFETY: the pointer and the length are those of one slice.
                     RawKey::Bytes(key) => unsafe {
                         sys::ohbf_remove(f, key.as_ptr().cast(), key.len(), &mut seen)
@@ -103,7 +131,7 @@ macro_rules! writes {
                     // SAFETY: the handle and `seen` are live.
                     RawKey::Integer(key) => unsafe { sys::ohbf_remove_u64(f, key, &mut seen) },
                 };
-                removed(status, seen)
+                batch::answered(status, seen)
             }
 
             /// `remove` for a filter with a [`Hash::External`](crate::Hash::External).
@@ -111,14 +139,14 @@ macro_rules! writes {
                 let (f, mut seen) = (self.handle(), false);
                 // SAFETY: the pointer and the length are those of one slice.
                 let status = unsafe { sys::ohbf_remove_hash(f, lanes.as_ptr(), lanes.len(), &mut seen) };
-                removed(status, seen)
+                batch::answered(status, seen)
             }
 
             /// What `remove` returns for each key, taken in order.
             pub fn remove_many(self: $this, keys: impl Batch) -> Result<Vec<bool>> {
                 batch::collect(keys.count(), |out| {
                     // SAFETY: `keys` describes borrowed memory, and `out` has room for its answers.
-                    batch::answer(keys, self.threads(), out, |keys, out| unsafe {
+                    batch::answer(keys, self.piece_len(), out, |keys, out| unsafe {
                         sys::ohbf_remove_many(self.handle(), keys, out)
                     })
                 })
@@ -135,7 +163,7 @@ macro_rules! writes {
 
             /// Inserts the keys of `other`, and adds its `len`. Both must be of [`Kind::Plain`](crate::Kind::Plain).
             ///
-            /// If the two differ in layout, hash, seed, sizes or blocks, the error names
+            /// If the two differ in layout, hash, seed, key format, sizes or blocks, the error names
             /// the difference and neither changes. So it is if the result would be over 1.5
             /// times the rate, unless `self` is [fixed](crate::Growth::Fixed): that error names
             /// the capacity needed. Beside concurrent inserts, `self` loses no key and gains
@@ -190,15 +218,28 @@ impl<K: Key> Extend<K> for &Filter<Concurrent> {
     }
 }
 
-/// The result of a remove, whose answer a failure to grow carries.
-fn removed(status: sys::ohbf_status, seen: bool) -> Result<bool> {
-    check(status).map(|()| seen).map_err(|error| error.with_answers(vec![seen]))
+/// Inserts a key. The caller must hold a borrow of `f` that allows writes.
+#[inline]
+#[track_caller]
+fn add<M: Mode>(f: &Filter<M>, key: impl Key) {
+    let handle = f.handle();
+    f.settle(match key.raw() {
+        RawKey::Bytes(_) if f.is_formatted() => {
+            // SAFETY: `keys` describes borrowed memory.
+            f.ask_formatted(&key, false, |keys, _| unsafe { sys::ohbf_add_many(handle, keys) });
+            return;
+        }
+        // SAFETY: the pointer and the length are those of one slice.
+        RawKey::Bytes(key) => unsafe { sys::ohbf_add(handle, key.as_ptr().cast(), key.len()) },
+        // SAFETY: the handle is live.
+        RawKey::Integer(key) => unsafe { sys::ohbf_add_u64(handle, key) },
+    });
 }
 
 /// Inserts a batch. The caller must hold a borrow of `f` that allows writes.
 fn add_many<M: Mode>(f: &Filter<M>, keys: impl Batch) -> Result<()> {
     let mut deferred = Deferred::default();
-    keys.feed(f.threads(), |piece| {
+    keys.feed(f.piece_len(), |piece| {
         // SAFETY: the handle is live, and `piece` describes borrowed memory.
         deferred.check(unsafe { sys::ohbf_add_many(f.handle(), &piece.raw) })
     })?;
@@ -232,7 +273,14 @@ impl<'f, M: Mode, K: Key> Pending<'f, M, K> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let result = self.f.leave_failure_to_grow(add_many(self.f, &self.keys));
+        let result = match add_many(self.f, &self.keys) {
+            // One text that is no key has kept the others out too.
+            Err(error) if self.f.is_formatted() && error.kind() == ErrorKind::InvalidArgument => {
+                self.keys.iter().for_each(|key| add(self.f, key));
+                Ok(())
+            }
+            result => self.f.leave_failure_to_grow(result),
+        };
         self.keys.clear();
         self.bytes = 0;
         result

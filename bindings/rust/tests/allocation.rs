@@ -39,12 +39,13 @@ fn singles_and_batches_do_not_allocate() -> ohbf::Result<()> {
 }
 
 #[test]
-fn views_and_contains_each_do_not_allocate() -> ohbf::Result<()> {
+fn lookups_in_saved_bytes_do_not_allocate() -> ohbf::Result<()> {
     let mut f = ohbf::Filter::new(100, 0.01)?;
     f.insert("alice");
     let (saved, mut out) = (f.to_bytes()?, [false; 3000]);
     let before = ALLOCATIONS.get();
     let view = ohbf::Filter::view(&saved)?;
+    assert!(view.contains("alice") && ohbf::contains_saved(&saved, "alice")?);
     ohbf::contains_each([&view; 3000], "alice", &mut out)?;
     assert!(out == [true; 3000] && ALLOCATIONS.get() == before);
     Ok(())

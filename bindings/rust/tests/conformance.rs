@@ -218,3 +218,27 @@ fn rows_of_members() {
         assert_eq!(key.as_ref(), unhex(&row["key_hex"]));
     }
 }
+
+#[test]
+fn key_formats() -> ohbf::Result<()> {
+    for row in rows("key_formats") {
+        let format = row["format"].as_str().unwrap().parse()?;
+        let mut f = Options::new().key_format(format).build(100, 1e-6)?;
+        let text = unhex(&row["text_hex"]);
+        let added = match std::str::from_utf8(&text) {
+            Ok(text) => f.test_and_insert_at(text, 1.0),
+            Err(_) => f.test_and_insert_at(&text, 1.0),
+        };
+        let Some(keys) = row["keys_hex"].as_array() else {
+            assert!(added.is_err() && f.is_empty(), "{row}");
+            continue;
+        };
+        let mut plain = Filter::new(100, 1e-6)?;
+        plain.extend(keys.iter().map(unhex));
+        assert!(!added? && f.bits()? == plain.bits()?, "{row}");
+        let (found, count) =
+            (f.overlap_many(Keys::packed(&text, &[0, text.len()]).text())?, keys.len() as u64);
+        assert_eq!(found, [ohbf::Overlap { present: count, total: count }], "{row}");
+    }
+    Ok(())
+}

@@ -27,7 +27,7 @@ fn every_kind_keeps_its_keys_and_its_rate_across_saves() -> Result<()> {
         assert!(f.stages() > 4 && f.bit_count() > 40 * first_bits && f.overfull() == Some(false));
         assert!(kind == Kind::Expiring || f == reloaded, "{options:?}");
         assert_eq!(f.to_bytes()?.len() as u64, f.saved_size());
-        assert_eq!(f.bits()?.len() as u64, f.byte_count());
+        assert_eq!(f.bits()?.len() as u64, first_bits.div_ceil(8));
         f.check_growth()?;
     }
     Ok(())
