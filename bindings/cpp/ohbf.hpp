@@ -18,6 +18,7 @@
 #include "ohbf/error.hpp"
 #include "ohbf/filter.hpp"
 #include "ohbf/key.hpp"
+#include "ohbf/key_format.hpp"
 #include "ohbf/options.hpp"
 #include "ohbf/typed.hpp"
 #include "ohbf/view.hpp"

@@ -9,8 +9,12 @@ test: test-cpp
 CPP_HEADERS := include/ohbf.h bindings/cpp/ohbf.hpp $(wildcard bindings/cpp/ohbf/*.hpp)
 CPPTEST_NAMES := $(basename $(notdir $(wildcard bindings/cpp/tests/*_test.cpp)))
 CPPTEST_HEADERS := $(CPP_HEADERS) bindings/cpp/tests/support.hpp capi/tests/check.h \
-	build/ctest/vectors.h
+	build/ctest/vectors.h build/ctest/key_vectors.inc
 CPPTEST_FLAGS = $(CTEST_FLAGS) -Ibindings/cpp -Wconversion
+
+build/ctest/key_vectors.inc: bindings/cpp/tests/key_vectors.py ohbf/testdata/vectors.json
+	@mkdir -p $(@D)
+	$(PYTHON) $^ > $@
 
 build/ctest/cpp11/%.o: bindings/cpp/tests/%.cpp $(CPPTEST_HEADERS)
 	@mkdir -p $(@D)

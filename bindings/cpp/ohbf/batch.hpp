@@ -14,9 +14,16 @@
 
 #include "buffer.hpp"
 #include "key.hpp"
+#include "key_format.hpp"
 #include "traits.hpp"
 
 namespace ohbf {
+
+namespace detail {
+
+constexpr std::uint32_t any_reading = OHBF_KEYS_AS_TEXT | OHBF_KEYS_AS_BINARY;
+
+} // namespace detail
 
 // A batch of keys that is read where it lies. See ohbf_keys for the kinds.
 class keys {
@@ -63,10 +70,20 @@ public:
   // Any batch that ohbf.h describes, such as ohbf_keys_instants(ticks, 1000, count).
   explicit keys(const ohbf_keys &raw) noexcept : raw_(raw) {}
 
+  // The same keys, which a key format takes as text or as binary, and not by their looks.
+  keys text() const noexcept { return read_as(OHBF_KEYS_AS_TEXT); }
+  keys binary() const noexcept { return read_as(OHBF_KEYS_AS_BINARY); }
+
   std::size_t size() const noexcept { return raw_.count; }
   const ohbf_keys *get() const noexcept { return &raw_; }
 
 private:
+  keys read_as(std::uint32_t reading) const noexcept {
+    keys typed = *this;
+    typed.raw_.kind = (raw_.kind & ~detail::any_reading) | reading;
+    return typed;
+  }
+
   ohbf_keys raw_;
 };
 
@@ -95,8 +112,10 @@ struct integer_chunk {
 struct byte_chunk {
   std::string bytes;
   std::vector<std::size_t> offsets = std::vector<std::size_t>(1);
+  std::uint32_t reading = 0;
 
   void push(const key &k) {
+    reading = k.batch().kind & any_reading;
     bytes.append(static_cast<const char *>(k.data()), k.size());
     offsets.push_back(bytes.size());
   }
@@ -104,7 +123,10 @@ struct byte_chunk {
     return offsets.size() > limit.keys || bytes.size() >= limit.bytes;
   }
   keys view() const {
-    return keys::packed(bytes.data(), bytes.size(), offsets.data(), offsets.size() - 1);
+    ohbf_keys raw =
+        *keys::packed(bytes.data(), bytes.size(), offsets.data(), offsets.size() - 1).get();
+    raw.kind |= reading;
+    return keys(raw);
   }
   void clear() {
     bytes.clear();
@@ -130,7 +152,14 @@ void each_chunk(const Filter &filter, Range &range, Use use) {
       chunk;
   chunk_limit limit = small_chunk;
   bool knows_threads = false; // asking costs a call, which a short range is spared
+  // A chunk has one type, and a braced list or its like may have several.
+  const bool singly = std::is_class<element<Range>>::value &&
+                      !holds<element<Range>, is_byte>::value && is_formatted(filter);
   for (auto &&each : range) {
+    if (singly) {
+      use(keys(static_cast<const key &>(each).batch()));
+      continue;
+    }
     chunk.push(each);
     if (!chunk.reached(limit)) continue;
     if (!knows_threads && filter.threads() > 1) limit = large_chunk;

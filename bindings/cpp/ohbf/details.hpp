@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "error.hpp"
+#include "key_format.hpp"
 #include "options.hpp"
 
 namespace ohbf {
@@ -48,6 +49,7 @@ struct details {
   bool manual_clock, shared, read_only;
   std::string metadata;
   ohbf::growth growth;
+  ohbf::key_format key_format;
 };
 
 namespace detail {
@@ -66,7 +68,8 @@ inline details convert(const ohbf_details &raw, info shape, std::string metadata
           (raw.flags & OHBF_SHARED) != 0,
           (raw.flags & OHBF_READ_ONLY) != 0,
           std::move(metadata),
-          static_cast<growth>(raw.flags & (OHBF_FIXED | OHBF_STRICT))};
+          static_cast<growth>(raw.flags & (OHBF_FIXED | OHBF_STRICT)),
+          key_format(raw)};
 }
 
 } // namespace detail

@@ -17,12 +17,12 @@ namespace ohbf {
 
 namespace detail {
 
-inline const ohbf_filter *handle_of(const filter &f) noexcept { return f.get(); }
-inline const ohbf_filter *handle_of(const filter *f) noexcept { return f ? f->get() : nullptr; }
+inline const filter *address_of(const filter &f) noexcept { return &f; }
+inline const filter *address_of(const filter *f) noexcept { return f; }
 // A view or a smart pointer.
 template <class Pointer, require<std::is_class<Pointer>::value> = 0>
-const ohbf_filter *handle_of(const Pointer &p) {
-  return handle_of(p.operator->());
+const filter *address_of(const Pointer &p) {
+  return address_of(p.operator->());
 }
 
 } // namespace detail
@@ -42,7 +42,13 @@ void contains_each(const Range &filters, key k, bool *out) {
     count = 0;
   };
   for (const auto &each : filters) {
-    handles[count++] = detail::handle_of(each);
+    const filter *f = detail::address_of(each);
+    if (f && detail::is_formatted(*f)) {
+      if (count) ask();
+      errors.check(ohbf_contains_many(f->get(), keys(k.batch()).get(), out++));
+      continue;
+    }
+    handles[count++] = f ? f->get() : nullptr;
     if (count == piece) ask();
   }
   if (count) ask();

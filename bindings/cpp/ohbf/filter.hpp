@@ -24,6 +24,7 @@
 #include "details.hpp"
 #include "error.hpp"
 #include "key.hpp"
+#include "key_format.hpp"
 #include "options.hpp"
 #include "stream.hpp"
 #include "traits.hpp"
@@ -45,9 +46,8 @@ struct location {
 class OHBF_NODISCARD filter {
 public:
   // An empty filter with room for capacity keys at a false-positive rate. Past that it grows.
-  filter(std::uint64_t capacity, double rate, const options &how = options()) {
-    detail::check(ohbf_new(capacity, rate, how.get(), &handle_));
-  }
+  filter(std::uint64_t capacity, double rate, const options &how = options())
+      : filter(make(ohbf_new, how, capacity, rate)) {}
 
   // An empty filter with these pairwise coprime partition sizes. It does not grow.
   static filter from_sizes(const std::vector<std::uint64_t> &sizes,
@@ -56,12 +56,16 @@ public:
   }
 
   // Takes over a handle from the C API.
-  explicit filter(ohbf_filter *handle) noexcept : handle_(handle) {}
+  explicit filter(ohbf_filter *handle) noexcept : handle_(handle) {
+    ohbf_details raw = OHBF_DETAILS_INIT;
+    if (handle && ohbf_get_details(handle, &raw) == OHBF_OK) key_format_ = ohbf::key_format(raw);
+  }
 
   filter(const filter &other) : filter(other.copy()) {}
-  filter(filter &&other) noexcept : handle_(other.release()) {}
+  filter(filter &&other) noexcept : handle_(other.release()), key_format_(other.key_format_) {}
   filter &operator=(filter other) noexcept {
     std::swap(handle_, other.handle_);
+    key_format_ = other.key_format_;
     return *this;
   }
   ~filter() {
@@ -80,15 +84,18 @@ public:
   // ---- Single keys ----
 
   void add(key k) {
+    if (needs_type(k)) return add_many(keys(k.batch()));
     detail::check(k.is_integer_ ? ohbf_add_u64(handle_, k.integer_)
                                 : ohbf_add(handle_, k.data_, k.size_));
   }
   bool contains(key k) const {
+    if (needs_type(k)) return test(ohbf_contains_many, keys(k.batch()).get());
     return detail::answer_of(k.is_integer_ ? ohbf_contains_u64(handle_, k.integer_)
                                            : ohbf_contains(handle_, k.data_, k.size_));
   }
   // Adds the key, and returns whether it was there already.
   bool test_and_add(key k) {
+    if (needs_type(k)) return test(ohbf_test_and_add_many, keys(k.batch()).get());
     return k.is_integer_ ? test(ohbf_test_and_add_u64, k.integer_)
                          : test(ohbf_test_and_add, k.data_, k.size_);
   }
@@ -134,11 +141,49 @@ public:
   }
 #endif
 
+  // ---- Overlaps and thresholds ----
+
+  ohbf::overlap overlap(key text) const {
+    ohbf::overlap found{};
+    detail::check(
+        ohbf_overlap_many(handle_, keys(text.batch()).get(), &found.present, &found.total));
+    return found;
+  }
+  template <class Range = std::initializer_list<key>>
+  std::vector<ohbf::overlap> overlap_many(Range &&texts) const {
+    std::vector<ohbf::overlap> all;
+    detail::each_batch(*this, texts, [&](const keys &batch) {
+      std::vector<std::uint64_t> present(batch.size()), total(batch.size());
+      detail::check(ohbf_overlap_many(handle_, batch.get(), present.data(), total.data()));
+      for (std::size_t i = 0; i < batch.size(); i++) all.push_back({present[i], total[i]});
+    });
+    return all;
+  }
+
+  // To these, a text is present if at least this share of its windows is. See ohbf_contains_at.
+  bool contains_at(key text, double threshold) const {
+    return test(ohbf_contains_many_at, keys(text.batch()).get(), threshold);
+  }
+  bool test_and_add_at(key text, double threshold) {
+    return test(ohbf_test_and_add_many_at, keys(text.batch()).get(), threshold);
+  }
+  template <class Range = std::initializer_list<key>>
+  std::vector<bool> contains_many_at(Range &&texts, double threshold) const {
+    return answers(ohbf_contains_many_at, texts, threshold);
+  }
+  template <class Range = std::initializer_list<key>>
+  std::vector<bool> test_and_add_many_at(Range &&texts, double threshold) {
+    return answers(ohbf_test_and_add_many_at, texts, threshold);
+  }
+
   // ---- Counting and expiring filters ----
 
   // Undoes one add to a counting filter, and returns whether the key was there. Removing a key
   // that was never added, but that reads as present, loses other keys.
-  bool remove(key k) { return test(ohbf_remove, k.data(), k.size()); }
+  bool remove(key k) {
+    if (needs_type(k)) return test(ohbf_remove_many, keys(k.batch()).get());
+    return k.is_integer_ ? test(ohbf_remove_u64, k.integer_) : test(ohbf_remove, k.data_, k.size_);
+  }
   bool remove_hash(lanes h) { return test(ohbf_remove_hash, h.data(), h.size()); }
   template <class Range = std::initializer_list<key>> std::vector<bool> remove_many(Range &&range) {
     return answers(ohbf_remove_many, range);
@@ -167,6 +212,7 @@ public:
   // ---- Kind, capacity and metadata ----
 
   ohbf::kind kind() const { return static_cast<ohbf::kind>(raw_details().kind); }
+  ohbf::key_format key_format() const noexcept { return key_format_; }
   ohbf::growth growth() const { return details().growth; }
   // The number of stages, which is 1 until the filter grows.
   std::uint32_t stages() const { return raw_details().stages; }
@@ -193,11 +239,7 @@ public:
 
   // ---- Looking inside ----
 
-  info describe() const {
-    ohbf_info raw = OHBF_INFO_INIT;
-    detail::check(ohbf_describe(handle_, &raw));
-    return detail::convert(raw);
-  }
+  info describe() const { return detail::convert(raw_info()); }
   // The most threads that one large batch uses.
   std::uint64_t threads() const { return ask<std::uint64_t>(ohbf_threads); }
   // The number of adds, duplicates included.
@@ -212,12 +254,13 @@ public:
   std::vector<std::uint64_t> positions(key k) const { return locate(k).positions; }
   std::vector<std::uint64_t> positions_hash(lanes h) const { return locate_hash(h).positions; }
 
-  // A copy of the bit array, one stage after another. Bit i is bit i % 8 of byte i / 8.
+  // A copy of the first stage's bit array. Bit i is bit i % 8 of byte i / 8.
   std::vector<unsigned char> bits() const {
-    std::vector<unsigned char> out(static_cast<std::size_t>(describe().byte_count));
+    std::vector<unsigned char> out(static_cast<std::size_t>(raw_info().first_byte_count));
     read_bits(0, out.data(), out.size());
     return out;
   }
+  // Part of the bits. Those of any later stages follow the first's.
   void read_bits(std::uint64_t offset, void *out, std::size_t size) const {
     detail::check(ohbf_read_bits(handle_, offset, out, size));
   }
@@ -275,7 +318,7 @@ public:
     detail::bridge<std::istream> bridge(in);
     filter loaded(nullptr);
     bridge.finish(ohbf_load_stream(detail::read_stream, &bridge, how.get(), &loaded.handle_));
-    return loaded;
+    return filter(loaded.release()); // which reads the key format
   }
 
   std::uint64_t saved_size() const { return ask<std::uint64_t>(ohbf_saved_size); }
@@ -300,6 +343,13 @@ public:
   }
 
 private:
+  bool needs_type(const key &k) const noexcept { return k.reading_ && detail::is_formatted(*this); }
+
+  ohbf_info raw_info() const {
+    ohbf_info raw = OHBF_INFO_INIT;
+    detail::check(ohbf_describe(handle_, &raw));
+    return raw;
+  }
   ohbf_details raw_details() const {
     ohbf_details raw = OHBF_DETAILS_INIT;
     detail::check(ohbf_get_details(handle_, &raw));
@@ -309,9 +359,9 @@ private:
   // Calls a C function whose last two parameters are the options and the new handle.
   template <class Function, class... Arguments>
   static filter make(Function function, const options &how, Arguments... arguments) {
-    filter made(nullptr);
-    detail::check(function(arguments..., how.get(), &made.handle_));
-    return made;
+    ohbf_filter *made = nullptr;
+    detail::check(function(arguments..., how.get(), &made));
+    return filter(made);
   }
 
   // Calls a C function that takes the handle first, and stores its answer last.
@@ -322,21 +372,22 @@ private:
     return answer;
   }
 
-  // The same for a function that changes one key, and stores whether it was there.
-  template <class Function, class... Arguments> bool test(Function function, Arguments... key) {
+  // The same for a function that takes one key, and stores whether it was there.
+  template <class Function, class... Arguments>
+  bool test(Function function, Arguments... key) const {
     bool was_present = false;
     detail::check(function(handle_, key..., &was_present), &was_present);
     return was_present;
   }
 
   // Calls a C batch function on each part of the range, and joins the answers.
-  template <class Function, class Range>
-  std::vector<bool> answers(Function function, Range &range) const {
+  template <class Function, class Range, class... Arguments>
+  std::vector<bool> answers(Function function, Range &range, Arguments... arguments) const {
     std::vector<bool> all;
     detail::deferred errors;
     detail::each_batch(*this, range, [&](const keys &batch) {
       const std::unique_ptr<bool[]> some(new bool[batch.size()]);
-      errors.check(function(handle_, batch.get(), some.get()));
+      errors.check(function(handle_, batch.get(), arguments..., some.get()));
       all.insert(all.end(), some.get(), some.get() + batch.size());
     });
     return errors.finish(std::move(all));
@@ -358,6 +409,7 @@ private:
 #endif
 
   ohbf_filter *handle_ = nullptr;
+  ohbf::key_format key_format_;
 };
 
 } // namespace ohbf

@@ -23,12 +23,14 @@ public:
   }
 
   // Text, up to its first NUL. A null pointer is given a size, so that it is refused.
-  key(const char *text) : key(text, text ? std::strlen(text) : 1) {}
+  key(const char *text) : key(text, text ? std::strlen(text) : 1) { reading_ = OHBF_KEYS_AS_TEXT; }
   key(std::nullptr_t) = delete;
 
   // A string, string_view, or a vector, array or span of bytes.
   template <class Bytes, detail::if_bytes<Bytes> = 0>
-  key(const Bytes &bytes) : key(detail::buffer_of(bytes), bytes.size()) {}
+  key(const Bytes &bytes) : key(detail::buffer_of(bytes), bytes.size()) {
+    reading_ = detail::reading_of(bytes.data());
+  }
 
   // An integer is the same key in every type that can hold it.
   template <class Integer, detail::require<detail::is_integer<Integer>::value> = 0>
@@ -38,8 +40,24 @@ public:
                                                                       byte(3), byte(4), byte(5),
                                                                       byte(6), byte(7)} {}
 
+  // The same key, which a key format takes as text and never as a raw digest or integer.
+  key text() const noexcept {
+    key typed = *this;
+    typed.reading_ = OHBF_KEYS_AS_TEXT;
+    return typed;
+  }
+
   const void *data() const noexcept { return data_ ? data_ : integer_bytes_; }
   std::size_t size() const noexcept { return size_; }
+
+  // A batch of this one key, which points into it. Unlike a single call, it tells its type.
+  ohbf_keys batch() const noexcept {
+    if (is_integer_) return ohbf_keys_u64(&integer_, 1);
+    // A fixed width cannot be 0, but an empty text can be split.
+    ohbf_keys raw = size_ ? ohbf_keys_fixed(data_, size_, 1) : ohbf_keys_separated("", 0, 0, 1);
+    raw.kind |= reading_;
+    return raw;
+  }
 
 private:
   // A filter passes an integer by value, to the _u64 calls. The compiler knows is_integer_ where
@@ -52,6 +70,7 @@ private:
 
   const void *data_;
   std::size_t size_;
+  std::uint32_t reading_ = 0; // OHBF_KEYS_AS_TEXT, OHBF_KEYS_AS_BINARY, or 0 for unknown
   bool is_integer_ = false;
   std::uint64_t integer_ = 0;
   unsigned char integer_bytes_[8] = {}; // least significant first

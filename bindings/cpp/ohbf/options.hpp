@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "error.hpp"
+#include "key_format.hpp"
 #include "traits.hpp"
 
 namespace ohbf {
@@ -46,6 +47,10 @@ public:
   options hash(ohbf::hash value) const noexcept { return with(&ohbf_options::hash, value); }
   options seed(std::uint64_t value) const noexcept { return with(&ohbf_options::seed, value); }
   options blocks(std::uint64_t value) const noexcept { return with(&ohbf_options::blocks, value); }
+  options key_format(ohbf::key_format value) const noexcept {
+    return with(&ohbf_options::key_format, value.form())
+        .with(&ohbf_options::window, value.window());
+  }
   // Lets one large batch use up to this many threads. 0 is 1, or for a copy the original's number.
   options threads(std::uint64_t value) const noexcept {
     return with(&ohbf_options::threads, value);

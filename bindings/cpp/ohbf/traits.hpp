@@ -2,7 +2,10 @@
 #ifndef OHBF_TRAITS_HPP
 #define OHBF_TRAITS_HPP
 
+#include <ohbf.h>
+
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -39,6 +42,16 @@ template <class T> struct is_word {
 template <class T> struct is_byte {
   static constexpr bool value = sizeof(T) == 1 && !std::is_same<T, bool>::value;
 };
+
+// What a key format is to take a container of Byte for. Strings of char hold text and raw digests
+// alike, so the format goes by their looks.
+template <class Byte> constexpr std::uint32_t reading_of(const Byte *) {
+  return OHBF_KEYS_AS_BINARY;
+}
+constexpr std::uint32_t reading_of(const char *) { return 0; }
+#ifdef __cpp_char8_t
+constexpr std::uint32_t reading_of(const char8_t *) { return OHBF_KEYS_AS_TEXT; }
+#endif
 
 // These are never called. Their result types give the answer of `holds`, below.
 template <template <class> class Kind, class T, require<std::is_object<T>::value> = 0>

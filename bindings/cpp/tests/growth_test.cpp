@@ -15,6 +15,7 @@ TEST(growth_keeps_the_keys_and_the_rate_of_every_kind_across_saves) {
     for (const ohbf::options &how : every_growing_kind(layout)) {
       ohbf::filter f(2000, 0.01, how), reloaded = f;
       const std::uint64_t limit = f.growth() == ohbf::growth::strict ? 550 : 750;
+      const std::uint64_t first_bits = f.describe().bit_count;
       CHECK(f.stages() == 1);
       for (std::uint64_t first = 0; first < 100000; first += 50000) {
         f.add_many(integers(first, first + 50000));
@@ -26,7 +27,7 @@ TEST(growth_keeps_the_keys_and_the_rate_of_every_kind_across_saves) {
       CHECK(reloaded.kind() == f.kind() && reloaded.details().growth == f.growth());
       CHECK(f.stages() > 4 && f.overfull().known() && !f.overfull());
       CHECK(f.kind() == ohbf::kind::expiring || f == reloaded);
-      CHECK(f.to_bytes().size() == f.saved_size() && f.bits().size() == f.describe().byte_count);
+      CHECK(f.to_bytes().size() == f.saved_size() && f.bits().size() == (first_bits + 7) / 8);
     }
   }
 }
