@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <memory>
 #include <stdexcept>
 #include <system_error>
 
@@ -81,21 +80,17 @@ public:
     while (offset < file_.size()) {
       const auto header = *reinterpret_cast<const table_header *>(take(1, sizeof(table_header)));
       const auto *keys = reinterpret_cast<const std::uint64_t *>(take(header.key_count, 8));
-      tables_.push_back({keys, keys + header.key_count});
-      // An unverified view reads only the filter's header, so its bits stay on the disk for now.
-      filters_.emplace_back(take(header.filter_size, 1), header.filter_size,
-                            ohbf::options().skip_checksum());
+      const char *filter = take(header.filter_size, 1);
+      tables_.push_back({keys, keys + header.key_count, filter, header.filter_size});
       take(padding_after(header.filter_size), 1);
     }
-    may_have_.reset(new bool[tables_.size()]);
   }
 
   // The numbers of the tables that have the key. Only those whose filters may have it are searched.
   std::vector<std::size_t> find(std::uint64_t key) {
-    ohbf::contains_each(filters_, key, may_have_.get());
     std::vector<std::size_t> found;
     for (std::size_t i = 0; i < tables_.size(); i++) {
-      if (!may_have_[i]) continue;
+      if (!ohbf::contains_saved(tables_[i].filter, tables_[i].filter_size, key)) continue;
       searches_++;
       if (std::binary_search(tables_[i].begin, tables_[i].end, key)) found.push_back(i);
     }
@@ -109,12 +104,12 @@ public:
 private:
   struct table {
     const std::uint64_t *begin, *end;
+    const char *filter;
+    std::size_t filter_size;
   };
 
-  mapped_file file_; // first, so that it outlives the views
+  mapped_file file_;
   std::vector<table> tables_;
-  std::vector<ohbf::view> filters_;
-  std::unique_ptr<bool[]> may_have_;
   std::uint64_t searches_ = 0;
 };
 
