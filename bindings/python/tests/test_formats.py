@@ -182,6 +182,14 @@ def test_a_row_is_the_same_as_a_tuple_and_in_a_table(name):
     agree(mixed, list(mixed.itertuples(index=False)), **options)
 
 
+def test_overlaps_of_other_keys_than_a_str():
+    f = with_format("words:2")
+    f.update([("a b", "c d e"), 5])
+    keys = ["", b"A b c", 5, ("c d", "x y")]
+    assert list(map(f.overlap, keys)) == [(0, 0), (1, 2), (1, 1), (1, 2)]
+    assert [f.contains(key, threshold=0.5) for key in keys] == [False, True, True, True]
+
+
 def test_no_window_spans_two_members_of_a_row():
     f = with_format("words:2")
     f.add(("A b", "c D"))

@@ -9,11 +9,12 @@ imported only once its library has made some keys, so none of those libraries is
 from __future__ import annotations
 
 import functools
+from ctypes import byref, c_uint64
 
 from . import _abi, _iterables, _lazy
 from ._arguments import real
 from ._batch import Batch
-from ._keys import given_hash, is_from, name_column
+from ._keys import given_hash, is_from, key_bytes, name_column
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ _LOOKALIKES = (
 # Another library's table, such as DuckDB's or Modin's, has `columns` and one of these.
 _TABLE_PROTOCOLS = ("__arrow_c_stream__", "__dataframe__")
 
+_READINGS: dict[type, int] = {str: _abi.KEYS_AS_TEXT, bytes: _abi.KEYS_AS_BINARY}
+
 
 def run(
     f: OneHashBloomFilter,
@@ -65,6 +68,34 @@ def run(
         if operation in ("test_and_add_many", "remove_many"):
             vars(failure)["answers"] = batch.answers_so_far()
         raise
+
+
+def run_one(
+    f: OneHashBloomFilter, operation: Operation, key: object, threshold: float = 1.0
+) -> Any:
+    """Apply the operation to a batch of one key, since only a batch tells text from binary data.
+
+    A str or a bytes skips `run`, which would take several times as long as the library does.
+    """
+    handle, reading = f._handle, _READINGS.get(type(key))
+    if reading is None or not key or handle.to_hash is not None:
+        results = run(f, operation, [key], handle.to_hash, threshold)
+        return (
+            (results[0][0], results[1][0])
+            if operation == "overlap_many"
+            else results and results[0]
+        )
+    data, name = key_bytes(key), f"ohbf_{operation}"
+    keys = byref(_abi.Keys(_abi.KEYS_FIXED | reading, 0, 1, data, 0, len(data)))
+    if operation == "add_many":
+        return handle.call(name, keys)
+    if operation == "overlap_many":
+        present = c_uint64()
+        total = handle.get(c_uint64, name, keys, byref(present))
+        return present.value, total
+    if (share := real(threshold, "threshold")) != 1:
+        return handle.was_present(f"{name}_at", keys, share)
+    return handle.was_present(name, keys)
 
 
 def _answers(batch: Batch, keys: Any) -> Any:

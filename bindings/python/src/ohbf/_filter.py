@@ -13,6 +13,7 @@ from . import _abi, _arguments, _batch, _columns, _lazy, _streams
 from ._arguments import c_path, unsigned
 from ._buffers import with_address
 from ._classes import attributes_of, constructor, set_attributes
+from ._columns import run_one
 from ._extension import native
 from ._handle import Handle, answer_of, for_hash, new_handle
 from ._keys import given_hash, key_bytes
@@ -232,7 +233,7 @@ class OneHashBloomFilter(_Base):
             if status := handle.bare_library.ohbf_add(handle.raw_pointer, data, _LENGTHS[size]):
                 raise error(status)
         elif handle.has_format:
-            self._run("add_many", [key])
+            run_one(self, "add_many", key)
         else:
             handle.call(*handle.for_key("ohbf_add", data))
 
@@ -242,7 +243,7 @@ class OneHashBloomFilter(_Base):
         size, handle = len(data), self._handle
         if size >= _SHORT or not handle.takes_bytes or handle.reading:
             if handle.has_format:
-                return self.contains(key)
+                return bool(run_one(self, "contains_many", key))
             return handle.call(*handle.for_key("ohbf_contains", data)) > 0
         status: int = handle.bare_library.ohbf_contains(handle.raw_pointer, data, _LENGTHS[size])
         if status < 0:
@@ -251,14 +252,14 @@ class OneHashBloomFilter(_Base):
 
     def contains(self, key: Key, *, threshold: float = 1.0) -> bool:
         """`key in self`, for which a share of a text's windows is enough."""
-        return bool(self._run("contains_many", [key], threshold)[0])
+        return bool(run_one(self, "contains_many", key, threshold))
 
     def overlap(self, key: Key) -> tuple[int, int]:
         """Return how many of a text's windows are present, and how many it has.
 
         In a key format without windows, a key counts as one.
         """
-        [present], [total] = self._run("overlap_many", [key])
+        present, total = run_one(self, "overlap_many", key)
         return present, total
 
     def test_and_add(self, key: Key, *, threshold: float = 1.0) -> bool:
@@ -268,7 +269,7 @@ class OneHashBloomFilter(_Base):
         """
         handle = self._handle
         if handle.has_format or threshold != 1:
-            return bool(self._run("test_and_add_many", [key], threshold)[0])
+            return bool(run_one(self, "test_and_add_many", key, threshold))
         data = key_bytes(key)
         if len(data) >= _SHORT or not handle.takes_bytes:
             return handle.was_present(*handle.for_key("ohbf_test_and_add", data))
@@ -281,7 +282,7 @@ class OneHashBloomFilter(_Base):
         Removing a key that was never added, but that reads as present, loses other keys.
         """
         if self._handle.has_format:
-            return bool(self._run("remove_many", [key])[0])
+            return bool(run_one(self, "remove_many", key))
         return self._handle.was_present(*self._handle.for_key("ohbf_remove", key_bytes(key)))
 
     def positions(self, key: Key) -> list[int]:
@@ -685,7 +686,7 @@ class OneHashBloomFilter(_Base):
         start = self._handle.search_start
         if self.kind == "counting" or start is None or self.stages > 1:
             return True
-        size = self.byte_count
+        size = self._handle.traits.first_byte_count
         for at in chain(range(start, size, _PIECE), range(0, start, _PIECE)):
             if (piece := self.bits(at, min(_PIECE, size - at))) != bytes(len(piece)):
                 self._handle.search_start = at

@@ -181,10 +181,10 @@ class Handle:
             return function, key, len(key)
         return for_hash(function, self.to_hash(key))
 
-    def was_present(self, function: str, data: bytes, size: int) -> bool:
-        """Call a test-and-add or a remove."""
+    def was_present(self, function: str, *arguments: object) -> bool:
+        """Call a function that answers through its last argument, such as a test-and-add."""
         present = ctypes.c_bool()
-        status = getattr(library(), function)(self.pointer, data, size, ctypes.byref(present))
+        status = getattr(library(), function)(self.pointer, *arguments, ctypes.byref(present))
         return answer_of(status, present)
 
     def locate(self, function: str, data: bytes, size: int) -> tuple[list[int], int]:
