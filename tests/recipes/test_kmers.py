@@ -4,8 +4,6 @@ import random
 
 from page import recipe
 
-from ohbf import OneHashBloomFilter
-
 K = 31
 PAIRS = dict(zip("ACGT", "TGCA", strict=True))
 
@@ -20,15 +18,18 @@ def kmers(sequence):
 
 
 def test_kmers():
-    code, draw = recipe("k-mers through NumPy's sliding windows"), random.Random(1)
+    code, draw = recipe("Screening reads by their k-mers"), random.Random(1)
     genome, stranger = ("".join(draw.choices("ACGTacgtN", [25] * 8 + [1], k=9000)) for _ in "ab")
-    f = OneHashBloomFilter.from_capacity(len(genome), 1e-9)
-    code.add_sequence(f, genome.encode())
-    known = set(kmers(genome))
-    assert len(f) == len(kmers(genome)) and all(f.contains_many(known))
+    f = code.genome_filter([genome[:4000], genome[4000:].encode()])
+    known = set(kmers(genome[:4000]) + kmers(genome[4000:]))
+    assert len(f) == len(known) and all(f.contains_many(known))
+
+    def share(read):
+        own = kmers(read)
+        return sum(kmer in known or other_strand(kmer) in known for kmer in own) / max(len(own), 1)
 
     one = min(known)
-    mixed = genome[:2000] + stranger[:500] + other_strand(genome[5000:6000])
-    for read in genome, other_strand(genome), stranger, mixed, one, one[1:], "N" * 50, "":
-        exact = sum(kmer in known or other_strand(kmer) in known for kmer in kmers(read))
-        assert code.count_known(f, read.encode()) == exact
+    reads = [genome, other_strand(genome), stranger, one, one[1:], "N" * 50, ""]
+    reads += [other_strand(genome[5000 : 5000 + n]) + stranger[n:150] for n in range(0, 150, 5)]
+    exact = [read for read in reads if share(read) >= 0.2]
+    assert code.reads_from(f, reads) == exact and 10 < len(exact) < len(reads) - 10
