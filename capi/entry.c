@@ -375,9 +375,16 @@ ohbf_status ohbf_add_through_go(ohbf_filter *f, const void *key, size_t len) {
   return result;
 }
 
-ohbf_status ohbf_add(ohbf_filter *f, const void *key, size_t len) {
-  const int result = ohbfc_direct(OHBF_BYTES, OHBF_ADD, f, (uintptr_t)key, len, NULL);
+__attribute__((noinline)) static
+ohbf_status ohbf_add_compiled(ohbf_filter *f, const void *key, size_t len) {
+  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_ADD, f, (uintptr_t)key, len, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_through_go(f, key, len) : result;
+}
+
+ohbf_status ohbf_add(ohbf_filter *f, const void *key, size_t len) {
+  if (!ohbfc_has_kernels(f)) return ohbf_add_compiled(f, key, len);
+  const int result = ohbfc_offer(true, OHBF_BYTES, OHBF_ADD, f, (uintptr_t)key, len, NULL);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_compiled(f, key, len) : result;
 }
 
 __attribute__((noinline)) static
@@ -392,9 +399,16 @@ int ohbf_contains_through_go(const ohbf_filter *f, const void *key, size_t len) 
   return result;
 }
 
-int ohbf_contains(const ohbf_filter *f, const void *key, size_t len) {
-  const int result = ohbfc_direct(OHBF_BYTES, OHBF_CONTAINS, f, (uintptr_t)key, len, NULL);
+__attribute__((noinline)) static
+int ohbf_contains_compiled(const ohbf_filter *f, const void *key, size_t len) {
+  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_CONTAINS, f, (uintptr_t)key, len, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_through_go(f, key, len) : result;
+}
+
+int ohbf_contains(const ohbf_filter *f, const void *key, size_t len) {
+  if (!ohbfc_has_kernels(f)) return ohbf_contains_compiled(f, key, len);
+  const int result = ohbfc_offer(true, OHBF_BYTES, OHBF_CONTAINS, f, (uintptr_t)key, len, NULL);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_compiled(f, key, len) : result;
 }
 
 __attribute__((noinline)) static
@@ -410,9 +424,17 @@ ohbf_status ohbf_test_and_add_through_go(ohbf_filter *f, const void *key, size_t
   return result;
 }
 
-ohbf_status ohbf_test_and_add(ohbf_filter *f, const void *key, size_t len, bool *was_present) {
-  const int result = ohbfc_direct(OHBF_BYTES, OHBF_TEST_AND_ADD, f, (uintptr_t)key, len, was_present);
+__attribute__((noinline)) static
+ohbf_status ohbf_test_and_add_compiled(ohbf_filter *f, const void *key, size_t len,
+                                       bool *was_present) {
+  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_TEST_AND_ADD, f, (uintptr_t)key, len, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_through_go(f, key, len, was_present) : result;
+}
+
+ohbf_status ohbf_test_and_add(ohbf_filter *f, const void *key, size_t len, bool *was_present) {
+  if (!ohbfc_has_kernels(f)) return ohbf_test_and_add_compiled(f, key, len, was_present);
+  const int result = ohbfc_offer(true, OHBF_BYTES, OHBF_TEST_AND_ADD, f, (uintptr_t)key, len, was_present);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_compiled(f, key, len, was_present) : result;
 }
 
 __attribute__((noinline)) static
@@ -427,9 +449,16 @@ ohbf_status ohbf_add_u64_through_go(ohbf_filter *f, uint64_t key) {
   return result;
 }
 
-ohbf_status ohbf_add_u64(ohbf_filter *f, uint64_t key) {
-  const int result = ohbfc_direct(OHBF_INTEGER, OHBF_ADD, f, key, 0, NULL);
+__attribute__((noinline)) static
+ohbf_status ohbf_add_u64_compiled(ohbf_filter *f, uint64_t key) {
+  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_ADD, f, key, 0, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_u64_through_go(f, key) : result;
+}
+
+ohbf_status ohbf_add_u64(ohbf_filter *f, uint64_t key) {
+  if (!ohbfc_has_kernels(f)) return ohbf_add_u64_compiled(f, key);
+  const int result = ohbfc_offer(true, OHBF_INTEGER, OHBF_ADD, f, key, 0, NULL);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_u64_compiled(f, key) : result;
 }
 
 __attribute__((noinline)) static
@@ -444,9 +473,16 @@ int ohbf_contains_u64_through_go(const ohbf_filter *f, uint64_t key) {
   return result;
 }
 
-int ohbf_contains_u64(const ohbf_filter *f, uint64_t key) {
-  const int result = ohbfc_direct(OHBF_INTEGER, OHBF_CONTAINS, f, key, 0, NULL);
+__attribute__((noinline)) static
+int ohbf_contains_u64_compiled(const ohbf_filter *f, uint64_t key) {
+  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_CONTAINS, f, key, 0, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_u64_through_go(f, key) : result;
+}
+
+int ohbf_contains_u64(const ohbf_filter *f, uint64_t key) {
+  if (!ohbfc_has_kernels(f)) return ohbf_contains_u64_compiled(f, key);
+  const int result = ohbfc_offer(true, OHBF_INTEGER, OHBF_CONTAINS, f, key, 0, NULL);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_u64_compiled(f, key) : result;
 }
 
 __attribute__((noinline)) static
@@ -461,9 +497,16 @@ ohbf_status ohbf_test_and_add_u64_through_go(ohbf_filter *f, uint64_t key, bool 
   return result;
 }
 
-ohbf_status ohbf_test_and_add_u64(ohbf_filter *f, uint64_t key, bool *was_present) {
-  const int result = ohbfc_direct(OHBF_INTEGER, OHBF_TEST_AND_ADD, f, key, 0, was_present);
+__attribute__((noinline)) static
+ohbf_status ohbf_test_and_add_u64_compiled(ohbf_filter *f, uint64_t key, bool *was_present) {
+  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_TEST_AND_ADD, f, key, 0, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_u64_through_go(f, key, was_present) : result;
+}
+
+ohbf_status ohbf_test_and_add_u64(ohbf_filter *f, uint64_t key, bool *was_present) {
+  if (!ohbfc_has_kernels(f)) return ohbf_test_and_add_u64_compiled(f, key, was_present);
+  const int result = ohbfc_offer(true, OHBF_INTEGER, OHBF_TEST_AND_ADD, f, key, 0, was_present);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_u64_compiled(f, key, was_present) : result;
 }
 
 __attribute__((noinline)) static
@@ -478,9 +521,16 @@ ohbf_status ohbf_add_hash_through_go(ohbf_filter *f, const uint64_t *lanes, size
   return result;
 }
 
-ohbf_status ohbf_add_hash(ohbf_filter *f, const uint64_t *lanes, size_t count) {
-  const int result = ohbfc_direct(OHBF_HASH, OHBF_ADD, f, (uintptr_t)lanes, count, NULL);
+__attribute__((noinline)) static
+ohbf_status ohbf_add_hash_compiled(ohbf_filter *f, const uint64_t *lanes, size_t count) {
+  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_ADD, f, (uintptr_t)lanes, count, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_hash_through_go(f, lanes, count) : result;
+}
+
+ohbf_status ohbf_add_hash(ohbf_filter *f, const uint64_t *lanes, size_t count) {
+  if (!ohbfc_has_kernels(f)) return ohbf_add_hash_compiled(f, lanes, count);
+  const int result = ohbfc_offer(true, OHBF_HASH, OHBF_ADD, f, (uintptr_t)lanes, count, NULL);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_hash_compiled(f, lanes, count) : result;
 }
 
 __attribute__((noinline)) static
@@ -495,9 +545,16 @@ int ohbf_contains_hash_through_go(const ohbf_filter *f, const uint64_t *lanes, s
   return result;
 }
 
-int ohbf_contains_hash(const ohbf_filter *f, const uint64_t *lanes, size_t count) {
-  const int result = ohbfc_direct(OHBF_HASH, OHBF_CONTAINS, f, (uintptr_t)lanes, count, NULL);
+__attribute__((noinline)) static
+int ohbf_contains_hash_compiled(const ohbf_filter *f, const uint64_t *lanes, size_t count) {
+  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_CONTAINS, f, (uintptr_t)lanes, count, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_hash_through_go(f, lanes, count) : result;
+}
+
+int ohbf_contains_hash(const ohbf_filter *f, const uint64_t *lanes, size_t count) {
+  if (!ohbfc_has_kernels(f)) return ohbf_contains_hash_compiled(f, lanes, count);
+  const int result = ohbfc_offer(true, OHBF_HASH, OHBF_CONTAINS, f, (uintptr_t)lanes, count, NULL);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_hash_compiled(f, lanes, count) : result;
 }
 
 __attribute__((noinline)) static
@@ -513,10 +570,18 @@ ohbf_status ohbf_test_and_add_hash_through_go(ohbf_filter *f, const uint64_t *la
   return result;
 }
 
+__attribute__((noinline)) static
+ohbf_status ohbf_test_and_add_hash_compiled(ohbf_filter *f, const uint64_t *lanes, size_t count,
+                                            bool *was_present) {
+  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_TEST_AND_ADD, f, (uintptr_t)lanes, count, was_present);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_hash_through_go(f, lanes, count, was_present) : result;
+}
+
 ohbf_status ohbf_test_and_add_hash(ohbf_filter *f, const uint64_t *lanes, size_t count,
                                    bool *was_present) {
-  const int result = ohbfc_direct(OHBF_HASH, OHBF_TEST_AND_ADD, f, (uintptr_t)lanes, count, was_present);
-  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_hash_through_go(f, lanes, count, was_present) : result;
+  if (!ohbfc_has_kernels(f)) return ohbf_test_and_add_hash_compiled(f, lanes, count, was_present);
+  const int result = ohbfc_offer(true, OHBF_HASH, OHBF_TEST_AND_ADD, f, (uintptr_t)lanes, count, was_present);
+  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_hash_compiled(f, lanes, count, was_present) : result;
 }
 
 ohbf_status ohbf_add_many(ohbf_filter *f, const ohbf_keys *keys) {
@@ -783,7 +848,7 @@ ohbf_status ohbf_remove_through_go(ohbf_filter *f, const void *key, size_t len, 
 }
 
 ohbf_status ohbf_remove(ohbf_filter *f, const void *key, size_t len, bool *was_present) {
-  const int result = ohbfc_direct(OHBF_BYTES, OHBF_REMOVE, f, (uintptr_t)key, len, was_present);
+  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_REMOVE, f, (uintptr_t)key, len, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_remove_through_go(f, key, len, was_present) : result;
 }
 
@@ -800,7 +865,7 @@ ohbf_status ohbf_remove_u64_through_go(ohbf_filter *f, uint64_t key, bool *was_p
 }
 
 ohbf_status ohbf_remove_u64(ohbf_filter *f, uint64_t key, bool *was_present) {
-  const int result = ohbfc_direct(OHBF_INTEGER, OHBF_REMOVE, f, key, 0, was_present);
+  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_REMOVE, f, key, 0, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_remove_u64_through_go(f, key, was_present) : result;
 }
 
@@ -819,7 +884,7 @@ ohbf_status ohbf_remove_hash_through_go(ohbf_filter *f, const uint64_t *lanes, s
 
 ohbf_status ohbf_remove_hash(ohbf_filter *f, const uint64_t *lanes, size_t count,
                              bool *was_present) {
-  const int result = ohbfc_direct(OHBF_HASH, OHBF_REMOVE, f, (uintptr_t)lanes, count, was_present);
+  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_REMOVE, f, (uintptr_t)lanes, count, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_remove_hash_through_go(f, lanes, count, was_present) : result;
 }
 

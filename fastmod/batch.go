@@ -52,7 +52,7 @@ func (d *Divisor) reduce(dst, src []uint64, lanes, stride int) {
 		d.fold(dst, src, lanes, stride)
 	default:
 		for i := range dst {
-			dst[i] = d.horner(&src[i:][:(lanes-1)*stride+1][0], lanes, stride)
+			dst[i] = d.modSpread(&src[i:][:(lanes-1)*stride+1][0], lanes, stride)
 		}
 	}
 }

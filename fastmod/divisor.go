@@ -31,7 +31,7 @@ type Divisor struct {
 	m uint64
 	// digits is 1/m in base 2^64, so digits[j:] is the fractional part of 2^(64j)/m.
 	digits [foldLanes + 1]uint64
-	// inverse is the reciprocal of m<<shift that horner uses.
+	// inverse is the reciprocal of m<<shift that modSpread uses.
 	inverse uint64
 	shift   uint8 // how far m must move left to have its top bit set
 	level   kernel.Level
@@ -71,18 +71,8 @@ func (d *Divisor) Mod(x uint64) uint64 {
 
 // ModWide returns the remainder of the value with the given lanes, of which
 // there may be any number.
-//
-//direct:nosplit
 func (d *Divisor) ModWide(lanes []uint64) uint64 {
-	if !d.folds(len(lanes)) {
-		return d.horner(unsafe.SliceData(lanes), len(lanes), 1)
-	}
-	fraction := bias(len(lanes))
-	for j, x := range lanes {
-		fraction += share(x, d.digits[j&(foldLanes-1)], d.digits[j&(foldLanes-1)+1])
-	}
-	r, _ := bits.Mul64(fraction, d.m)
-	return r
+	return d.modSpread(unsafe.SliceData(lanes), len(lanes), 1)
 }
 
 // folds reports whether summing each lane's share of the fraction x/m is exact.
@@ -98,12 +88,20 @@ func share(x, high, low uint64) uint64 {
 // starts from it is never less than the true fraction.
 func bias(lanes int) uint64 { return 2 * uint64(lanes) }
 
-// horner takes in one lane at a time, by Algorithm 4 of Möller and Granlund,
-// "Improved Division by Invariant Integers" (2011). It takes any divisor and any
-// number of lanes.
+// modSpread is ModWide for lanes that lie stride words apart. What it cannot fold it takes in one
+// lane at a time, by Algorithm 4 of Möller and Granlund, "Improved Division by Invariant
+// Integers" (2011), which serves any divisor and any number of lanes.
 //
 //direct:nosplit
-func (d *Divisor) horner(first *uint64, lanes, stride int) uint64 {
+func (d *Divisor) modSpread(first *uint64, lanes, stride int) uint64 {
+	if d.folds(lanes) {
+		fraction := bias(lanes)
+		for j := range lanes {
+			fraction += share(*(*uint64)(unsafe.Add(unsafe.Pointer(first), 8*j*stride)), d.digits[j&(foldLanes-1)], d.digits[j&(foldLanes-1)+1])
+		}
+		r, _ := bits.Mul64(fraction, d.m)
+		return r
+	}
 	m := d.m << d.shift
 	var r uint64 // the remainder so far, shifted like m
 	for j := lanes - 1; j >= 0; j-- {

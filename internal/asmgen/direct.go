@@ -116,6 +116,9 @@ func (k directKernel) begin() (declined operand.LabelRef) {
 		k.CMPB(field(descriptor, access+input), u8(0))
 		k.JE(declined)
 		k.XORL(heldLock.As32(), heldLock.As32())
+		if k.o == contains { // and C's guard keeps the filter from closing during the call
+			k.needOneStage(declined)
+		}
 	}
 	return declined
 }
@@ -202,8 +205,9 @@ func (k directKernel) probe(p prober, v variant, table reg.Register, w work) {
 // lookup emits the rest of a lookup.
 func (k directKernel) lookup(table reg.Register, w work, declined operand.LabelRef) func(p prober, v variant) {
 	return func(p prober, v variant) {
-		k.probe(p, v, table, w)
-		k.needOneStage(declined)
+		if k.probe(p, v, table, w); !k.forC {
+			k.needOneStage(declined)
+		}
 		k.answer()
 	}
 }

@@ -87,7 +87,7 @@ func (d *blockedDivision) write(worker int, op probe.Op) {
 			end = min(start+probe.LeastRoom, len(h.hashes))
 			r := borrow.Pointer(&probe.Run{Hashes: h.hashes[start:end], Lanes: 1, Next: h.hashes[end : end+probe.LeastRoom], Out: h.out[start:end]})
 			if start == 0 {
-				d.probe.Prefetch(r)
+				d.probe.Prefetch(op, r)
 			}
 			d.probe.DoRun(op, r)
 		}

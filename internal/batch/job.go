@@ -12,7 +12,7 @@ import (
 // Target takes runs, as a probe does. An error does not stop the batch.
 type Target interface {
 	RunLimits() (hashes, lanes int)
-	Prefetch(first *probe.Run)
+	Prefetch(op probe.Op, first *probe.Run)
 	DoRun(op probe.Op, r *probe.Run) error
 }
 
@@ -61,7 +61,7 @@ func (j *Job) doRuns(start, end, length, lanes int, current, next []uint64) (fir
 	n := min(length, end-start)
 	r := borrow.Pointer(&probe.Run{Hashes: current[:n*lanes], Lanes: lanes})
 	j.Hasher.SumRun(r.Hashes, j.Keys, start, n)
-	j.Target.Prefetch(r)
+	j.Target.Prefetch(j.Op, r)
 	for n > 0 {
 		following := min(length, end-start-n)
 		if following > 0 {

@@ -37,9 +37,10 @@ type Tables struct {
 type variant uint8
 
 type partition struct {
-	reciprocal uint64 // ⌈2^52/size⌉
-	size       uint64
-	start      uint64
+	inverse uint64 // ⌈2^64/size⌉
+	size    uint64
+	offset  uint64 // start·2^32 + size
+	start   uint64
 }
 
 // NewTables prepares partitions whose sizes are coprime and fit in a block.
@@ -47,7 +48,7 @@ func NewTables(sizes []uint64) *Tables {
 	t := &Tables{parts: make([]partition, len(sizes))}
 	var start uint64
 	for p, m := range sizes {
-		t.parts[p] = partition{(1<<52-1)/m + 1, m, start}
+		t.parts[p] = partition{(1<<64-1)/m + 1, m, start<<32 + m, start}
 		start += m
 	}
 	t.single, t.batch = vectorTables(t)
@@ -80,11 +81,10 @@ func (t *Tables) hasKernels() bool { return t.single != nil }
 // Blocks returns the number of blocks.
 func (a *Array) Blocks() uint64 { return uint64(a.count) / 8 }
 
-// bit returns the hash's bit, counted from the start of the block. The
-// remainder is exact because 32 bits of hash and 10 of size fit in 52.
-func (p *partition) bit(hash uint64) uint64 {
-	return (p.start + (uint64(uint32(hash))*p.reciprocal&(1<<52-1))*p.size>>52) % Bits
-}
+// bit returns the bit of a hash's low 32 bits, counted from the start of the block. The product
+// with the inverse is the fraction of low/size. Its top 32 bits, plus the 1 that the offset holds,
+// are within 2 units above the truth, which times a size of at most 512 is far less than one.
+func (p *partition) bit(low uint64) uint64 { return (low*p.inverse>>32*p.size + p.offset) >> 32 }
 
 // Block returns the index of the hash's block.
 func (a *Array) Block(hash uint64) uint64 {
@@ -92,8 +92,24 @@ func (a *Array) Block(hash uint64) uint64 {
 	return index
 }
 
-func (a *Array) block(hash uint64) *[8]uint64 {
-	return (*[8]uint64)(unsafe.Add(unsafe.Pointer(a.words), uintptr(64*a.Block(hash))))
+func (a *Array) block(hash uint64) bitarray.Words {
+	return (*[8]uint64)(unsafe.Add(unsafe.Pointer(a.words), uintptr(64*a.Block(hash))))[:]
+}
+
+// Has is Contains for array i of those that lie end to end in words, with so many blocks each.
+//
+//direct:nosplit
+func (t *Tables) Has(words bitarray.Words, i, blocks, hash uint64) bool {
+	if t.hasKernels() {
+		return containsVector(&Array{words.At(8 * i * blocks), int(8 * blocks), t}, hash)
+	}
+	index, _ := bits.Mul64(hash, blocks)
+	block, low, all := bitarray.Words((*[8]uint64)(unsafe.Pointer(words.At(8 * (i*blocks + index))))[:]), uint64(uint32(hash)), uint64(1)
+	for p, parts := 0, t.parts; p < len(parts); p++ {
+		bit := parts[p].bit(low)
+		all &= relaxed.Load(block.At(bit/64)) >> bitarray.Shift(bit)
+	}
+	return all == 1
 }
 
 // AddAtomic is Add for an array that has other writers. Atomic writes are slow,
@@ -108,15 +124,15 @@ func (a *Array) AddAtomic(hash uint64) {
 		words = missingVector(a, hash, &missing)
 	} else {
 		for i, parts := 0, a.parts; i < len(parts); i++ {
-			bit := parts[i].bit(hash)
-			absent := ^relaxed.Load(&block[bit/64]) >> bitarray.Shift(bit) & 1
-			missing[bit/64] |= absent << bitarray.Shift(bit)
+			bit := parts[i].bit(uint64(uint32(hash)))
+			absent := ^relaxed.Load(block.At(bit/64)) >> bitarray.Shift(bit) & 1
+			missing[bit/64%8] |= absent << bitarray.Shift(bit)
 			words |= uint32(absent) << (bit / 64)
 		}
 	}
 	for ; words != 0; words &= words - 1 {
 		i := bits.TrailingZeros32(words) & 7
-		atomic.OrUint64(&block[i], missing[i])
+		atomic.OrUint64(block.At(uint64(i)), missing[i])
 	}
 }
 
@@ -130,8 +146,8 @@ func (a *Array) Add(hash uint64) {
 	}
 	block, parts := a.block(hash), a.parts
 	for i := range parts {
-		bit := parts[i].bit(hash)
-		relaxed.Store(&block[bit/64], block[bit/64]|1<<bitarray.Shift(bit))
+		bit := parts[i].bit(uint64(uint32(hash)))
+		relaxed.Store(block.At(bit/64), *block.At(bit / 64)|1<<bitarray.Shift(bit))
 	}
 }
 
@@ -139,15 +155,7 @@ func (a *Array) Add(hash uint64) {
 //
 //direct:nosplit
 func (a *Array) Contains(hash uint64) bool {
-	if a.hasKernels() {
-		return containsVector(a, hash)
-	}
-	block, parts, all := a.block(hash), a.parts, uint64(1)
-	for i := range parts {
-		bit := parts[i].bit(hash)
-		all &= relaxed.Load(&block[bit/64]) >> bitarray.Shift(bit)
-	}
-	return all == 1
+	return a.Has((*[8]uint64)(unsafe.Pointer(a.words))[:], 0, a.Blocks(), hash)
 }
 
 // TestAndAdd is Contains, then Add.
@@ -159,9 +167,9 @@ func (a *Array) TestAndAdd(hash uint64) bool {
 	}
 	block, parts, all := a.block(hash), a.parts, uint64(1)
 	for i := range parts {
-		bit := parts[i].bit(hash)
-		all &= block[bit/64] >> bitarray.Shift(bit)
-		relaxed.Store(&block[bit/64], block[bit/64]|1<<bitarray.Shift(bit))
+		bit := parts[i].bit(uint64(uint32(hash)))
+		all &= *block.At(bit / 64) >> bitarray.Shift(bit)
+		relaxed.Store(block.At(bit/64), *block.At(bit / 64)|1<<bitarray.Shift(bit))
 	}
 	return all == 1
 }

@@ -22,7 +22,7 @@ func (t *Tables) Bits(dst bitarray.Words, at, hash, blocks, start uint64) {
 	block, _ := bits.Mul64(hash, blocks)
 	start += block * Bits
 	for p, parts := 0, t.parts; p < len(parts); p++ {
-		*dst.At(at + uint64(p)) = start + parts[p].bit(hash)
+		*dst.At(at + uint64(p)) = start + parts[p].bit(uint64(uint32(hash)))
 	}
 }
 
@@ -34,7 +34,7 @@ func (t *Tables) AllCellsIn(a cells.Array, hash, blocks, start uint64, set cells
 	block, _ := bits.Mul64(hash, blocks)
 	all, own := uint32(1), cells.Array((*[8 * cellLines]uint64)(unsafe.Pointer(bitarray.Words(a).At((start + block*Bits) / 16)))[:])
 	for p, parts := 0, t.parts; p < len(parts); p++ {
-		all &= set.Holds(own, parts[p].bit(hash))
+		all &= set.Holds(own, parts[p].bit(uint64(uint32(hash))))
 	}
 	return all == 1
 }

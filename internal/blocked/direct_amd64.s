@@ -2750,6 +2750,9 @@ TEXT ·containsBytesForC(SB), NOSPLIT|NOFRAME, $0
 	CMPB   Direct_readsKeys+0(DI), $0x00
 	JE     declined1
 	XORL   R11, R11
+	MOVQ   Direct_stages+0(DI), AX
+	CMPQ   (AX), $0x01
+	JNE    declined1
 	CMPQ   DX, $0x10
 	JA     over16_2
 	CMPQ   DX, $0x08
@@ -2800,9 +2803,6 @@ hashed4:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 other5:
@@ -2819,9 +2819,6 @@ other5:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 other6:
@@ -2846,9 +2843,6 @@ other6:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 other7:
@@ -2884,9 +2878,6 @@ other7:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 upTo8_3:
@@ -7099,6 +7090,9 @@ TEXT ·containsIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	CMPB         Direct_readsKeys+0(DI), $0x00
 	JE           declined1
 	XORL         R11, R11
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
+	JNE          declined1
 	ROLQ         $0x20, SI
 	XORQ         Direct_short+0(DI), SI
 	RORXQ        $0x0f, SI, AX
@@ -7141,9 +7135,6 @@ TEXT ·containsIntegerForC(SB), NOSPLIT|NOFRAME, $0
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 other2:
@@ -7160,9 +7151,6 @@ other2:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 other3:
@@ -7187,9 +7175,6 @@ other3:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 other4:
@@ -7225,9 +7210,6 @@ other4:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 declined1:
@@ -10106,6 +10088,9 @@ TEXT ·containsHashForC(SB), NOSPLIT|NOFRAME, $0
 	CMPB         Direct_readsHashes+0(DI), $0x00
 	JE           declined1
 	XORL         R11, R11
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
+	JNE          declined1
 	MOVQ         (SI), DX
 	MULXQ        Direct_bytes+0(DI), CX, CX
 	ANDQ         $-64, CX
@@ -10133,9 +10118,6 @@ TEXT ·containsHashForC(SB), NOSPLIT|NOFRAME, $0
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 other2:
@@ -10152,9 +10134,6 @@ other2:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 other3:
@@ -10179,9 +10158,6 @@ other3:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 other4:
@@ -10217,9 +10193,6 @@ other4:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
-	JNE          declined1
 	RET
 
 declined1:

@@ -81,12 +81,14 @@ var instructionSets = map[kernel.Level]struct {
 // group holds the constants of start + hash mod size, for a vector's lanes.
 type group [3][8]uint64
 
-// setIFMA fills a 64-bit lane, for the two IFMA instructions of partition.bit.
+// setIFMA fills a 64-bit lane, for two IFMA instructions: the low 52 bits of the hash times
+// ⌈2^52/size⌉ are the fraction of hash/size, and the high bits of that times the size the remainder.
 // A plain broadcast fills both halves of the lane, which multiplies the hash by
 // 1 + 2^32. Modulo 2^52, multiplying the reciprocal by 1 - 2^32 undoes that. It
 // is then one short, because the product is added to the lane.
 func (g *group) setIFMA(lane int, p partition, origin uint64) {
-	g[0][lane], g[1][lane], g[2][lane] = p.reciprocal-p.reciprocal<<32-1, p.size, p.start-origin
+	reciprocal := (1<<52-1)/p.size + 1
+	g[0][lane], g[1][lane], g[2][lane] = reciprocal-reciprocal<<32-1, p.size, p.start-origin
 }
 
 // setFloat fills a 64-bit lane for AVX-512 without IFMA. Adding hash/size to 2^36

@@ -120,10 +120,13 @@ func (t *runTaker) RunLimits() (hashes, lanes int) {
 	return hashes, lanes
 }
 
-func (t *runTaker) Prefetch(first *probe.Run) {
+func (t *runTaker) Prefetch(op probe.Op, first *probe.Run) {
 	stages, _ := (*Filter)(t).stages() // the runs meet the same error
+	if len(stages) > 1 {               // a write starts with a search
+		op = probe.Contains
+	}
 	for _, s := range stages {
-		s.Prefetch(first)
+		s.Prefetch(op, first)
 	}
 }
 

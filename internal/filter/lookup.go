@@ -21,14 +21,14 @@ func (f *Filter) contains(hash []uint64) (bool, error) {
 func (f *Filter) holder(stages []*stage.Stage, hash []uint64, now uint64, room *probe.Cells) *stage.Stage {
 	if f.traits.Kind.Counts() {
 		for _, s := range stages {
-			if s.DoQuickly(probe.Contains, hash, now, room) {
+			if s.Has(hash, now, room) {
 				return s
 			}
 		}
 		return nil
 	}
 	for i := len(stages) - 1; i >= 0; i-- { // the newest has the most keys
-		if stages[i].DoQuickly(probe.Contains, hash, now, room) {
+		if stages[i].Has(hash, now, room) {
 			return stages[i]
 		}
 	}

@@ -122,6 +122,9 @@ func (f *Filter) addAbsent(op probe.Op, r *probe.Run, target *stage.Stage) {
 	var room [probe.MaxRunWords]uint64
 	var repeated [probe.MaxRun]bool
 	absent := r.Pick(list[:n], room[:], repeated[:])
+	if target.BlocksPerKey > 1 { // the search has read only their first blocks
+		target.Prefetch(probe.TestAndAdd, borrow.Pointer(&absent))
+	}
 	f.writeRunTo(target, probe.TestAndAdd, borrow.Pointer(&absent))
 	f.charge(target, probe.CountAbsent(absent.Out))
 	for j, i := range list[:n] {

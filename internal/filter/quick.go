@@ -18,7 +18,8 @@ import (
 // key that was present, and 0 for one that was not.
 const Declined = blocked.Declined
 
-func answer(present bool) uint8 {
+// Answer returns that number.
+func Answer(present bool) uint8 {
 	if present {
 		return 1
 	}
@@ -50,9 +51,15 @@ func (f *Filter) writeOrPlace(op probe.Op, hash []uint64, now uint64, room *prob
 	return f.PlaceQuickly(op, hash, now, room, held)
 }
 
-// HashQuickly hashes a key into room, or gives no lanes if that takes the runtime.
-func (f *Filter) HashQuickly(room *hashing.Digest, spare *hashing.Spare, key []byte) []uint64 {
-	return f.short.Sum(room, spare, key)
+// Short returns what hashes the filter's keys without the runtime, or nil.
+func (f *Filter) Short() *hashing.Short { return f.short }
+
+// Timeless returns the stage of a filter that has only one, and no clock. Otherwise it returns nil.
+func (f *Filter) Timeless() *stage.Stage {
+	if f.traits.TTL == 0 && atomic.LoadUint64(f.inUse) == 1 {
+		return &f.first
+	}
+	return nil
 }
 
 // TakesHashes reports whether the filter has an external hash.
@@ -63,13 +70,13 @@ func (f *Filter) TakesHashes() bool { return f.traits.Hash == hashing.External }
 //direct:nosplit
 func (f *Filter) ContainsQuickly(hash []uint64, now uint64, room *probe.Cells) uint8 {
 	if atomic.LoadUint64(f.inUse) == 1 {
-		return answer(f.first.DoQuickly(probe.Contains, hash, now, room))
+		return Answer(f.first.Has(hash, now, room))
 	}
 	stages := f.reached()
 	if len(stages) == 0 {
 		return Declined
 	}
-	return answer(f.holder(stages, hash, now, room) != nil)
+	return Answer(f.holder(stages, hash, now, room) != nil)
 }
 
 // ToPlace is what WriteQuickly returns if it has the turn, and PlaceQuickly is to go on. One does not
@@ -95,7 +102,7 @@ func (f *Filter) WriteQuickly(op probe.Op, hash []uint64, now uint64, room *prob
 	// Without a turn, a key's lock keeps racing calls in order. Whoever grows the filter waits for
 	// the holders of those locks, so the count of stages that they find stays true until they end.
 	if !inTurn && (op != probe.Add || f.addsNeedALock()) {
-		if op == probe.TestAndAdd && !f.traits.Kind.Counts() && f.first.DoQuickly(probe.Contains, hash, now, room) {
+		if op == probe.TestAndAdd && !f.traits.Kind.Counts() && f.first.Has(hash, now, room) {
 			return 1
 		}
 		if !w.TryLock(*unsafe.SliceData(hash), held) || atomic.LoadUint64(f.inUse) != 1 {
@@ -105,9 +112,9 @@ func (f *Filter) WriteQuickly(op probe.Op, hash []uint64, now uint64, room *prob
 	if f.first.IsDue(now) {
 		return Declined
 	}
-	present := f.first.DoQuickly(op, hash, now, room)
+	present := f.first.Write(op, hash, now, room)
 	f.tally.Count(stripe, f.countedOne(op, present))
-	return answer(present)
+	return Answer(present)
 }
 
 // PlaceQuickly is place for a filter that is watching, and knows where it has room.
@@ -129,10 +136,10 @@ func (f *Filter) PlaceQuickly(op probe.Op, hash []uint64, now uint64, room *prob
 		if target.IsDue(now) || f.needsKeyLock(op) && !f.writers.TryLock(*unsafe.SliceData(hash), held) {
 			return Declined
 		}
-		found := target.DoQuickly(op, hash, now, room)
-		f.settle(target, present, op == probe.Remove && !target.DoQuickly(probe.Contains, hash, now, room))
+		found := target.Write(op, hash, now, room)
+		f.settle(target, present, op == probe.Remove && !target.Has(hash, now, room))
 		present = found || present && op != probe.Remove
 	}
 	f.tally.Count(f.tally.Own(), f.countedOne(op, present))
-	return answer(present)
+	return Answer(present)
 }

@@ -70,12 +70,12 @@ func (f *Filter) TestAndAddUint64Slowly(key uint64) uint8 {
 
 func (f *Filter) slowly(op probe.Op, key []byte) uint8 {
 	present, _ := f.Do(op, key)
-	return answer(present)
+	return Answer(present)
 }
 
 //go:noinline
 func (f *Filter) slowlyUint64(op probe.Op, key uint64) uint8 {
 	bytes := keys.Integer(key)
 	present, _ := f.doKey(op, bytes[:])
-	return answer(present)
+	return Answer(present)
 }

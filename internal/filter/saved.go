@@ -42,7 +42,7 @@ func PrepareUsualBlocks() { probe.PrepareUsualBlocks() }
 func InUsualBlocks(words bitarray.Words, sizes []byte, seed uint64, key []byte) uint8 {
 	if hasher := xxh.New(seed); len(key) <= xxh.MaxShort {
 		if present, answered := probe.InUsualBlocks(words, sizes, hasher.SumShort(key)); answered {
-			return answer(present)
+			return Answer(present)
 		}
 	}
 	return Declined

@@ -15,6 +15,14 @@ type Short struct {
 // Spare is room that a hash may work in.
 type Spare = blake.Block
 
+// XXH3 returns that hasher if it is the one, so that a caller can save a step.
+func (s *Short) XXH3() *xxh.Hasher {
+	if s == nil {
+		return nil
+	}
+	return s.xxh
+}
+
 // Sum is Hasher's, but gives no lanes for a key that it cannot hash. It may overwrite spare.
 //
 //direct:nosplit

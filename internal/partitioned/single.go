@@ -66,8 +66,15 @@ func (t *Tables) Contains(words bitarray.Words, hash []uint64, room *Indexes) bo
 		}
 		return true
 	}
+	if len(hash) == 1 && !t.uncached { // without a branch on each bit
+		all := uint64(1)
+		for i, parts := 0, t.parts; i < len(parts); i++ {
+			all &= words.Bit(parts[i].start + parts[i].size.Mod(hash[0]))
+		}
+		return all == 1
+	}
 	for i, parts := 0, t.parts; i < len(parts); i++ {
-		if words.Bit(parts[i].start+parts[i].position(hash)) == 0 {
+		if words.Bit(parts[i].start+parts[i].size.ModWide(hash)) == 0 {
 			return false
 		}
 	}

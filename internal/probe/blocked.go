@@ -52,8 +52,7 @@ func InUsualBlocks(words bitarray.Words, sizes []byte, hash uint64) (present, an
 	if tables == nil || !tables.HasSizes(sizes) {
 		return false, false
 	}
-	array := tables.Over(words)
-	return array.Contains(hash), true
+	return tables.Has(words, 0, uint64(len(words))/8, hash), true
 }
 
 func (a *Array) nth(i uint64) blocked.Array { return a.blocked.Nth(a.Words, i, a.arrayBlocks) }
@@ -66,13 +65,22 @@ func (a *Array) OneBlock() (array blocked.Array, is bool) {
 	return array, is
 }
 
+// hasInBlocks reads all the key's blocks, so that their cache misses overlap.
+//
 //direct:nosplit
-func (a *Array) doInBlocks(op Op, hash uint64) bool {
+func (a *Array) hasInBlocks(hash uint64) bool {
+	present := true
+	for i := range a.BlocksPerKey {
+		present, hash = a.blocked.Has(a.Words, i, a.arrayBlocks, hash) && present, mix(hash)
+	}
+	return present
+}
+
+//direct:nosplit
+func (a *Array) writeInBlocks(op Op, hash uint64) bool {
 	present := true
 	for i := range a.BlocksPerKey {
 		switch p := a.nth(i); {
-		case op == Contains:
-			present = p.Contains(hash) && present
 		case a.atomic:
 			present = op == TestAndAdd && p.Contains(hash) && present
 			p.AddAtomic(hash)
@@ -112,6 +120,14 @@ func (blockedLayout) bitsRun(a *Array, op Op, r *Run) {
 	if a.runInNth(0, op, r); a.BlocksPerKey == 1 {
 		return
 	}
+	if op == Contains && CountAbsent(r.Out) > len(r.Out)*7/8 { // as for new keys, whose other blocks need not be read
+		for i, survives := range r.Out {
+			if survives {
+				r.Out[i] = a.hasInBlocks(r.Hashes[i])
+			}
+		}
+		return
+	}
 	var hashes, next blocked.Hashes
 	var out [blocked.Run]bool
 	own := Run{Hashes: r.Hashes, Next: r.Next, Out: out[:len(r.Hashes)]}
@@ -124,9 +140,9 @@ func (blockedLayout) bitsRun(a *Array, op Op, r *Run) {
 	}
 }
 
-func (blockedLayout) prefetchBits(a *Array, first *Run) {
+func (blockedLayout) prefetchBits(a *Array, op Op, first *Run) {
 	p := a.nth(0)
-	if p.Prefetch(first.Hashes); a.BlocksPerKey == 1 {
+	if p.Prefetch(first.Hashes); a.BlocksPerKey == 1 || op == Contains {
 		return
 	}
 	var room blocked.Hashes

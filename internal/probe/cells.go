@@ -18,7 +18,7 @@ const runCells = 1024
 func (inCells) longestRun(a *Array) int { return min(128, runCells/a.PositionsPerKey()&^15) }
 
 // prefetch has nothing to do: cells are prefetched within each run.
-func (inCells) prefetch(*Array, *Run) {}
+func (inCells) prefetch(*Array, Op, *Run) {}
 
 // eachKey calls visit with the cells of each key of a run, in order. It fetches
 // them a few keys ahead.

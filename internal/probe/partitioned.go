@@ -27,7 +27,7 @@ func (partitionedLayout) bitsRun(a *Array, op Op, r *Run) {
 }
 
 // prefetchBits has nothing to do: this layout prefetches within each run.
-func (partitionedLayout) prefetchBits(*Array, *Run) {}
+func (partitionedLayout) prefetchBits(*Array, Op, *Run) {}
 
 func (partitionedLayout) positions(a *Array, dst []uint64, r *Run) {
 	a.partitioned.Bits(dst, r.Hashes, r.Lanes)

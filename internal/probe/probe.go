@@ -64,7 +64,7 @@ func New(s shape.Shape, kind shape.Kind, words bitarray.Words, swept *uint64, at
 // kind is how runs and whole arrays work, for one thing that a position can hold.
 type kind interface {
 	doRun(a *Array, op Op, r *Run)
-	prefetch(a *Array, first *Run)
+	prefetch(a *Array, op Op, first *Run)
 	longestRun(a *Array) int
 	marks(a *Array, room bitarray.Words, start int, now uint64) bitarray.Words
 }
@@ -73,7 +73,7 @@ type kind interface {
 func (a *Array) DoRun(op Op, r *Run) { kinds[a.kind].doRun(a, op, r) }
 
 // Prefetch comes before the first run of a batch. Each run then names the next.
-func (a *Array) Prefetch(first *Run) { kinds[a.kind].prefetch(a, first) }
+func (a *Array) Prefetch(op Op, first *Run) { kinds[a.kind].prefetch(a, op, first) }
 
 // RunLimits returns the most hashes in a run, and the most lanes of a hash that the array uses.
 func (a *Array) RunLimits() (hashes, lanes int) { return kinds[a.kind].longestRun(a), a.lanes }
@@ -97,7 +97,7 @@ type tables struct {
 // layout is how runs and whole arrays work, for one arrangement of the positions.
 type layout interface {
 	bitsRun(a *Array, op Op, r *Run)
-	prefetchBits(a *Array, first *Run)
+	prefetchBits(a *Array, op Op, first *Run)
 	// positions writes those of each of a run's hashes to dst, one key after another, counted
 	// from the start of the array.
 	positions(a *Array, dst []uint64, r *Run)
@@ -127,9 +127,9 @@ func tablesOf(s shape.Shape) *tables {
 // plain is the kind whose positions are bits. It leaves all its work to the layout.
 type plain struct{}
 
-func (plain) doRun(a *Array, op Op, r *Run) { a.bitsRun(a, op, r) }
-func (plain) prefetch(a *Array, first *Run) { a.prefetchBits(a, first) }
-func (plain) longestRun(a *Array) int       { return a.tables.longestRun }
+func (plain) doRun(a *Array, op Op, r *Run)        { a.bitsRun(a, op, r) }
+func (plain) prefetch(a *Array, op Op, first *Run) { a.prefetchBits(a, op, first) }
+func (plain) longestRun(a *Array) int              { return a.tables.longestRun }
 
 func (plain) marks(a *Array, room bitarray.Words, start int, _ uint64) bitarray.Words {
 	return a.Words[start:][:len(room)]

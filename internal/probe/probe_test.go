@@ -35,7 +35,7 @@ func TestProbesKeepNothing(t *testing.T) {
 			blockedLayout{}.bitsRun(&several, op, &r)
 			partitionedLayout{}.bitsRun(&partitions, op, &r)
 		}
-		blockedLayout{}.prefetchBits(&several, &r)
+		blockedLayout{}.prefetchBits(&several, Add, &r)
 		blockedLayout{}.allCellsIn(&inCells, &r, 1)
 		blockedLayout{}.positions(&several, new(Cells)[:], &r)
 		partitionedLayout{}.positions(&partitions, new(Cells)[:], &r)

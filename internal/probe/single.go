@@ -20,25 +20,51 @@ func (a *Array) WantsRoom() bool {
 
 // Do does an operation on one hash, and reports whether it was present.
 func (a *Array) Do(op Op, hash []uint64, now uint64) bool {
-	if !a.WantsRoom() {
-		return a.DoQuickly(op, hash, now, nil)
+	var room *Cells
+	if a.WantsRoom() {
+		room = new(Cells)
 	}
-	var room Cells
-	if op != Contains && a.IsDue(now) {
+	if op == Contains {
+		return a.Has(hash, now, room)
+	} else if a.IsDue(now) {
 		a.catchUp(now)
 	}
-	return a.DoQuickly(op, hash, now, &room)
+	return a.Write(op, hash, now, room)
 }
 
-// DoQuickly is Do without the runtime, for a lookup, or for a write that IsDue has allowed.
+// Has is Do for a lookup, without the runtime.
 //
 //direct:nosplit
-func (a *Array) DoQuickly(op Op, hash []uint64, now uint64, room *Cells) bool {
+func (a *Array) Has(hash []uint64, now uint64, room *Cells) bool {
+	first := *unsafe.SliceData(hash)
+	switch {
+	case a.kind == shape.Plain && a.BlocksPerKey == 1:
+		return a.blocked.Has(a.Words, 0, a.arrayBlocks, first)
+	case a.kind == shape.Plain && a.blocked == nil:
+		return a.partitioned.Contains(a.Words, hash, (*partitioned.Indexes)(unsafe.Pointer(room)))
+	case a.kind == shape.Plain:
+		return a.hasInBlocks(first)
+	case a.kind == shape.Counting && a.BlocksPerKey == 1:
+		return a.blocked.AllCellsIn(a.cells(), first, a.arrayBlocks, 0, cells.NonZero)
+	}
+	var own []uint64 // a lookup in blocks reads each cell as soon as it knows where that lies
+	if a.blocked == nil {
+		own = room[:min(uint(len(a.Sizes)), shape.MaxK)]
+		a.partitioned.BitsOfOne(own, hash)
+	}
+	if a.kind == shape.Counting {
+		return a.allIn(own, first, cells.NonZero)
+	}
+	return a.isLive(own, first, now)
+}
+
+// Write is Do for any other operation, without the runtime, once IsDue has allowed it.
+//
+//direct:nosplit
+func (a *Array) Write(op Op, hash []uint64, now uint64, room *Cells) bool {
 	switch plain, indexes := a.kind == shape.Plain, (*partitioned.Indexes)(unsafe.Pointer(room)); {
 	case plain && a.blocked != nil:
-		return a.doInBlocks(op, *unsafe.SliceData(hash))
-	case plain && op == Contains:
-		return a.partitioned.Contains(a.Words, hash, indexes)
+		return a.writeInBlocks(op, *unsafe.SliceData(hash))
 	case plain && a.atomic:
 		if op == TestAndAdd && a.partitioned.Contains(a.Words, hash, indexes) {
 			return true
@@ -50,20 +76,10 @@ func (a *Array) DoQuickly(op Op, hash []uint64, now uint64, room *Cells) bool {
 		return false
 	case plain:
 		return a.partitioned.TestAndAdd(a.Words, hash)
-	}
-	var own []uint64 // a lookup in blocks reads each cell as soon as it knows where that lies
-	if op != Contains || a.blocked == nil {
-		own = a.Positions(room, hash)
-	}
-	switch {
-	case a.kind == shape.Counting && op == Contains:
-		return a.allIn(own, *unsafe.SliceData(hash), cells.NonZero)
 	case a.kind == shape.Counting:
-		return a.count(op, own)
-	case op == Contains:
-		return a.isLive(own, *unsafe.SliceData(hash), now)
+		return a.count(op, a.Positions(room, hash))
 	}
-	return a.stamp(op, own, now)
+	return a.stamp(op, a.Positions(room, hash), now)
 }
 
 // Positions returns a hash's positions, counted from the start of the array. It writes them to room.

@@ -107,9 +107,9 @@ func (s *Stage) narrow(r *probe.Run) (own probe.Run, fits bool) {
 }
 
 // Prefetch is the probe's, for a run of any size.
-func (s *Stage) Prefetch(first *probe.Run) {
+func (s *Stage) Prefetch(op probe.Op, first *probe.Run) {
 	if own, fits := s.narrow(first); fits {
-		s.Array.Prefetch(borrow.Pointer(&own))
+		s.Array.Prefetch(op, borrow.Pointer(&own))
 	}
 }
 
@@ -136,7 +136,7 @@ func (s *Stage) doInPieces(op probe.Op, r *probe.Run) {
 			list[i] = uint8(start + i)
 		}
 		piece := r.Pick(list[:min(length, n-start)], room[:], out[start:])
-		s.Array.Prefetch(borrow.Pointer(&piece))
+		s.Array.Prefetch(op, borrow.Pointer(&piece))
 		s.Array.DoRun(op, borrow.Pointer(&piece))
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/ohbf/ohbf/internal/probe"
 	"github.com/ohbf/ohbf/internal/stage"
 	"github.com/ohbf/ohbf/internal/store"
+	"github.com/ohbf/ohbf/internal/xxh"
 )
 
 // The kinds of input.
@@ -43,69 +44,86 @@ type Call struct {
 	Input, Op uint8
 	Result    uint8 // starts as filter.Declined
 
-	digest hashing.Digest
-	cells  probe.Cells
+	first, second span // of the key and then its hash, and of the saved bytes
+	digest        hashing.Digest
+	cells         probe.Cells
 }
 
-// slice is unsafe.Slice without its checks, which C has made.
-func slice[T any](address, n uintptr) []T {
-	return *(*[]T)(unsafe.Pointer(&[3]uintptr{address, n, n}))
+// span is a slice as numbers. Storing one needs no write barrier, and making one no checks, which C has made.
+type span struct{ address, len, cap uintptr }
+
+func (s *span) set(address, n uintptr) *span {
+	s.address, s.len, s.cap = address, n, n
+	return s
 }
+
+func (s *span) bytes() []byte   { return *(*[]byte)(unsafe.Pointer(s)) }
+func (s *span) words() []uint64 { return *(*[]uint64)(unsafe.Pointer(s)) }
 
 func (c *Call) filter() *filter.Filter { return (*filter.Filter)(unsafe.Add(nil, c.Subject)) }
 
-// serve has its steps in functions of their own, since together they would pass the limit on the stack.
+// hashKey leaves the key's hash in the first span, or returns false.
+//
+//direct:nosplit
+func (c *Call) hashKey() bool {
+	if c.first.set(uintptr(c.Key), c.Len); c.Input == Integer { // these CPUs are little-endian
+		c.first.set(uintptr(unsafe.Pointer(&c.Key)), 8)
+	}
+	lanes, short := 1, c.filter().Short()
+	if xxh3 := short.XXH3(); xxh3 != nil && c.first.len <= xxh.MaxShort {
+		c.digest[0] = xxh3.SumShort(c.first.bytes())
+	} else {
+		lanes = len(short.Sum(&c.digest, (*hashing.Spare)(c.cells[:]), c.first.bytes()))
+	}
+	c.first.set(uintptr(unsafe.Pointer(&c.digest)), uintptr(lanes))
+	return lanes > 0
+}
+
+// What serve calls is shallow and has small frames, since the linker limits their stack.
 //
 //direct:nosplit
 func serve(c *Call) {
+	f := c.filter()
 	switch {
+	case c.Input <= Integer:
+		if !c.hashKey() {
+			return
+		}
 	case c.Input == Saved:
-		c.askSaved()
+		c.Result = store.ContainsQuickly(c.second.set(c.Subject, c.Size).bytes(), c.first.set(uintptr(c.Key), c.Len).bytes())
+		return
 	case c.Input == Nothing:
 		c.Held.Release()
-	case c.Input == Hash && c.filter().TakesHashes():
-		c.do(uintptr(c.Key), c.Len)
-	case c.Input != Hash:
-		c.do(uintptr(unsafe.Pointer(&c.digest)), c.hash())
-	}
-}
-
-//direct:nosplit
-//go:noinline
-func (c *Call) askSaved() {
-	c.Result = store.ContainsQuickly(slice[byte](c.Subject, c.Size), slice[byte](uintptr(c.Key), c.Len))
-}
-
-// hash returns the number of lanes that it has left in the digest.
-//
-//direct:nosplit
-func (c *Call) hash() uintptr {
-	key := (*[8]byte)(unsafe.Pointer(&c.Key))[:] // these CPUs are little-endian
-	if c.Input == Bytes {
-		key = slice[byte](uintptr(c.Key), c.Len)
-	}
-	return uintptr(len(c.filter().HashQuickly(&c.digest, (*hashing.Spare)(c.cells[:]), key)))
-}
-
-//direct:nosplit
-func (c *Call) do(address, lanes uintptr) {
-	f, op, hash := c.filter(), probe.Op(c.Op), slice[uint64](address, lanes)
-	switch now, behind := f.TickAt(c.Time); {
-	case lanes == 0 || behind:
-	case op == probe.Contains:
-		c.Result = f.ContainsQuickly(hash, now, &c.cells)
+		return
+	case f.TakesHashes():
+		c.first.set(uintptr(c.Key), c.Len)
 	default:
-		answer := (*uint8)(unsafe.Add(nil, c.Answer))
-		if c.Answer != 0 { // so that a bad address faults before anything has changed
-			*answer = 0
-		}
-		result := f.WriteQuickly(op, hash, now, &c.cells, &c.Held)
-		if result == filter.ToPlace {
-			result = f.PlaceQuickly(op, hash, now, &c.cells, &c.Held)
-		}
-		if c.Result = result; c.Answer != 0 {
-			*answer = result & 1
-		}
-		c.Held.Release()
+		return
+	}
+
+	if only := f.Timeless(); only != nil && probe.Op(c.Op) == probe.Contains { // the commonest call
+		c.Result = filter.Answer(only.Has(c.first.words(), 0, &c.cells))
+		return
+	}
+	now, behind := f.TickAt(c.Time)
+	if behind {
+		return
+	} else if probe.Op(c.Op) == probe.Contains {
+		c.Result = f.ContainsQuickly(c.first.words(), now, &c.cells)
+		return
+	}
+	c.answer(0) // so that a bad address faults before anything has changed
+	result := f.WriteQuickly(probe.Op(c.Op), c.first.words(), now, &c.cells, &c.Held)
+	if result == filter.ToPlace {
+		result = f.PlaceQuickly(probe.Op(c.Op), c.first.words(), now, &c.cells, &c.Held)
+	}
+	c.Result = result
+	c.answer(result & 1)
+	c.Held.Release()
+}
+
+func (c *Call) answer(present uint8) {
+	if c.Answer != 0 {
+		*(*uint8)(unsafe.Add(nil, c.Answer)) = present
 	}
 }

@@ -4,7 +4,8 @@
 #include "textflag.h"
 
 // Go's code keeps none of the registers that C expects back. It also saves each frame pointer
-// below the stack pointer, where a signal's frame may overwrite it, but it never uses one.
+// below the stack pointer, where a signal's frame may overwrite it, but it never uses one. The call
+// is indirect so that the linker does not count this frame against its limit on the stack.
 TEXT trampoline<>(SB), NOSPLIT|NOFRAME, $0
 	SUB   $176, RSP
 	STP   (R19, R20), 16(RSP)
@@ -20,7 +21,8 @@ TEXT trampoline<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD  RSP, R1
 	MOVD  R1, Call_Stack(R0)
 	MOVD  R0, 8(RSP)
-	BL    ·serve(SB)
+	MOVD  $·serve(SB), R1
+	BL    (R1)
 	B     resume<>(SB)
 
 TEXT resume<>(SB), NOSPLIT|NOFRAME, $0

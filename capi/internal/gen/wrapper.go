@@ -40,23 +40,26 @@ func (f function) Wrapper() string {
 			answer = p.name
 		}
 	}
-	offer := fmt.Sprintf("ohbfc_direct(%s, f, %s, %s, %s)", kernel, f.parameters[1].asInteger(), length, answer)
-	if kernel == "" { // it takes no filter
-		offer = fmt.Sprintf("ohbfc_direct_%s(%s)", f.Name, strings.Join(names, ", "))
+	// Each way is a function apart, so that a call does not pay for the frames of those after it.
+	arguments, slower := strings.Join(names, ", "), f
+	slower.Name += "_through_go"
+	text := fmt.Sprintf("__attribute__((noinline)) static\n%s {\n%s\n}\n\n", slower.Prototype(), f.callOfGo())
+	way := func(offer string) string {
+		return fmt.Sprintf("  const int result = %s;\n  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_%s(%s) : result;\n}", offer, slower.Name, arguments)
 	}
-	// The way through Go is a function apart, so that a direct call does not pay for its frame.
-	throughGo := f
-	throughGo.Name += "_through_go"
-	return fmt.Sprintf(`__attribute__((noinline)) static
-%s {
-%s
-}
-
-%s {
-  const int result = %s;
-  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_%s(%s) : result;
-}`, throughGo.Prototype(), f.callOfGo(), f.Prototype(),
-		offer, throughGo.Name, strings.Join(names, ", "))
+	offer := func(toKernel bool) string {
+		return way(fmt.Sprintf("ohbfc_offer(%v, %s, f, %s, %s, %s)", toKernel, kernel, f.parameters[1].asInteger(), length, answer))
+	}
+	switch {
+	case kernel == "": // it takes no filter
+		return text + f.Prototype() + " {\n" + way(fmt.Sprintf("ohbfc_direct_%s(%s)", f.Name, arguments))
+	case strings.HasSuffix(kernel, "REMOVE"): // which no kernel does
+		return text + f.Prototype() + " {\n" + offer(false)
+	}
+	compiled := offer(false)
+	slower.Name = f.Name + "_compiled"
+	return fmt.Sprintf("%s__attribute__((noinline)) static\n%s {\n%s\n\n%s {\n  if (!ohbfc_has_kernels(f)) return ohbf_%s(%s);\n%s",
+		text, slower.Prototype(), compiled, f.Prototype(), slower.Name, arguments, offer(true))
 }
 
 // callOfGo is the statements that call the Go export.

@@ -9,40 +9,16 @@
 
 #if OHBF_HAS_DIRECT_CALLS
 
-static inline void trampoline(struct ohbfc_call *call) {
-  ((void (*)(struct ohbfc_call *))ohbfc_table.trampoline)(call);
-}
-
-static inline int run(struct ohbfc_caller *caller, struct ohbfc_call *call) {
-  call->stack = call->held[0] = call->held[1] = 0;
-  caller->compiled = call;
-  call->result = OHBF_DECLINED; /* which a fault leaves as it is */
-  trampoline(call);
-  const int result = call->result;
-  for (call->input = OHBF_NOTHING; OHBF_UNLIKELY(call->held[0] | call->held[1]);) trampoline(call);
-  caller->compiled = NULL;
-  return result;
+void ohbfc_release_after_fault(struct ohbfc_call *call) {
+  for (call->input = OHBF_NOTHING; call->held[0] | call->held[1];) ohbfc_trampoline(call);
 }
 
 /* A lookup can do with a clock that is a few milliseconds behind, which is far quicker to read:
  * at worst it finds a key that has just expired. A write must not cut a key's time short. */
-static uint64_t system_time(bool exact) {
+uint64_t ohbfc_system_time(bool exact) {
   struct timespec now;
   clock_gettime(exact ? CLOCK_REALTIME : CLOCK_REALTIME_COARSE, &now);
   return now.tv_sec < 0 ? 0 : (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
-int ohbfc_call_compiled(const struct ohbfc_slot *slot, uintptr_t key, size_t len, bool *was_present,
-                        int kind, int operation) {
-  struct ohbfc_call call;
-  call.subject = __atomic_load_n(&slot->filter, __ATOMIC_ACQUIRE);
-  if (!ohbfc_table.trampoline || !call.subject || len > PTRDIFF_MAX) return OHBF_DECLINED;
-  call.key = key, call.len = len, call.input = (uint8_t)kind, call.operation = (uint8_t)operation;
-  call.time =
-      slot->time ? system_time(operation != OHBF_CONTAINS || slot->time == OHBF_EXACT_TIME) : 0;
-  call.answer = (uintptr_t)was_present;
-  const int result = run(ohbfc_this_caller, &call);
-  return operation == OHBF_CONTAINS || result == OHBF_DECLINED ? result : OHBF_OK;
 }
 
 int ohbfc_direct_contains_saved(const void *data, size_t len, const void *key, size_t key_len) {
@@ -53,8 +29,8 @@ int ohbfc_direct_contains_saved(const void *data, size_t len, const void *key, s
     return OHBF_DECLINED;
   struct ohbfc_call call;
   call.subject = (uintptr_t)data, call.size = len, call.input = OHBF_SAVED;
-  call.key = (uintptr_t)key, call.len = key_len;
-  return run(caller, &call);
+  call.key = (uintptr_t)key, call.len = key_len, call.operation = OHBF_CONTAINS;
+  return ohbfc_run(caller, &call);
 }
 
 /* Go's linker keeps code without stack checks within this many bytes of stack. A signal's frame
@@ -91,12 +67,6 @@ static bool recover(void *context) {
 void ohbfc_prepare_direct_calls(void) { ohbfc_recover_from_fault = recover; }
 
 #else
-
-int ohbfc_call_compiled(const struct ohbfc_slot *slot, uintptr_t key, size_t len, bool *was_present,
-                        int kind, int operation) {
-  (void)slot, (void)key, (void)len, (void)was_present, (void)kind, (void)operation;
-  return OHBF_DECLINED;
-}
 
 int ohbfc_direct_contains_saved(const void *data, size_t len, const void *key, size_t key_len) {
   (void)data, (void)len, (void)key, (void)key_len;

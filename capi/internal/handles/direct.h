@@ -40,18 +40,39 @@ static inline bool ohbfc_arguments_are_good(int kind, int operation, uintptr_t k
 
 #pragma GCC visibility push(hidden)
 
-/* Each of these returns OHBF_DECLINED, or what the wrapper is to return. */
+void ohbfc_release_after_fault(struct ohbfc_call *call);
+uint64_t ohbfc_system_time(bool exact);
 
-int ohbfc_call_compiled(const struct ohbfc_slot *slot, uintptr_t key, size_t len, bool *was_present,
-                        int kind, int operation);
-
+/* This and ohbfc_offer return OHBF_DECLINED, or what the wrapper is to return. */
 int ohbfc_direct_contains_saved(const void *data, size_t len, const void *key, size_t key_len);
 
 #pragma GCC visibility pop
 
-__attribute__((always_inline)) static inline int ohbfc_direct(int kind, int operation,
-                                                              const ohbf_filter *f, uintptr_t key,
-                                                              size_t len, bool *was_present) {
+#define OHBF_INLINE __attribute__((always_inline)) static inline
+
+OHBF_INLINE void ohbfc_trampoline(struct ohbfc_call *call) {
+  ((void (*)(struct ohbfc_call *))ohbfc_table.trampoline)(call);
+}
+
+OHBF_INLINE int ohbfc_run(struct ohbfc_caller *caller, struct ohbfc_call *call) {
+#if OHBF_HAS_DIRECT_CALLS
+  const bool writes = call->operation != OHBF_CONTAINS;
+  if (writes) call->held[0] = call->held[1] = 0;
+  call->result = OHBF_DECLINED; /* which a fault leaves as it is */
+  caller->compiled = call;
+  ohbfc_trampoline(call);
+  if (writes && OHBF_UNLIKELY(call->held[0] | call->held[1])) ohbfc_release_after_fault(call);
+  caller->compiled = NULL;
+  return writes && call->result != OHBF_DECLINED ? OHBF_OK : call->result;
+#else
+  (void)caller, (void)call;
+  return OHBF_DECLINED;
+#endif
+}
+
+/* Offers a call to the filter's kernel, or else to compiled Go. */
+OHBF_INLINE int ohbfc_offer(bool to_kernel, int kind, int operation, const ohbf_filter *f,
+                            uintptr_t key, size_t len, bool *was_present) {
   const uintptr_t handle = (uintptr_t)f;
   struct ohbfc_caller *caller = ohbfc_this_caller;
   const struct ohbfc_slot *slot = ohbfc_slot_of(handle);
@@ -62,15 +83,31 @@ __attribute__((always_inline)) static inline int ohbfc_direct(int kind, int oper
   int result = OHBF_DECLINED;
   atomic_store_explicit(&caller->direct, handle, memory_order_relaxed);
   ohbfc_barrier_for_call();
-  if (!OHBF_UNLIKELY(__atomic_load_n(&slot->live, __ATOMIC_ACQUIRE) != handle)) {
-    if (operation != OHBF_REMOVE && !OHBF_UNLIKELY(!slot->has_kernels))
-      result = ((ohbfc_kernel)ohbfc_table.kernels[3 * kind + operation])(slot->direct, key, len,
-                                                                         was_present);
-    if (OHBF_UNLIKELY(result == OHBF_DECLINED))
-      result = ohbfc_call_compiled(slot, key, len, was_present, kind, operation);
+  if (OHBF_UNLIKELY(__atomic_load_n(&slot->live, __ATOMIC_ACQUIRE) != handle)) {
+    /* Go explains. */
+  } else if (to_kernel) {
+    result = ((ohbfc_kernel)ohbfc_table.kernels[3 * kind + operation])(slot->direct, key, len,
+                                                                       was_present);
+  } else if (!OHBF_UNLIKELY(!slot->compiled) && len <= PTRDIFF_MAX) {
+    struct ohbfc_call call;
+    call.subject = __atomic_load_n(&slot->filter, __ATOMIC_ACQUIRE);
+    call.key = key, call.len = len, call.time = 0;
+    if (operation != OHBF_CONTAINS) call.answer = (uintptr_t)was_present;
+#if OHBF_HAS_DIRECT_CALLS
+    if (slot->time)
+      call.time = ohbfc_system_time(operation != OHBF_CONTAINS || slot->time == OHBF_EXACT_TIME);
+#endif
+    call.input = (uint8_t)kind, call.operation = (uint8_t)operation;
+    result = ohbfc_run(caller, &call);
   }
   atomic_store_explicit(&caller->direct, 0, memory_order_release);
   return result;
+}
+
+/* Whether a handle seems to have kernels. The offer itself checks the handle. */
+OHBF_INLINE bool ohbfc_has_kernels(const ohbf_filter *f) {
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  return slot && __atomic_load_n(&slot->has_kernels, __ATOMIC_RELAXED);
 }
 
 #endif

@@ -32,11 +32,11 @@ enum { OHBF_ROUGH_TIME = 1, OHBF_EXACT_TIME };
 /* Threads share the fields that hold a handle, and use the __atomic built-ins on them. Go cannot
  * read a struct with _Atomic fields. */
 struct ohbfc_slot {
-  uintptr_t live;      /* the handle until it is freed, and then 0 */
-  uint64_t direct[11]; /* Go's blocked.Direct, which the direct kernels read */
-  bool has_kernels;
-  uint8_t time;         /* what the filter needs of the system's clock, or 0 */
-  uintptr_t unreleased; /* the handle until the last call has left, and then 0 */
+  uintptr_t live;             /* the handle until it is freed, and then 0 */
+  uint64_t direct[11];        /* Go's blocked.Direct, which the direct kernels read */
+  bool has_kernels, compiled; /* which of the two ways its calls can be direct */
+  uint8_t time;               /* what the filter needs of the system's clock, or 0 */
+  uintptr_t unreleased;       /* the handle until the last call has left, and then 0 */
 
   /* The address of the turn that the filter's writers take, or 0 if that is in a shared file. */
   uintptr_t turn;
@@ -54,7 +54,7 @@ struct ohbfc_call {
   uint64_t time;
   uintptr_t held[2];
   uint8_t input, operation, result;
-  uint64_t room[8 + 64];
+  uint64_t room[6 + 8 + 64];
 };
 
 struct ohbfc_table {

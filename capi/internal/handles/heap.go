@@ -26,7 +26,7 @@ import (
 type cHeap struct{}
 
 func (cHeap) Alloc(size int) ([]byte, error) {
-	block := C.allocate(C.size_t(size+64))
+	block := C.allocate(C.size_t(size + 64))
 	if block == nil {
 		return nil, syscall.ENOMEM
 	}

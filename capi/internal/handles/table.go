@@ -132,6 +132,8 @@ const roughTimeFrom = 10 * time.Second
 func describe(s *slot, f *filter.Filter) {
 	kernels, turn := f.Direct()
 	*(*blocked.Direct)(unsafe.Pointer(&s.direct)), s.has_kernels = kernels, kernels != blocked.Direct{}
+	trampoline, _ := direct.Entries()
+	s.compiled = trampoline != 0
 	s.turn, s.time = C.uintptr_t(uintptr(unsafe.Pointer(turn))), 0
 	if f.NeedsSystemTime() && f.Traits().TTL >= roughTimeFrom {
 		s.time = C.OHBF_ROUGH_TIME
