@@ -195,7 +195,11 @@ func (f *Filter) applyToWindows(c *Call, list *keys.Batch, texts *keys.Column) e
 	if workers := f.lookupWorkers(c, list, texts); workers > 1 {
 		return f.lookUpInShares(*c, *texts, workers)
 	}
-	return f.applyToRange(c, texts, 0, texts.N, f.keysAtOnce())
+	room := f.keysAtOnce()
+	if c.Op == probe.TestAndAdd || c.Op == probe.Remove { // a text that does not fit is cut twice
+		room = max(room, 1<<16)
+	}
+	return f.applyToRange(c, texts, 0, texts.N, room)
 }
 
 // lookupWorkers returns how many goroutines should share a call's texts.
