@@ -137,3 +137,42 @@ TEST(shared_failure_to_grow_reaches_only_the_writer) {
     OK(unlink("live"));
   }
 }
+
+enum { LOCKS = 4096, BATCH = 100 };
+
+static void test_and_add_a_batch(ohbf_filter *f, bool *was) {
+  uint64_t integers[BATCH];
+  for (int i = 0; i < BATCH; i++) integers[i] = ~(uint64_t)i;
+  const ohbf_keys keys = ohbf_keys_u64(integers, BATCH);
+  OK(ohbf_test_and_add_many(f, &keys, was));
+}
+
+/* The child has found its keys absent, and waits for the first one's lock, when it is stopped. By
+ * the time that it wakes, they are in a stage that it has never seen. */
+TEST(shared_child_that_loses_its_turn_looks_again) {
+  bool *theirs = mmap(NULL, BATCH, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  for (int v = 1; v < VARIANTS; v += 2) {
+    ohbf_filter *f = share_small(v, "live");
+    const int fd = open("live", O_RDWR);
+    const size_t size = (size_t)lseek(fd, 0, SEEK_END); /* the locks end a file of one stage */
+    char *root = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    atomic_uint *locks = (atomic_uint *)(root + size) - LOCKS;
+    add_range(f, 0, 1300);
+    for (int i = 0; i < LOCKS; i++) locks[i] = 1;
+    const pid_t child = fork_child();
+    if (!child) {
+      test_and_add_a_batch(f, theirs);
+      end_child();
+    }
+    for (int i = 0; locks[i] < 2; i = (i + 1) % LOCKS) continue; /* a waiter leaves a mark */
+    CHECK(!kill(child, SIGSTOP) && waitpid(child, NULL, WUNTRACED) == child);
+    for (int i = 0; i < LOCKS; i++) locks[i] = 0;
+
+    bool ours[BATCH];
+    add_range(f, 1300, KEYS);
+    test_and_add_a_batch(f, ours);
+    CHECK(!kill(child, SIGCONT) && succeeds(child));
+    for (int i = 0; i < BATCH; i++) CHECK(ours[i] || theirs[i]);
+    OK(unlink("live"));
+  }
+}

@@ -88,8 +88,8 @@ func (f *Filter) applyFreely(j *batch.Job, start, threads int) (n int, err error
 		return 0, nil
 	}
 	if !together {
-		f.writers.Begin()
-		defer f.writers.End()
+		turn := f.writers.Begin()
+		defer turn.End()
 	}
 	n = int(min(uint64(j.Keys.N-start), f.freeAdds(false, 0), mostInATurn))
 	workers := j.Workers(threads, n)

@@ -83,8 +83,8 @@ func (f *Filter) Clear() error {
 		return err
 	}
 	defer f.MustBeOpen()
-	f.writers.Begin()
-	defer f.writers.End()
+	turn := f.writers.Begin()
+	defer turn.End()
 	stages, err := f.stages()
 	if err != nil {
 		return err

@@ -247,7 +247,7 @@ func (f *Filter) Direct() (direct blocked.Direct, turn *keylock.Lock) {
 	if f.traits.Shared { // whose turn some process is still there to end
 		return f.direct, nil
 	}
-	return f.direct, f.writers.Turn
+	return f.direct, &f.writers.Turn.Lock
 }
 
 // Close releases the filter's memory. A second call does nothing.

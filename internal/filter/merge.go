@@ -50,8 +50,8 @@ func (f *Filter) Union(other *Filter) error {
 	if err := f.checkWritable(); err != nil {
 		return err
 	}
-	f.writers.Begin()
-	defer f.writers.End()
+	turn := f.writers.Begin()
+	defer turn.End()
 	p, err := f.lineUp(other, "be merged")
 	if err == nil {
 		err = p.checkStages()
@@ -149,8 +149,8 @@ func (f *Filter) Intersect(other *Filter) error {
 	if err := f.checkWritable(); err != nil {
 		return err
 	}
-	f.writers.Begin()
-	defer f.writers.End()
+	turn := f.writers.Begin()
+	defer turn.End()
 	p, err := f.lineUpSingle(other, "be intersected")
 	if err != nil {
 		return err

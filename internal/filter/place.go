@@ -34,7 +34,7 @@ func (f *Filter) needsKeyLock(op probe.Op) bool {
 	return f.writers.Access == stage.Together && op != probe.Add
 }
 
-func (f *Filter) place(op probe.Op, hash []uint64, now uint64) (present bool, err error) {
+func (f *Filter) place(turn *stage.Turn, op probe.Op, hash []uint64, now uint64) (present bool, err error) {
 	var room probe.Cells
 	stages, blind, err := f.stagesToWrite(1, now)
 	target := f.holder(stages, hash, now, &room)
@@ -45,7 +45,7 @@ func (f *Filter) place(op probe.Op, hash []uint64, now uint64) (present bool, er
 		target, err = f.withRoom(stages, now, err)
 	}
 	if f.writesTo(op, present) {
-		found := f.writeTo(target, op, hash, now)
+		found := f.writeTo(turn, target, op, hash, now)
 		f.settle(target, present, op == probe.Remove && !target.Do(probe.Contains, hash, now))
 		present = found || present && op != probe.Remove
 	}
@@ -54,17 +54,33 @@ func (f *Filter) place(op probe.Op, hash []uint64, now uint64) (present bool, er
 	return present || op != probe.Remove && blind, err
 }
 
-func (f *Filter) writeTo(s *stage.Stage, op probe.Op, hash []uint64, now uint64) (present bool) {
-	if f.needsKeyLock(op) {
-		defer f.writers.Lock(hash[0]).Release()
+func (f *Filter) writeTo(turn *stage.Turn, s *stage.Stage, op probe.Op, hash []uint64, now uint64) (present bool) {
+	if !f.needsKeyLock(op) {
+		return s.Do(op, hash, now)
 	}
+	if turn.WasLost { // other writers may have put the key in another stage, or added one
+		var room probe.Cells
+		stages, _, err := f.stagesToWrite(1, now)
+		if holder := f.holder(stages, hash, now, &room); holder != nil {
+			s = holder
+		} else if op != probe.Remove {
+			s, _ = f.withRoom(stages, now, err) // the next write reports a failure
+		}
+	}
+	lock := f.writers.Lock(hash[0])
+	if turn.IsLost() {
+		lock.Release()
+		turn.Regain()
+		return f.writeTo(turn, s, op, hash, now)
+	}
+	defer lock.Release()
 	return s.Do(op, hash, now)
 }
 
-func (f *Filter) placeRun(op probe.Op, r *probe.Run) error {
+func (f *Filter) placeRun(turn *stage.Turn, op probe.Op, r *probe.Run) error {
 	n := r.Len()
 	if f.freeAdds(false, r.Now) >= uint64(n) {
-		f.writeRunTo(&f.first, op, r)
+		f.writeRunTo(turn, &f.first, op, r)
 		f.countRun(f.tally.Own(), op, r)
 		f.renewGrant()
 		return nil
@@ -77,7 +93,7 @@ func (f *Filter) placeRun(op probe.Op, r *probe.Run) error {
 	stages, _, err := f.stagesToWrite(n, r.Now)
 	target := f.knownRoom(stages, n, r.Now)
 	if err != nil || target == nil || !f.staysWatching() || op == probe.Remove {
-		return cmp.Or(err, f.placeEach(op, r, stages))
+		return cmp.Or(err, f.placeEach(turn, op, r, stages))
 	}
 
 	var room [keys.MaxLanes]uint64
@@ -86,13 +102,13 @@ func (f *Filter) placeRun(op probe.Op, r *probe.Run) error {
 		touch = func(s *stage.Stage, key int) { s.Do(probe.Add, r.Hash(borrow.Slice(room[:]), key), r.Now) }
 	}
 	search(stages, r, touch)
-	f.addAbsent(op, r, target)
+	f.addAbsent(turn, op, r, target)
 	f.countRun(f.tally.Own(), op, r)
 	return nil
 }
 
 // placeEach places the keys one at a time, but for those that a search settles.
-func (f *Filter) placeEach(op probe.Op, r *probe.Run, stages []*stage.Stage) (first error) {
+func (f *Filter) placeEach(turn *stage.Turn, op probe.Op, r *probe.Run, stages []*stage.Stage) (first error) {
 	var room [keys.MaxLanes]uint64
 	search(stages, r, nil)
 	for i, found := range r.Out {
@@ -101,14 +117,14 @@ func (f *Filter) placeEach(op probe.Op, r *probe.Run, stages []*stage.Stage) (fi
 			continue
 		}
 		var err error
-		r.Out[i], err = f.place(op, r.Hash(borrow.Slice(room[:]), i), r.Now)
+		r.Out[i], err = f.place(turn, op, r.Hash(borrow.Slice(room[:]), i), r.Now)
 		first = cmp.Or(first, err)
 	}
 	return first
 }
 
 // addAbsent gives the keys that no stage had to one that has room for them all.
-func (f *Filter) addAbsent(op probe.Op, r *probe.Run, target *stage.Stage) {
+func (f *Filter) addAbsent(turn *stage.Turn, op probe.Op, r *probe.Run, target *stage.Stage) {
 	var list [probe.MaxRun + 1]uint8
 	n := 0
 	for i, present := range r.Out {
@@ -125,7 +141,7 @@ func (f *Filter) addAbsent(op probe.Op, r *probe.Run, target *stage.Stage) {
 	if target.BlocksPerKey > 1 { // the search has read only their first blocks
 		target.Prefetch(probe.TestAndAdd, borrow.Pointer(&absent))
 	}
-	f.writeRunTo(target, probe.TestAndAdd, borrow.Pointer(&absent))
+	f.writeRunTo(turn, target, probe.TestAndAdd, borrow.Pointer(&absent))
 	f.charge(target, probe.CountAbsent(absent.Out))
 	for j, i := range list[:n] {
 		// An earlier key of this run has completed this one, whose other cells may be older.
@@ -136,7 +152,7 @@ func (f *Filter) addAbsent(op probe.Op, r *probe.Run, target *stage.Stage) {
 }
 
 // writeRunTo does a run on one stage, during a turn.
-func (f *Filter) writeRunTo(s *stage.Stage, op probe.Op, r *probe.Run) {
+func (f *Filter) writeRunTo(turn *stage.Turn, s *stage.Stage, op probe.Op, r *probe.Run) {
 	if !f.needsKeyLock(op) {
 		s.DoRun(op, r)
 		return
@@ -145,7 +161,7 @@ func (f *Filter) writeRunTo(s *stage.Stage, op probe.Op, r *probe.Run) {
 	s.DoRun(probe.Contains, r)
 	for i, found := range r.Out {
 		if !found || f.traits.Kind.Counts() {
-			r.Out[i] = f.writeTo(s, op, r.Hash(borrow.Slice(room[:]), i), r.Now)
+			r.Out[i] = f.writeTo(turn, s, op, r.Hash(borrow.Slice(room[:]), i), r.Now)
 		}
 	}
 }

@@ -51,9 +51,9 @@ func (f *Filter) granted(stripe *stage.Stripe, n int) bool {
 // write does what a quick call has declined.
 func (f *Filter) write(op probe.Op, hash []uint64) (present bool, err error) {
 	f.mustAllow(op)
-	f.writers.Begin()
-	defer f.writers.End()
-	return f.place(op, hash, f.now())
+	turn := f.writers.Begin()
+	defer turn.End()
+	return f.place(&turn, op, hash, f.now())
 }
 
 // addsNeedALock reports whether an add must not land in the first stage after a second has begun.
@@ -76,10 +76,10 @@ func (f *Filter) writeRun(op probe.Op, r *probe.Run) error {
 			return nil
 		}
 	}
-	f.writers.Begin()
-	defer f.writers.End()
+	turn := f.writers.Begin()
+	defer turn.End()
 	if together || !f.granted(stripe, r.Len()) {
-		return f.placeRun(op, r)
+		return f.placeRun(&turn, op, r)
 	}
 	f.first.Array.DoRun(op, r)
 	f.countRun(stripe, op, r)

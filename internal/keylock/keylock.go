@@ -47,23 +47,19 @@ var Sleep = time.Sleep
 // For returns the lock of the key with this hash.
 func (t *Table) For(hash uint64) *Lock { return &t[hash*Multiplier>>(64-Bits)] }
 
-// Acquire waits for the lock and takes it.
-func (l *Lock) Acquire(patience Patience) {
-	if !l.Try() {
-		l.await(patience)
-	}
-}
+// Acquire waits for the lock and takes it. It reports whether it took it from a holder.
+func (l *Lock) Acquire(patience Patience) (tookOver bool) { return !l.Try() && l.await(patience) }
 
 // Try takes the lock if it is free.
 func (l *Lock) Try() bool { return l.word.CompareAndSwap(0, 1) }
 
 // await spins first, since a holder needs only nanoseconds. A longer wait means
 // that the holder is not running, and then it needs the core.
-func (l *Lock) await(patience Patience) {
+func (l *Lock) await(patience Patience) (tookOver bool) {
 	const spins, yields = 1000, 10
 	for tries := range spins + yields {
 		if l.word.Load() == 0 && l.Try() {
-			return
+			return false
 		}
 		if tries >= spins {
 			runtime.Gosched()
@@ -79,10 +75,11 @@ func (l *Lock) await(patience Patience) {
 		case now != mark:
 			mark, since = now, time.Now()
 		case time.Since(since) >= time.Duration(patience) && l.word.CompareAndSwap(mark, 1):
-			return
+			return true
 		}
 		Sleep(pause)
 	}
+	return false
 }
 
 // Release frees the lock. On x86-64 a plain store does that, in a fraction of an atomic one's time.

@@ -8,7 +8,6 @@ import (
 	"github.com/ohbf/ohbf/internal/bitarray"
 	"github.com/ohbf/ohbf/internal/borrow"
 	"github.com/ohbf/ohbf/internal/errs"
-	"github.com/ohbf/ohbf/internal/keylock"
 	"github.com/ohbf/ohbf/internal/memory"
 	"github.com/ohbf/ohbf/internal/probe"
 	"github.com/ohbf/ohbf/internal/shape"
@@ -20,8 +19,7 @@ type Control struct {
 	// Only writers use the first cache line, and all but the stripe only during their turn.
 	Held uint64 // the new keys that the stage has taken
 	Stripe
-	Turn keylock.Lock
-	_    uint32
+	Turn TurnLock
 	// Extra is how many adds past its capacity the filter's len may reach, before the filter has
 	// to tell new keys from repeats. It is Watching from then on.
 	Extra uint64

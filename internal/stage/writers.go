@@ -32,7 +32,7 @@ func (a Access) String() string {
 type Writers struct {
 	Access Access
 	Shared bool // whether other processes are among them
-	Turn   *keylock.Lock
+	Turn   *TurnLock
 	Locks  *keylock.Table // of the keys
 }
 
@@ -43,18 +43,47 @@ func (w *Writers) patience() keylock.Patience {
 	return keylock.AmongThreads
 }
 
+// TurnLock is held by the writer whose turn it is.
+type TurnLock struct {
+	keylock.Lock
+	takeovers uint32 // how often a writer has lost it to another
+}
+
+// Turn is one writer's turn. In a shared file, a writer that stands still for long loses it.
+type Turn struct {
+	writers   *Writers
+	takeovers uint32
+	WasLost   bool // and has been regained, so what the writer found earlier may not hold
+}
+
 // Begin waits for the turn. End it in a deferred call, since a fault on a mapped file that was
 // cut short can be a panic.
-func (w *Writers) Begin() {
-	if w.Access != Alone {
-		w.Turn.Acquire(w.patience())
+func (w *Writers) Begin() Turn {
+	switch {
+	case w.Access == Alone:
+	case w.Turn.Acquire(w.patience()):
+		return Turn{writers: w, takeovers: atomic.AddUint32(&w.Turn.takeovers, 1)}
+	case w.Shared:
+		return Turn{writers: w, takeovers: atomic.LoadUint32(&w.Turn.takeovers)}
 	}
+	return Turn{writers: w}
+}
+
+// IsLost reports whether another writer has taken the turn over.
+func (t *Turn) IsLost() bool {
+	return t.writers.Shared && atomic.LoadUint32(&t.writers.Turn.takeovers) != t.takeovers
+}
+
+// Regain waits for a turn that is lost.
+func (t *Turn) Regain() {
+	*t = t.writers.Begin()
+	t.WasLost = true
 }
 
 // End ends the turn.
-func (w *Writers) End() {
-	if w.Access != Alone {
-		w.Turn.Release()
+func (t *Turn) End() {
+	if t.writers.Access != Alone && !t.IsLost() {
+		t.writers.Turn.Release()
 	}
 }
 
@@ -75,7 +104,7 @@ type Held struct{ turn, key uintptr }
 // TryBegin is Begin without the wait.
 //
 //direct:nosplit
-func (w *Writers) TryBegin(h *Held) bool { return w.Access == Alone || try(w.Turn, &h.turn) }
+func (w *Writers) TryBegin(h *Held) bool { return w.Access == Alone || try(&w.Turn.Lock, &h.turn) }
 
 // TryLock is Lock without the wait.
 //
@@ -99,6 +128,8 @@ func (h *Held) Release() {
 }
 
 // release forgets a lock before it writes to it, so that a fault on the lock itself is not met twice.
+//
+//go:nocheckptr
 func release(held *uintptr) {
 	if address := atomic.LoadUintptr(held); address != 0 {
 		*held = 0
@@ -148,7 +179,7 @@ func (w *Writers) Clear(words bitarray.Words) {
 func (w *Writers) ForKernels(t Tally) (c blocked.Control) {
 	switch c.Stripe = t.first; w.Access {
 	case InTurns:
-		c.Turn = w.Turn
+		c.Turn = &w.Turn.Lock
 	case Together:
 		c.StripeOffsets, c.Locks = uint16(t.offsets), w.Locks
 	case ReadOnly:
