@@ -8,7 +8,7 @@ test: test-shared
 test-soak: test-shared-long
 
 soak = $(DEMO_ENV) build/soak/driver $(1) build/soak/go build/soak/c \
-	"$$($(PYTHON) -c 'import sys; print(sys.executable)') tests/soak/python/worker.py"
+	"$$($(PYTHON) -c 'import sys; print(sys.executable)') -S tests/soak/python/worker.py"
 
 soak-programs: build/libohbf.so
 	$(GO) build -o build/soak/ ./tests/soak/driver ./tests/soak/go
