@@ -11,8 +11,9 @@ import (
 
 const (
 	dedupRate = 1e-9
-	// dedupCapacity is where the filter starts to grow.
+	// These are where the filter starts to grow. A million windows are only a few megabytes of text.
 	dedupCapacity = 1_000_000
+	dedupWindows  = 10_000_000
 )
 
 func dedupCommand() *cobra.Command {
@@ -50,14 +51,18 @@ The filter grows as it needs to, by 6 to 15 bytes for each distinct line of any 
 	valueFlag(cmd, &state, "state", "remember lines in this `FILE`, which runs at the same time share", parsePath)
 	cmd.Flags().BoolVar(&s.repeated, "repeated", false, "print only the lines that have come before")
 	s.threshold.addFlag(cmd)
-	d.addFlags(cmd, "1e-9", "(default 1M)")
+	d.addFlags(cmd, "1e-9", "(default 1M, or 10M windows)")
 	in.addFlags(cmd)
 	return cmd
 }
 
 func newDedupFilter(name string, d design, keys keyRecord) (*opened, error) {
 	d.rate = cmp.Or(d.rate, dedupRate)
-	if err := d.startAt(dedupCapacity); err != nil {
+	capacity := uint64(dedupCapacity)
+	if keys.Format.Window() > 0 {
+		capacity = dedupWindows
+	}
+	if err := d.startAt(capacity); err != nil {
 		return nil, err
 	}
 	return d.make(name, keys)
