@@ -377,13 +377,15 @@ ohbf_status ohbf_add_through_go(ohbf_filter *f, const void *key, size_t len) {
 
 __attribute__((noinline)) static
 ohbf_status ohbf_add_compiled(ohbf_filter *f, const void *key, size_t len) {
-  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_ADD, f, (uintptr_t)key, len, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_ADD, f, slot, (uintptr_t)key, len, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_through_go(f, key, len) : result;
 }
 
 ohbf_status ohbf_add(ohbf_filter *f, const void *key, size_t len) {
-  if (!ohbfc_has_kernels(f)) return ohbf_add_compiled(f, key, len);
-  const int result = ohbfc_offer(true, OHBF_BYTES, OHBF_ADD, f, (uintptr_t)key, len, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  if (!ohbfc_has_kernels(slot)) return ohbf_add_compiled(f, key, len);
+  const int result = ohbfc_offer(true, OHBF_BYTES, OHBF_ADD, f, slot, (uintptr_t)key, len, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_compiled(f, key, len) : result;
 }
 
@@ -401,13 +403,15 @@ int ohbf_contains_through_go(const ohbf_filter *f, const void *key, size_t len) 
 
 __attribute__((noinline)) static
 int ohbf_contains_compiled(const ohbf_filter *f, const void *key, size_t len) {
-  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_CONTAINS, f, (uintptr_t)key, len, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_CONTAINS, f, slot, (uintptr_t)key, len, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_through_go(f, key, len) : result;
 }
 
 int ohbf_contains(const ohbf_filter *f, const void *key, size_t len) {
-  if (!ohbfc_has_kernels(f)) return ohbf_contains_compiled(f, key, len);
-  const int result = ohbfc_offer(true, OHBF_BYTES, OHBF_CONTAINS, f, (uintptr_t)key, len, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  if (!ohbfc_has_kernels(slot)) return ohbf_contains_compiled(f, key, len);
+  const int result = ohbfc_offer(true, OHBF_BYTES, OHBF_CONTAINS, f, slot, (uintptr_t)key, len, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_compiled(f, key, len) : result;
 }
 
@@ -427,13 +431,15 @@ ohbf_status ohbf_test_and_add_through_go(ohbf_filter *f, const void *key, size_t
 __attribute__((noinline)) static
 ohbf_status ohbf_test_and_add_compiled(ohbf_filter *f, const void *key, size_t len,
                                        bool *was_present) {
-  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_TEST_AND_ADD, f, (uintptr_t)key, len, was_present);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_TEST_AND_ADD, f, slot, (uintptr_t)key, len, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_through_go(f, key, len, was_present) : result;
 }
 
 ohbf_status ohbf_test_and_add(ohbf_filter *f, const void *key, size_t len, bool *was_present) {
-  if (!ohbfc_has_kernels(f)) return ohbf_test_and_add_compiled(f, key, len, was_present);
-  const int result = ohbfc_offer(true, OHBF_BYTES, OHBF_TEST_AND_ADD, f, (uintptr_t)key, len, was_present);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  if (!ohbfc_has_kernels(slot)) return ohbf_test_and_add_compiled(f, key, len, was_present);
+  const int result = ohbfc_offer(true, OHBF_BYTES, OHBF_TEST_AND_ADD, f, slot, (uintptr_t)key, len, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_compiled(f, key, len, was_present) : result;
 }
 
@@ -451,13 +457,15 @@ ohbf_status ohbf_add_u64_through_go(ohbf_filter *f, uint64_t key) {
 
 __attribute__((noinline)) static
 ohbf_status ohbf_add_u64_compiled(ohbf_filter *f, uint64_t key) {
-  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_ADD, f, key, 0, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_ADD, f, slot, key, 0, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_u64_through_go(f, key) : result;
 }
 
 ohbf_status ohbf_add_u64(ohbf_filter *f, uint64_t key) {
-  if (!ohbfc_has_kernels(f)) return ohbf_add_u64_compiled(f, key);
-  const int result = ohbfc_offer(true, OHBF_INTEGER, OHBF_ADD, f, key, 0, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  if (!ohbfc_has_kernels(slot)) return ohbf_add_u64_compiled(f, key);
+  const int result = ohbfc_offer(true, OHBF_INTEGER, OHBF_ADD, f, slot, key, 0, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_u64_compiled(f, key) : result;
 }
 
@@ -475,13 +483,15 @@ int ohbf_contains_u64_through_go(const ohbf_filter *f, uint64_t key) {
 
 __attribute__((noinline)) static
 int ohbf_contains_u64_compiled(const ohbf_filter *f, uint64_t key) {
-  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_CONTAINS, f, key, 0, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_CONTAINS, f, slot, key, 0, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_u64_through_go(f, key) : result;
 }
 
 int ohbf_contains_u64(const ohbf_filter *f, uint64_t key) {
-  if (!ohbfc_has_kernels(f)) return ohbf_contains_u64_compiled(f, key);
-  const int result = ohbfc_offer(true, OHBF_INTEGER, OHBF_CONTAINS, f, key, 0, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  if (!ohbfc_has_kernels(slot)) return ohbf_contains_u64_compiled(f, key);
+  const int result = ohbfc_offer(true, OHBF_INTEGER, OHBF_CONTAINS, f, slot, key, 0, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_u64_compiled(f, key) : result;
 }
 
@@ -499,13 +509,15 @@ ohbf_status ohbf_test_and_add_u64_through_go(ohbf_filter *f, uint64_t key, bool 
 
 __attribute__((noinline)) static
 ohbf_status ohbf_test_and_add_u64_compiled(ohbf_filter *f, uint64_t key, bool *was_present) {
-  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_TEST_AND_ADD, f, key, 0, was_present);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_TEST_AND_ADD, f, slot, key, 0, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_u64_through_go(f, key, was_present) : result;
 }
 
 ohbf_status ohbf_test_and_add_u64(ohbf_filter *f, uint64_t key, bool *was_present) {
-  if (!ohbfc_has_kernels(f)) return ohbf_test_and_add_u64_compiled(f, key, was_present);
-  const int result = ohbfc_offer(true, OHBF_INTEGER, OHBF_TEST_AND_ADD, f, key, 0, was_present);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  if (!ohbfc_has_kernels(slot)) return ohbf_test_and_add_u64_compiled(f, key, was_present);
+  const int result = ohbfc_offer(true, OHBF_INTEGER, OHBF_TEST_AND_ADD, f, slot, key, 0, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_u64_compiled(f, key, was_present) : result;
 }
 
@@ -523,13 +535,15 @@ ohbf_status ohbf_add_hash_through_go(ohbf_filter *f, const uint64_t *lanes, size
 
 __attribute__((noinline)) static
 ohbf_status ohbf_add_hash_compiled(ohbf_filter *f, const uint64_t *lanes, size_t count) {
-  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_ADD, f, (uintptr_t)lanes, count, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_ADD, f, slot, (uintptr_t)lanes, count, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_hash_through_go(f, lanes, count) : result;
 }
 
 ohbf_status ohbf_add_hash(ohbf_filter *f, const uint64_t *lanes, size_t count) {
-  if (!ohbfc_has_kernels(f)) return ohbf_add_hash_compiled(f, lanes, count);
-  const int result = ohbfc_offer(true, OHBF_HASH, OHBF_ADD, f, (uintptr_t)lanes, count, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  if (!ohbfc_has_kernels(slot)) return ohbf_add_hash_compiled(f, lanes, count);
+  const int result = ohbfc_offer(true, OHBF_HASH, OHBF_ADD, f, slot, (uintptr_t)lanes, count, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_add_hash_compiled(f, lanes, count) : result;
 }
 
@@ -547,13 +561,15 @@ int ohbf_contains_hash_through_go(const ohbf_filter *f, const uint64_t *lanes, s
 
 __attribute__((noinline)) static
 int ohbf_contains_hash_compiled(const ohbf_filter *f, const uint64_t *lanes, size_t count) {
-  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_CONTAINS, f, (uintptr_t)lanes, count, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_CONTAINS, f, slot, (uintptr_t)lanes, count, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_hash_through_go(f, lanes, count) : result;
 }
 
 int ohbf_contains_hash(const ohbf_filter *f, const uint64_t *lanes, size_t count) {
-  if (!ohbfc_has_kernels(f)) return ohbf_contains_hash_compiled(f, lanes, count);
-  const int result = ohbfc_offer(true, OHBF_HASH, OHBF_CONTAINS, f, (uintptr_t)lanes, count, NULL);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  if (!ohbfc_has_kernels(slot)) return ohbf_contains_hash_compiled(f, lanes, count);
+  const int result = ohbfc_offer(true, OHBF_HASH, OHBF_CONTAINS, f, slot, (uintptr_t)lanes, count, NULL);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_contains_hash_compiled(f, lanes, count) : result;
 }
 
@@ -573,14 +589,16 @@ ohbf_status ohbf_test_and_add_hash_through_go(ohbf_filter *f, const uint64_t *la
 __attribute__((noinline)) static
 ohbf_status ohbf_test_and_add_hash_compiled(ohbf_filter *f, const uint64_t *lanes, size_t count,
                                             bool *was_present) {
-  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_TEST_AND_ADD, f, (uintptr_t)lanes, count, was_present);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_TEST_AND_ADD, f, slot, (uintptr_t)lanes, count, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_hash_through_go(f, lanes, count, was_present) : result;
 }
 
 ohbf_status ohbf_test_and_add_hash(ohbf_filter *f, const uint64_t *lanes, size_t count,
                                    bool *was_present) {
-  if (!ohbfc_has_kernels(f)) return ohbf_test_and_add_hash_compiled(f, lanes, count, was_present);
-  const int result = ohbfc_offer(true, OHBF_HASH, OHBF_TEST_AND_ADD, f, (uintptr_t)lanes, count, was_present);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  if (!ohbfc_has_kernels(slot)) return ohbf_test_and_add_hash_compiled(f, lanes, count, was_present);
+  const int result = ohbfc_offer(true, OHBF_HASH, OHBF_TEST_AND_ADD, f, slot, (uintptr_t)lanes, count, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_test_and_add_hash_compiled(f, lanes, count, was_present) : result;
 }
 
@@ -848,7 +866,8 @@ ohbf_status ohbf_remove_through_go(ohbf_filter *f, const void *key, size_t len, 
 }
 
 ohbf_status ohbf_remove(ohbf_filter *f, const void *key, size_t len, bool *was_present) {
-  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_REMOVE, f, (uintptr_t)key, len, was_present);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_BYTES, OHBF_REMOVE, f, slot, (uintptr_t)key, len, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_remove_through_go(f, key, len, was_present) : result;
 }
 
@@ -865,7 +884,8 @@ ohbf_status ohbf_remove_u64_through_go(ohbf_filter *f, uint64_t key, bool *was_p
 }
 
 ohbf_status ohbf_remove_u64(ohbf_filter *f, uint64_t key, bool *was_present) {
-  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_REMOVE, f, key, 0, was_present);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_INTEGER, OHBF_REMOVE, f, slot, key, 0, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_remove_u64_through_go(f, key, was_present) : result;
 }
 
@@ -884,7 +904,8 @@ ohbf_status ohbf_remove_hash_through_go(ohbf_filter *f, const uint64_t *lanes, s
 
 ohbf_status ohbf_remove_hash(ohbf_filter *f, const uint64_t *lanes, size_t count,
                              bool *was_present) {
-  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_REMOVE, f, (uintptr_t)lanes, count, was_present);
+  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+  const int result = ohbfc_offer(false, OHBF_HASH, OHBF_REMOVE, f, slot, (uintptr_t)lanes, count, was_present);
   return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_remove_hash_through_go(f, lanes, count, was_present) : result;
 }
 

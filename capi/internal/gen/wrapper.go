@@ -48,18 +48,19 @@ func (f function) Wrapper() string {
 		return fmt.Sprintf("  const int result = %s;\n  return OHBF_UNLIKELY(result == OHBF_DECLINED) ? ohbf_%s(%s) : result;\n}", offer, slower.Name, arguments)
 	}
 	offer := func(toKernel bool) string {
-		return way(fmt.Sprintf("ohbfc_offer(%v, %s, f, %s, %s, %s)", toKernel, kernel, f.parameters[1].asInteger(), length, answer))
+		return way(fmt.Sprintf("ohbfc_offer(%v, %s, f, slot, %s, %s, %s)", toKernel, kernel, f.parameters[1].asInteger(), length, answer))
 	}
+	const findSlot = " {\n  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);\n"
 	switch {
 	case kernel == "": // it takes no filter
 		return text + f.Prototype() + " {\n" + way(fmt.Sprintf("ohbfc_direct_%s(%s)", f.Name, arguments))
 	case strings.HasSuffix(kernel, "REMOVE"): // which no kernel does
-		return text + f.Prototype() + " {\n" + offer(false)
+		return text + f.Prototype() + findSlot + offer(false)
 	}
 	compiled := offer(false)
 	slower.Name = f.Name + "_compiled"
-	return fmt.Sprintf("%s__attribute__((noinline)) static\n%s {\n%s\n\n%s {\n  if (!ohbfc_has_kernels(f)) return ohbf_%s(%s);\n%s",
-		text, slower.Prototype(), compiled, f.Prototype(), slower.Name, arguments, offer(true))
+	return fmt.Sprintf("%s__attribute__((noinline)) static\n%s%s\n\n%s  if (!ohbfc_has_kernels(slot)) return ohbf_%s(%s);\n%s",
+		text, slower.Prototype()+findSlot, compiled, f.Prototype()+findSlot, slower.Name, arguments, offer(true))
 }
 
 // callOfGo is the statements that call the Go export.

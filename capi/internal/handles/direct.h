@@ -72,10 +72,10 @@ OHBF_INLINE int ohbfc_run(struct ohbfc_caller *caller, struct ohbfc_call *call) 
 
 /* Offers a call to the filter's kernel, or else to compiled Go. */
 OHBF_INLINE int ohbfc_offer(bool to_kernel, int kind, int operation, const ohbf_filter *f,
-                            uintptr_t key, size_t len, bool *was_present) {
+                            const struct ohbfc_slot *slot, uintptr_t key, size_t len,
+                            bool *was_present) {
   const uintptr_t handle = (uintptr_t)f;
   struct ohbfc_caller *caller = ohbfc_this_caller;
-  const struct ohbfc_slot *slot = ohbfc_slot_of(handle);
   if (!OHBF_HAS_DIRECT_CALLS || OHBF_UNLIKELY(!caller) || OHBF_UNLIKELY(!slot) ||
       OHBF_UNLIKELY(!ohbfc_arguments_are_good(kind, operation, key, len, was_present)))
     return OHBF_DECLINED;
@@ -104,9 +104,8 @@ OHBF_INLINE int ohbfc_offer(bool to_kernel, int kind, int operation, const ohbf_
   return result;
 }
 
-/* Whether a handle seems to have kernels. The offer itself checks the handle. */
-OHBF_INLINE bool ohbfc_has_kernels(const ohbf_filter *f) {
-  const struct ohbfc_slot *slot = ohbfc_slot_of((uintptr_t)f);
+/* Whether a slot seems to have kernels. The offer itself checks the handle. */
+OHBF_INLINE bool ohbfc_has_kernels(const struct ohbfc_slot *slot) {
   return slot && __atomic_load_n(&slot->has_kernels, __ATOMIC_RELAXED);
 }
 
