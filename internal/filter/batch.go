@@ -57,7 +57,7 @@ func (f *Filter) apply(j *batch.Job, threads int) error {
 	start, end := 0, j.Keys.N
 	workers := j.Workers(threads, end)
 	if workers == 1 {
-		return j.Do(start, end)
+		return f.applyAlone(j)
 	}
 	j.Keys = new(*j.Keys) // the original is on the caller's stack, and the job is about to leave it
 	if j.Op == probe.Contains {
@@ -75,6 +75,56 @@ func (f *Filter) apply(j *batch.Job, threads int) error {
 		return cmp.Or(first, j.Do(start, end))
 	}
 	return first
+}
+
+// applyAlone does a whole job on one core. With one block a key, a run is so quick that the
+// filter's checks around it would show, so it makes them once for a long stretch of keys.
+func (f *Filter) applyAlone(j *batch.Job) error {
+	const fewest = 4 * probe.LeastRoom
+	start, end := 0, j.Keys.N
+	if _, quick := f.first.OneBlock(); quick && (j.Op == probe.Contains || f.writers.Access != stage.Together) {
+		for done := fewest; min(done, end-start) >= fewest; start += done {
+			done = f.applyToFirst(*j, start)
+		}
+	}
+	if start == end {
+		return nil
+	}
+	return j.Do(start, end)
+}
+
+// applyToFirst does the keys from start on, as far as the first stage alone can, and returns how many.
+func (f *Filter) applyToFirst(j batch.Job, start int) (n int) {
+	if j.Op != probe.Contains {
+		turn := f.writers.Begin()
+		defer turn.End()
+		n = int(min(uint64(j.Keys.N-start), f.freeAdds(false, 0), batch.ShareSize))
+	} else if f.Timeless() != nil {
+		n = j.Keys.N - start
+	}
+	if n == 0 {
+		return 0
+	}
+	j.Target = (*arrayTaker)(&f.first.Array)
+	if _ = j.Do(start, start+n); j.Op != probe.Contains {
+		f.countStretch(&j, start, n)
+	}
+	return n
+}
+
+func (f *Filter) countStretch(j *batch.Job, start, n int) {
+	f.tally.Count(f.tally.Own(), f.counted(j.Op, n, probe.CountAbsent(batch.Answers(j.Op, j.Out, start, start+n))))
+}
+
+// arrayTaker is one array as the target of a batch. It gives no errors.
+type arrayTaker probe.Array
+
+func (t *arrayTaker) RunLimits() (hashes, lanes int)         { return (*probe.Array)(t).RunLimits() }
+func (t *arrayTaker) Prefetch(op probe.Op, first *probe.Run) { (*probe.Array)(t).Prefetch(op, first) }
+
+func (t *arrayTaker) DoRun(op probe.Op, r *probe.Run) error {
+	(*probe.Array)(t).DoRun(op, r)
+	return nil
 }
 
 // mostInATurn bounds the keys that a large batch writes while other writers wait.
@@ -100,7 +150,7 @@ func (f *Filter) applyFreely(j *batch.Job, start, threads int) (n int, err error
 		return n, j.DoInAnyOrder(start, start+n, workers)
 	}
 	j.DoDivided(start, start+n, workers, &f.first.Array)
-	f.tally.Count(f.tally.Own(), f.counted(j.Op, n, probe.CountAbsent(batch.Answers(j.Op, j.Out, start, start+n))))
+	f.countStretch(j, start, n)
 	return n, nil
 }
 
