@@ -205,10 +205,16 @@ func (k directKernel) probe(p prober, v variant, table reg.Register, w work) {
 // lookup emits the rest of a lookup.
 func (k directKernel) lookup(table reg.Register, w work, declined operand.LabelRef) func(p prober, v variant) {
 	return func(p prober, v variant) {
-		if k.probe(p, v, table, w); !k.forC {
+		if k.forC {
+			k.probe(p, v, table, w)
+		} else {
+			p.prepare(k.o, v, table, false)(w)
+			p.tidy()
+			result, _ := k.ReturnIndex(0).Resolve()
+			k.SETEQ(result.Addr)
 			k.needOneStage(declined)
 		}
-		k.answer()
+		k.ret()
 	}
 }
 
@@ -239,10 +245,15 @@ func (k directKernel) write(table reg.Register, w work, declined operand.LabelRe
 		k.place(over)
 	}
 
-	k.needGrant(k.address("Direct_count"), spent)
+	stripe := k.address("Direct_count")
+	k.needGrant(stripe, spent)
 	k.eachVariant(selector, marking, func(p prober, v variant) {
 		k.probe(p, v, table, w)
-		if count := field(k.address("Direct_count"), "Stripe_Count"); k.o == add {
+		stripe := stripe
+		if k.forC {
+			stripe = k.address("Direct_count")
+		}
+		if count := field(stripe, "Stripe_Count"); k.o == add {
 			k.ADDQ(u8(1), count)
 		} else {
 			fresh := k.GP64()

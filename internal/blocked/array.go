@@ -59,13 +59,15 @@ func NewTables(sizes []uint64) *Tables {
 //
 //direct:nosplit
 func (t *Tables) HasSizes(sizes []byte) bool {
-	for _, p := range t.parts {
-		if len(sizes) < 8 || binary.LittleEndian.Uint64(sizes) != p.size {
-			return false
-		}
-		sizes = sizes[8:]
+	if len(sizes) != 8*len(t.parts) {
+		return false
 	}
-	return len(sizes) == 0
+	var differences uint64
+	for i, parts := 0, t.parts; i < len(parts); i++ {
+		stored := (*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(sizes)), 8*i))
+		differences |= binary.LittleEndian.Uint64(stored[:]) ^ parts[i].size
+	}
+	return differences == 0
 }
 
 // Over lays blocks over words.

@@ -53,9 +53,9 @@ hashed4:
 
 mine6:
 	MOVQ         R8, R11
-	MOVQ         Direct_count+0(DI), R8
-	MOVQ         Stripe_Count+0(R8), AX
-	CMPQ         AX, Stripe_Grant+0(R8)
+	MOVQ         Direct_count+0(DI), DI
+	MOVQ         Stripe_Count+0(DI), AX
+	CMPQ         AX, Stripe_Grant+0(DI)
 	JGE          spent7
 	CMPB         SI, $const_markAVX2Permuted
 	JNE          other8
@@ -89,8 +89,7 @@ mine6:
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over9
 	MOVL         $0x00000000, (R11)
@@ -115,8 +114,7 @@ other8:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over11
 	MOVL         $0x00000000, (R11)
@@ -143,8 +141,7 @@ other10:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over13
 	MOVL         $0x00000000, (R11)
@@ -177,8 +174,7 @@ other12:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over15
 	MOVL         $0x00000000, (R11)
@@ -217,8 +213,7 @@ other14:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over17
 	MOVL         $0x00000000, (R11)
@@ -270,8 +265,7 @@ other16:
 	VMOVDQA      Y3, 32(BX)
 	VZEROUPPER
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over19
 	MOVL         $0x00000000, (R11)
@@ -337,8 +331,7 @@ other18:
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over20
 	MOVL         $0x00000000, (R11)
@@ -2220,12 +2213,10 @@ hashed4:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+24(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+24(FP)
 	RET
 
 other5:
@@ -2240,12 +2231,10 @@ other5:
 	VPRORVQ      Z19, Z17, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+24(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+24(FP)
 	RET
 
 other6:
@@ -2268,12 +2257,10 @@ other6:
 	VPANDQ       Z18, Z19, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+24(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+24(FP)
 	RET
 
 other7:
@@ -2307,12 +2294,10 @@ other7:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+24(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+24(FP)
 	RET
 
 upTo8_3:
@@ -3399,10 +3384,9 @@ mine6:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over9
 	MOVL         $0x00000000, (R11)
@@ -3435,10 +3419,9 @@ other8:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over11
 	MOVL         $0x00000000, (R11)
@@ -3473,10 +3456,9 @@ other10:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over13
 	MOVL         $0x00000000, (R11)
@@ -3517,10 +3499,9 @@ other12:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over15
 	MOVL         $0x00000000, (R11)
@@ -3567,10 +3548,9 @@ other14:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over17
 	MOVL         $0x00000000, (R11)
@@ -3632,10 +3612,9 @@ other16:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over19
 	MOVL         $0x00000000, (R11)
@@ -3711,10 +3690,9 @@ other18:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over20
 	MOVL         $0x00000000, (R11)
@@ -5682,9 +5660,9 @@ TEXT ·addInteger(SB), NOSPLIT, $0-17
 
 mine3:
 	MOVQ         R8, R11
-	MOVQ         Direct_count+0(DI), R8
-	MOVQ         Stripe_Count+0(R8), AX
-	CMPQ         AX, Stripe_Grant+0(R8)
+	MOVQ         Direct_count+0(DI), DI
+	MOVQ         Stripe_Count+0(DI), AX
+	CMPQ         AX, Stripe_Grant+0(DI)
 	JGE          spent4
 	CMPB         SI, $const_markAVX2Permuted
 	JNE          other5
@@ -5718,8 +5696,7 @@ mine3:
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over6
 	MOVL         $0x00000000, (R11)
@@ -5744,8 +5721,7 @@ other5:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over8
 	MOVL         $0x00000000, (R11)
@@ -5772,8 +5748,7 @@ other7:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over10
 	MOVL         $0x00000000, (R11)
@@ -5806,8 +5781,7 @@ other9:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over12
 	MOVL         $0x00000000, (R11)
@@ -5846,8 +5820,7 @@ other11:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over14
 	MOVL         $0x00000000, (R11)
@@ -5899,8 +5872,7 @@ other13:
 	VMOVDQA      Y3, 32(BX)
 	VZEROUPPER
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over16
 	MOVL         $0x00000000, (R11)
@@ -5966,8 +5938,7 @@ other15:
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over17
 	MOVL         $0x00000000, (R11)
@@ -6984,12 +6955,10 @@ TEXT ·containsInteger(SB), NOSPLIT, $0-17
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+16(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+16(FP)
 	RET
 
 other2:
@@ -7004,12 +6973,10 @@ other2:
 	VPRORVQ      Z19, Z17, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+16(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+16(FP)
 	RET
 
 other3:
@@ -7032,12 +6999,10 @@ other3:
 	VPANDQ       Z18, Z19, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+16(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+16(FP)
 	RET
 
 other4:
@@ -7071,12 +7036,10 @@ other4:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+16(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+16(FP)
 	RET
 
 declined1:
@@ -7298,10 +7261,9 @@ mine3:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over6
 	MOVL         $0x00000000, (R11)
@@ -7334,10 +7296,9 @@ other5:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over8
 	MOVL         $0x00000000, (R11)
@@ -7372,10 +7333,9 @@ other7:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over10
 	MOVL         $0x00000000, (R11)
@@ -7416,10 +7376,9 @@ other9:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over12
 	MOVL         $0x00000000, (R11)
@@ -7466,10 +7425,9 @@ other11:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over14
 	MOVL         $0x00000000, (R11)
@@ -7531,10 +7489,9 @@ other13:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over16
 	MOVL         $0x00000000, (R11)
@@ -7610,10 +7567,9 @@ other15:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over17
 	MOVL         $0x00000000, (R11)
@@ -8710,9 +8666,9 @@ TEXT ·addHash(SB), NOSPLIT, $0-17
 
 mine3:
 	MOVQ         R8, R11
-	MOVQ         Direct_count+0(DI), R8
-	MOVQ         Stripe_Count+0(R8), AX
-	CMPQ         AX, Stripe_Grant+0(R8)
+	MOVQ         Direct_count+0(DI), DI
+	MOVQ         Stripe_Count+0(DI), AX
+	CMPQ         AX, Stripe_Grant+0(DI)
 	JGE          spent4
 	CMPB         SI, $const_markAVX2Permuted
 	JNE          other5
@@ -8746,8 +8702,7 @@ mine3:
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over6
 	MOVL         $0x00000000, (R11)
@@ -8772,8 +8727,7 @@ other5:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over8
 	MOVL         $0x00000000, (R11)
@@ -8800,8 +8754,7 @@ other7:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over10
 	MOVL         $0x00000000, (R11)
@@ -8834,8 +8787,7 @@ other9:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over12
 	MOVL         $0x00000000, (R11)
@@ -8874,8 +8826,7 @@ other11:
 	VPTERNLOGQ   $0xfe, (BX), Z18, Z19
 	VMOVDQA64    Z19, (BX)
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over14
 	MOVL         $0x00000000, (R11)
@@ -8927,8 +8878,7 @@ other13:
 	VMOVDQA      Y3, 32(BX)
 	VZEROUPPER
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over16
 	MOVL         $0x00000000, (R11)
@@ -8994,8 +8944,7 @@ other15:
 	VMOVDQA      Y2, 32(BX)
 	VZEROUPPER
 	XORL         AX, AX
-	MOVQ         Direct_count+0(DI), CX
-	ADDQ         $0x01, Stripe_Count+0(CX)
+	ADDQ         $0x01, Stripe_Count+0(DI)
 	TESTQ        R11, R11
 	JZ           over17
 	MOVL         $0x00000000, (R11)
@@ -9982,12 +9931,10 @@ TEXT ·containsHash(SB), NOSPLIT, $0-17
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+16(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+16(FP)
 	RET
 
 other2:
@@ -10002,12 +9949,10 @@ other2:
 	VPRORVQ      Z19, Z17, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+16(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+16(FP)
 	RET
 
 other3:
@@ -10030,12 +9975,10 @@ other3:
 	VPANDQ       Z18, Z19, Z19
 	VPTESTNMQ    table_ones+0(AX), Z19, K2
 	KORTESTB     K2, K2
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+16(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+16(FP)
 	RET
 
 other4:
@@ -10069,12 +10012,10 @@ other4:
 	VMOVMSKPS    Y0, AX
 	CMPB         AL, $0xff
 	VZEROUPPER
-	SETEQ        AL
-	MOVBLZX      AL, AX
-	MOVQ         Direct_stages+0(DI), CX
-	CMPQ         (CX), $0x01
+	SETEQ        ret+16(FP)
+	MOVQ         Direct_stages+0(DI), AX
+	CMPQ         (AX), $0x01
 	JNE          declined1
-	MOVB         AL, ret+16(FP)
 	RET
 
 declined1:
@@ -10266,10 +10207,9 @@ mine3:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over6
 	MOVL         $0x00000000, (R11)
@@ -10302,10 +10242,9 @@ other5:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over8
 	MOVL         $0x00000000, (R11)
@@ -10340,10 +10279,9 @@ other7:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over10
 	MOVL         $0x00000000, (R11)
@@ -10384,10 +10322,9 @@ other9:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over12
 	MOVL         $0x00000000, (R11)
@@ -10434,10 +10371,9 @@ other11:
 	KORTESTB     K2, K2
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over14
 	MOVL         $0x00000000, (R11)
@@ -10499,10 +10435,9 @@ other13:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over16
 	MOVL         $0x00000000, (R11)
@@ -10578,10 +10513,9 @@ other15:
 	VZEROUPPER
 	SETEQ        AL
 	MOVBLZX      AL, AX
-	MOVQ         Direct_count+0(DI), CX
-	MOVL         AX, DX
-	XORL         $0x01, DX
-	ADDQ         DX, Stripe_Count+0(CX)
+	MOVL         AX, CX
+	XORL         $0x01, CX
+	ADDQ         CX, Stripe_Count+0(R8)
 	TESTQ        R11, R11
 	JZ           over17
 	MOVL         $0x00000000, (R11)

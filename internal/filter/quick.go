@@ -28,27 +28,20 @@ func Answer(present bool) uint8 {
 
 // tryQuickly makes a quick call from Go.
 func (f *Filter) tryQuickly(op probe.Op, hash []uint64) uint8 {
-	if !f.first.WantsRoom() { // which spares clearing it
-		return f.quicklyWith(op, hash, 0, nil)
+	var room *probe.Cells
+	var now uint64
+	if f.first.WantsRoom() { // otherwise it need not be cleared
+		room, now = new(probe.Cells), f.now()
 	}
-	var room probe.Cells
-	return f.quicklyWith(op, hash, f.now(), &room)
-}
-
-func (f *Filter) quicklyWith(op probe.Op, hash []uint64, now uint64, room *probe.Cells) uint8 {
 	if op == probe.Contains {
 		return f.ContainsQuickly(hash, now, room)
 	}
 	var held stage.Held
 	defer held.Release()
-	return f.writeOrPlace(op, hash, now, room, &held)
-}
-
-func (f *Filter) writeOrPlace(op probe.Op, hash []uint64, now uint64, room *probe.Cells, held *stage.Held) uint8 {
-	if answer := f.WriteQuickly(op, hash, now, room, held); answer != ToPlace {
+	if answer := f.WriteQuickly(op, hash, now, room, &held); answer != ToPlace {
 		return answer
 	}
-	return f.PlaceQuickly(op, hash, now, room, held)
+	return f.PlaceQuickly(op, hash, now, room, &held)
 }
 
 // Short returns what hashes the filter's keys without the runtime, or nil.

@@ -41,7 +41,9 @@ func (f *Filter) DoHash(op probe.Op, lanes []uint64) (present bool, err error) {
 }
 
 func (f *Filter) do(op probe.Op, hash []uint64) (present bool, err error) {
-	if answer := f.tryQuickly(op, hash); answer != Declined {
+	if op == probe.Contains && f.Timeless() != nil && f.first.ReadsInPlace() {
+		present = f.first.Has(hash, 0, nil)
+	} else if answer := f.tryQuickly(op, hash); answer != Declined {
 		present = answer != 0
 	} else if op == probe.Contains {
 		present, err = f.contains(hash)

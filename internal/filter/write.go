@@ -111,7 +111,10 @@ func (f *Filter) settleTogether(op probe.Op, r *probe.Run) (first error) {
 			continue
 		}
 		hash := r.Hash(borrow.Slice(lanes[:]), i)
-		answer := f.writeOrPlace(op, hash, r.Now, &room, &held)
+		answer := f.WriteQuickly(op, hash, r.Now, &room, &held)
+		if answer == ToPlace {
+			answer = f.PlaceQuickly(op, hash, r.Now, &room, &held)
+		}
 		if held.Release(); answer != Declined {
 			r.Out[i] = answer != 0
 		} else {

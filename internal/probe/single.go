@@ -18,6 +18,9 @@ func (a *Array) WantsRoom() bool {
 	return a.kind != shape.Plain || a.partitioned != nil && (a.atomic || a.partitioned.WantsRoom())
 }
 
+// ReadsInPlace reports whether a lookup may be given nil, whatever a write wants.
+func (a *Array) ReadsInPlace() bool { return a.blocked != nil || !a.WantsRoom() }
+
 // Do does an operation on one hash, and reports whether it was present.
 func (a *Array) Do(op Op, hash []uint64, now uint64) bool {
 	var room *Cells
