@@ -82,7 +82,9 @@ func (f *Filter) apply(j *batch.Job, threads int) error {
 func (f *Filter) applyAlone(j *batch.Job) error {
 	const fewest = 4 * probe.LeastRoom
 	start, end := 0, j.Keys.N
-	if _, quick := f.first.OneBlock(); quick && (j.Op == probe.Contains || f.writers.Access != stage.Together) {
+	_, quick := f.first.OneBlock()
+	quick = quick && f.traits.Growth != shape.Strict // whose hashes can be wider than the array takes
+	if quick && (j.Op == probe.Contains || f.writers.Access != stage.Together) {
 		for done := fewest; min(done, end-start) >= fewest; start += done {
 			done = f.applyToFirst(*j, start)
 		}
