@@ -43,6 +43,10 @@ func (f *Filter) place(turn *stage.Turn, op probe.Op, hash []uint64, now uint64)
 		target = &f.first
 	} else if !present && op != probe.Remove {
 		target, err = f.withRoom(stages, now, err)
+		// A writer without a turn may have put the key in the first stage before growth waited for it.
+		if len(stages) == 1 && target != &f.first && f.first.Has(hash, now, &room) {
+			target, present = &f.first, true
+		}
 	}
 	if f.writesTo(op, present) {
 		found := f.writeTo(turn, target, op, hash, now)
