@@ -107,25 +107,22 @@ func (f *Filter) applyToFirst(j batch.Job, start int) (n int) {
 	if n == 0 {
 		return 0
 	}
-	j.Target = (*arrayTaker)(&f.first.Array)
-	if _ = j.Do(start, start+n); j.Op != probe.Contains {
-		f.countStretch(&j, start, n)
-	}
+	j.Target = (*firstTaker)(f)
+	_ = j.Do(start, start+n)
 	return n
 }
 
-func (f *Filter) countStretch(j *batch.Job, start, n int) {
-	f.tally.Count(f.tally.Own(), f.counted(j.Op, n, probe.CountAbsent(batch.Answers(j.Op, j.Out, start, start+n))))
-}
+// firstTaker is a filter's first stage as the target of a batch. It gives no errors. It counts
+// each run, since a copy or a fork that has the run's bits must have its len too.
+type firstTaker Filter
 
-// arrayTaker is one array as the target of a batch. It gives no errors.
-type arrayTaker probe.Array
+func (t *firstTaker) RunLimits() (hashes, lanes int)         { return t.first.RunLimits() }
+func (t *firstTaker) Prefetch(op probe.Op, first *probe.Run) { t.first.Array.Prefetch(op, first) }
 
-func (t *arrayTaker) RunLimits() (hashes, lanes int)         { return (*probe.Array)(t).RunLimits() }
-func (t *arrayTaker) Prefetch(op probe.Op, first *probe.Run) { (*probe.Array)(t).Prefetch(op, first) }
-
-func (t *arrayTaker) DoRun(op probe.Op, r *probe.Run) error {
-	(*probe.Array)(t).DoRun(op, r)
+func (t *firstTaker) DoRun(op probe.Op, r *probe.Run) error {
+	if t.first.Array.DoRun(op, r); op != probe.Contains {
+		(*Filter)(t).countRun(t.tally.Own(), op, r)
+	}
 	return nil
 }
 
@@ -151,8 +148,9 @@ func (f *Filter) applyFreely(j *batch.Job, start, threads int) (n int, err error
 	case together:
 		return n, j.DoInAnyOrder(start, start+n, workers)
 	}
+	f.tally.Count(f.tally.Own(), n) // first, since a copy or a fork that has these bits must have their len too
 	j.DoDivided(start, start+n, workers, &f.first.Array)
-	f.countStretch(j, start, n)
+	f.tally.Count(f.tally.Own(), f.counted(j.Op, n, probe.CountAbsent(batch.Answers(j.Op, j.Out, start, start+n)))-n)
 	return n, nil
 }
 
