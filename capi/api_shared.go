@@ -45,7 +45,7 @@ func ohbfgo_view(data bytesIn, len size, options optionsIn, out handleOut) statu
 }
 
 // ohbf_contains for the saved filter in data, without making a filter. It is fastest for one
-// that is blocked and has not grown. It is safe on any bytes, but verifies no checksum of the bits.
+// that is blocked and has not grown. It is safe on any bytes, but verifies no checksum.
 //
 //export ohbfgo_contains_saved
 func ohbfgo_contains_saved(data bytesIn, len size, key bytesIn, key_len size) answer {

@@ -498,7 +498,7 @@ ohbf_status ohbf_sync(const ohbf_filter *f);
 ohbf_status ohbf_view(const void *data, size_t len, const ohbf_options *options, ohbf_filter **out);
 
 /* ohbf_contains for the saved filter in data, without making a filter. It is fastest for one
- * that is blocked and has not grown. It is safe on any bytes, but verifies no checksum of the bits. */
+ * that is blocked and has not grown. It is safe on any bytes, but verifies no checksum. */
 int ohbf_contains_saved(const void *data, size_t len, const void *key, size_t key_len);
 
 /* Sets out[i] to whether filters[i] may have the key. It hashes the key once for all

@@ -36,6 +36,6 @@ func ContainsEach(filters []*Filter, key []byte, out []bool) {
 // for one that is [Blocked] and has not grown. It allocates nothing, unless the filter expires
 // keys, has a key format, or was grown by a release before 0.2.
 //
-// It is safe on any bytes, and with an error it returns true. It verifies no checksum of the
-// bits, so damage there can make it miss a key: check the bytes as you read them, or [View] them once.
+// It is safe on any bytes, and with an error it returns true. It verifies no checksum, so
+// damage can make it miss a key: check the bytes as you read them, or [View] them once.
 func ContainsSaved(data, key []byte) (bool, error) { return store.Contains(data, key) }

@@ -46,7 +46,7 @@ private:
 };
 
 // Whether the saved filter in data may have the key. It allocates nothing, and is much faster than
-// making a view for one lookup. It is safe on any bytes, but verifies no checksum of the bits.
+// making a view for one lookup. It is safe on any bytes, but verifies no checksum.
 inline bool contains_saved(const void *data, std::size_t size, key k) {
   // A key format needs the key's type, which ohbf_contains_saved does not take.
   constexpr std::size_t at_version = 8, at_key_format = 20;

@@ -7,7 +7,7 @@ use crate::{Filter, Key, Options, View, batch, sys};
 /// Whether the saved filter in `data` may have the key. It allocates nothing, and is much faster
 /// than making a [view](Filter::view) for one lookup.
 ///
-/// It is safe on any bytes, but verifies no checksum of the bits.
+/// It is safe on any bytes, but verifies no checksum.
 ///
 /// ```
 /// let mut f = ohbf::Filter::new(1000, 0.01)?;
