@@ -108,10 +108,6 @@ func (d format3) locksAt() uint64 { return d.controlAt() + 8192 }
 
 func (d format3) rootEnd() uint64 { return d.locksAt() + 4*4096 }
 
-func (d format3) lockAt(key uint64) uint64 {
-	return d.locksAt() + 4*(low64(d.hash(key))*0x9e3779b97f4a7c15>>52)
-}
-
 func (d format3) size() uint64 {
 	stages := d.stages()
 	if !d.isLive() {

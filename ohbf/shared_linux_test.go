@@ -545,3 +545,7 @@ func FuzzLiveFile(f *testing.F) {
 		exercise(t, live)
 	})
 }
+
+func (d format3) lockAt(key uint64) uint64 {
+	return d.locksAt() + 4*(low64(d.hash(key))*0x9e3779b97f4a7c15>>52)
+}

@@ -120,17 +120,6 @@ func (h *Hasher) trim(state *[8]uint64) []uint64 {
 	return state[:last+1]
 }
 
-// hashRest sets dst to a key's last state. It starts from a state that has taken in count bytes,
-// and takes in the rest.
-func (h *Hasher) hashRest(dst, state *[8]uint64, count uint64, rest []byte) {
-	if len(rest) <= h.longestHere() {
-		var room Block
-		h.hashShortRest(dst, state, &room, count, rest)
-	} else {
-		hashRestByLibrary(dst, state, count, rest)
-	}
-}
-
 //direct:nosplit
 func (h *Hasher) hashShortRest(dst, state *[8]uint64, message *Block, count uint64, rest []byte) {
 	for ; len(rest) > blockSize; state, rest = dst, rest[blockSize:] {

@@ -227,3 +227,14 @@ func (s *states) copyKey(dst *[8]uint64, i int) {
 		dst[j] = s[j][i]
 	}
 }
+
+// hashRest sets dst to a key's last state. It starts from a state that has taken in count bytes,
+// and takes in the rest.
+func (h *Hasher) hashRest(dst, state *[8]uint64, count uint64, rest []byte) {
+	if len(rest) <= h.longestHere() {
+		var room Block
+		h.hashShortRest(dst, state, &room, count, rest)
+	} else {
+		hashRestByLibrary(dst, state, count, rest)
+	}
+}

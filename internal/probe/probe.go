@@ -129,7 +129,7 @@ type plain struct{}
 
 func (plain) doRun(a *Array, op Op, r *Run)        { a.bitsRun(a, op, r) }
 func (plain) prefetch(a *Array, op Op, first *Run) { a.prefetchBits(a, op, first) }
-func (plain) longestRun(a *Array) int              { return a.tables.longestRun }
+func (plain) longestRun(a *Array) int              { return a.longestRun }
 
 func (plain) marks(a *Array, room bitarray.Words, start int, _ uint64) bitarray.Words {
 	return a.Words[start:][:len(room)]
