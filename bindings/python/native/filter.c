@@ -90,7 +90,7 @@ static int filter_in(PyObject *self, PyObject *key) {
   X(test_and_add, single, TEST_AND_ADD, "key, *, threshold=1.0")                                   \
   X(remove, single, REMOVE, "key")                                                                 \
   X(update, batch, ADD, "keys")                                                                    \
-  X(contains_many, batch, CONTAINS, "keys, *, threshold=1.0")                                      \
+  X(contains_many, batch, CONTAINS, "keys")                                                        \
   X(test_and_add_many, batch, TEST_AND_ADD, "keys, *, threshold=1.0")                              \
   X(remove_many, batch, REMOVE, "keys")
 

@@ -11,7 +11,7 @@ import tracemalloc
 import weakref
 import zlib
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, get_type_hints
 
 import pytest
 
@@ -46,6 +46,8 @@ def test_a_method_has_its_docstring_and_signature_on_either_back_end(name):
     [written] = [n for n in ast.walk(source) if isinstance(n, ast.FunctionDef) and n.name == name]
     assert inspect.getdoc(method) == ast.get_docstring(written)
     named = [argument.arg for argument in written.args.kwonlyargs]
+    if name == "contains_many":  # DuckDB must see one parameter
+        named.remove("threshold")
     assert list(inspect.signature(method).parameters) == ["self", *CALLS[name], *named]
     assert method.__qualname__ == f"OneHashBloomFilter.{name}"
 
@@ -263,3 +265,12 @@ def test_the_import_and_a_first_filter_load_no_slow_module():
         assert Sizing.__module__ == FileInfo.__module__ == "ohbf"
     """
     assert output_of(program) == ""
+
+
+def test_annotations_can_be_evaluated_as_duckdb_does():
+    public = [getattr(OneHashBloomFilter, n) for n in dir(OneHashBloomFilter) if n[0] != "_"]
+    public += [getattr(ohbf, name) for name in ohbf.__all__]
+    functions = [f for f in public if inspect.isfunction(f) or inspect.ismethod(f)]
+    assert len(functions) > 30
+    for function in functions:
+        assert "return" in get_type_hints(function), function

@@ -21,29 +21,11 @@ from ._library import check, error, library
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-    from datetime import datetime, timedelta
-    from typing import Any, SupportsIndex
-
-    from typing_extensions import Buffer, Self, Unpack
-
-    from ._types import (
-        Growth,
-        Hash,
-        HashFn,
-        Key,
-        Keys,
-        Kind,
-        Layout,
-        Loading,
-        Operation,
-        Path,
-        Reader,
-        Writer,
-    )
+    from . import _types as t
 
     _Base = object
 else:
+    t = _lazy.Types()
     _Base = object if native is None else native.Filter
 
 # Converting arguments is most of the cost of a ctypes call, so the length of every short key is
@@ -70,19 +52,19 @@ class OneHashBloomFilter(_Base):
 
     def __init__(
         self,
-        sizes: Iterable[SupportsIndex],
-        hash_fn: HashFn | None = None,
+        sizes: t.Iterable[t.SupportsIndex],
+        hash_fn: t.HashFn | None = None,
         *,
-        layout: Layout | None = None,
-        hash: Hash | None = None,
-        seed: SupportsIndex = 0,
-        blocks: SupportsIndex | None = None,
+        layout: t.Layout | None = None,
+        hash: t.Hash | None = None,
+        seed: t.SupportsIndex = 0,
+        blocks: t.SupportsIndex | None = None,
         concurrent: bool = False,
-        threads: SupportsIndex = 1,
+        threads: t.SupportsIndex = 1,
         counting: bool = False,
-        ttl: float | timedelta | None = None,
+        ttl: float | t.timedelta | None = None,
         manual_clock: bool = False,
-        metadata: Buffer | None = None,
+        metadata: t.Buffer | None = None,
         keys: str | None = None,
     ) -> None:
         """Make an empty filter, of fixed size, from 1 to 64 pairwise coprime sizes in bits.
@@ -111,22 +93,22 @@ class OneHashBloomFilter(_Base):
     @constructor
     def from_capacity(
         cls,
-        capacity: SupportsIndex,
+        capacity: t.SupportsIndex,
         rate: float,
-        hash_fn: HashFn | None = None,
+        hash_fn: t.HashFn | None = None,
         *,
-        layout: Layout | None = None,
-        hash: Hash | None = None,
-        seed: SupportsIndex = 0,
+        layout: t.Layout | None = None,
+        hash: t.Hash | None = None,
+        seed: t.SupportsIndex = 0,
         concurrent: bool = False,
-        threads: SupportsIndex = 1,
+        threads: t.SupportsIndex = 1,
         counting: bool = False,
-        ttl: float | timedelta | None = None,
+        ttl: float | t.timedelta | None = None,
         manual_clock: bool = False,
         grow: bool | None = None,
-        metadata: Buffer | None = None,
+        metadata: t.Buffer | None = None,
         keys: str | None = None,
-    ) -> Self:
+    ) -> t.Self:
         """Make an empty filter that holds `capacity` keys at a false-positive `rate`.
 
         Given more keys it grows, and stays under 1.5 times that rate.
@@ -168,7 +150,7 @@ class OneHashBloomFilter(_Base):
         made._start_empty(new_handle("ohbf_new", *wanted, options), hash_fn)
         return made
 
-    def _start_empty(self, handle: Handle, hash_fn: HashFn | None) -> None:
+    def _start_empty(self, handle: Handle, hash_fn: t.HashFn | None) -> None:
         handle.search_start = None
         if self._take_handle(handle, hash_fn):
             warnings.warn(
@@ -181,13 +163,13 @@ class OneHashBloomFilter(_Base):
             )
 
     @classmethod
-    def _from_handle(cls, handle: Handle, hash_fn: HashFn | None) -> Self:
+    def _from_handle(cls, handle: Handle, hash_fn: t.HashFn | None) -> t.Self:
         """Make an instance without calling __init__, whose arguments a subclass may change."""
         made = cls.__new__(cls)
         made._take_handle(handle, hash_fn)
         return made
 
-    def _like_self(self, handle: Handle) -> Self:
+    def _like_self(self, handle: Handle) -> t.Self:
         """Make an instance with this one's class, hash_fn and attributes."""
         made = self._from_handle(handle, self.hash_fn)
         set_attributes(made, attributes_of(self))
@@ -197,7 +179,7 @@ class OneHashBloomFilter(_Base):
         if hasattr(self, "_handle"):
             raise TypeError("a filter cannot be initialised twice")
 
-    def _take_handle(self, handle: Handle, hash_fn: HashFn | None) -> bool:
+    def _take_handle(self, handle: Handle, hash_fn: t.HashFn | None) -> bool:
         """Start to use a handle, and return `digest_capped`, which is quickest to get here."""
         if hash_fn is not None:
             handle.use_hash_fn(hash_fn)
@@ -213,7 +195,7 @@ class OneHashBloomFilter(_Base):
         if native is not None:
             native.detach(self)
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> t.Self:
         self._handle.require_open()
         return self
 
@@ -225,7 +207,7 @@ class OneHashBloomFilter(_Base):
     # These are written out for short keys, because one more Python call would cost more than all of
     # the library's work.
 
-    def add(self, key: Key) -> None:
+    def add(self, key: t.Key) -> None:
         """Add a key, or all of a text's windows."""
         data = key.encode() if type(key) is str else key_bytes(key)
         size, handle = len(data), self._handle
@@ -237,7 +219,7 @@ class OneHashBloomFilter(_Base):
         else:
             handle.call(*handle.for_key("ohbf_add", data))
 
-    def __contains__(self, key: Key) -> bool:
+    def __contains__(self, key: t.Key) -> bool:
         """Whether the key may have been added. Never false for a key that was."""
         data = key.encode() if type(key) is str else key_bytes(key)
         size, handle = len(data), self._handle
@@ -250,11 +232,11 @@ class OneHashBloomFilter(_Base):
             raise error(status)
         return status > 0
 
-    def contains(self, key: Key, *, threshold: float = 1.0) -> bool:
+    def contains(self, key: t.Key, *, threshold: float = 1.0) -> bool:
         """`key in self`, for which a share of a text's windows is enough."""
         return bool(run_one(self, "contains_many", key, threshold))
 
-    def overlap(self, key: Key) -> tuple[int, int]:
+    def overlap(self, key: t.Key) -> tuple[int, int]:
         """Return how many of a text's windows are present, and how many it has.
 
         In a key format without windows, a key counts as one.
@@ -262,7 +244,7 @@ class OneHashBloomFilter(_Base):
         present, total = run_one(self, "overlap_many", key)
         return present, total
 
-    def test_and_add(self, key: Key, *, threshold: float = 1.0) -> bool:
+    def test_and_add(self, key: t.Key, *, threshold: float = 1.0) -> bool:
         """Add a key, and return whether it was there already.
 
         A text is there if the `threshold` share of its windows is, and then none is added.
@@ -276,7 +258,7 @@ class OneHashBloomFilter(_Base):
         present, call = c_bool(), handle.bare_library.ohbf_test_and_add
         return answer_of(call(handle.pointer, data, _LENGTHS[len(data)], byref(present)), present)
 
-    def remove(self, key: Key) -> bool:
+    def remove(self, key: t.Key) -> bool:
         """Undo one add of a key to a counting filter, and return whether the key was there.
 
         Removing a key that was never added, but that reads as present, loses other keys.
@@ -285,17 +267,17 @@ class OneHashBloomFilter(_Base):
             return bool(run_one(self, "remove_many", key))
         return self._handle.was_present(*self._handle.for_key("ohbf_remove", key_bytes(key)))
 
-    def positions(self, key: Key) -> list[int]:
+    def positions(self, key: t.Key) -> list[int]:
         """Return the key's bit in each partition of the first stage, from the partition's start."""
         return self._handle.locate(*self._handle.for_key("ohbf_positions", key_bytes(key)))[0]
 
-    def block(self, key: Key) -> int:
+    def block(self, key: t.Key) -> int:
         """Return the index of the key's first block, or 0 in the partitioned layout."""
         return self._handle.locate(*self._handle.for_key("ohbf_positions", key_bytes(key)))[1]
 
     # ---- Batches ----
 
-    def update(self, keys: Keys) -> None:
+    def update(self, keys: t.Keys) -> None:
         """Add many keys, far faster than a loop does.
 
         `keys` is any iterable, a NumPy array, or an Arrow, pandas or Polars column or table,
@@ -303,15 +285,18 @@ class OneHashBloomFilter(_Base):
         """
         self._run("add_many", keys)
 
-    def contains_many(self, keys: Keys, *, threshold: float = 1.0) -> Any:
+    def contains_many(self, keys: t.Keys, *, threshold: float = 1.0) -> t.Any:
         """Return `contains` of each key, and False for each null.
 
         For an array or a column the result is a boolean mask of the same library.
-        Otherwise it is a list.
+        Otherwise it is a list. The keyword `threshold` is as for `contains`.
         """
         return self._run("contains_many", keys, threshold)
 
-    def overlap_many(self, keys: Keys) -> tuple[Any, Any]:
+    # DuckDB takes this method as an SQL function, and would make an argument of each parameter.
+    vars(contains_many)["__text_signature__"] = "($self, keys)"
+
+    def overlap_many(self, keys: t.Keys) -> tuple[t.Any, t.Any]:
         """Return the two numbers of `overlap` for each text, and 0 and 0 for each null.
 
         They are two lists, or two columns of 64-bit integers where `contains_many` gives a mask.
@@ -319,7 +304,7 @@ class OneHashBloomFilter(_Base):
         present, total = self._run("overlap_many", keys)
         return present, total
 
-    def test_and_add_many(self, keys: Keys, *, threshold: float = 1.0) -> Any:
+    def test_and_add_many(self, keys: t.Keys, *, threshold: float = 1.0) -> t.Any:
         """Return `test_and_add` of each key in turn, in the form that `contains_many` does.
 
         Any exception, Ctrl-C too, stops it with the earlier keys added. Their answers, which
@@ -327,61 +312,61 @@ class OneHashBloomFilter(_Base):
         """
         return self._run("test_and_add_many", keys, threshold)
 
-    def remove_many(self, keys: Keys) -> Any:
+    def remove_many(self, keys: t.Keys) -> t.Any:
         """Return `remove` of each key in turn, as `test_and_add_many` does for its keys."""
         return self._run("remove_many", keys)
 
-    def _run(self, operation: Operation, keys: Keys, threshold: float = 1.0) -> Any:
+    def _run(self, operation: t.Operation, keys: t.Keys, threshold: float = 1.0) -> t.Any:
         return _columns.run(self, operation, keys, self._handle.to_hash, threshold)
 
     # ---- External hashes ----
 
-    def add_hash(self, value: SupportsIndex) -> None:
+    def add_hash(self, value: t.SupportsIndex) -> None:
         """Add a key by its hash, an int in [0, 2**4096), to a filter with an external hash.
 
         The blocked layout uses the low 64 bits, which must all be uniform.
         """
         self._handle.call(*for_hash("ohbf_add", value))
 
-    def contains_hash(self, value: SupportsIndex) -> bool:
+    def contains_hash(self, value: t.SupportsIndex) -> bool:
         """`in`, for an external hash."""
         return self._handle.call(*for_hash("ohbf_contains", value)) > 0
 
-    def test_and_add_hash(self, value: SupportsIndex) -> bool:
+    def test_and_add_hash(self, value: t.SupportsIndex) -> bool:
         """`test_and_add`, for an external hash."""
         return self._handle.was_present(*for_hash("ohbf_test_and_add", value))
 
-    def remove_hash(self, value: SupportsIndex) -> bool:
+    def remove_hash(self, value: t.SupportsIndex) -> bool:
         """`remove`, for an external hash."""
         return self._handle.was_present(*for_hash("ohbf_remove", value))
 
-    def positions_hash(self, value: SupportsIndex) -> list[int]:
+    def positions_hash(self, value: t.SupportsIndex) -> list[int]:
         """`positions`, for an external hash."""
         return self._handle.locate(*for_hash("ohbf_positions", value))[0]
 
-    def block_hash(self, value: SupportsIndex) -> int:
+    def block_hash(self, value: t.SupportsIndex) -> int:
         """`block`, for an external hash."""
         return self._handle.locate(*for_hash("ohbf_positions", value))[1]
 
-    def update_hashes(self, values: Iterable[SupportsIndex]) -> None:
+    def update_hashes(self, values: t.Iterable[t.SupportsIndex]) -> None:
         """`update`, for external hashes. Arrays and columns of uint64 are read in place."""
         _columns.run(self, "add_many", values, given_hash)
 
-    def contains_hashes(self, values: Iterable[SupportsIndex]) -> Any:
+    def contains_hashes(self, values: t.Iterable[t.SupportsIndex]) -> t.Any:
         """`contains_many`, for external hashes."""
         return _columns.run(self, "contains_many", values, given_hash)
 
-    def test_and_add_hashes(self, values: Iterable[SupportsIndex]) -> Any:
+    def test_and_add_hashes(self, values: t.Iterable[t.SupportsIndex]) -> t.Any:
         """`test_and_add_many`, for external hashes."""
         return _columns.run(self, "test_and_add_many", values, given_hash)
 
-    def remove_hashes(self, values: Iterable[SupportsIndex]) -> Any:
+    def remove_hashes(self, values: t.Iterable[t.SupportsIndex]) -> t.Any:
         """`remove_many`, for external hashes."""
         return _columns.run(self, "remove_many", values, given_hash)
 
     # ---- Whole filters ----
 
-    def union(self, *others: OneHashBloomFilter) -> Self:
+    def union(self, *others: OneHashBloomFilter) -> t.Self:
         """Return a new filter with the keys of this one and of all the others, as `|` does.
 
         Its len is the sum of theirs. A result that would be over 1.5 times the rate is a
@@ -389,7 +374,7 @@ class OneHashBloomFilter(_Base):
         """
         return self._merged("ohbf_union", others)
 
-    def intersection(self, *others: OneHashBloomFilter) -> Self:
+    def intersection(self, *others: OneHashBloomFilter) -> t.Self:
         """Return a new filter with the bits that this one and all the others have, as `&` does.
 
         Its len is the smallest of theirs. None of them may have grown.
@@ -409,16 +394,16 @@ class OneHashBloomFilter(_Base):
         self._require_like(other)
         return bool(other._handle.get(c_bool, "ohbf_is_subset", self._handle.pointer))
 
-    def __or__(self, other: OneHashBloomFilter) -> Self:
+    def __or__(self, other: OneHashBloomFilter) -> t.Self:
         return self._merged("ohbf_union", [other]) if _is_filter(other) else NotImplemented
 
-    def __and__(self, other: OneHashBloomFilter) -> Self:
+    def __and__(self, other: OneHashBloomFilter) -> t.Self:
         return self._merged("ohbf_intersect", [other]) if _is_filter(other) else NotImplemented
 
-    def __ior__(self, other: OneHashBloomFilter) -> Self:
+    def __ior__(self, other: OneHashBloomFilter) -> t.Self:
         return self._merge("ohbf_union", other) if _is_filter(other) else NotImplemented
 
-    def __iand__(self, other: OneHashBloomFilter) -> Self:
+    def __iand__(self, other: OneHashBloomFilter) -> t.Self:
         return self._merge("ohbf_intersect", other) if _is_filter(other) else NotImplemented
 
     def __le__(self, other: OneHashBloomFilter) -> bool:
@@ -439,13 +424,13 @@ class OneHashBloomFilter(_Base):
             return NotImplemented
         return bool(self._handle.get(c_bool, "ohbf_equal", other._handle.pointer))
 
-    def _merged(self, function: str, others: Sequence[OneHashBloomFilter]) -> Self:
+    def _merged(self, function: str, others: t.Sequence[OneHashBloomFilter]) -> t.Self:
         merged = self.copy()
         for other in others:
             merged._merge(function, other)
         return merged
 
-    def _merge(self, function: str, other: OneHashBloomFilter) -> Self:
+    def _merge(self, function: str, other: OneHashBloomFilter) -> t.Self:
         self._require_like(other)
         self._handle.search_start = 0
         self._handle.call(function, other._handle.pointer)
@@ -465,9 +450,9 @@ class OneHashBloomFilter(_Base):
         self,
         *,
         concurrent: bool = False,
-        threads: SupportsIndex | None = None,
+        threads: t.SupportsIndex | None = None,
         grow: bool | None = None,
-    ) -> Self:
+    ) -> t.Self:
         """Return an independent copy, which is concurrent if this filter is or if you ask.
 
         It has this filter's `threads` unless you give another number. `grow` is as in `load`. The
@@ -478,17 +463,17 @@ class OneHashBloomFilter(_Base):
         )
         return self._like_self(new_handle("ohbf_copy", self._handle.pointer, options))
 
-    def __copy__(self) -> Self:
+    def __copy__(self) -> t.Self:
         return self.copy()
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+    def __deepcopy__(self, memo: dict[int, t.Any]) -> t.Self:
         from copy import deepcopy
 
         made = memo[id(self)] = self.copy()
         set_attributes(made, deepcopy(attributes_of(self), memo))
         return made
 
-    def flatten(self) -> Self:
+    def flatten(self) -> t.Self:
         """Return a plain filter with the keys that a counting or an expiring one has now.
 
         It takes a quarter of the memory, and can be merged. A plain filter gives a copy.
@@ -500,7 +485,7 @@ class OneHashBloomFilter(_Base):
         """Remove every key, and set a manual clock back to 1970."""
         self._handle.call("ohbf_clear")
 
-    def advance(self, seconds: float | datetime) -> None:
+    def advance(self, seconds: float | t.datetime) -> None:
         """Move a manual clock to a time: seconds since 1970, or a datetime.
 
         An earlier time than the clock's changes nothing. A datetime without a zone is in UTC.
@@ -509,7 +494,7 @@ class OneHashBloomFilter(_Base):
 
     # ---- Saving ----
 
-    def save(self, path: Path) -> None:
+    def save(self, path: t.Path) -> None:
         """Write the filter to a file, atomically and durably.
 
         After a failure or a crash, `path` holds the old file or the new one, whole. A symbolic
@@ -535,13 +520,13 @@ class OneHashBloomFilter(_Base):
         self.write_to(stream)
         return stream.getvalue()
 
-    def write_to(self, file: Writer) -> None:
+    def write_to(self, file: t.Writer) -> None:
         """Write the filter to a binary file object, in constant extra memory."""
         _arguments.require_lasting(self.hash_fn)
         pointer = self._handle.pointer
         _streams.write(file, lambda write: library().ohbf_save_stream(pointer, write, None))
 
-    def share(self, path: Path) -> Self:
+    def share(self, path: t.Path) -> t.Self:
         """Return a filter that lives in a file, where many processes can use it at once.
 
         If there is no such file, it creates one that has this filter's keys. Otherwise it attaches
@@ -557,7 +542,7 @@ class OneHashBloomFilter(_Base):
         """Wait until a shared filter's keys are on the disk, where they survive a power cut."""
         self._handle.call("ohbf_sync", path=self._handle.path)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, t.Any]:
         self._handle.require_open()
         path = self._handle.path
         return {
@@ -572,7 +557,9 @@ class OneHashBloomFilter(_Base):
     # ---- Loading ----
 
     @constructor
-    def load(cls, path: Path, hash_fn: HashFn | None = None, **options: Unpack[Loading]) -> Self:
+    def load(
+        cls, path: t.Path, hash_fn: t.HashFn | None = None, **options: t.Unpack[t.Loading]
+    ) -> t.Self:
         """Read a saved filter into memory. A shared filter's file gives a snapshot.
 
         hash_fn, hash: a filter with an external hash needs its maker's function, or "external".
@@ -588,12 +575,12 @@ class OneHashBloomFilter(_Base):
     @constructor
     def open(
         cls,
-        path: Path,
-        hash_fn: HashFn | None = None,
+        path: t.Path,
+        hash_fn: t.HashFn | None = None,
         *,
         shared: bool = False,
-        **options: Unpack[Loading],
-    ) -> Self:
+        **options: t.Unpack[t.Loading],
+    ) -> t.Self:
         """Map a saved filter copy-on-write, with the options of `load`.
 
         Processes share its pages. Adds work, and never reach the file. The file must not be
@@ -608,8 +595,8 @@ class OneHashBloomFilter(_Base):
 
     @constructor
     def from_bytes(
-        cls, data: Buffer, hash_fn: HashFn | None = None, **options: Unpack[Loading]
-    ) -> Self:
+        cls, data: t.Buffer, hash_fn: t.HashFn | None = None, **options: t.Unpack[t.Loading]
+    ) -> t.Self:
         """Make a filter from a copy of exactly one saved filter, with the options of `load`."""
         wanted = _arguments.loading(hash_fn, **options)
 
@@ -622,8 +609,8 @@ class OneHashBloomFilter(_Base):
 
     @constructor
     def read_from(
-        cls, file: Reader, hash_fn: HashFn | None = None, **options: Unpack[Loading]
-    ) -> Self:
+        cls, file: t.Reader, hash_fn: t.HashFn | None = None, **options: t.Unpack[t.Loading]
+    ) -> t.Self:
         """Read one filter, and nothing past it, from a binary file object. Options as `load`."""
         wanted, handle = _arguments.loading(hash_fn, **options), Handle()
         out = byref(handle.pointer)
@@ -632,8 +619,8 @@ class OneHashBloomFilter(_Base):
 
     @constructor
     def view(
-        cls, buffer: Buffer, hash_fn: HashFn | None = None, **options: Unpack[Loading]
-    ) -> Self:
+        cls, buffer: t.Buffer, hash_fn: t.HashFn | None = None, **options: t.Unpack[t.Loading]
+    ) -> t.Self:
         """Make a read-only filter over exactly one saved filter, with no copy. Options as `load`.
 
         Until the view is closed, it keeps the buffer alive, and stops it from being resized or
@@ -653,7 +640,7 @@ class OneHashBloomFilter(_Base):
             raise
         return cls._from_handle(handle, hash_fn)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: dict[str, t.Any]) -> None:
         self._require_new()
         options = _arguments.options(
             hash=state["hash"],
@@ -740,7 +727,7 @@ class OneHashBloomFilter(_Base):
         """The length of the bit arrays of all the stages, in bytes."""
         return self._handle.current_traits().byte_count
 
-    def bits(self, offset: SupportsIndex = 0, size: SupportsIndex | None = None) -> bytes:
+    def bits(self, offset: t.SupportsIndex = 0, size: t.SupportsIndex | None = None) -> bytes:
         """Return `size` bytes of the first stage's bits from byte `offset` on, by default all.
 
         Bit i is bit i % 8 of byte i // 8.
@@ -759,7 +746,7 @@ class OneHashBloomFilter(_Base):
         return out[: self._handle.get(c_size_t, "ohbf_metadata", out, len(out))]
 
     @metadata.setter
-    def metadata(self, metadata: Buffer) -> None:
+    def metadata(self, metadata: t.Buffer) -> None:
         data = _arguments.metadata_bytes(metadata)
         self._handle.call("ohbf_set_metadata", data, len(data))
 
@@ -802,12 +789,12 @@ class OneHashBloomFilter(_Base):
     # ---- How it was made ----
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> t.Kind:
         """It is "plain", "counting", "expiring", or "growing" (plain and strict)."""
         return self._handle.traits.kind
 
     @property
-    def growth(self) -> Growth:
+    def growth(self) -> t.Growth:
         """How it grows: "default", "strict" (`grow=True`) or "fixed" (`grow=False`, or sizes)."""
         return self._handle.traits.growth
 
@@ -835,7 +822,7 @@ class OneHashBloomFilter(_Base):
         return self._handle.traits.ttl
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> t.Layout:
         """The arrangement of the bits: "partitioned" or "blocked"."""
         return self._handle.traits.layout
 
@@ -860,12 +847,12 @@ class OneHashBloomFilter(_Base):
         return self._handle.traits.blocks_per_key
 
     @property
-    def hash(self) -> Hash:
+    def hash(self) -> t.Hash:
         """The hash: "blake2b", "xxh3" or "external"."""
         return self._handle.traits.hash
 
     @property
-    def hash_fn(self) -> HashFn | None:
+    def hash_fn(self) -> t.HashFn | None:
         """The caller's hash function, if any."""
         return self._handle.hash_fn
 
@@ -919,7 +906,7 @@ def _is_filter(value: object) -> bool:
     return isinstance(value, OneHashBloomFilter)
 
 
-def _attach(path: Path, function: str, *arguments: object) -> Handle:
+def _attach(path: t.Path, function: str, *arguments: object) -> Handle:
     """Call a function that attaches to a shared file, and note where that is for pickles."""
     handle = new_handle(function, *arguments, path=os.fspath(path))
     handle.path = os.path.realpath(path)

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import ctypes
 
+from . import _lazy
 from ._filter import OneHashBloomFilter
 from ._keys import key_bytes
 from ._library import check, library
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from . import _types as t
+else:
+    t = _lazy.Types()
 
-    from ._types import Key
 
-
-def contains_each(filters: Iterable[OneHashBloomFilter], key: Key) -> list[bool]:
+def contains_each(filters: t.Iterable[OneHashBloomFilter], key: t.Key) -> list[bool]:
     """Return `key in f` for each filter, hashing the key once for all that hash alike."""
     data, listed = key_bytes(key), list(filters)
     for each in listed:

@@ -4,11 +4,29 @@ For the same reason the modules that it does load each set their own TYPE_CHECKI
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from collections.abc import Iterable as Iterable
+from collections.abc import Sequence as Sequence
 from datetime import date
+from datetime import datetime as datetime
+from datetime import timedelta as timedelta
 from decimal import Decimal
-from typing import Any, Literal, Protocol, SupportsIndex, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, TypedDict
+from typing import Any as Any
+from typing import SupportsIndex as SupportsIndex
 from uuid import UUID
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer as Buffer
+    from typing_extensions import Self as Self
+    from typing_extensions import Unpack as Unpack
+else:  # Python 3.10 has none of these.
+    Buffer = Self = Any
+
+    class Unpack:
+        def __class_getitem__(cls, _: object) -> object:
+            return Any
+
 
 Layout: TypeAlias = Literal["partitioned", "blocked"]
 Hash: TypeAlias = Literal["blake2b", "xxh3", "external"]
