@@ -90,8 +90,10 @@ func fromFile(path string, how placement, o *filter.Options) (*filter.Filter, er
 	f, err := l.load(o)
 	switch {
 	case !errors.Is(err, errLive) || l.size == unknownSize:
-	case how == mapping:
-		err = errs.New(errs.ErrMismatch, "this is a live file, which others may go on adding to; open it with the shared option (shared=True in Python) to see their adds, or load it for a snapshot")
+	case how == mapping: // attaching first says so if this system cannot take the advice
+		f, err = attach(path, false, *o, func(*shape.Description) error {
+			return errs.New(errs.ErrMismatch, "this is a live file, which others may go on adding to; open it with the shared option (shared=True in Python) to see their adds, or load it for a snapshot")
+		})
 	default:
 		f, err = snapshot(path, *o)
 	}
