@@ -540,8 +540,11 @@ func FuzzLiveFile(f *testing.F) {
 		if err != nil {
 			return
 		}
-		require.NoError(t, loadErr)
-		require.Equal(t, len(must(keep(t, live).MarshalBinary())), int(snapshot.SavedSize()))
+		if keep(t, live); loadErr != nil { // attaching repairs a lowered count of stages, which a load refuses
+			require.ErrorContains(t, loadErr, "stages")
+			snapshot = keep(t, must(ohbf.Load(path)))
+		}
+		require.Equal(t, len(must(live.MarshalBinary())), int(snapshot.SavedSize()))
 		exercise(t, live)
 	})
 }
